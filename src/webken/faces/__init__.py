@@ -1,0 +1,1 @@
+"""Translation between a host and the session; no tool logic."""

@@ -1,0 +1,58 @@
+"""Who is calling, and how to ask their user."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field
+from typing import Literal
+
+from webken.model.text import Speller, printable, spell_as_tool_call
+
+Mode = Literal["public", "ask", "strict"]
+Capability = Literal["read", "browse", "chrome-read", "chrome-act"]
+
+
+@dataclass(frozen=True)
+class Question:
+    """Something that only the user may decide. The answer is a key of `choices`; anything else is a no."""
+
+    title: str
+    choices: dict[str, str]
+    """Each answer, with its label."""
+    targets: tuple[str, ...] = ()
+    """Whole URLs, with hosts in punycode, or real paths."""
+    capability: Capability | None = None
+    private: bool = False
+    detail: str = ""
+
+    @property
+    def text(self) -> str:
+        """All that a prompt must show above the choices."""
+        warning = "This is a private address: this machine or its network." if self.private else ""
+        return printable("\n".join(line for line in (self.title, *self.targets, warning, self.detail) if line))
+
+
+Asker = Callable[[Question], Awaitable[str | None]]
+
+
+def _ignore(message: str) -> None:
+    """Progress that nobody watches."""
+
+
+@dataclass(frozen=True)
+class Caller:
+    """What a face knows of one call. Nothing here comes from the tool's arguments."""
+
+    mode: Mode = "public"
+    """The face's default; the user's `mode` setting overrides it."""
+    typed: frozenset[str] = frozenset()
+    """The URLs that the user wrote themselves."""
+    typed_files: frozenset[str] = frozenset()
+    """The paths that the user typed on the command line or passed as a `Path`."""
+    command_line: bool = False
+    """`typed` came from a command line, where a private IP literal is a grant too."""
+    remote: bool = False
+    """A client of `webken serve`: no local files, no paths on the server, no signed-in Chrome."""
+    ask: Asker | None = None
+    password: str | None = field(default=None, repr=False)
+    """For an encrypted PDF. Never a tool argument, so that it stays out of transcripts."""
+    progress: Callable[[str], None] = _ignore
+    spell: Speller = spell_as_tool_call

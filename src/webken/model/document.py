@@ -1,0 +1,58 @@
+"""What everything readable becomes."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+Kind = Literal["html", "markdown", "text", "pdf", "office", "image", "binary"]
+Obstacle = Literal["challenge", "login", "not_found", "empty_shell"]
+
+
+class Anchor(Struct, frozen=True, array_like=True):
+    """A named place in a Document's Markdown. Offsets count characters."""
+
+    name: str
+    """The URL fragment that leads here, without its `#`."""
+    start: int
+    """The start of the line on which the heading, definition or other block begins."""
+    end: int | None = None
+    """Where a definition (or a line range) ends. None for a heading, which ends at the next one, or a plain place."""
+
+
+class Document(Struct, kw_only=True, omit_defaults=True):
+    markdown: str
+    kind: Kind = "markdown"
+    url: str | None = None
+    title: str | None = None
+    author: str | None = None
+    date: str | None = None
+    anchors: list[Anchor] = []
+    """In document order."""
+    receipt: str = ""
+    """One line in our own words on what was kept and left out. Never holds outside text."""
+    obstacle: Obstacle | None = None
+    """Set when the page stands in the way of the content instead of being it."""
+    markdown_alternate: str | None = None
+    """The absolute URL that the page declares for its Markdown form."""
+
+
+class Reading(Struct, kw_only=True, omit_defaults=True):
+    """A Document and where it came from."""
+
+    document: Document
+    url: str
+    """The final URL; `file://` for a local file."""
+    how: str
+    """How it was read, in a few of our own words: "HTML, main content", "rendered", "GitHub API"."""
+    private: bool = False
+    """From a private address, a local file, a browser profile or the user's token: never kept past the session."""
+    age: float | None = None
+    """Seconds since it was downloaded, when it came from the cache."""
+    status: int | None = None
+    content_type: str | None = None
+    size: int | None = None
+    """Bytes downloaded, after decompression."""
+    body: bytes | None = None
+    """The bytes of an image or another binary file, which have no Markdown."""
+    provenance: dict[str, str] = {}
+    """Further facts for programs, such as a hosted reader's cache state or a clone's path."""

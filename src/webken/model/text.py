@@ -1,0 +1,49 @@
+"""The pieces of a result's text: outside text, marked so that it stays text, and calls to make next."""
+
+import json
+import re
+from collections.abc import Callable
+from html import escape
+from typing import Any, NamedTuple
+
+# C0 and C1 controls but for tab and newline, bidirectional overrides, lone surrogates and Unicode tag characters.
+_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\U000e0000-\U000e007f]")
+_OUR_TAG = re.compile(r"<(?=[\s\u200b-\u200f\u2060\ufeff/]{0,32}untrusted-content)", re.IGNORECASE)
+_LONGEST_SOURCE = 300
+
+
+def printable(text: str) -> str:
+    """Without the characters that could steer a terminal or hide words from a person."""
+    return _CONTROLS.sub("", text)
+
+
+def shorten(text: str, limit: int) -> str:
+    """On one line, and at most `limit` characters."""
+    line = " ".join(text.split())
+    return line if len(line) <= limit else line[: limit - 1] + "…"
+
+
+class Quote(NamedTuple):
+    """Text that someone else wrote."""
+
+    source: str
+    text: str
+
+    def marked(self) -> str:
+        source = escape(shorten(printable(self.source), _LONGEST_SOURCE), quote=False).replace('"', "&quot;")
+        text = _OUR_TAG.sub("&lt;", printable(self.text))
+        return f'<untrusted-content source="{source}">\n{text}\n</untrusted-content>'
+
+
+class Call(NamedTuple):
+    """A tool call that a result or an error suggests."""
+
+    tool: str
+    arguments: dict[str, Any]
+
+
+Speller = Callable[[Call], str]
+
+
+def spell_as_tool_call(call: Call) -> str:
+    return printable(f"{call.tool} {json.dumps(call.arguments, ensure_ascii=False, separators=(',', ':'))}")

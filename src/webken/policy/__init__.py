@@ -1,0 +1,1 @@
+"""Pure rules: URLs, addresses, and who may go where."""

@@ -1,0 +1,1 @@
+"""What webken keeps on disk: settings, grants, the cache and output files."""

@@ -1,0 +1,54 @@
+import os
+import runpy
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from support.site import Site
+
+OFFLINE = Path(__file__).parent / "support" / "offline"
+runpy.run_path(str(OFFLINE / "sitecustomize.py"))
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def anyio_backend():
+    return "asyncio"
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path_factory, monkeypatch):
+    """Every test starts as a new user: no settings, grants, keys or proxy, and no way off loopback."""
+    for name in list(os.environ):
+        if name.upper().startswith(("WEBKEN_", "PI_", "WEB_ACCESS_KIT_")) or name.upper().endswith(
+            ("_PROXY", "_API_KEY", "_TOKEN")
+        ):
+            monkeypatch.delenv(name)
+    folder = tmp_path_factory.mktemp("home")
+    monkeypatch.setenv("WEBKEN_HOME", str(folder))
+    monkeypatch.setenv("PYTHONPATH", str(OFFLINE))
+    return folder
+
+
+@pytest.fixture
+def site():
+    with Site() as server:
+        yield server
+
+
+@pytest.fixture
+def other_site():
+    with Site() as server:
+        yield server
+
+
+@pytest.fixture
+async def web(site):
+    """A session that may read and browse `site`."""
+    from webken import Session
+
+    async with Session(allow=[site.origin]) as session:
+        yield session
