@@ -1,0 +1,14 @@
+"""Markdown's inline markup, taken off."""
+
+import re
+
+LINK_TARGET = re.compile(r"\]\((?:[^()\n]|\([^()\n]*+\))*+\)")
+_MARKUP = re.compile(r"\\([!-/:-@\[-`{-~])|(`++)([^`]++)\2|!?\[|\*++|(?<!\w)_(?=[^\W_])|(?<=[^\W_])_(?!\w)|[¶\0]")
+_MARKER = re.compile(r"(?:[\s>]|[-*+:] )*+")
+
+
+def plain(line: str) -> str:
+    """What a reader sees of one line."""
+    marker = _MARKER.match(line)
+    line = LINK_TARGET.sub("\0", line[marker.end() :] if marker else line)
+    return " ".join(_MARKUP.sub(lambda match: match[1] or match[3] or "", line).split())

@@ -1,0 +1,116 @@
+"""A Document's sections: its headings and definitions, each with its extent and the anchor that leads to it."""
+
+import re
+from bisect import bisect_right
+from collections import Counter
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+from webken.model.document import Anchor, Document
+from webken.passages.inline import plain
+from webken.passages.layout import Layout, layout_of, line_end
+
+DEFINITION = 7
+"""The level of a definition: below every heading."""
+_NOT_IN_SLUG = re.compile(r"[^\w\- ]")
+_STATED_ID = re.compile(r"\s\{(?:#|/\* ?#?)([\w.:-]+) ?(?:\*/)?\}$")
+_LONGEST_TITLE = 500
+
+
+@dataclass(eq=False, slots=True)
+class Section:
+    title: str
+    level: int
+    start: int
+    end: int
+    """Past its subsections."""
+    anchor: str
+    parent: "Section | None" = field(default=None, repr=False)
+
+    @property
+    def lineage(self) -> "list[Section]":
+        """From the outermost section down to this one."""
+        sections = [self]
+        while parent := sections[-1].parent:
+            sections.append(parent)
+        return sections[::-1]
+
+
+@dataclass(frozen=True, eq=False)
+class Outline:
+    layout: Layout
+    sections: list[Section]
+    anchors: tuple[Anchor, ...]
+
+    def section_at(self, offset: int) -> Section | None:
+        """The innermost section that holds this offset."""
+        index = bisect_right(self.sections, offset, key=lambda section: section.start) - 1
+        section = self.sections[index] if index >= 0 else None
+        while section and section.end <= offset:
+            section = section.parent
+        return section
+
+
+def outline_of(document: Document) -> Outline:
+    return _outline(document.markdown, tuple(document.anchors))
+
+
+def slug(title: str) -> str:
+    """The anchor that GitHub gives a heading."""
+    return _NOT_IN_SLUG.sub("", title.lower()).replace(" ", "-")
+
+
+@lru_cache(maxsize=8)
+def _outline(markdown: str, anchors: tuple[Anchor, ...]) -> Outline:
+    layout = layout_of(markdown)
+    sections = _headings(layout, anchors)
+    taken = {section.start for section in sections}
+    for anchor in anchors:
+        if anchor.end is not None and anchor.start not in taken:
+            taken.add(anchor.start)
+            term = markdown[anchor.start : line_end(markdown, anchor.start)]
+            sections.append(Section(plain(term[:_LONGEST_TITLE]), DEFINITION, anchor.start, anchor.end, anchor.name))
+    sections.sort(key=lambda section: section.start)
+    _nest(sections)
+    return Outline(layout, sections, anchors)
+
+
+def _headings(layout: Layout, anchors: tuple[Anchor, ...]) -> list[Section]:
+    names: dict[int, list[str]] = {}
+    for anchor in anchors:
+        names.setdefault(anchor.start, []).append(anchor.name)
+    uses: Counter[str] = Counter()
+    sections: list[Section] = []
+    unfinished: list[Section] = []
+    for start, level, text in layout.headings:
+        stated = _STATED_ID.search(text := text[:_LONGEST_TITLE])
+        title = plain(text[: stated.start()] if stated else text)
+        name = stated[1] if stated else slug(title)
+        uses[name] += 1
+        own = names.get(start)
+        name = name if uses[name] == 1 else f"{name}-{uses[name] - 1}"
+        while unfinished and unfinished[-1].level >= level:
+            unfinished.pop().end = start
+        section = Section(title, level, start, len(layout.markdown), own[0] if own and name not in own else name)
+        unfinished.append(section)
+        sections.append(section)
+    return sections
+
+
+def _nest(sections: list[Section]) -> None:
+    around: list[Section] = []
+    for section in sections:
+        # Terms that share one description end together, and none is part of another.
+        while around and (
+            around[-1].end <= section.start
+            or (around[-1].level == DEFINITION and around[-1].end == section.end and _follows(around[-1], section))
+        ):
+            around.pop()
+        section.parent = around[-1] if around else None
+        if section.parent:
+            section.end = min(section.end, section.parent.end)
+        around.append(section)
+
+
+def _follows(term: Section, section: Section) -> bool:
+    return section.start - term.start <= 2 * len(term.title) + 20

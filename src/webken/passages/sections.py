@@ -1,0 +1,93 @@
+"""Finding the section that a heading's words or an anchor names."""
+
+import re
+from difflib import SequenceMatcher
+from heapq import nlargest
+from urllib.parse import unquote
+
+from webken.passages.inline import plain
+from webken.passages.outline import DEFINITION, Outline, Section, slug
+
+_NUMBERING = re.compile(r"^(?:(?:chapter|section|appendix|part) )?(?:[a-z]?[\d.]*\d\.?|[a-z]\.) ")
+_WORD = re.compile(r"\w+")
+_PATH_SEPARATOR = " > "
+
+
+def find_section(outline: Outline, name: str) -> Section | None:
+    """By anchor, by title, or by a heading path such as `Install > Linux`."""
+    name = name.strip().lstrip("#").strip()
+    return _by_anchor(outline, name) or _by_title(outline.sections, name) or _by_path(outline, name)
+
+
+def nearest_sections(outline: Outline, name: str, count: int) -> list[Section]:
+    """The sections whose title or anchor is most like this name."""
+    wanted = _key(name)[:100]
+    triples = {wanted[index : index + 3] for index in range(len(wanted))}
+
+    def shared(section: Section) -> int:
+        label = f"{section.title} {section.anchor}".lower()
+        return sum(triple in label for triple in triples)
+
+    def likeness(section: Section) -> float:
+        labels = (_key(section.title), section.anchor.lower())
+        return max(SequenceMatcher(None, wanted, label[:100]).ratio() + (wanted in label) for label in labels)
+
+    # Comparing letter by letter is slow, so only the promising ones get it.
+    return nlargest(count, nlargest(10 * count, outline.sections, key=shared), key=likeness)
+
+
+def _by_anchor(outline: Outline, name: str) -> Section | None:
+    for spelling in dict.fromkeys((name, unquote(name), f"user-content-{name}", name.removeprefix("user-content-"))):
+        for anchor in outline.anchors:
+            if anchor.name == spelling:
+                around = outline.section_at(anchor.start)
+                if around and around.start == anchor.start and anchor.end in (None, around.end):
+                    return around
+                end = anchor.end or _end_of_place(outline, anchor.start, around)
+                return Section(anchor.name, DEFINITION, anchor.start, end, anchor.name, around)
+        for section in outline.sections:
+            if section.anchor == spelling:
+                return section
+    return None
+
+
+def _end_of_place(outline: Outline, start: int, around: Section | None) -> int:
+    """An anchor in running text leads to the rest of that text."""
+    later = (heading.start for heading in outline.layout.headings if heading.start > start)
+    end = next(later, len(outline.layout.markdown))
+    return min(end, around.end) if around else end
+
+
+def _by_title(sections: list[Section], name: str) -> Section | None:
+    wanted = _key(unquote(name))
+    if not wanted:
+        return None
+    tests = (
+        lambda section: section.title == name,
+        lambda section: wanted in (section.title.lower(), section.anchor.lower(), slug(section.title)),
+        lambda section: (
+            _key(section.title) == wanted or _WORD.findall(section.title.lower()) == _WORD.findall(wanted) != []
+        ),
+        lambda section: section.level == DEFINITION and _names(section, wanted.removesuffix("()")),
+    )
+    return next((section for test in tests for section in sections if test(section)), None)
+
+
+def _names(definition: Section, wanted: str) -> bool:
+    """`Path.glob` and `glob` both name `pathlib.Path.glob`."""
+    return f".{definition.anchor}".lower().endswith(f".{wanted}") or definition.title.lower().startswith(
+        (f"{wanted} ", f"{wanted}(", f"{wanted}=")
+    )
+
+
+def _by_path(outline: Outline, name: str) -> Section | None:
+    found: Section | None = None
+    for step in name.split(_PATH_SEPARATOR):
+        inside = [each for each in outline.sections if not found or found.start < each.start < found.end]
+        if not (found := _by_title(inside, step.strip())):
+            return None
+    return found
+
+
+def _key(title: str) -> str:
+    return _NUMBERING.sub("", plain(title).lower())
