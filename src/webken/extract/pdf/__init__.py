@@ -1,0 +1,46 @@
+"""PDF to Markdown. PDFium is imported on first use, so that a process that only hands out jobs never loads it."""
+
+from webken.extract.pdf.pages import Facts, Page, assemble, select_pages
+from webken.model.document import Document
+
+
+def is_pdf(data: bytes) -> bool:
+    """Readers allow a little junk before the signature; an archive that holds a PDF is still an archive."""
+    return b"%PDF-" in data[:1024] and not data.startswith(b"PK")
+
+
+def convert_pdf(
+    data: bytes, *, url: str | None = None, raw: bool = False, pages: str | None = None, password: str | None = None
+) -> Document:
+    """`raw` gives the plain text layer. Scanned pages are named, and not read: OCR needs a program."""
+    facts, read = read_some_pages(data, password, pages, raw=raw)
+    unread = [] if pages else list(range(len(read) + 1, facts.page_count + 1))
+    return assemble(facts, read, url=url, unread=unread)
+
+
+def read_some_pages(
+    data: bytes, password: str | None, pages: str | None, *, raw: bool, seconds: float = float("inf")
+) -> tuple[Facts, list[Page]]:
+    """As many of these pages as there is time for, and at least one."""
+    from webken.extract.pdf.reader import read_pages
+    from webken.extract.pdf.source import open_pdf
+
+    with open_pdf(data, password) as (pdf, facts):
+        return facts, read_pages(pdf, select_pages(pages, facts.page_count), raw=raw, seconds=seconds)
+
+
+def pages_of_section(data: bytes, password: str | None, section: str) -> str | None:
+    """The range of pages that holds a bookmarked section of a long PDF."""
+    from webken.extract.pdf.bookmarks import Bookmarks
+    from webken.extract.pdf.source import open_pdf
+
+    with open_pdf(data, password) as (pdf, _):
+        return Bookmarks(pdf).pages_of(section)
+
+
+def picture_of_page(data: bytes, password: str | None, number: int) -> bytes:
+    """A page as a PGM image, for OCR."""
+    from webken.extract.pdf.source import open_pdf, picture
+
+    with open_pdf(data, password) as (pdf, _):
+        return picture(pdf[number - 1])

@@ -1,0 +1,156 @@
+"""A table's words, sorted into columns and rows by their alignment."""
+
+import re
+from bisect import bisect
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from webken.extract.pdf.lines import Line, Word, phrases
+
+MARKER = re.compile(r"[•◦▪▫■□●○‣⁃∙·*–—\-➢►✓\ue000-\uf8ff]|\(?(\d{1,2}|[a-z]|[ivx]{1,4})[.)]|\[\d{1,3}\]")
+_NUMBER = re.compile(r"[(\[<>≤≥±~+\-–−$€£¥ ]*[.,]?\d[\d.,  ]*[%)\]*†‡ ]*(\^\w+)?|[-–—−†‡#]|n\.?/?a\.?", re.IGNORECASE)
+_LEADER = re.compile(r"[.…·_]{3,}|-{4,}|={4,}")
+_CELL_GAP = 0.7
+
+Cells = list[list[Word]]
+"""One row's words, by column."""
+
+
+class Table(NamedTuple):
+    rows: list[Cells]
+    words: list[Word]
+
+
+class Strip(NamedTuple):
+    """All the words at one height, from left to right."""
+
+    y: float
+    size: float
+    words: list[Word]
+    lines: list[Line]
+
+    def phrases(self, gap: float = _CELL_GAP) -> list[list[Word]]:
+        """A bullet or a currency sign belongs to what follows it, however far that is."""
+        found: list[list[Word]] = []
+        for phrase in phrases(self.words, gap * self.size):
+            if found and len(found[-1]) == 1 and _leads(found[-1][0].text, first=len(found) == 1):
+                found[-1] += phrase
+            else:
+                found.append(phrase)
+        return found
+
+
+def _leads(text: str, *, first: bool) -> bool:
+    return text in "$€£•▪" or "\ue000" <= text <= "\uf8ff" or (first and bool(MARKER.fullmatch(text)))
+
+
+def strips_of(lines: list[Line]) -> list[Strip]:
+    strips: list[Strip] = []
+    for line in sorted(lines, key=lambda line: line.y):
+        words = _without_leaders(line.words) if _LEADER.search(line.text) or ". . ." in line.text else line.words
+        if not words:
+            continue
+        if strips and line.y - strips[-1].y < 0.4 * max(line.size, strips[-1].size):
+            strips[-1].words.extend(words)
+            strips[-1].lines.append(line)
+        else:
+            strips.append(Strip(line.y, line.size, list(words), [line]))
+    for strip in strips:
+        strip.words.sort(key=lambda word: word.left)
+    return strips
+
+
+def _without_leaders(words: list[Word]) -> list[Word]:
+    kept = []
+    for word in words:
+        if (text := word.text.rstrip(".…")) and not _LEADER.fullmatch(word.text):
+            dots = len(word.text) - len(text)
+            right = word.right - dots * (word.right - word.left) / len(word.text)
+            kept.append(word if dots < 4 else Word(text, word.left, word.top, right, word.bottom, word.index))
+    return kept
+
+
+def is_number(cell: list[Word]) -> bool:
+    return 0 < len(cell) < 4 and bool(_NUMBER.fullmatch(" ".join([word.text for word in cell])))
+
+
+def find_gutters(rows: list[list[list[Word]]]) -> list[float]:
+    """Where the white space between columns runs, given each strip's phrases."""
+    columns: list[list[float]] = []
+    # The fullest rows set the columns; a phrase that lies across two of them is a heading for both.
+    for row in sorted(rows, key=len, reverse=True):
+        for phrase in row:
+            left, right = phrase[0].left, phrase[-1].right
+            touched = [column for column in columns if column[0] < right and left < column[1]]
+            if not touched:
+                columns.append([left, right])
+            elif len(touched) == 1:
+                touched[0][:] = min(left, touched[0][0]), max(right, touched[0][1])
+    columns.sort()
+    gutters, start = [], -float("inf")
+    for (_, end), (following, last) in pairwise(columns):
+        gutter = (end + following) / 2
+        divided = crossed = 0
+        for row in rows:
+            crossed += any(phrase[0].left < end and following < phrase[-1].right for phrase in row)
+            divided += any(start < phrase[-1].right <= gutter for phrase in row) and any(
+                gutter <= phrase[0].left < last for phrase in row
+            )
+        if divided and 2 * divided > crossed:
+            gutters.append(start := gutter)
+    return gutters
+
+
+def divide(strip: Strip, gutters: Sequence[float], walls: Sequence[float] = ()) -> tuple[Cells, bool]:
+    """A strip's words by column, and whether a phrase spans columns. `walls` are the gutters that are drawn here."""
+    cells: Cells = [[] for _ in range(len(gutters) + 1)]
+    spanning = False
+    for phrase in strip.phrases():
+        column = bisect(gutters, phrase[0].x if walls else phrase[0].left + 1)
+        cells[column].append(phrase[0])
+        for last, word in pairwise(phrase):
+            if (own := bisect(gutters, word.x)) > column:
+                apart = word.left - last.right > 0.42 * strip.size or (is_number([last]) and is_number([word]))
+                clear = last.right - 2 < gutters[own - 1] < word.left + 2
+                if (apart and clear) or bisect(walls, last.x) < bisect(walls, word.x):
+                    column = own
+            cells[column].append(word)
+        spanning = spanning or bisect(gutters, phrase[-1].right - 2) > column
+    return cells, spanning
+
+
+def join_wrapped(strips: list[Strip], divided: list[tuple[Cells, bool]], rules: Sequence[float]) -> list[Cells]:
+    """Rows from strips, where no rule says which strips are the wrapped lines of one row."""
+    body = next((index for index, (cells, _) in enumerate(divided) if index and is_record(cells)), 0)
+    rows: list[Cells] = []
+    for index, (strip, (cells, spanning)) in enumerate(zip(strips, divided, strict=True)):
+        above = strips[index - 1]
+        step = (strip.y - above.y) / strip.size
+        if not rows or step > 1.6 or bisect(rules, above.y) < bisect(rules, strip.y - 0.3 * strip.size):
+            joined = False
+        elif index < body <= 6 and any(cells[1:]) and not is_record(rows[-1]):
+            joined = not divided[index - 1][1] and not spanning
+        else:
+            joined = step < 0.8 or _continues(rows[-1], cells)
+        if joined:
+            rows[-1] = [upper + lower for upper, lower in zip(rows[-1], cells, strict=True)]
+        else:
+            rows.append(cells)
+    return rows
+
+
+def is_record(cells: Cells) -> bool:
+    """A label and its figures."""
+    filled = [cell for cell in cells[1:] if cell]
+    return bool(cells[0] and filled) and 2 * sum(map(is_number, filled)) >= len(filled)
+
+
+def _continues(row: Cells, cells: Cells) -> bool:
+    if any(is_number(upper) and is_number(lower) for upper, lower in zip(row, cells, strict=True)):
+        return False
+    if not cells[0]:
+        return not any(row[1:]) or all(upper for upper, lower in zip(row, cells, strict=True) if lower)
+    runs_on = cells[0][0].text[0].islower() or cells[0][0].text[0] == "("
+    is_full = all(cells) and all(row)
+    return bool(row[0]) and runs_on and (not is_full or row[0][0].text[0].isupper())

@@ -1,0 +1,124 @@
+"""Which lines are headings: those that bookmarks name, and those that are set like headings."""
+
+import re
+import unicodedata
+from typing import NamedTuple
+
+from webken.extract.pdf.bookmarks import Bookmark
+from webken.extract.pdf.lines import Line, phrases
+
+_NOT_IN_KEY = re.compile(r"[\W_]+")
+_LABEL = re.compile(r"(chapter|appendix|section|part|annex)?([a-z]|[ivx]+)?\d*")
+_NUMBERING = re.compile(r"(?:\d{1,2}|[A-Z](?=\.\d))((?:\.\d{1,2})*)\.? +\S")
+_CAPTION = re.compile(r"(table|figure|fig\.|exhibit|chart|listing) *[A-Z]?[-.]?\d", re.IGNORECASE)
+_CONTENTS_ENTRY = re.compile(r"(\. ?){4}|…")
+_MAX_LINES = 3
+_MAX_LENGTH = 160
+
+
+class Heading(NamedTuple):
+    level: int
+    lines: list[Line]
+    """Empty for a bookmark whose title is not on the page."""
+    text: str
+
+
+def find_headings(
+    lines: list[Line], bookmarks: list[Bookmark], body_size: float, *, outlined: bool
+) -> dict[Line, list[Heading]]:
+    """By the line at which they start. In an `outlined` PDF, a heading without a bookmark is a minor one."""
+    found: dict[Line, list[Heading]] = {}
+    taken: set[Line] = set()
+    keys = [_key(line.text) for line in lines] if bookmarks else []
+    for bookmark in bookmarks if lines else ():
+        level = min(bookmark.level, 6)
+        if named := _named_by(bookmark, lines, keys, taken, body_size):
+            found.setdefault(named[0], []).append(Heading(level, named, " ".join(line.text for line in named)))
+            taken.update(named)
+        else:
+            below = (line for line in lines if bookmark.y is None or line.y >= bookmark.y)
+            found.setdefault(next(below, lines[-1]), []).append(Heading(level, [], bookmark.title))
+    index = 0
+    while index < len(lines):
+        group = _set_alike(lines, index, taken) if _stands_out(lines[index], body_size) else []
+        text = " ".join(line.text for line in group)
+        if group and _is_heading(lines, index, group, text, body_size):
+            found.setdefault(group[0], []).append(Heading(_level(group[0], body_size, outlined), group, text))
+        index += len(group) or 1
+    return found
+
+
+def _key(text: str) -> str:
+    return _NOT_IN_KEY.sub("", unicodedata.normalize("NFKD", text).lower())
+
+
+def _named_by(bookmark: Bookmark, lines: list[Line], keys: list[str], taken: set[Line], size: float) -> list[Line]:
+    """The lines that spell a bookmark's title, with or without a number before it."""
+    title = _key(bookmark.title) or bookmark.title
+    bare = _key(re.sub(r"^([A-Z]|[\dA-Z.]*\d)\.? ", "", bookmark.title)) or title
+    matches = []
+    for start, line in enumerate(lines):
+        key = ""
+        for end in range(start, min(start + _MAX_LINES + 1, len(lines))):
+            key += keys[end] or lines[end].text
+            if lines[end] in taken or len(key) > len(title) + 16:
+                break
+            if key == title or (key.endswith(bare) and _LABEL.fullmatch(key.removesuffix(bare))):
+                if end == start or min(line.size, lines[end].size) >= size:
+                    matches.append(lines[start : end + 1])
+                break
+        # A reference entry's name, with its summary further along the line.
+        if keys[start].startswith(title) and line not in taken:
+            parts = phrases(line.words, 1.5 * line.size)
+            if len(parts) > 1 and _key("".join(word.text for word in parts[0])) == title:
+                matches.append([line])
+
+    def fitness(match: list[Line]) -> tuple[bool, bool, float, int]:
+        near = bookmark.y is not None and -15 < match[0].y - bookmark.y < 60
+        return _stands_out(match[0], size), near, match[-1].size, len(match)
+
+    return max(matches, key=fitness, default=[])
+
+
+def _stands_out(line: Line, body_size: float) -> bool:
+    return line.upright and (line.size > 1.12 * body_size or (line.bold and line.size > 0.95 * body_size))
+
+
+def _set_alike(lines: list[Line], start: int, taken: set[Line]) -> list[Line]:
+    """This line and those that it wraps onto."""
+    first, group = lines[start], []
+    for index in range(start, len(lines)):
+        line = lines[index]
+        if line in taken or abs(line.size - first.size) > 0.3 or (line.bold != first.bold and not line.mono):
+            break
+        if group and (not 0 < line.y - group[-1].y < 1.5 * line.size or _NUMBERING.match(line.text)):
+            break
+        group.append(line)
+    return group
+
+
+def _is_heading(lines: list[Line], index: int, group: list[Line], text: str, body_size: float) -> bool:
+    first, last = group[0], group[-1]
+    if len(group) > _MAX_LINES or len(text) > _MAX_LENGTH or sum(map(str.isalpha, text)) < 2:
+        return False
+    if _CONTENTS_ENTRY.search(text) or _CAPTION.match(text) or text[0] in "•[(" or text[-1] in ",;":
+        return False
+    parts = phrases(last.words, 2 * last.size)
+    if len(parts) > 1 + bool(_NUMBERING.match(text)):
+        return False
+    if first.size > 1.12 * body_size:
+        return True
+    # Bold at the size of the text is also how terms, labels and emphasis are set.
+    above, below = lines[index - 1], lines[index + len(group) : index + len(group) + 1]
+    spaced = not index or not 0 <= first.y - above.y < 1.5 * first.size
+    leads = bool(below) and 0 < below[0].y - last.y < 4 * last.size
+    return spaced and leads and not text[0].islower() and text[-1] not in ".:" and len(text) < 100
+
+
+def _level(line: Line, body_size: float, outlined: bool) -> int:
+    if numbering := _NUMBERING.match(line.text):
+        return min(numbering[1].count(".") + (1 if outlined else 2), 6)
+    ratio = line.size / body_size
+    if ratio >= 1.55:
+        return 1
+    return (2 if ratio >= 1.25 else 3 if ratio > 1.12 else 4) + outlined

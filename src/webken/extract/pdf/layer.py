@@ -1,0 +1,220 @@
+"""A page's text layer, read from PDFium as lines of placed words."""
+
+import ctypes
+import math
+import re
+from array import array
+from collections import Counter
+from functools import lru_cache
+from itertools import groupby, repeat
+
+import pypdfium2 as pdfium
+import pypdfium2.raw as api
+
+from webken.extract.pdf.lines import Line, Word, spell
+
+Box = tuple[float, float, float, float]
+
+# PDFium turns a hyphen at the end of a line into one of these, and leaves out the line break.
+_WORD = re.compile(r"[^\s\x02\ufffe]+[\x02\ufffe]?|[\x02\ufffe]")
+_LIGATURES = {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st", "ﬆ": "st"}
+# Word's bullets come from symbol fonts, at private code points.
+_BULLETS = dict.fromkeys("\uf0b7\uf0a7\uf0a8\uf0d8\uf076\uf0fc\uf06e", "•")
+_REPLACEMENTS = {"\x02": "-", "\ufffe": "-", **_LIGATURES, **_BULLETS}
+_ODD = re.compile(f"[\x00-\x08\x0e-\x1b\x7f-\x9f\uffff{''.join(_REPLACEMENTS)}]|[\ud800-\udfff]+")
+_RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
+_MAY_HOLD_SUPERSCRIPT = re.compile(r"\S\d[.,;:)]?$|^\d+[A-Za-z]")
+_MONO = re.compile(
+    r"mono(?!type)|courier|consol|menlo|monaco|typewriter|code(pro|-|$)|lettergothic|(cm|sf|ec|tx|t1x|lm)(sl|i|s)?t[ti]\b"
+    r"|(cm|sf|ec)(sl|i|s)?tt\d|nimbusmon|luximon|zi4|firacode",
+    re.IGNORECASE,
+)
+_BOLD = re.compile(r"bold|black|heavy|demi|-medi(?!um)|(cm|sf|ec)(ss)?(bx|b\d|sx)|[-.]bd?(it?)?$", re.IGNORECASE)
+
+# Called twice a word, so it takes bare addresses, which ctypes passes several times as fast as typed pointers.
+_loose_box = ctypes.cast(
+    api.FPDFText_GetLooseCharBox, ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_void_p, ctypes.c_int, ctypes.c_void_p)
+)
+
+
+def plain_text(page: pdfium.PdfPage) -> str:
+    text: str = page.get_textpage().get_text_range()
+    return _clean(text.replace("\r\n", "\n").replace("\ufffe", "-\n").replace("\x02", "-\n")).strip("\n")
+
+
+class TextLayer:
+    def __init__(self, page: pdfium.PdfPage) -> None:
+        self._page = page.get_textpage()
+        self._handle = self._page.raw
+        self._text = self._characters()
+        self._turns = self._usual_turns()
+        self._name = ctypes.create_string_buffer(128)
+        self._matrix = api.FS_MATRIX()
+        self._x, self._y = ctypes.c_double(), ctypes.c_double()
+        self._right_to_left = bool(_RIGHT_TO_LEFT.search(self._text))
+
+    def place(self, left: float, bottom: float, right: float, top: float) -> Box:
+        """From the PDF's coordinates to ours: left, top, right, bottom."""
+        return (
+            (left, -top, right, -bottom),
+            (-top, -right, -bottom, -left),
+            (-right, bottom, -left, top),
+            (bottom, left, top, right),
+        )[self._turns]
+
+    def lines(self) -> list[Line]:
+        runs: list[list[Word]] = []
+        last = Word("", 0, math.inf, 0, math.inf, 0)
+        for word in self._words():
+            height = min(word.bottom - word.top, last.bottom - last.top)
+            shared = min(word.bottom, last.bottom) - max(word.top, last.top)
+            if not shared > 0.4 * height or (word.right <= last.left and not self._right_to_left):
+                runs.append([word])
+            elif self._text[word.index - 1] == "\n" and abs(word.left - last.right) < 0.12 * height:
+                # PDFium breaks the line around a superscript or a subscript.
+                raised = last.bottom - word.bottom > 0.2 * height and word.bottom - word.top <= height
+                last.text += f"^{word.text}" if raised and word.text[0].isalnum() else word.text
+                last.right = word.right
+                continue
+            else:
+                runs[-1].append(word)
+            last = word
+        return [self._line(words) for words in runs]
+
+    def _characters(self) -> str:
+        """One character for each of PDFium's indices."""
+        count = self._page.count_chars()
+        text: str = self._page.get_text_range()
+        if len(text) == count:
+            return text
+        return "".join([chr(min(api.FPDFText_GetUnicode(self._handle, index), 0x10FFFF)) for index in range(count)])
+
+    def _turns_at(self, index: int) -> int:
+        return round(float(api.FPDFText_GetCharAngle(self._handle, index)) / (math.pi / 2)) % 4
+
+    def _usual_turns(self) -> int:
+        """Quarter turns, clockwise, of most of the text."""
+        samples = range(0, len(self._text), len(self._text) // 24 + 1)
+        turns = Counter(self._turns_at(index) for index in samples if not self._text[index].isspace())
+        return max(turns, key=turns.__getitem__, default=0)
+
+    def _boxes(self, indices: list[int]) -> list[Box]:
+        values = array("f", bytes(16 * len(indices)))
+        start, _ = values.buffer_info()
+        handle = ctypes.addressof(self._handle.contents)
+        list(map(_loose_box, repeat(handle), indices, range(start, start + 16 * len(indices), 16)))
+        return list(map(self.place, values[0::4], values[3::4], values[2::4], values[1::4]))
+
+    def _words(self) -> list[Word]:
+        matches = list(_WORD.finditer(self._text))
+        firsts = self._boxes([match.start() for match in matches])
+        lasts = self._boxes([match.end() - 1 for match in matches])
+        words = []
+        for match, (left, top, _, bottom), (_, last_top, right, last_bottom) in zip(
+            matches, firsts, lasts, strict=True
+        ):
+            text = match[0]
+            level = abs(bottom - last_bottom) < 0.5 and abs(top - last_top) < 0.5
+            usual = 0 < right - left < len(text) * (bottom - top) * 1.1
+            if text.isalpha() and usual and level:
+                words.append(Word(text, left, top, right, bottom, match.start()))
+            elif usual and ((level and text[-1].isdigit()) or not _MAY_HOLD_SUPERSCRIPT.search(text)):
+                words.append(Word(text, left, min(top, last_top), right, max(bottom, last_bottom), match.start()))
+            else:
+                words += self._by_character(match.start(), text)
+        if _ODD.search(self._text):
+            for word in words:
+                if not word.text.isalpha() or not word.text.isascii():
+                    word.text = _clean(word.text)
+        return [word for word in words if word.text]
+
+    def _by_character(self, start: int, text: str) -> list[Word]:
+        """A closer look at a word that may hold a superscript, run right to left, or span two cells of a table."""
+        boxes = self._boxes(list(range(start, start + len(text))))
+        if self._right_to_left and _RIGHT_TO_LEFT.search(text):
+            # PDFium reverses the text by character, and so scrambles the letters of a ligature, which share a box.
+            glyphs = groupby(zip(boxes, text, strict=True), key=lambda pair: pair[0])
+            text = "".join("".join(letter for _, letter in glyph)[::-1] for _, glyph in glyphs)
+        words: list[Word] = []
+        for offset, (letter, (left, top, right, bottom)) in enumerate(zip(text, boxes, strict=True)):
+            word = words[-1] if words else None
+            if word is None or left - word.right > 0.5 * (bottom - top) > 0:
+                words.append(Word(letter, left, top, right, bottom, start + offset))
+                continue
+            _, last_top, _, last_bottom = boxes[offset - 1]
+            rise, height, last_height = last_bottom - bottom, bottom - top, last_bottom - last_top
+            if rise > 0.25 * last_height and 0.4 * last_height < height < 0.85 * last_height and letter.isalnum():
+                word.text += "^"
+            elif -rise > 0.25 * height and last_height < 0.85 * height and word.text.isdigit() and letter.isalpha():
+                word.text += " "
+            word.text += letter
+            word.left, word.right = min(word.left, left), max(word.right, right)
+            word.top, word.bottom = min(word.top, top), max(word.bottom, bottom)
+        return words
+
+    def _line(self, words: list[Word]) -> Line:
+        longest = max(words, key=lambda word: len(word.text))
+        index = longest.index + (len(longest.text) > 3 and longest.text[0].isdigit()) * 2
+        matrix = self._matrix
+        api.FPDFText_GetMatrix(self._handle, index, matrix)
+        size = abs(api.FPDFText_GetFontSize(self._handle, index)) * math.hypot(matrix.c, matrix.d)
+        height = longest.bottom - longest.top
+        upright = self._turns_at(index) == self._turns
+        if (size < 0.2 * height and upright) or size > 4 * height or not size:
+            # A bitmap font's size is in units of its own.
+            size = height
+        api.FPDFText_GetCharOrigin(self._handle, index, self._x, self._y)
+        baseline = self.place(self._x.value, self._y.value, self._x.value, self._y.value)[1]
+        left, right = min([word.left for word in words]), max([word.right for word in words])
+        line = Line(words, spell(words), left, right, baseline, max(round(size, 1), 1.0), upright=upright)
+        bold, mono = self._style(words[0].index)
+        if bold or mono:
+            styles = [self._style(word.index) for word in words]
+            line.bold = all(bold or mono for bold, mono in styles) and bold
+            line.mono = mono and _is_code(words, [mono for _, mono in styles])
+        line.mono = line.mono or _has_one_pitch(words)
+        return line
+
+    def _style(self, index: int) -> tuple[bool, bool]:
+        self._name[0] = b"\0"
+        api.FPDFText_GetFontInfo(self._handle, index, self._name, len(self._name), None)
+        return _style_of(self._name.value)
+
+
+@lru_cache(256)
+def _style_of(font: bytes) -> tuple[bool, bool]:
+    """Whether a font is bold, and whether it is monospaced."""
+    name = font.decode("latin-1").rpartition("+")[2]
+    return bool(_BOLD.search(name)), bool(_MONO.search(name))
+
+
+def _is_code(words: list[Word], mono: list[bool]) -> bool:
+    """Monospaced, but for a comment or a placeholder, which manuals set in the text's font."""
+    end = next(
+        (index for index, word in enumerate(words) if index and word.text in ("#", "##", "//", "/*")), len(words)
+    )
+    lengths = [len(word.text) for word in words[:end]]
+    return sum(length for length, fixed in zip(lengths, mono, strict=False) if fixed) >= 0.75 * sum(lengths)
+
+
+def _has_one_pitch(words: list[Word]) -> bool:
+    """Finds monospaced fonts that have no name, or one that we do not know."""
+    pitch, samples = 0.0, set()
+    for word in words:
+        own = (word.right - word.left) / len(word.text)
+        if pitch and abs(own - pitch) > 0.01 * pitch:
+            return False
+        pitch = own
+        if word.text.isascii() and word.text.islower():
+            samples.add(word.text)
+    return len(samples) >= 4
+
+
+def _clean(text: str) -> str:
+    return _ODD.sub(_replacement, text)
+
+
+def _replacement(match: re.Match[str]) -> str:
+    if "\ud800" <= match[0][0] <= "\udfff":
+        return match[0].encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    return _REPLACEMENTS.get(match[0], "")

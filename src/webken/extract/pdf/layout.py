@@ -1,0 +1,135 @@
+"""One page's lines as Markdown."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+from statistics import median
+
+from webken.extract.pdf.alignments import find_aligned
+from webken.extract.pdf.bookmarks import Bookmark
+from webken.extract.pdf.cells import Table
+from webken.extract.pdf.drawings import Rules
+from webken.extract.pdf.escaping import escape
+from webken.extract.pdf.flow import columns_of
+from webken.extract.pdf.grids import find_grids
+from webken.extract.pdf.headings import Heading, find_headings
+from webken.extract.pdf.lines import Line
+from webken.extract.pdf.prose import Prose
+from webken.model.document import Anchor
+from webken.passages.outline import slug
+
+_MAX_INDENT = 200
+
+
+def write_page(
+    lines: list[Line], rules: Rules, bookmarks: list[Bookmark], body_size: float, *, outlined: bool
+) -> tuple[str, list[Anchor]]:
+    lines, tables = _take_tables(lines, rules)
+    text_lines = [line for line in lines if line not in tables]
+    headings = find_headings(text_lines, bookmarks, body_size, outlined=outlined)
+    parts, anchors, offset = [], [], 0
+    for block in _blocks(lines, tables, headings):
+        if isinstance(block, Heading):
+            anchors.append(Anchor(slug(block.text), offset))
+        parts.append(block if isinstance(block, str) else f"{'#' * block.level} {escape(block.text)}")
+        offset += len(parts[-1]) + 2
+    return "\n\n".join(parts), anchors
+
+
+def _take_tables(lines: list[Line], rules: Rules) -> tuple[list[Line], dict[Line, Table]]:
+    """The lines in reading order, with one line left in place of each table."""
+    tables: dict[Line, Table] = {}
+    for table in list(find_grids(lines, rules)):
+        lines = _replace(lines, table, tables)
+    # In a typewritten page everything is monospaced; elsewhere, that is code.
+    typewritten = sum(line.mono for line in lines) > 0.9 * len(lines) and not any(
+        mark in line.text for line in lines for mark in ("{", "<-", ");", " = ", "> ")
+    )
+    ordered: list[Line] = []
+    for column in columns_of(lines):
+        free = [line for line in column if line.upright and line not in tables]
+        for table in list(find_aligned(free, rules.horizontal, typewritten=typewritten)):
+            column = _replace(column, table, tables)
+        ordered += column
+    return ordered, tables
+
+
+def _replace(lines: list[Line], table: Table, tables: dict[Line, Table]) -> list[Line]:
+    taken = {word.index for word in table.words}
+    result: list[Line] = []
+    placed = False
+    for line in lines:
+        rest = [word for word in line.words if word.index not in taken]
+        if len(rest) == len(line.words):
+            result.append(line)
+            continue
+        if rest:
+            result.append(line.holding(rest))
+        if not placed:
+            left, right = min(word.left for word in table.words), max(word.right for word in table.words)
+            result.append(Line([], "", left, right, line.y, line.size))
+            tables[result[-1]], placed = table, True
+    return result
+
+
+def _blocks(
+    lines: list[Line], tables: dict[Line, Table], headings: dict[Line, list[Heading]]
+) -> Iterator[str | Heading]:
+    prose = Prose(lines)
+    in_headings = {line for group in headings.values() for heading in group for line in heading.lines}
+    run: list[Line] = []
+    is_code = False
+    for line in lines:
+        apart = line in tables or line in headings or line in in_headings
+        if run and (apart or not (_continues_code(run, line) if is_code else _continues_prose(prose, run, line))):
+            yield _fence(run) if is_code else prose.write(run)
+            run = []
+        yield from headings.get(line, ())
+        if line in tables:
+            yield _table(tables[line], prose)
+        elif line not in in_headings:
+            is_code = is_code if run else line.mono
+            run.append(line)
+    if run:
+        yield _fence(run) if is_code else prose.write(run)
+
+
+def _continues_prose(prose: Prose, run: list[Line], line: Line) -> bool:
+    above = run[-1]
+    if not prose.follows(above, line):
+        return False
+    # A long name or address in a sentence can fill a line of its own.
+    return not line.mono or (
+        line.left < above.left + 0.5 * line.size and above.text[-1] not in ":." and len(above.text) > 50
+    )
+
+
+def _continues_code(run: list[Line], line: Line) -> bool:
+    step = (line.y - run[-1].y) / run[-1].size
+    if line.mono:
+        return -0.5 < step < 4
+    return 0.5 < step < 1.35 and line.text.startswith(("#", "//", "/*", "...", ". . ."))
+
+
+def _fence(lines: list[Line]) -> str:
+    """With the indentation, alignment and blank lines that the page shows."""
+    widths = [(word.right - word.left) / len(word.text) for line in lines if line.mono for word in line.words[:2]]
+    pitch = max(median(widths), 0.1)
+    margin = min(line.left for line in lines)
+    leading = min(1.45 * lines[0].size, *(max(b.y - a.y, a.size) for a, b in pairwise(lines)), 1e9)
+    text = ""
+    for above, line in pairwise([lines[0], *lines]):
+        text += "\n" * max(round((line.y - above.y) / leading), line is not lines[0])
+        end = margin
+        for word in line.words:
+            spaces = min(round((word.left - end) / pitch), _MAX_INDENT)
+            text += " " * max(spaces, word is not line.words[0]) + word.text
+            end = word.right
+    marks = "`" * max(3, 1 + max(map(len, re.findall("`+", text)), default=0))
+    return f"{marks}\n{text}\n{marks}"
+
+
+def _table(table: Table, prose: Prose) -> str:
+    columns = [column for column in zip(*table.rows, strict=True) if any(column)]
+    rows = [f"| {' | '.join(map(prose.cell, row))} |" for row in zip(*columns, strict=True)]
+    return "\n".join([rows[0], "|" + "---|" * len(columns), *rows[1:]])

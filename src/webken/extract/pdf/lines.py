@@ -1,0 +1,76 @@
+"""Words and lines with their places. Units are points, and y grows down a page that is turned to read upright."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from msgspec import Struct
+
+WIDE_GAP = 1.0
+"""In ems: more than a space between words."""
+
+
+class Word(Struct, gc=False):
+    text: str
+    left: float
+    top: float
+    right: float
+    bottom: float
+    index: int
+    """Of its first character in the page's text layer."""
+
+    @property
+    def x(self) -> float:
+        return (self.left + self.right) / 2
+
+    @property
+    def y(self) -> float:
+        return (self.top + self.bottom) / 2
+
+
+class Line(Struct, eq=False):
+    """Words that the PDF draws one after another at one height."""
+
+    words: list[Word]
+    text: str
+    left: float
+    right: float
+    y: float
+    """The baseline."""
+    size: float
+    bold: bool = False
+    mono: bool = False
+    upright: bool = True
+
+    @property
+    def width(self) -> float:
+        return self.right - self.left
+
+    def holding(self, words: list[Word]) -> "Line":
+        """A part of this line."""
+        left, right = min(word.left for word in words), max(word.right for word in words)
+        return Line(words, spell(words), left, right, self.y, self.size, self.bold, self.mono, self.upright)
+
+
+def spell(words: Iterable[Word]) -> str:
+    return " ".join([word.text for word in words])
+
+
+def phrases(words: list[Word], gap: float) -> list[list[Word]]:
+    """The runs of words that no gap of this width divides."""
+    runs: list[list[Word]] = []
+    last = None
+    for word in words:
+        if last is None or word.left - last.right > gap or last.left - word.right > gap:
+            runs.append([word])
+        else:
+            runs[-1].append(word)
+        last = word
+    return runs
+
+
+def usual_size(lines: Iterable[Line]) -> float:
+    """The size of most of the text."""
+    sizes: Counter[float] = Counter()
+    for line in lines:
+        sizes[line.size] += len(line.text)
+    return max(sizes, key=sizes.__getitem__, default=10.0)

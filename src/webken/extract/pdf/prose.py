@@ -1,0 +1,105 @@
+"""Lines as Markdown paragraphs and list items: unwrapped, unhyphenated and escaped."""
+
+import re
+from functools import cached_property
+from itertools import pairwise
+
+from webken.extract.pdf.cells import MARKER
+from webken.extract.pdf.escaping import escape, escape_line
+from webken.extract.pdf.lines import Line, Word
+
+_BULLET = re.compile(r"[•◦▪▫■□●○‣⁃∙·➢►\ue000-\uf8ff] *")
+_LEADER = re.compile(r" ?(?:[.·] ?){5,}")
+_LAST_TOKEN = re.compile(r"[^\W\d_]+(?=-$)")
+_TOKEN = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
+_UNSPACED = re.compile("[\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]{2}")
+_BROKEN_URL = re.compile(r"(https?:|www\.)\S*[/=_:\-?&#]$|https?://[^\s/]*\.$")
+_NARROWEST_COLUMN = 12
+"""In ems."""
+
+
+class Prose:
+    def __init__(self, lines: list[Line]) -> None:
+        self._lines = lines
+        steps = sorted(
+            step for above, line in pairwise(lines) if len(above.text) > 40 and 0.9 < (step := _step(above, line)) < 2.6
+        )
+        self._leading = steps[len(steps) // 3] if len(steps) > 3 else 1.3
+
+    def follows(self, above: Line, line: Line) -> bool:
+        """Whether no more than the usual space lies between two lines of one size."""
+        return (
+            -0.5 < _step(above, line) < max(1.13 * self._leading, 1.3)
+            and abs(above.size - line.size) < 0.12 * line.size
+            and (line.left < above.right or abs(_step(above, line)) < 0.5)
+        )
+
+    def write(self, lines: list[Line]) -> str:
+        """Lines that follow each other."""
+        left, right = min(line.left for line in lines), max(line.right for line in lines)
+        justified = sum(right - line.right < 0.35 * line.size for line in lines) > len(lines) / 2
+        paragraphs = [[lines[0].text]]
+        for above, line in pairwise(lines):
+            texts, word = paragraphs[-1], line.words[0]
+            room = right - above.right - (word.right - word.left)
+            full = room < 1.5 * line.size and above.width > _NARROWEST_COLUMN * line.size
+            runs_on = line.text[0].islower() or (
+                len(above.words) > 7 and (len(lines) > 2 or above.width > 30 * line.size)
+            )
+            indented = line.left - above.left > 0.8 * line.size and above.left - left < 1 and above.text[-1] in ".:?!”"
+            if _starts_item(above, line, full) or _LEADER.search(above.text):
+                texts.append(line.text)
+            elif indented and not MARKER.fullmatch(above.words[0].text):
+                paragraphs.append([line.text])
+            elif (full and runs_on) or (above.text[-1] == "-" and line.text[0].islower()) or _step(above, line) < 0.5:
+                texts[-1] = self.join(texts[-1], line.text, hyphenates=justified and not line.mono)
+            else:
+                texts.append(line.text)
+        return "\n\n".join("\n".join(map(_as_line, texts)) for texts in paragraphs)
+
+    def cell(self, words: list[Word]) -> str:
+        text = ""
+        for last, word in pairwise([*words[:1], *words]):
+            wrapped = word.top > last.y
+            text = self.join(text, word.text, hyphenates=False) if wrapped else f"{text} {word.text}"
+        return escape(text.strip()).replace("|", r"\|")
+
+    def join(self, text: str, more: str, *, hyphenates: bool) -> str:
+        """A line and the one that it wraps onto. `hyphenates`: a hyphen at the end is likely the typesetter's."""
+        tail = text[-120:].rpartition(" ")[2]
+        if tail.endswith("\xad"):
+            return text[:-1] + more
+        if _BROKEN_URL.search(tail) or _UNSPACED.match(tail[-1:] + more[0]):
+            return text + more
+        if len(tail) < 2 or tail[-1] not in "-–—" or more.startswith(("and ", "or ")):
+            return f"{text} {more}"
+        head, rest = _LAST_TOKEN.search(tail), _TOKEN.match(more)
+        if not head or not rest or head[0].isupper() != rest[0].isupper() or (rest[0].istitle()):
+            return text + more
+        whole, compound = f"{head[0]}{rest[0]}".lower(), f"{head[0]}-{rest[0]}".lower()
+        is_one_word = whole in self._vocabulary or (
+            hyphenates and compound not in self._vocabulary and "-" not in tail[:-1] + rest[0]
+        )
+        return text[:-1] + more if is_one_word else text + more
+
+    @cached_property
+    def _vocabulary(self) -> set[str]:
+        return set(_TOKEN.findall(" ".join([line.text for line in self._lines]).lower()))
+
+
+def _step(above: Line, line: Line) -> float:
+    return (line.y - above.y) / line.size
+
+
+def _starts_item(above: Line, line: Line, full: bool) -> bool:
+    if _BULLET.match(line.text):
+        return True
+    return bool(MARKER.fullmatch(line.words[0].text)) and (
+        not full or line.left < above.left - 2 or above.text[-1] in ".:;" or bool(MARKER.fullmatch(above.words[0].text))
+    )
+
+
+def _as_line(text: str) -> str:
+    text = _LEADER.sub(" … ", text).replace("\xad", "").strip()
+    bullet = _BULLET.match(text)
+    return f"- {escape_line(text[bullet.end() :])}" if bullet and bullet.end() < len(text) else escape_line(text)

@@ -1,0 +1,124 @@
+"""An open PDF's pages as text or Markdown."""
+
+import time
+from collections.abc import Iterator
+from contextlib import closing
+from typing import NamedTuple
+
+import pypdfium2 as pdfium
+import pypdfium2.raw as api
+
+from webken.extract.pdf.bookmarks import Bookmark, Bookmarks
+from webken.extract.pdf.drawings import Rules, find_rules
+from webken.extract.pdf.layer import TextLayer, plain_text
+from webken.extract.pdf.layout import write_page
+from webken.extract.pdf.lines import Line, usual_size
+from webken.extract.pdf.margins import Edge, edges, is_running
+from webken.extract.pdf.pages import Page
+
+_ENOUGH_PROSE = 500
+_STAMP = 100
+"""A scan may carry this many characters of text, such as a page number or an archive's stamp."""
+
+
+class _Sheet(NamedTuple):
+    lines: list[Line]
+    rules: Rules
+    edges: list[Edge]
+    bare: Page | None
+    """The page, if it has no text to speak of."""
+
+
+def read_pages(pdf: pdfium.PdfDocument, numbers: list[int], *, raw: bool, seconds: float) -> list[Page]:
+    """As many of these pages as there is time for, and at least one."""
+    end = time.monotonic() + seconds
+    reader = None if raw else _Reader(pdf, numbers)
+    pages = []
+    for number in numbers:
+        try:
+            pages.append(reader.read(number) if reader else _read_raw(pdf, number))
+        except pdfium.PdfiumError:
+            pages.append(Page(number, "", "damaged"))
+        if time.monotonic() > end:
+            break
+    return pages
+
+
+def _read_raw(pdf: pdfium.PdfDocument, number: int) -> Page:
+    with closing(pdf[number - 1]) as page:
+        text = plain_text(page)
+        return _bare(page, number, text) or Page(number, text)
+
+
+def _bare(page: pdfium.PdfPage, number: int, text: str) -> Page | None:
+    if len(text) > _STAMP and not text.isspace():
+        return None
+    if not text.strip():
+        return Page(number, "", "scanned" if api.FPDFPage_CountObjects(page) else "blank")
+    images = (image.get_bounds() for image in page.get_objects([api.FPDF_PAGEOBJ_IMAGE], max_depth=1))
+    covered = sum((right - left) * (top - bottom) for left, bottom, right, top in images)
+    return Page(number, text, "scanned") if covered > 0.7 * page.get_width() * page.get_height() else None
+
+
+class _Reader:
+    """Writes pages as Markdown. A page comes out the same whichever others are read with it, so it can be cached."""
+
+    def __init__(self, pdf: pdfium.PdfDocument, numbers: list[int]) -> None:
+        self._pdf = pdf
+        self._sheets: dict[int, _Sheet] = {}
+        outline = Bookmarks(pdf)
+        self._outlined = bool(outline)
+        self._bookmarks: dict[int, list[Bookmark]] = {}
+        for bookmark in outline.between(numbers[0], numbers[-1]):
+            self._bookmarks.setdefault(bookmark.page, []).append(bookmark)
+
+    def read(self, number: int) -> Page:
+        self._sheets = {other: sheet for other, sheet in self._sheets.items() if other >= number - 2}
+        sheet = self._sheet(number)
+        if sheet.bare:
+            return sheet.bare
+        label = self._pdf.get_page_label(number - 1)
+        running = {
+            line
+            for edge in sheet.edges
+            if is_running(edge, number, label, ((other, near.edges) for other, near in self._nearby(number)))
+            for line in edge.lines
+        }
+        lines = [line for line in sheet.lines if line not in running]
+        bookmarks = self._bookmarks.get(number, [])
+        text, anchors = write_page(lines, sheet.rules, bookmarks, self._body_size(number), outlined=self._outlined)
+        return Page(number, text, anchors=anchors, trimmed=bool(running))
+
+    def _body_size(self, number: int) -> float:
+        """The size of the running text, which a page of code, tables or small print cannot tell alone."""
+        lines = self._sheet(number).lines
+        prose = _prose(lines)
+        nearby = self._nearby(number)
+        while sum(len(line.text) for line in prose) < _ENOUGH_PROSE and (other := next(nearby, None)):
+            prose += _prose(other[1].lines)
+        size = usual_size(prose or lines)
+        larger = [line for line in prose if size < line.size < 1.35 * size]
+        return usual_size(larger) if len(larger) >= 3 else size
+
+    def _nearby(self, number: int) -> Iterator[tuple[int, _Sheet]]:
+        for other in (number - 1, number + 1, number - 2, number + 2):
+            if 1 <= other <= len(self._pdf):
+                try:
+                    yield other, self._sheet(other)
+                except pdfium.PdfiumError:
+                    continue
+
+    def _sheet(self, number: int) -> _Sheet:
+        if number not in self._sheets:
+            with closing(self._pdf[number - 1]) as page:
+                layer = TextLayer(page)
+                lines = layer.lines()
+                _, top, _, bottom = layer.place(*page.get_bbox())
+                bare = _bare(page, number, "\n".join([line.text for line in lines]))
+                rules = Rules([], []) if bare else find_rules(page, layer.place)
+                self._sheets[number] = _Sheet(lines, rules, edges(lines, top, bottom), bare)
+        return self._sheets[number]
+
+
+def _prose(lines: list[Line]) -> list[Line]:
+    return [line for line in lines if len(line.text) > 40 and not (line.mono or line.bold or ". . ." in line.text)]

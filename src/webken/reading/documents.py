@@ -1,0 +1,175 @@
+"""PDFs and Office files, parsed in workers: only the pages that a call needs, and each of them once."""
+
+import asyncio
+import re
+import shutil
+from collections import deque
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from hashlib import sha256
+from math import ceil
+
+from webken import __version__
+from webken.context import Context
+from webken.extract.office import convert_office
+from webken.extract.pdf import is_pdf, pages_of_section, picture_of_page, read_some_pages
+from webken.extract.pdf.escaping import escape_line
+from webken.extract.pdf.pages import Facts, Page, assemble, select_pages, spell_pages
+from webken.model.document import Document
+from webken.model.errors import Error
+from webken.reading.options import ReadOptions
+from webken.workers.ocr import recognise
+from webken.workers.pool import CORES, Workers
+
+_PAGES_IN_CACHE_ENTRY = 50
+# A job opens the PDF anew, which bounds its memory and gives progress to report.
+_FIRST_JOB_SECONDS = 0.25
+_JOB_SECONDS = 2.0
+_JOB_PAGES = range(20, 501)
+_PARSERS = min(CORES, 2)
+_SHARE_OF_DEADLINE = 0.75
+_PAGE_FRAGMENT = re.compile(r"#?page=([0-9]{1,9})")
+
+
+async def read_document(
+    context: Context, data: bytes, *, url: str | None, private: bool, options: ReadOptions
+) -> Document:
+    if is_pdf(data):
+        return await _PdfReading(context, data, private, options).document(url)
+    if options.pages:
+        raise Error("bad_pages", "Only a PDF has pages.", "Leave out pages; use section, query or offset.")
+    return await context.shared(Workers).run(convert_office, data, url=url)
+
+
+class _PdfReading:
+    def __init__(self, context: Context, data: bytes, private: bool, options: ReadOptions) -> None:
+        self._context, self._data, self._options = context, data, options
+        self._workers = context.shared(Workers)
+        self._password = context.caller.password
+        # What a password opened stays in memory, under a key that takes the same password to make.
+        self._cache = context.cache(private or bool(self._password))
+        reading = (__version__, options.raw, context.settings.ocr, context.settings.ocr_language, self._password)
+        self._key = f"pdf {sha256(data).hexdigest()} {reading}"
+        self._pages: dict[int, Page] = {}
+        self._changed: set[int] = set()
+        self._stop = asyncio.get_running_loop().time() + _SHARE_OF_DEADLINE * context.deadline.remaining
+
+    async def document(self, url: str | None) -> Document:
+        pages = self._options.pages or await self._pages_of_section()
+        facts = self._cache.load(self._key, Facts) or await self._read_first(pages)
+        wanted = select_pages(pages, facts.page_count)
+        for entry in {number // _PAGES_IN_CACHE_ENTRY for number in wanted}:
+            for page in self._cache.load(f"{self._key} {entry}", list[Page]) or ():
+                self._pages.setdefault(page.number, page)
+        try:
+            if wanted[0] not in self._pages:
+                await self._read_first(spell_pages(self._missing(wanted)))
+            await self._read_rest(wanted)
+            advice = await self._recognise_scans(wanted)
+        finally:
+            self._save()
+        # Only an unbroken run from the start is shown, so that its offsets hold when a later call reads more.
+        count = wanted.index(missing[0]) if (missing := self._missing(wanted)) else len(wanted)
+        unread = wanted[count:] if pages else list(range(count + 1, facts.page_count + 1))
+        return assemble(
+            facts, [self._pages[number] for number in wanted[:count]], url=url, unread=unread, advice=advice
+        )
+
+    async def _pages_of_section(self) -> str | None:
+        section = self._options.section
+        if section and (fragment := _PAGE_FRAGMENT.match(section)):
+            return fragment[1]
+        if section and not self._options.raw:
+            return await self._workers.run(pages_of_section, self._data, self._password, section)
+        return None
+
+    async def _read_first(self, pages: str | None) -> Facts:
+        """This job has the whole deadline: without it there is nothing to show."""
+        facts = await self._read(pages, _FIRST_JOB_SECONDS)
+        self._cache.save(self._key, facts)
+        return facts
+
+    async def _read(self, pages: str | None, seconds: float) -> Facts:
+        facts, read = await self._workers.run(
+            read_some_pages, self._data, self._password, pages, raw=self._options.raw, seconds=seconds
+        )
+        for page in read:
+            self._keep(page)
+        return facts
+
+    async def _read_rest(self, wanted: list[int]) -> None:
+        missing = self._missing(wanted)
+        size = min(max(ceil(len(missing) / _PARSERS), _JOB_PAGES[0]), _JOB_PAGES[-1])
+        jobs = deque(missing[start : start + size] for start in range(0, len(missing), size))
+
+        async def read(numbers: list[int]) -> None:
+            self._context.caller.progress(
+                f"Reading the PDF: {len(wanted) - len(self._missing(wanted))} of {len(wanted)} pages"
+            )
+            left = self._stop - asyncio.get_running_loop().time()
+            await self._read(spell_pages(numbers), min(_JOB_SECONDS, left / 2))
+            if rest := self._missing(numbers):
+                jobs.appendleft(rest)
+
+        await self._work_through(jobs, read, _PARSERS)
+
+    async def _recognise_scans(self, wanted: list[int]) -> str:
+        """Returns what to say of any scans that are left unread."""
+
+        def scans() -> list[int]:
+            return [number for number in wanted if number in self._pages and self._pages[number].state == "scanned"]
+
+        if not scans():
+            return ""
+        if not self._context.settings.ocr:
+            return "OCR is switched off by the ocr setting."
+        if not (tesseract := shutil.which("tesseract")):
+            return "With tesseract installed, scanned pages are read by OCR."
+
+        async def read(numbers: list[int]) -> None:
+            self._context.caller.progress(f"Reading page {numbers[0]} by OCR")
+            image = await self._workers.run(picture_of_page, self._data, self._password, numbers[0])
+            text = await recognise(tesseract, image, self._context.settings.ocr_language)
+            if not self._options.raw:
+                text = "\n".join(map(escape_line, text.split("\n")))
+            # What text the page has is exact, and OCR is only worth having if it finds more.
+            own = self._pages[numbers[0]].text
+            keeps_own = own and len(text) < 2 * len(own)
+            self._keep(Page(numbers[0], own) if keeps_own else Page(numbers[0], text, "ocr" if text else "picture"))
+
+        try:
+            await self._work_through(deque([number] for number in scans()), read, CORES)
+        except Error as error:
+            return f"{error.message} {error.remedy}"
+        return "OCR ran out of time: ask for those pages, or give a longer timeout." if scans() else ""
+
+    async def _work_through(
+        self, jobs: deque[list[int]], work: Callable[[list[int]], Awaitable[None]], at_once: int
+    ) -> None:
+        """Until the jobs are done, or it is time to answer with what there is."""
+
+        async def lane() -> None:
+            while jobs:
+                await work(jobs.popleft())
+
+        try:
+            with suppress(TimeoutError):
+                async with asyncio.timeout_at(self._stop), asyncio.TaskGroup() as lanes:
+                    for _ in range(min(at_once, len(jobs))):
+                        lanes.create_task(lane())
+        except ExceptionGroup as failures:
+            raise failures.exceptions[0] from None
+
+    def _missing(self, numbers: list[int]) -> list[int]:
+        return [number for number in numbers if number not in self._pages]
+
+    def _keep(self, page: Page) -> None:
+        self._pages[page.number] = page
+        self._changed.add(page.number // _PAGES_IN_CACHE_ENTRY)
+
+    def _save(self) -> None:
+        for entry in self._changed:
+            numbers = range(entry * _PAGES_IN_CACHE_ENTRY, (entry + 1) * _PAGES_IN_CACHE_ENTRY)
+            self._cache.save(
+                f"{self._key} {entry}", [self._pages[number] for number in numbers if number in self._pages]
+            )
