@@ -3,6 +3,7 @@
 import re
 
 LINK_TARGET = re.compile(r"\]\((?:[^()\n]|\([^()\n]*+\))*+\)")
+LINK = re.compile(r"\[((?:[^\[\]\n\\]|\\.)*+)" + LINK_TARGET.pattern)
 _MARKUP = re.compile(r"\\([!-/:-@\[-`{-~])|(`++)([^`]++)\2|!?\[|\*++|(?<!\w)_(?=[^\W_])|(?<=[^\W_])_(?!\w)|[¶\0]")
 _MARKER = re.compile(r"(?:[\s>]|[-*+:] )*+")
 

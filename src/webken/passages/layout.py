@@ -6,7 +6,6 @@ Only lines that could be structure are looked at, so a long page costs one pass 
 import re
 from bisect import bisect_right
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import NamedTuple
 
 _STRUCTURE = re.compile(
@@ -62,8 +61,7 @@ def line_start(text: str, offset: int) -> int:
     return text.rfind("\n", 0, offset) + 1
 
 
-@lru_cache(maxsize=8)
-def layout_of(markdown: str) -> Layout:
+def scan(markdown: str) -> Layout:
     blocks: list[Block] = []
     headings: list[Heading] = []
     # With a newline in front, a match starts at its line's offset in the Markdown.

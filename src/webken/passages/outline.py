@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from webken.model.document import Anchor, Document
 from webken.passages.inline import plain
-from webken.passages.layout import Layout, layout_of, line_end
+from webken.passages.layout import Layout, line_end, scan
 
 DEFINITION = 7
 """The level of a definition: below every heading."""
@@ -52,7 +52,8 @@ class Outline:
 
 
 def outline_of(document: Document) -> Outline:
-    return _outline(document.markdown, tuple(document.anchors))
+    """Remembered for the last few Documents, since a page is often read in several calls."""
+    return _remembered_outline(document.markdown, tuple(document.anchors))
 
 
 def slug(title: str) -> str:
@@ -60,9 +61,8 @@ def slug(title: str) -> str:
     return _NOT_IN_SLUG.sub("", title.lower()).replace(" ", "-")
 
 
-@lru_cache(maxsize=8)
-def _outline(markdown: str, anchors: tuple[Anchor, ...]) -> Outline:
-    layout = layout_of(markdown)
+def build_outline(markdown: str, anchors: tuple[Anchor, ...]) -> Outline:
+    layout = scan(markdown)
     sections = _headings(layout, anchors)
     taken = {section.start for section in sections}
     for anchor in anchors:
@@ -73,6 +73,9 @@ def _outline(markdown: str, anchors: tuple[Anchor, ...]) -> Outline:
     sections.sort(key=lambda section: section.start)
     _nest(sections)
     return Outline(layout, sections, anchors)
+
+
+_remembered_outline = lru_cache(maxsize=8)(build_outline)
 
 
 def _headings(layout: Layout, anchors: tuple[Anchor, ...]) -> list[Section]:

@@ -1,41 +1,81 @@
-"""Showing ranked passages within a budget."""
+"""Showing ranked passages within a budget, with the sections that came next."""
 
-from webken.model.document import Document
+from collections.abc import Sequence
+
 from webken.model.result import Budget, Part
-from webken.model.text import Quote
-from webken.passages.outline import outline_of
+from webken.model.text import Quote, shorten
+from webken.passages.choosing import Choice, choose
 from webken.passages.passage import Passage
-from webken.passages.ranking import rank
-from webken.passages.windows import mended
+from webken.passages.ranking import Hit, Ranking
 
-Candidate = Passage
-
-
-def candidates_in(document: Document, source: str, query: str, start: int, stop: int) -> list[Candidate]:
-    outline = outline_of(document)
-    return [
-        Passage(
-            path=[each.title for each in chunk.section.lineage] if chunk.section else [],
-            url=f"{source}#{chunk.section.anchor}" if chunk.section else source,
-            text=mended(outline.layout, chunk.start, chunk.end).strip(),
-            start=chunk.start,
-            end=chunk.end,
-        )
-        for chunk in rank(outline, query)[:30]
-        if start <= chunk.start < stop
-    ]
+_NEXT_LABEL = "## Next most likely sections"
+_NEXT_SECTIONS = 5
+_NEXT_SHARE = 16
+_LONGEST_PATH = 160
+_MISSING_WORDS = 5
 
 
 def show_passages(
-    candidates: list[Candidate], source: str, budget: Budget, more: str
+    ranking: Ranking, source: str, budget: Budget, hint: str, *, by_offset: bool = False
 ) -> tuple[list[Part], list[Passage]]:
-    room = budget.less(Quote(source, ""), more)
-    shown: list[Passage] = []
-    texts = []
-    for passage in candidates:
-        text = f"[{' > '.join(passage.path)}] {passage.url}\n\n{passage.text}\n"
-        if room.holds(text) or not shown:
-            shown.append(passage)
-            texts.append(text)
-            room = room.less(text)
-    return [Quote(source, "\n".join(texts)), more], shown
+    """The ranking has a hit. `hint` says how to read more; `by_offset` is for a tool that takes no `section`."""
+    missing = ", ".join(shorten(word, 30) for word in ranking.missing[:_MISSING_WORDS])
+    notes = f"No match for: {missing}. {hint}" if missing else hint
+    room = budget.less(Quote(source, ""), notes)
+    for_next = Budget(min(room.chars // _NEXT_SHARE, 1_000), min(room.bytes // _NEXT_SHARE, 3_000), _NEXT_SECTIONS + 3)
+    while True:
+        choices = choose(ranking.hits, Budget(*(a - b for a, b in zip(room, for_next, strict=True))), _label)
+        passages = [_passage(choice) for choice in choices]
+        text = as_markdown(passages)
+        shown = {id(choice.hit) for choice in choices}
+        others = [hit for hit in ranking.hits if id(hit) not in shown]
+        text += _next_sections(others, source, room.less(f"{text}\n"), by_offset)
+        # Marking lengthens text that holds our own tag.
+        quote = Quote(source, text)
+        if budget.less(notes).holds(quote.marked()) or room.chars <= 0:
+            return [quote, notes], passages
+        room = Budget(room.chars * 4 // 5, room.bytes * 4 // 5, room.lines)
+
+
+def as_markdown(passages: Sequence[Passage]) -> str:
+    return "\n\n".join(f"{_heading(passage.path, passage.url)}\n\n{passage.text}" for passage in passages)
+
+
+def _passage(choice: Choice) -> Passage:
+    piece = choice.hit.entry.piece
+    start, end = max(piece.start + choice.start, 0), piece.start + choice.end
+    return Passage(path=list(piece.path), url=_url(choice.hit), text=choice.text, start=start, end=end)
+
+
+def _label(hit: Hit) -> str:
+    return _heading(hit.entry.piece.path, _url(hit))
+
+
+def _heading(path: Sequence[str], url: str) -> str:
+    steps = list(path)
+    while len(steps) > 3 and len(" > ".join(steps)) > _LONGEST_PATH:
+        steps[1 : 2 + (steps[1] == "…")] = ["…"]
+    return f"## {' > '.join(steps)}\n{url}" if steps else f"## {url}"
+
+
+def _url(hit: Hit) -> str:
+    source, anchor = hit.entry.source, hit.entry.piece.anchor
+    return f"{source}#{anchor.replace(' ', '%20')}" if anchor and "://" in source else source
+
+
+def _next_sections(hits: list[Hit], source: str, room: Budget, by_offset: bool) -> str:
+    lines: dict[tuple[str, tuple[str, ...]], str] = {}
+    room = room.less(_NEXT_LABEL)
+    for hit in hits:
+        piece = hit.entry.piece
+        # A site's pages are named from its root.
+        page = hit.entry.source.removeprefix(source)
+        place = f"#{piece.anchor}" if piece.is_at_anchor and not by_offset else f" @{max(piece.start, 0)}"
+        title = shorten(piece.path[-1] if piece.path else piece.text, 50)
+        line = f"- {title}: {(page + place).strip()}"
+        if (page, piece.path) not in lines and room.holds(line):
+            lines[page, piece.path] = line
+            room = room.less(line)
+        if len(lines) == _NEXT_SECTIONS:
+            break
+    return "\n".join([f"\n\n{_NEXT_LABEL}", *lines.values()]) if lines else ""

@@ -12,7 +12,6 @@ from webken.passages.outline import DEFINITION, Outline, Section, outline_of
 from webken.passages.passage import Passage
 from webken.passages.sections import find_section, nearest_sections
 from webken.passages.windows import Window, window
-from webken.tools.answers import Candidate, candidates_in, show_passages
 
 QUERY_CHARS = 8_000
 """The budget of a call with a query, unless it names one."""
@@ -123,16 +122,20 @@ class _View:
         return [label, Quote(self.source, listing)] if listing else []
 
     def answer(self, outline: Outline, query: str, start: int, stop: int) -> Excerpt:
+        # Imported here, so that reading a page without a query never pays for ranking.
+        from webken.passages.searching import search
+        from webken.tools.answers import as_markdown, show_passages
+
         total = len(self.document.markdown)
-        candidates: list[Candidate] = candidates_in(self.document, self.source, query, start, stop)
-        if not candidates:
+        ranking = search(query, [(self.document, self.source)], start, stop)
+        if not ranking.hits:
             notice = f"No passage matches the query. Try other words, or read it all: {self.spell(self.call())}"
             parts = [notice, *self.contents(outline, start, stop)]
             return Excerpt(parts if self.budget.holds(render(parts)) else [notice], "", 0, 0, total)
-        more = self.call(section="ANCHOR") if self.takes_section else self.call(offset=0)
-        parts, passages = show_passages(candidates, self.source, self.budget, f"Read more: {self.spell(more)}")
-        text = "\n\n".join(passage.text for passage in passages)
-        return Excerpt(parts, text, passages[0].start, passages[0].end, total, passages=passages)
+        how = "`section` (after #) or `offset` (after @)" if self.takes_section else "`offset` (after @)"
+        hint = f"Best first. To read more, pass {how} instead of `query`."
+        parts, passages = show_passages(ranking, self.source, self.budget, hint, by_offset=not self.takes_section)
+        return Excerpt(parts, as_markdown(passages), passages[0].start, passages[0].end, total, passages=passages)
 
     def refuse_section(self, outline: Outline, name: str) -> Section:
         nearest = nearest_sections(outline, name, _NEAREST)

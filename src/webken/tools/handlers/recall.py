@@ -1,0 +1,148 @@
+"""Runs web_recall."""
+
+import asyncio
+from functools import cache
+
+from webken.context import Context
+from webken.model.document import Document
+from webken.model.errors import Error
+from webken.model.result import Budget, Part, Reply
+from webken.model.text import Call, Quote, printable, shorten
+from webken.passages.queries import parse_query
+from webken.passages.ranking import Ranking, rank
+from webken.passages.searching import search
+from webken.policy.urls import Url, try_url
+from webken.store.history import History, Record
+from webken.store.pieces import find_candidates
+from webken.tools.answers import show_passages
+from webken.tools.excerpts import QUERY_CHARS, excerpt
+from webken.tools.recall import RecallArgs, RecallData
+from webken.tools.remembering import Memory
+
+_SOURCE = "earlier results"
+_HINT = "Best first. To read more, pass a URL as `item`, with `offset` (after @)."
+
+
+async def run(args: RecallArgs, context: Context) -> Reply[RecallData]:
+    budget = context.budget_or(QUERY_CHARS) if args.query else context.budget
+    if args.id:
+        return await _from_result(args.id.strip().lower(), args, context, budget)
+    if isinstance(args.item, str) and not args.item.isdecimal():
+        return await _show(_latest(args.item, context), args.item, args, context, budget, RecallData(items=[args.item]))
+    if args.query and args.item is None:
+        return await _search_everything(args.query, context, budget)
+    raise Error(
+        "bad_arguments", "web_recall needs an `id` or a `query`.", "Each search and fetch result states its id."
+    )
+
+
+async def _from_result(result_id: str, args: RecallArgs, context: Context, budget: Budget) -> Reply[RecallData]:
+    memory = context.shared(Memory)
+    record = memory.on_disk(context).record(result_id) or memory.in_session(context).record(result_id)
+    if record is None:
+        message = f"No result of this project has the id {shorten(result_id, 40)!r}: it is mistyped or has expired."
+        raise Error("unknown_id", message, "Make the search or fetch again, or recall with only a `query`.")
+    data = RecallData(id=result_id, items=[name for name, _ in record.items])
+    if args.item is not None or len(record.items) == 1:
+        name, digest = record.items[0 if args.item is None else _index_of(args.item, record, context)]
+        return await _show(_stored(digest, record, context), name, args, context, budget, data)
+    if not args.query:
+        call = context.caller.spell(Call("web_recall", {"id": result_id, "item": 0}))
+        return Reply([f"This result has {len(record.items)} items. Choose one: {call}", _listing(record)], data)
+    documents = [(_stored(digest, record, context), name) for name, digest in record.items]
+    allowed = [(document, document.url or name) for document, name in documents if _is_allowed(document.url, context)]
+    return _answer(search(args.query, allowed), "this result", [], budget, data)
+
+
+async def _show(
+    document: Document, name: str, args: RecallArgs, context: Context, budget: Budget, data: RecallData
+) -> Reply[RecallData]:
+    if url := _web_url(document.url):
+        await context.gate.permit(url, "read")
+    notice = "Recalled as it was when it was read."
+    shown = excerpt(
+        document,
+        source=document.url or name,
+        budget=budget.less(notice),
+        again=Call("web_recall", {"id": data.id, "item": args.item, "max_chars": args.max_chars}),
+        spell=context.caller.spell,
+        query=args.query,
+        offset=args.offset,
+    )
+    data.markdown, data.passages, data.next_offset = document.markdown, shown.passages, shown.next_offset
+    return Reply([notice, *shown.parts], data)
+
+
+async def _search_everything(text: str, context: Context, budget: Budget) -> Reply[RecallData]:
+    memory = context.shared(Memory)
+    histories = memory.searchable(context)
+    if any(history.count_waiting() for history in histories):
+        await asyncio.wait([memory.index_soon(*histories, delay=0)], timeout=context.deadline.remaining * 0.8)
+    waiting = sum(history.count_waiting() for history in histories)
+    notes: list[Part] = [f"{waiting} pages are not searchable yet; a later call carries on."] if waiting else []
+    query = parse_query(text)
+    is_allowed = cache(lambda source: _is_allowed(source, context))
+    found = (find_candidates(history.database, query) for history in histories)
+    allowed = (each._replace(entries=[entry for entry in each.entries if is_allowed(entry.source)]) for each in found)
+    scope = f"what this {'session' if context.caller.remote else 'project'} has read"
+    return _answer(rank(query, *allowed), scope, notes, budget, RecallData())
+
+
+def _answer(ranking: Ranking, scope: str, notes: list[Part], budget: Budget, data: RecallData) -> Reply[RecallData]:
+    if not ranking.hits:
+        return Reply([f"No passage of {scope} matches the query. Try other words, or web_search.", *notes], data)
+    parts, data.passages = show_passages(ranking, _SOURCE, budget.less(*notes), _HINT, by_offset=True)
+    return Reply([*parts, *notes], data)
+
+
+def _histories(context: Context) -> list[History]:
+    memory = context.shared(Memory)
+    return [memory.in_session(context), memory.on_disk(context)]
+
+
+def _find(digest: bytes, context: Context) -> Document | None:
+    return next(filter(None, (history.document(digest) for history in _histories(context))), None)
+
+
+def _stored(digest: bytes, record: Record, context: Context) -> Document:
+    if document := _find(digest, context):
+        return document
+    message = "That result has expired: it was private to an earlier session, or made room for newer ones."
+    raise Error("expired", message, "Read it again:", Call(record.tool, record.arguments))
+
+
+def _latest(item: str, context: Context) -> Document:
+    url = _web_url(item)
+    source = url.resource if url else printable(item)
+    for history in context.shared(Memory).searchable(context):
+        if document := history.latest_from(source):
+            return document
+    call = Call("web_fetch", {"url": item}) if url else None
+    remedy = "Read it:" if url else "Give the result's `id`, or a `query` alone."
+    raise Error("unknown_item", "Nothing is stored under that `item`.", remedy, call)
+
+
+def _index_of(item: str | int, record: Record, context: Context) -> int:
+    names = [name for name, _ in record.items]
+    if item in names:
+        return names.index(str(item))
+    if str(item).isdecimal() and int(item) < len(names):
+        return int(item)
+    wanted = url.resource if (url := _web_url(str(item))) else str(item).casefold()
+    for index, (name, digest) in enumerate(record.items):
+        if wanted == name.casefold() or (url and (document := _find(digest, context)) and document.url == wanted):
+            return index
+    raise Error("unknown_item", "That result has no such item.", "Pass one of these as `item`.", quote=_listing(record))
+
+
+def _listing(record: Record) -> Quote:
+    return Quote(_SOURCE, "\n".join(f"{index}: {shorten(name, 200)}" for index, (name, _) in enumerate(record.items)))
+
+
+def _web_url(source: str | None) -> Url | None:
+    return try_url(source) if source and source.startswith(("http://", "https://")) else None
+
+
+def _is_allowed(source: str | None, context: Context) -> bool:
+    url = _web_url(source)
+    return url is None or context.gate.decide(url, "read").allowed
