@@ -29,10 +29,14 @@ class Error(Exception):
         self.quote = quote
         self.status = status
 
+    def advice(self, spell: Speller = spell_as_tool_call) -> str:
+        """The cause and the remedy."""
+        remedy = f"{self.remedy} {spell(self.call)}".strip() if self.call else self.remedy
+        return f"{self.message}\n{remedy}".rstrip()
+
     def explain(self, spell: Speller = spell_as_tool_call) -> str:
-        """The whole failure, as a model or a person reads it."""
-        advice = f"{self.remedy} {spell(self.call)}".strip() if self.call else self.remedy
-        return "\n".join(part for part in (self.message, advice, self.quote.marked() if self.quote else "") if part)
+        """The whole failure, as a model reads it."""
+        return f"{self.advice(spell)}\n{self.quote.marked()}" if self.quote else self.advice(spell)
 
     def as_data(self) -> dict[str, Any]:
         call = self.call and {"tool": self.call.tool, "arguments": self.call.arguments}

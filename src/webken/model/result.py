@@ -68,6 +68,8 @@ class Result(Generic[Data]):
     images: list[Image] = field(default_factory=list)
     failed: bool = False
     """The work stopped part of the way, as when the third of five browser steps fails."""
+    parts: list[Part] = field(default_factory=list, repr=False)
+    """The pieces of `text`, for a face that shows our words apart from the source's."""
 
     def __str__(self) -> str:
         return self.text
