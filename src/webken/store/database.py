@@ -1,0 +1,95 @@
+"""SQLite for data that can be made again: a damaged, deleted, full or busy file is a miss, never a failure."""
+
+import sqlite3
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, TypeVar
+
+from webken.store.paths import make_private_folder
+
+T = TypeVar("T")
+_BUSY_SECONDS = 2
+_DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+
+
+class Database:
+    def __init__(self, path: Path | None, schema: str) -> None:
+        """With no path it lives in memory. `schema` runs at every opening; a new schema takes a new file name."""
+        self.path = path
+        self._schema = schema
+        self._connection: sqlite3.Connection | None = None
+        self._inode = 0
+
+    def read(self, sql: str, parameters: Sequence[object] = ()) -> list[Any]:
+        """The rows, or none when the database cannot be read."""
+        return self._attempt(lambda connection: connection.execute(sql, parameters).fetchall()) or []
+
+    def write(self, work: Callable[[sqlite3.Connection], T]) -> T | None:
+        """Run `work` in one transaction. None when the database cannot be written."""
+
+        def transact(connection: sqlite3.Connection) -> T:
+            with connection:
+                connection.execute("BEGIN IMMEDIATE")
+                return work(connection)
+
+        return self._attempt(transact)
+
+    def close(self) -> None:
+        if self._connection:
+            self._connection.close()
+        self._connection = None
+
+    def _attempt(self, work: Callable[[sqlite3.Connection], T]) -> T | None:
+        try:
+            return work(self._open())
+        except sqlite3.ProgrammingError:
+            raise
+        except sqlite3.DatabaseError as error:
+            if getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF in _DAMAGED:
+                self._discard()
+        except (OSError, UnicodeDecodeError):
+            self.close()
+        return None
+
+    def _open(self) -> sqlite3.Connection:
+        if self._connection and (not self.path or self._inode == _inode(self.path)):
+            return self._connection
+        self.close()
+        if self.path:
+            make_private_folder(self.path.parent)
+            # Opening and closing a file would drop the locks that this process's other connections hold on it.
+            if not self.path.exists():
+                self.path.touch(mode=0o600)
+            self._inode = _inode(self.path)
+        connection = sqlite3.connect(
+            self.path or ":memory:", timeout=_BUSY_SECONDS, isolation_level=None, check_same_thread=False
+        )
+        try:
+            connection.executescript(f"PRAGMA synchronous=OFF; PRAGMA journal_mode=WAL; {self._schema}")
+        except sqlite3.Error:
+            connection.close()
+            raise
+        self._connection = connection
+        return connection
+
+    def _discard(self) -> None:
+        self.close()
+        for suffix in ("", "-wal", "-shm") if self.path else ():
+            with suppress(OSError):
+                Path(f"{self.path}{suffix}").unlink()
+
+
+def used_bytes(connection: sqlite3.Connection) -> int:
+    """How much the database holds, at no cost that grows with it."""
+    pages, free, size = (
+        connection.execute(f"PRAGMA {name}").fetchone()[0] for name in ("page_count", "freelist_count", "page_size")
+    )
+    return int((pages - free) * size)
+
+
+def _inode(path: Path) -> int:
+    try:
+        return path.stat().st_ino
+    except FileNotFoundError:
+        return -1
