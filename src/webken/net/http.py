@@ -1,0 +1,235 @@
+"""The one HTTP client: resolve, check, and connect to the checked address, on every hop."""
+
+import asyncio
+import json as jsonlib
+import os
+import ssl
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from urllib.parse import urlencode
+
+import httpcore2
+import httpx2
+
+from webken.extract.sniffing import is_binary
+from webken.model.errors import Error
+from webken.net.connections import Connections, NothingListens
+from webken.net.gate import Gate
+from webken.net.network import Route
+from webken.net.response import Response
+from webken.policy.decisions import redirect_fault
+from webken.policy.urls import Url, parse_url, try_url
+
+Headers = Mapping[str, str]
+
+MAX_REDIRECTS = 10
+_REDIRECTS = (301, 302, 303, 307, 308)
+_PASSING_STATUSES = (408, 429, 500, 502, 503, 504)
+_RETRY_PAUSE = 0.25
+_HTTPS_CONNECT_SECONDS = 4
+_ERROR_BODY_BYTES = 2**20
+_BROKEN = (httpcore2.NetworkError, httpcore2.RemoteProtocolError, OSError)
+
+
+@dataclass
+class Http:
+    connections: Connections
+    gate: Gate
+
+    async def get(
+        self,
+        url: Url | str,
+        headers: Headers | None = None,
+        *,
+        ask: bool = True,
+        method: str = "GET",
+        headers_at: Mapping[str, Headers] | None = None,
+        retry: bool = True,
+    ) -> Response:
+        """Read a URL, following the redirects that are allowed. Error statuses are returned, not raised.
+
+        `headers` go to every hop, so they must hold no secret; `headers_at` adds some for exactly one URL.
+        """
+        chain = _Chain(self, method, headers or {}, headers_at or {}, ask, self.gate.settings.retries * retry)
+        return await chain.follow(parse_url(url) if isinstance(url, str) else url)
+
+    async def service(
+        self,
+        method: str,
+        url: str,
+        *,
+        headers: Headers | None = None,
+        params: Mapping[str, object] | None = None,
+        json: object = None,
+    ) -> Response:
+        """Call a service whose base URL is a setting, and so the user's own. No redirect and no retry."""
+        target = parse_url(url + ("&" if "?" in url else "?") + urlencode(params, doseq=True) if params else url)
+        if target.scheme not in ("http", "https"):
+            raise Error("bad_settings", f"{target.shown} is not an http or https URL.", "Check the service's setting.")
+        proxy_resolves = self.gate.settings.proxy_resolves_names
+        addresses = await self.gate.network.addresses_of(target, proxy_resolves=proxy_resolves)
+        body = None if json is None else jsonlib.dumps(json).encode()
+        sent = {**({"Content-Type": "application/json"} if body else {}), **(headers or {})}
+        # Pooled with the private connections, since nothing has checked where it leads.
+        return replace(await self.send(Route(target, addresses, private=True), method, sent, body), private=False)
+
+    async def send(
+        self,
+        route: Route,
+        method: str,
+        headers: Headers,
+        body: bytes | None = None,
+        *,
+        connect_seconds: float | None = None,
+    ) -> Response:
+        """One request on a checked route."""
+        settings, url = self.gate.settings, route.url
+        sent = {"User-Agent": settings.user_agent, "Accept-Encoding": "gzip, deflate, br, zstd", **headers}
+        try:
+            async with self.connections.open(
+                route, method, sent, body, ca_file=settings.ca_file, connect_seconds=connect_seconds
+            ) as response:
+                content = await self._read(response, url, method)
+        except (*_BROKEN, httpx2.DecodingError, httpcore2.LocalProtocolError) as error:
+            raise _failure(url, error) from None
+        return Response(url, response.status_code, response.headers, content, route.private, (url,))
+
+    async def _read(self, response: httpx2.Response, url: Url, method: str) -> bytes:
+        settings = self.gate.settings
+        length = response.headers.get("content-length", "")
+        declared = int(length) if length.isdigit() and method != "HEAD" else 0
+        body, limit = bytearray(), 0
+        async for chunk in response.aiter_bytes():
+            body += chunk
+            if response.status_code >= 300:
+                # Nobody reads far into an error or a redirect.
+                if len(body) > _ERROR_BODY_BYTES:
+                    break
+            elif len(body) >= 1024 or limit:
+                limit = limit or (
+                    settings.max_document_bytes if is_binary(bytes(body[:1024])) else settings.max_page_bytes
+                )
+                if max(declared, len(body)) > limit:
+                    raise too_large(url.shown, limit)
+        return bytes(body)
+
+
+@dataclass
+class _Chain:
+    """One request and its redirects."""
+
+    http: Http
+    method: str
+    headers: Headers
+    headers_at: Mapping[str, Headers]
+    ask: bool
+    retries: int
+    cookies: dict[tuple[str, str], str] = field(default_factory=dict)
+
+    async def follow(self, first: Url) -> Response:
+        response = await self._first(first)
+        hops, private = [response.url], response.private
+        while response.status in _REDIRECTS and "location" in response.headers:
+            if len(hops) > MAX_REDIRECTS:
+                message = f"{first.shown} was not read: it redirects more than {MAX_REDIRECTS} times, or in a loop."
+                raise Error("too_many_redirects", message, "It may need a login or a browser.")
+            self._keep_cookies(response)
+            response = await self._next(response)
+            hops.append(response.url)
+            private |= response.private
+        return replace(response, hops=tuple(hops), private=private)
+
+    async def _first(self, url: Url) -> Response:
+        """A public http URL is tried as HTTPS, and as typed only if nothing listens there."""
+        secure = url.as_https()
+        if secure != url:
+            route = await self._authorize(secure if self.http.gate.decide(secure, "read").allowed else url)
+            if not route.private:
+                try:
+                    return await self._send(await self._authorize(secure), _HTTPS_CONNECT_SECONDS)
+                except Error as error:
+                    if error.code != "connection_refused":
+                        raise
+        return await self._send(await self._authorize(url))
+
+    async def _next(self, redirect: Response) -> Response:
+        source = redirect.url
+        if not (target := try_url(redirect.headers["location"], source.href)):
+            raise Error(
+                "bad_redirect", f"{source.shown} redirects to something that is not a URL.", "Try another page."
+            )
+        if source.fragment and not target.fragment:
+            target = parse_url(f"#{source.fragment}", target.href)
+        # Servers behind a proxy often write http:// for their own HTTPS pages.
+        if source.scheme == "https" and target.as_https().resource != source.resource and target.host == source.host:
+            target = target.as_https()
+        if fault := redirect_fault(source, target):
+            cause = "that is a downgrade to plain HTTP" if fault == "downgrade" else "that is not a web port"
+            message = f"{source.shown} redirects to {target.shown}, which was not followed: {cause}."
+            raise Error("refused", message, "Use another source.")
+        try:
+            route = await self._authorize(target)
+        except Error as error:
+            message = f"{source.shown} redirects elsewhere, and that was not followed. {error.message}"
+            raise Error(error.code, message, error.remedy) from None
+        return await self._send(route)
+
+    async def _authorize(self, url: Url) -> Route:
+        return await self.http.gate.authorize(url, "read", ask=self.ask)
+
+    async def _send(self, route: Route, connect_seconds: float | None = None) -> Response:
+        headers = {**self.headers, **self.headers_at.get(route.url.resource, {}), **self._cookies_for(route.url)}
+        while True:
+            try:
+                response = await self.http.send(route, self.method, headers, connect_seconds=connect_seconds)
+            except Error as error:
+                if error.code != "connection_lost" or not await self._wait_to_retry(None):
+                    raise
+            else:
+                if response.status not in _PASSING_STATUSES or not await self._wait_to_retry(response.retry_after):
+                    return response
+
+    async def _wait_to_retry(self, asked_pause: float | None) -> bool:
+        pause = _RETRY_PAUSE if asked_pause is None else asked_pause
+        if self.retries <= 0 or pause > self.http.gate.deadline.remaining * 0.75:
+            return False
+        self.retries -= 1
+        await asyncio.sleep(pause)
+        return True
+
+    def _keep_cookies(self, redirect: Response) -> None:
+        """Some sites redirect until they get their cookie back. These last for this chain alone."""
+        for line in redirect.headers.get_list("set-cookie"):
+            name, _, value = line.partition(";")[0].partition("=")
+            self.cookies[redirect.url.origin, name.strip()] = value.strip()
+
+    def _cookies_for(self, url: Url) -> Headers:
+        pairs = [f"{name}={value}" for (origin, name), value in self.cookies.items() if origin == url.origin]
+        return {"Cookie": "; ".join(pairs)} if pairs else {}
+
+
+def too_large(source: str, limit: int) -> Error:
+    size = f"{limit / 2**20:.3g} MB" if limit >= 2**20 else f"{limit:,} bytes"
+    remedy = "Look for a smaller page, or have the user raise `max_page_bytes` or `max_document_bytes`."
+    return Error("too_large", f"{source} was not read: it is larger than the limit of {size}.", remedy)
+
+
+def _failure(url: Url, error: Exception) -> Error:
+    unread = f"{url.shown} was not read"
+    if isinstance(error, NothingListens):
+        cause = os.strerror(error.errno) if error.errno else error.strerror
+        message = f"{unread}: could not connect to {url.host} on port {url.port} ({cause})."
+        return Error("connection_refused", message, "Check the address, and that the server is running.")
+    if isinstance(error, ssl.SSLCertVerificationError):
+        remedy = "If the user's network has its own certificate authority, they can set `ca_file`."
+        return Error("tls", f"{unread}: its certificate is not trusted ({error.verify_message}).", remedy)
+    if isinstance(error, ssl.SSLError):
+        return Error("tls", f"{unread}: TLS failed ({error.reason}).", "If that port speaks plain HTTP, use http://.")
+    if isinstance(error, httpx2.DecodingError):
+        return Error("bad_response", f"{unread}: its compressed body is damaged or truncated.", "Try again later.")
+    if isinstance(error, httpcore2.LocalProtocolError):
+        return Error(
+            "bad_request", f"{unread}: a header holds a character that HTTP forbids.", "Check keys and settings."
+        )
+    message = f"{unread}: the connection broke, or the response was truncated or was not HTTP."
+    return Error("connection_lost", message, "Try again later.")

@@ -1,0 +1,55 @@
+"""What a refusal tells the model and its user."""
+
+import shlex
+
+from webken.model.caller import Capability
+from webken.model.errors import Error
+from webken.policy.addresses import reach_of_host
+from webken.policy.decisions import LONGEST_URL, Decision
+from webken.policy.urls import Url
+
+ACTIVITIES: dict[Capability, str] = {
+    "read": "read",
+    "browse": "open in the isolated browser",
+    "chrome-read": "read in your signed-in Chrome",
+    "chrome-act": "click and type in your signed-in Chrome",
+}
+
+_REFUSALS = {
+    "scheme": ("only http and https URLs are read", "Give an http or https URL, or a file's path."),
+    "credentials": ("it holds a user name or password", "Leave the credentials out of the URL."),
+    "too_long": (f"it is over {LONGEST_URL:,} characters long", "Give a shorter URL."),
+    "deny_list": ("the user's deny list has {rule}", "Use another source."),
+    "reserved_address": (
+        "it leads to a link-local, metadata, multicast or reserved address",
+        "No grant allows these. For a server on this machine, use localhost.",
+    ),
+    "vpn_address": (
+        "its name resolves into 198.18.0.0/15, which some VPNs and proxies use for every name",
+        "On such a network the user can allow that range alone: webken config set vpn_addresses true",
+    ),
+}
+
+
+def refused(url: Url, decision: Decision) -> Error:
+    cause, remedy = _REFUSALS[decision.reason]
+    return Error("refused", f"{url.shown} is refused: {cause.format(rule=decision.rule)}.", remedy)
+
+
+def declined(target: str) -> Error:
+    return Error("not_permitted", f"The user did not allow {target}.", "Do not try it again unless they ask.")
+
+
+def not_granted(url: Url, capability: Capability, decision: Decision, damage: Error | None, *, remote: bool) -> Error:
+    """For when nobody can be asked."""
+    kind = "a private address, which needs" if decision.private else "an origin that needs"
+    message = f"{url.shown} is not allowed: {url.origin} is {kind} a `{capability}` grant."
+    is_hidden = decision.private and reach_of_host(url.host) == "public"
+    if remote:
+        key = "allow_private" if is_hidden else "allow"
+        return Error("not_permitted", message, f"The server's operator can add it to the `{key}` setting.")
+    options = [*["--private"] * is_hidden, *([] if capability in ("read", "browse") else ["--to", capability])]
+    remedy = f"The user can grant it by running: {shlex.join(['webken', 'allow', url.origin, *options])}"
+    if not options:
+        remedy += f" (or by setting WEBKEN_ALLOW={shlex.quote(url.origin)})"
+    return Error("not_permitted", message, f"{remedy}\n{damage}" if damage else remedy)

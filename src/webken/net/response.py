@@ -1,0 +1,38 @@
+"""A whole HTTP response."""
+
+import time
+from dataclasses import dataclass
+from email.utils import parsedate_to_datetime
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from webken.extract.decoding import decode
+from webken.policy.urls import Url
+
+if TYPE_CHECKING:
+    import httpx2
+
+
+@dataclass
+class Response:
+    url: Url
+    status: int
+    headers: "httpx2.Headers"
+    body: bytes
+    private: bool = False
+    """Some hop was a private address."""
+    hops: tuple[Url, ...] = ()
+    """Every URL that was asked, the last one included."""
+
+    @cached_property
+    def text(self) -> str:
+        return decode(self.body, self.headers.get("content-type"))
+
+    @property
+    def retry_after(self) -> float | None:
+        """In seconds, whether the header gives a number or a date."""
+        value = self.headers.get("retry-after", "").strip()
+        try:
+            return float(value) if value.isdigit() else max(0.0, parsedate_to_datetime(value).timestamp() - time.time())
+        except ValueError:
+            return None
