@@ -1,15 +1,18 @@
 """How a tool is declared. Every face takes its names, schema and help from here."""
 
+import re
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from functools import cached_property
 from pkgutil import resolve_name
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import msgspec
 from msgspec import Meta, Struct
 
+from webken.model.errors import Error
 from webken.model.result import Reply
+from webken.model.text import shorten
 
 if TYPE_CHECKING:
     from webken.context import Context
@@ -21,6 +24,9 @@ Offset = Annotated[int, Meta(ge=0, description="Character to continue from.")]
 
 class Args(Struct, kw_only=True, forbid_unknown_fields=True, omit_defaults=True):
     """A tool's arguments."""
+
+
+A = TypeVar("A", bound=Struct)
 
 
 @dataclass(frozen=True)
@@ -38,16 +44,38 @@ class Tool:
         handler: Callable[[Any, Context], Awaitable[Reply[Any]]] = resolve_name(self.handler)
         return handler
 
+    def validate(self, arguments: object) -> Args:
+        return validated(arguments, self.args, self.name)
+
     @cached_property
     def input_schema(self) -> dict[str, Any]:
-        return _schema(self.args, compact=True)
+        return json_schema(self.args, compact=True)
 
     @cached_property
     def output_schema(self) -> dict[str, Any]:
-        return _schema(self.data, compact=False)
+        return json_schema(self.data, compact=False)
 
 
-def _schema(struct: type[Struct], *, compact: bool) -> dict[str, Any]:
+def validated(arguments: object, kind: type[A], tool: str) -> A:
+    """Models often send null for "not given" and "3" for 3, so both are accepted."""
+    if isinstance(arguments, dict):
+        arguments = {name: value for name, value in arguments.items() if value is not None}
+    try:
+        return msgspec.convert(arguments, kind, strict=False)
+    except (msgspec.ValidationError, UnicodeError) as error:
+        cause = shorten(str(error).replace("$.", "").replace("Object contains unknown field", "unknown argument"), 300)
+    fields = json_schema(kind, compact=True)["properties"]
+    if place := re.search(r" - at `(\w+)(\[\d+\])?(?:\.(\w+))?", cause):
+        field = fields.get(place[1], {})
+        field = field.get("items", field) if place[2] else field
+        field = field.get("properties", {}).get(place[3], field)
+        if "enum" in field:
+            raise Error("bad_arguments", f"{tool}: {cause}.", f"Choose from {', '.join(field['enum'])}.")
+        fields = field.get("properties", fields)
+    raise Error("bad_arguments", f"{tool}: {cause}.", f"It takes {', '.join(fields)}.")
+
+
+def json_schema(struct: type[Struct], *, compact: bool) -> dict[str, Any]:
     """JSON Schema with no references, which several hosts cannot follow.
 
     The compact form is sent to a model with every request, so it leaves out what validation reports anyway.

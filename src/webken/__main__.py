@@ -1,0 +1,3 @@
+from webken.faces.cli import main
+
+main()

@@ -1,0 +1,46 @@
+"""From bytes to a Document. Pure: nothing here reads a file or the network."""
+
+from webken.extract.decoding import decode
+from webken.extract.sniffing import Format, sniff
+from webken.extract.text import convert_markdown, convert_text
+from webken.model.document import Document
+from webken.model.errors import Error
+
+
+def convert(
+    data: bytes | str,
+    *,
+    url: str | None = None,
+    content_type: str | None = None,
+    raw: bool = False,
+    abs_links: bool = True,
+    pages: str | None = None,
+    password: str | None = None,
+) -> Document:
+    """Convert HTML, Markdown, text, a PDF, or an Office or EPUB file. The bytes decide which it is.
+
+    `url` resolves relative links. `raw` keeps a whole page, or gives a PDF's plain text layer.
+    """
+    if isinstance(data, str):
+        # The text is decoded already, so a charset that it or its content type names no longer holds.
+        data, content_type = data.encode(errors="replace"), f"{(content_type or '').partition(';')[0]}; charset=utf-8"
+    match sniff(data, content_type, url):
+        case Format.HTML:
+            from webken.extract.html import convert_html
+
+            return convert_html(decode(data, content_type), url=url, raw=raw, abs_links=abs_links)
+        case Format.MARKDOWN:
+            return convert_markdown(decode(data, content_type), url=url)
+        case Format.TEXT:
+            return convert_text(decode(data, content_type), url=url, content_type=content_type)
+        case Format.PDF:
+            from webken.extract.pdf import convert_pdf
+
+            return convert_pdf(data, url=url, raw=raw, pages=pages, password=password)
+        case Format.OFFICE:
+            from webken.extract.office import convert_office
+
+            return convert_office(data, url=url)
+        case other:
+            message = f"{url or 'The data'} is {'an image' if other is Format.IMAGE else 'binary'}, with no text."
+            raise Error("unsupported", message, "Give HTML, text, a PDF, or a docx, xlsx, pptx or EPUB file.")

@@ -1,0 +1,99 @@
+"""What some bytes are. Servers often name the wrong type, so the bytes have the last word."""
+
+import re
+from enum import Enum
+
+from webken.extract.decoding import decode
+from webken.extract.languages import file_name, language_of_name, language_of_type
+
+_HEAD = 2048
+_IMAGES = {
+    "image/png": re.compile(rb"\x89PNG\r\n"),
+    "image/jpeg": re.compile(rb"\xff\xd8\xff"),
+    "image/gif": re.compile(rb"GIF8[79]a"),
+    "image/webp": re.compile(rb"RIFF....WEBP", re.DOTALL),
+}
+_OFFICE_CONTAINERS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_UTF16_MARKS = (b"\xff\xfe", b"\xfe\xff")
+_CONTROL_BYTES = re.compile(rb"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
+_PROLOGUE = r"\s*(?:<\?xml[^>]*>\s*)?(?><!--.*?-->\s*)*"
+_WHOLE_PAGE = re.compile(_PROLOGUE + r"<(!doctype\s+html|html|head|body)[\s>]", re.IGNORECASE | re.DOTALL)
+_FRAGMENT = re.compile(
+    _PROLOGUE
+    + r"<(title|meta|link|script|style|main|article|section|header|nav|div|span|p|a|b|h[1-6]|ul|ol|dl|pre|table"
+    r"|blockquote|figure|details|img|br|code|em|strong|form|font|center)[\s/>]",
+    re.IGNORECASE | re.DOTALL,
+)
+_ANY_TAG = re.compile(r"<[a-zA-Z!]")
+_XML = re.compile(r"\s*<(\?xml|rss|feed|svg|urlset)[\s>]")
+_JSON = re.compile(r'\s*(\{\s*["}]|\[\s*([\[{"\]]|-?\d[\d.]*\s*[,\]]))')
+_OPENS_AS_MARKDOWN = re.compile(r"\s*(#{1,2} \S|---\r?\n\w+:|> )")
+_MARKDOWN_MARKS = re.compile(r"^(#{2,6} \S|```|[-*] \[)|\]\(\S+\)", re.MULTILINE)
+
+
+class Format(Enum):
+    HTML = "HTML"
+    MARKDOWN = "Markdown"
+    TEXT = "text"
+    PDF = "PDF"
+    OFFICE = "document"
+    IMAGE = "image"
+    BINARY = "binary file"
+
+
+def sniff(data: bytes, content_type: str | None = None, url: str | None = None) -> Format:
+    head = data[:_HEAD]
+    if _is_pdf(head, content_type):
+        return Format.PDF
+    if image_type(head):
+        return Format.IMAGE
+    if head.startswith(_OFFICE_CONTAINERS):
+        from webken.extract.office import is_office
+
+        is_named_so = file_name(url).endswith((".docx", ".xlsx", ".pptx", ".epub"))
+        return Format.OFFICE if is_named_so or is_office(data) else Format.BINARY
+    if is_binary(head) and "utf-16" not in (content_type or "").lower():
+        return Format.BINARY
+    return _text_format(decode(head, content_type), language_of_type(content_type), url)
+
+
+def image_type(data: bytes) -> str | None:
+    """For the kinds that models can see."""
+    return next((name for name, signature in _IMAGES.items() if signature.match(data)), None)
+
+
+def is_binary(head: bytes) -> bool:
+    """A stray control character does not make a page binary; one in fifty does."""
+    if head.startswith(_UTF16_MARKS):
+        return False
+    return _is_pdf(head, None) or len(_CONTROL_BYTES.findall(head)) * 50 > max(len(head), 50)
+
+
+def is_json(text: str) -> bool:
+    return bool(_JSON.match(text))
+
+
+def _is_pdf(head: bytes, content_type: str | None) -> bool:
+    # Readers allow junk before the signature, but so does a page that merely mentions it.
+    return head.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"%PDF-") or (
+        b"%PDF-" in head and "pdf" in (content_type or "")
+    )
+
+
+def _text_format(head: str, declared: str | None, url: str | None) -> Format:
+    named = language_of_name(url)
+    # A name such as page.php or item.json says nothing once the server calls the result HTML.
+    is_source = named not in (None, "html", "markdown", "text") and declared != "html"
+    if is_source:
+        return Format.TEXT
+    if _WHOLE_PAGE.match(head):
+        return Format.HTML
+    if is_json(head) or (_XML.match(head) and not _FRAGMENT.match(head)):
+        return Format.TEXT
+    if declared == "markdown" or (named == "markdown" and declared != "html") or file_name(url).startswith("llms"):
+        return Format.MARKDOWN
+    if _OPENS_AS_MARKDOWN.match(head) and named != "text" and (declared == "html" or _MARKDOWN_MARKS.search(head)):
+        return Format.MARKDOWN if declared in (None, "html") else Format.TEXT
+    if "html" in (declared, named):
+        return Format.HTML if _ANY_TAG.search(head) or head.isspace() else Format.TEXT
+    return Format.HTML if declared is None and named is None and _FRAGMENT.match(head) else Format.TEXT

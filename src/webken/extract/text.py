@@ -1,0 +1,33 @@
+"""Markdown, which is returned as it is, and other text, which is fenced."""
+
+import re
+
+from webken.extract.languages import language_of_name, language_of_type
+from webken.extract.sniffing import is_json
+from webken.model.document import Document
+
+_TITLE = re.compile(r"^(?:# +|title: *)(\S.*)", re.MULTILINE)
+_NOT_FOUND = re.compile(r"(404\W*)?(page )?not found\W*|404", re.IGNORECASE)
+_TITLE_WITHIN = 2_000
+_LONGEST_NOTICE = 3_000
+
+
+def convert_markdown(text: str, *, url: str | None = None) -> Document:
+    heading = _TITLE.search(text[:_TITLE_WITHIN].partition("```")[0])
+    title = heading[1].strip().strip("\"'") if heading else None
+    is_notice = title is not None and len(text) < _LONGEST_NOTICE and _NOT_FOUND.fullmatch(title)
+    return Document(markdown=text, kind="markdown", url=url, title=title, obstacle="not_found" if is_notice else None)
+
+
+def convert_text(text: str, *, url: str | None = None, content_type: str | None = None) -> Document:
+    stated = (language_of_type(content_type), language_of_name(url), "json" if is_json(text[:200]) else None)
+    # Had it been HTML, it would not be here.
+    language = next((each for each in stated if each not in (None, "html", "text")), None)
+    return Document(markdown=fence(text, language or "text"), kind="text", url=url)
+
+
+def fence(text: str, language: str = "") -> str:
+    """In a fence that the text cannot close."""
+    marks = "`" * max([3, *(len(run) + 1 for run in re.findall(r"`{3,}", text))])
+    ending = "" if text.endswith("\n") else "\n"
+    return f"{marks}{language}\n{text}{ending}{marks}\n"

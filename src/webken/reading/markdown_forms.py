@@ -1,0 +1,157 @@
+"""A page's own Markdown, where its site publishes one beside the HTML."""
+
+import asyncio
+import re
+import time
+from contextlib import suppress
+from itertools import pairwise
+
+from msgspec import Struct
+
+from webken.context import Context
+from webken.extract.decoding import decode
+from webken.extract.sniffing import Format, sniff
+from webken.extract.text import convert_markdown
+from webken.model.document import Document, Reading
+from webken.model.errors import Error
+from webken.policy.urls import Url, parse_url, try_url
+from webken.reading.downloads import Download, Downloads
+
+_LINK_HEADER = re.compile(r'<([^>]+)>(?=[^<]*rel="?alternate)(?=[^<]*type="?text/markdown)', re.IGNORECASE)
+_LINK_TARGET = re.compile(r"\]\([^)\s]*\)")
+_WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]|[^\W_]+")
+_DECLARED_SECONDS = 5
+_GUESS_SECONDS = 1.5
+_REMEMBER_SECONDS = 7 * 86_400
+_MOST_MISSES = 3
+_FORMS = {
+    "folder": ("{}.md", "{}/index.md", "{}/README.md"),
+    "html": ("{}.md", "{}.html.md", "{}.markdown"),
+    "bare": ("{}.md", "{}.markdown", "{}/index.md", "{}/README.md"),
+}
+
+
+class _Habit(Struct):
+    """What guessing has found on one site."""
+
+    forms: list[str]
+    """Those that paid. Empty when guessing does not."""
+    misses: int
+    learned_at: float
+
+
+async def markdown_form(context: Context, page: Reading, download: Download, *, fresh: bool) -> Reading | None:
+    """The page's declared Markdown alternate, or else a sibling file that is provably the same document."""
+    header = _LINK_HEADER.search(download.headers.get("link", ""))
+    declared = page.document.markdown_alternate or (header and header[1])
+    if declared and (url := try_url(declared, page.url)):
+        found = await _first_form(context, [url], page, fresh, is_declared=True)
+        return found and found[1]
+    return None if page.document.obstacle else await _guess(context, page, fresh)
+
+
+def _habit(context: Context, url: Url) -> _Habit | None:
+    habit = context.cache(private=False).load(f"siblings {url.origin}", _Habit)
+    return habit if habit and time.time() - habit.learned_at < _REMEMBER_SECONDS else None
+
+
+async def _guess(context: Context, page: Reading, fresh: bool) -> Reading | None:
+    url = parse_url(page.url)
+    habit = _habit(context, url)
+    if habit and not habit.forms:
+        return None
+    siblings = _siblings(url)
+    guesses = {sibling: form for form, sibling in siblings.items() if habit and form in habit.forms}
+    guesses = guesses or {sibling: form for form, sibling in siblings.items()}
+    guesses = {sibling: form for sibling, form in guesses.items() if context.gate.decide(sibling, "read").allowed}
+    if not guesses:
+        return None
+    found = await _first_form(context, list(guesses), page, fresh, is_declared=False)
+    forms, misses = (habit.forms, habit.misses + 1) if habit else ([], 0)
+    if found:
+        forms, misses = list(dict.fromkeys([*forms, guesses[found[0]]])), 0
+    if not habit or (forms, misses) != (habit.forms, habit.misses):
+        learned = _Habit(forms if misses < _MOST_MISSES else [], misses, time.time())
+        context.cache(private=False).save(f"siblings {url.origin}", learned)
+    return found and found[1]
+
+
+def _siblings(url: Url) -> dict[str, Url]:
+    """A page with a query is not a file, and `item.php` has no source beside it."""
+    stem = re.sub(r"\.html?$|/$", "", url.path)
+    kind = "folder" if url.path.endswith("/") else "html" if stem != url.path else "bare"
+    if url.query or (kind == "bare" and re.search(r"\.[a-z]{2,4}$", stem)):
+        return {}
+    return {form: parse_url(url.origin + form.format(stem)) for form in _FORMS[kind] if stem or "/" in form}
+
+
+async def _first_form(
+    context: Context, urls: list[Url], page: Reading, fresh: bool, *, is_declared: bool
+) -> tuple[Url, Reading] | None:
+    seconds = min(_DECLARED_SECONDS if is_declared else _GUESS_SECONDS, context.deadline.remaining / 2)
+
+    async def attempt(url: Url) -> tuple[Url, Reading] | None:
+        # The HTML is in hand, so nothing that goes wrong here may fail the call, hold it up or raise a prompt.
+        with suppress(Error, TimeoutError):
+            async with asyncio.timeout(seconds):
+                reading = await _read_form(context, url, page, fresh, is_declared)
+                return reading and (url, reading)
+        return None
+
+    return next(filter(None, await asyncio.gather(*map(attempt, urls))), None)
+
+
+async def _read_form(context: Context, url: Url, page: Reading, fresh: bool, is_declared: bool) -> Reading | None:
+    if page.url.startswith("https:") and url.scheme != "https":
+        return None
+    downloads = Downloads(context, url, ask=False)
+    download = await downloads.get(fresh=fresh)
+    content_type = download.headers.get("content-type")
+    is_text = sniff(download.body, content_type, download.url) in (Format.MARKDOWN, Format.TEXT)
+    if download.status != 200 or not is_text or (download.url != url.resource and not is_declared):
+        return None
+    document = convert_markdown(decode(download.body, content_type), url=page.url)
+    if document.obstacle or not (_may_stand_for if is_declared else _is_same)(document, page.document):
+        return None
+    downloads.keep(download)
+    document.title = page.document.title or document.title
+    return Reading(
+        document=document,
+        url=page.url,
+        how=f"Markdown from {url.shown}",
+        private=page.private or download.private,
+        age=page.age,
+        status=download.status,
+        content_type=content_type,
+        size=len(download.body),
+    )
+
+
+def _words(markdown: str) -> list[str]:
+    return _WORD.findall(_LINK_TARGET.sub("]", markdown).casefold())
+
+
+def _coverage(candidate: list[str], page: list[str]) -> float:
+    """The share of the page's word pairs that the candidate has."""
+    pairs = set(pairwise(page))
+    return len(pairs.intersection(pairwise(candidate))) / max(len(pairs), 1)
+
+
+def _may_stand_for(candidate: Document, page: Document) -> bool:
+    """The site's word is taken, unless it points a whole page at something else, such as its llms.txt."""
+    words, page_words = _words(candidate.markdown), _words(page.markdown)
+    return bool(words) and (
+        len(page_words) < 100 or _has_title_of(candidate, page) or _coverage(words, page_words) > 0.4
+    )
+
+
+def _is_same(candidate: Document, page: Document) -> bool:
+    words, page_words = _words(candidate.markdown), _words(page.markdown)
+    is_no_longer = len(words) <= 2 * len(page_words) + 200
+    return _has_title_of(candidate, page) and _coverage(words, page_words) >= 0.85 and is_no_longer
+
+
+def _has_title_of(candidate: Document, page: Document) -> bool:
+    """Against the page's first heading where it has one, since a <title> often holds the site's name too."""
+    title = _words(candidate.title or "")
+    return bool(title) and title in (_words(convert_markdown(page.markdown).title or ""), _words(page.title or ""))

@@ -1,0 +1,56 @@
+"""The errors for a response that stands in the way of a page instead of being it."""
+
+import re
+from http import HTTPStatus
+
+from webken.extract import convert
+from webken.model.document import Obstacle
+from webken.model.errors import Error
+from webken.model.text import Call, Quote, shorten
+from webken.policy.urls import Url
+from webken.reading.downloads import Download
+
+_IN_CHROME = 'If the user can open it, read it with web_browser and profile "chrome"; otherwise use another source.'
+_OBSTACLES: dict[Obstacle, tuple[str, str, str]] = {
+    "challenge": ("blocked", "the site answered with a bot challenge", f"Try the site's /llms.txt. {_IN_CHROME}"),
+    "login": ("login_required", "the site answered with a login page", _IN_CHROME),
+    "not_found": ("not_found", "the site answered with a not-found page", "Check the URL, or search for the page."),
+    "empty_shell": ("needs_javascript", "it has no readable text until its scripts run", "Render it:"),
+}
+_REMEDIES = {
+    401: f"It needs a login. {_IN_CHROME}",
+    403: _IN_CHROME,
+    404: "Check the URL, or search for the page.",
+    410: "It is gone: search for another source.",
+    429: "Wait, then try again.",
+}
+_QUOTED_BYTES = 200_000
+_LONGEST_QUOTE = 400
+
+
+def obstacle_error(url: Url, obstacle: Obstacle, status: int | None = None) -> Error:
+    code, cause, remedy = _OBSTACLES[obstacle]
+    call = Call("web_fetch", {"url": url.href, "via": "render"}) if obstacle == "empty_shell" else None
+    with_status = f" (HTTP {status})" if status else ""
+    return Error(code, f"{url.shown} was not read: {cause}{with_status}.", remedy, call, status=status)
+
+
+def download_error(url: Url, download: Download) -> Error:
+    """For a download whose status is not a success."""
+    try:
+        page = convert(download.body[:_QUOTED_BYTES], content_type=download.headers.get("content-type"), pages="1")
+    except Error:
+        page = None
+    if download.headers.get("cf-mitigated") == "challenge" or (page and page.obstacle == "challenge"):
+        return obstacle_error(url, "challenge", download.status)
+    said = shorten(re.sub(r"^`{3,}\w*$", "", page.markdown[:5000], flags=re.MULTILINE), _LONGEST_QUOTE) if page else ""
+    error = status_error(url, download.status, Quote(url.shown, said) if said else None)
+    if (pause := download.headers.get("retry-after", "")).isdigit():
+        error.remedy = f"Try again in {int(pause)} seconds."
+    return error
+
+
+def status_error(url: Url, status: int, quote: Quote | None = None) -> Error:
+    phrase = next((f" {known.phrase}" for known in HTTPStatus if known == status), "")
+    remedy = _REMEDIES.get(status, "Try again later, or use another source." if status >= 500 else "Check the URL.")
+    return Error("http_error", f"{url.shown} was not read: HTTP {status}{phrase}.", remedy, quote=quote, status=status)

@@ -1,0 +1,51 @@
+"""Reading a URL directly, in the best form that its site offers."""
+
+import time
+
+from msgspec import structs
+
+from webken.context import Context
+from webken.model.document import Reading
+from webken.model.errors import Error
+from webken.policy.urls import Url, parse_url
+from webken.reading.conversion import read_bytes
+from webken.reading.downloads import Download, Downloads
+from webken.reading.markdown_forms import markdown_form
+from webken.reading.obstacles import download_error, obstacle_error
+from webken.reading.options import ReadOptions
+
+
+async def read_page(context: Context, url: Url, options: ReadOptions) -> Reading:
+    downloads = Downloads(context, url, html=options.html)
+    download = await downloads.get(fresh=options.fresh)
+    try:
+        reading = await _read_download(context, download, options)
+    except Error as error:
+        # A PDF that needs a password or other pages is still the right file.
+        if error.status:
+            downloads.forget()
+        raise
+    downloads.keep(download)
+    return reading
+
+
+async def _read_download(context: Context, download: Download, options: ReadOptions) -> Reading:
+    final = parse_url(download.url)
+    if not 200 <= download.status < 300:
+        raise download_error(final, download)
+    reading = await read_bytes(
+        context,
+        download.body,
+        url=download.url,
+        content_type=download.headers.get("content-type"),
+        private=download.private,
+        options=options,
+        digest=download.digest,
+    )
+    age = time.time() - download.fetched_at if download.from_cache else None
+    reading = structs.replace(reading, status=download.status, age=age)
+    if reading.document.kind == "html" and not (options.raw or options.html):
+        reading = await markdown_form(context, reading, download, fresh=options.fresh) or reading
+    if obstacle := reading.document.obstacle:
+        raise obstacle_error(final, obstacle, download.status)
+    return reading

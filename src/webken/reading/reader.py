@@ -1,0 +1,98 @@
+"""Choosing how to read a target: a local file, a site's API, the page itself, a browser or a hosted reader."""
+
+import asyncio
+from contextlib import suppress
+
+from webken.context import Context
+from webken.extract.sniffing import is_binary
+from webken.model.document import Reading
+from webken.model.errors import Error
+from webken.policy.targets import interpret, urls_in
+from webken.policy.urls import Url, try_url
+from webken.reading.conversion import read_bytes
+from webken.reading.hosted import fall_back, read_hosted
+from webken.reading.options import ReadOptions
+from webken.reading.page import read_page
+from webken.reading.sites import read_site
+
+_DEFAULTS = ReadOptions()
+_TRUSTED = ("preapproved", "allow_list", "granted")
+
+
+def locate(context: Context, target: str) -> Url | str:
+    """The URL that the text names, or else the path of a local file."""
+
+    def exists(text: str) -> bool:
+        with suppress(OSError, ValueError):
+            return not context.caller.remote and (context.cwd / text).is_file()
+        return False
+
+    return interpret(target, exists)
+
+
+async def read(context: Context, target: str, options: ReadOptions = _DEFAULTS) -> Reading:
+    place = locate(context, target)
+    if isinstance(place, str):
+        return await _read_file(context, place, options)
+    reading = await _read_url(context, place, options)
+    _note_links(context, reading)
+    return reading
+
+
+async def _read_url(context: Context, url: Url, options: ReadOptions) -> Reading:
+    if options.via in ("firecrawl", "jina"):
+        return await read_hosted(context, url, options)
+    if options.via == "render":
+        return await _render(context, url, options)
+    return await read_site(context, url, options, _read_directly)
+
+
+async def _read_directly(context: Context, url: Url, options: ReadOptions) -> Reading:
+    try:
+        return await read_page(context, url, options)
+    except Error as error:
+        failure = error
+    if failure.code == "needs_javascript" and options.via == "auto":
+        try:
+            return await _render(context, url, options)
+        except Error as error:
+            is_missing = error.code == "no_browser"
+            failure = Error(failure.code, f"{failure.message} {error.message}", error.remedy) if is_missing else error
+    return await fall_back(context, url, options, failure)
+
+
+async def _render(context: Context, url: Url, options: ReadOptions) -> Reading:
+    if context.caller.remote and not context.settings.serve_browser:
+        raise Error("no_browser", "This server renders no pages.", "Its operator can turn `serve_browser` on.")
+    from webken.reading.rendered import read_rendered
+
+    return await read_rendered(context, url, options)
+
+
+async def _read_file(context: Context, path: str, options: ReadOptions) -> Reading:
+    if options.via not in ("auto", "direct", "firecrawl_fallback"):
+        remedy = "Leave `via` out. To run its scripts, open it with web_browser."
+        raise Error("bad_arguments", f"`via` {options.via} is for web pages, and {path} is a local file.", remedy)
+    real = await context.gate.authorize_file(path)
+    settings = context.settings
+    try:
+        with real.open("rb") as file:
+            limit = settings.max_document_bytes if is_binary(file.peek(1024)[:1024]) else settings.max_page_bytes
+            if real.stat().st_size > limit:
+                from webken.net.http import too_large
+
+                raise too_large(str(real), limit)
+            data = await asyncio.to_thread(file.read, limit)
+    except OSError as error:
+        raise Error("file_not_found", f"{real} cannot be read: {error.strerror}.", "Check its permissions.") from None
+    reading = await read_bytes(context, data, url=real.as_uri(), content_type=None, private=True, options=options)
+    if reading.document.kind == "html" and not reading.document.markdown.strip():
+        raise Error("empty", f"{real} has no readable text.", "If scripts fill it in, open it with web_browser.")
+    return reading
+
+
+def _note_links(context: Context, reading: Reading) -> None:
+    """A link on a page that the user trusts may be read with no prompt."""
+    gate = context.gate
+    if gate.minds_seen and (url := try_url(reading.url)) and gate.decide(url, "read").reason in _TRUSTED:
+        gate.note_seen(urls_in(reading.document.markdown))

@@ -1,0 +1,55 @@
+"""Reading a page after its scripts have run."""
+
+import time
+
+from msgspec import Struct, structs
+
+from webken.browsing.render import render_page
+from webken.context import Context
+from webken.model.document import Reading
+from webken.model.errors import Error
+from webken.policy.redact import is_signed
+from webken.policy.urls import Url, parse_url
+from webken.reading.conversion import read_bytes
+from webken.reading.obstacles import obstacle_error, status_error
+from webken.reading.options import ReadOptions
+
+
+class _Rendering(Struct):
+    html: bytes
+    url: str
+    status: int | None
+    made_at: float
+
+
+async def read_rendered(context: Context, url: Url, options: ReadOptions) -> Reading:
+    await context.gate.permit(url, "read")
+    cache, key = context.cache(private=False), f"rendered {url.href}"
+    stored = None if options.fresh else cache.load(key, _Rendering)
+    if stored and 0 <= (age := time.time() - stored.made_at) < context.settings.cache_seconds:
+        await context.gate.permit(parse_url(stored.url), "read")
+        return structs.replace(await _read(context, stored, options, private=False), age=age)
+
+    context.caller.progress(f"Rendering {url.shown}")
+    page = await render_page(context, url)
+    rendering = _Rendering(page.html.encode(errors="replace"), parse_url(page.url).href, page.status, time.time())
+    reading = await _read(context, rendering, options, private=page.private or is_signed(url))
+    if not reading.private:
+        cache.save(key, rendering)
+    return reading
+
+
+async def _read(context: Context, rendering: _Rendering, options: ReadOptions, *, private: bool) -> Reading:
+    final, content_type = parse_url(rendering.url), "text/html; charset=utf-8"
+    reading = await read_bytes(
+        context, rendering.html, url=final.resource, content_type=content_type, private=private, options=options
+    )
+    obstacle = reading.document.obstacle
+    if (rendering.status or 0) >= 400 and obstacle != "challenge":
+        raise status_error(final, rendering.status or 0)
+    if obstacle == "empty_shell":
+        message = f"{final.shown} was not read: it shows no text even after its scripts have run."
+        raise Error("empty", message, "Look at it, and at its console and network logs, with web_browser.")
+    if obstacle:
+        raise obstacle_error(final, obstacle, rendering.status)
+    return structs.replace(reading, how="rendered in a browser", status=rendering.status)
