@@ -4,7 +4,17 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from webken.extract.pdf.cells import Cells, Strip, Table, divide, find_gutters, is_number, join_wrapped, strips_of
+from webken.extract.pdf.cells import (
+    Cells,
+    Strip,
+    Table,
+    divide,
+    find_gutters,
+    has_leader,
+    is_number,
+    join_wrapped,
+    strips_of,
+)
 from webken.extract.pdf.drawings import Rule
 from webken.extract.pdf.lines import WIDE_GAP, Line, spell
 
@@ -30,8 +40,9 @@ def find_aligned(lines: list[Line], rules: list[Rule], *, typewritten: bool) -> 
 
 def is_divided(strip: Strip) -> bool:
     """Whether it has gaps that are wider than those of justified text, which are all alike."""
-    count = len(strip.phrases(WIDE_GAP))
-    if count < 2:
+    if (len(strip.lines) == 1 and strip.lines[0].gap < WIDE_GAP * strip.size and not has_leader(strip.lines[0])) or len(
+        strip.phrases(WIDE_GAP)
+    ) < 2:
         return False
     gaps = [word.left - last.right for last, word in pairwise(strip.words)]
     return len(gaps) < 3 or max(gaps) > 1.3 * min(gaps) or any(is_number([word]) for word in strip.words)
@@ -95,7 +106,7 @@ def _is_table(strips: list[Strip], divided: list[tuple[Cells, bool]], rows: list
         return False
     if sum(spanning for _, spanning in divided) > 0.4 * len(strips):
         return False
-    leaders = sum(". . ." in line.text or "...." in line.text for strip in strips for line in strip.lines)
+    leaders = sum(has_leader(line) for strip in strips for line in strip.lines)
     figures = sum(sum(map(is_number, row[1:])) for row in full)
     is_contents = leaders > 0.3 * len(full) and figures <= 1.2 * len(full)
     return not is_contents

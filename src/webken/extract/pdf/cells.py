@@ -4,6 +4,7 @@ import re
 from bisect import bisect
 from collections.abc import Sequence
 from itertools import pairwise
+from operator import attrgetter
 from typing import NamedTuple
 
 from webken.extract.pdf.lines import Line, Word, phrases
@@ -48,7 +49,7 @@ def _leads(text: str, *, first: bool) -> bool:
 def strips_of(lines: list[Line]) -> list[Strip]:
     strips: list[Strip] = []
     for line in sorted(lines, key=lambda line: line.y):
-        words = _without_leaders(line.words) if _LEADER.search(line.text) or ". . ." in line.text else line.words
+        words = _without_leaders(line.words) if has_leader(line) else line.words
         if not words:
             continue
         if strips and line.y - strips[-1].y < 0.4 * max(line.size, strips[-1].size):
@@ -57,8 +58,14 @@ def strips_of(lines: list[Line]) -> list[Strip]:
         else:
             strips.append(Strip(line.y, line.size, list(words), [line]))
     for strip in strips:
-        strip.words.sort(key=lambda word: word.left)
+        strip.words.sort(key=attrgetter("left"))
     return strips
+
+
+def has_leader(line: Line) -> bool:
+    """A row of dots or dashes that leads the eye, or stands for a rule."""
+    text = line.text
+    return ". . ." in text or "...." in text or "----" in text or "……" in text or "____" in text or "====" in text
 
 
 def _without_leaders(words: list[Word]) -> list[Word]:

@@ -1,5 +1,6 @@
 """Reading order: the order in which the PDF draws its text, mended where that is plainly not it."""
 
+from functools import partial
 from itertools import pairwise
 
 from webken.extract.pdf.lines import WIDE_GAP, Line, phrases
@@ -21,10 +22,11 @@ def columns_of(lines: list[Line]) -> list[list[Line]]:
 
 
 def _is_prose(line: Line) -> bool:
+    words = line.words
     return (
-        len(line.words) >= _PROSE_WORDS
-        and sum(word.text.isalpha() for word in line.words) > len(line.words) / 2
-        and len(phrases(line.words, 1.5 * line.size)) == 1
+        len(words) >= _PROSE_WORDS
+        and line.gap < 1.5 * line.size
+        and sum(word.text.isalpha() for word in words) > len(words) / 2
     )
 
 
@@ -42,42 +44,52 @@ def _side_by_side(before: list[Line], after: list[Line]) -> bool:
 def _unweave(lines: list[Line]) -> list[Line]:
     """Columns of prose that are drawn across the page, a line of each in turn, one after the other."""
     result: list[Line] = []
-    woven: list[list[Line]] = []
-    for line in [*lines, None]:
-        parts = phrases(line.words, WIDE_GAP * line.size) if line and not line.mono else []
-        if line and woven and len(parts) <= len(woven[0]) and _fits(line, parts, woven[0]):
-            woven.append([line.holding(part) for part in parts])
-            continue
-        if woven:
-            result += _unwoven(woven, lines[len(result) : len(result)])
-        woven = []
-        if line and len(parts) > 1 and all(len(part) >= _PROSE_WORDS for part in parts):
-            woven = [[line.holding(part) for part in parts]]
-        elif line:
-            result.append(line)
+    index = 0
+    while index < len(lines):
+        rows = _woven_rows(lines, index)
+        parts = [part for row in rows for part in row]
+        end = index + max(len(rows), 1)
+        if (
+            sum(len(row) > 1 for row in rows) >= 3
+            and sum(map(_is_prose, parts)) >= 0.75 * len(parts)
+            and sum(map(_runs_on, parts)) >= 0.5 * len(parts)
+        ):
+            result += sorted(parts, key=partial(_column, rows[0]))
+        else:
+            result += lines[index:end]
+        index = end
     return result
 
 
-def _fits(line: Line, parts: list, first: list[Line]) -> bool:
-    starts = [column.left for column in first]
-    return bool(parts) and all(
-        any(abs(part[0].left - start) < 2.5 * line.size for start in starts)
-        and not any(part[0].left < start - 2.5 * line.size and start < part[-1].right for start in starts)
-        for part in parts
-    )
+def _woven_rows(lines: list[Line], start: int) -> list[list[Line]]:
+    """The lines from this one on that keep to its columns, each in its parts."""
+    first = _parts(lines[start])
+    if len(first) < 2 or lines[start].mono or not all(map(_is_prose, first)):
+        return []
+    rows = [first]
+    for line in lines[start + 1 :]:
+        parts = _parts(line)
+        crosses = any(
+            part.left < other.left - 3 * line.size and other.left < part.right for part in parts for other in first[1:]
+        )
+        if crosses or len(parts) > len(first):
+            break
+        rows.append(parts)
+    return rows
 
 
-def _unwoven(woven: list[list[Line]], _: list[Line]) -> list[Line]:
-    parts = [part for row in woven for part in row]
-    starts = [column.left for column in woven[0]]
-    runs_on = sum(part.text[0].islower() for part in parts)
-    if (
-        sum(len(row) > 1 for row in woven) < 3
-        or sum(map(_is_prose, parts)) < 0.75 * len(parts)
-        or runs_on < 0.3 * len(parts)
-    ):
-        return [row[0].holding([word for part in row for word in part.words]) for row in woven]
-    return sorted(parts, key=lambda part: min(starts, key=lambda start: abs(start - part.left)))
+def _parts(line: Line) -> list[Line]:
+    gap = WIDE_GAP * line.size
+    return [line.holding(words) for words in phrases(line.words, gap)] if line.gap > gap else [line]
+
+
+def _column(first_row: list[Line], part: Line) -> int:
+    return sum(part.left > column.left - 3 * part.size for column in first_row[1:])
+
+
+def _runs_on(line: Line) -> bool:
+    """Unlike the cells of a table, the lines of a column mostly end in the middle of a sentence and fill it."""
+    return line.text[0].islower() or len(line.words) > 5
 
 
 def _top_first(lines: list[Line]) -> list[Line]:

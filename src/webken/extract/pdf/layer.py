@@ -5,25 +5,38 @@ import math
 import re
 from array import array
 from collections import Counter
+from collections.abc import Sequence
 from functools import lru_cache
-from itertools import groupby, repeat
+from itertools import accumulate, groupby, repeat
+from operator import neg
+from unicodedata import normalize
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as api
 
-from webken.extract.pdf.lines import Line, Word, spell
+from webken.extract.pdf.lines import Line, Word, line_of
 
 Box = tuple[float, float, float, float]
 
 # PDFium turns a hyphen at the end of a line into one of these, and leaves out the line break.
-_WORD = re.compile(r"[^\s\x02\ufffe]+[\x02\ufffe]?|[\x02\ufffe]")
+_WORD = re.compile(r"([^\s\x02\ufffe]+[\x02\ufffe]?|[\x02\ufffe])")
 _LIGATURES = {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st", "ﬆ": "st"}
 # Word's bullets come from symbol fonts, at private code points.
 _BULLETS = dict.fromkeys("\uf0b7\uf0a7\uf0a8\uf0d8\uf076\uf0fc\uf06e", "•")
 _REPLACEMENTS = {"\x02": "-", "\ufffe": "-", **_LIGATURES, **_BULLETS}
 _ODD = re.compile(f"[\x00-\x08\x0e-\x1b\x7f-\x9f\uffff{''.join(_REPLACEMENTS)}]|[\ud800-\udfff]+")
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
-_MAY_HOLD_SUPERSCRIPT = re.compile(r"\S\d[.,;:)]?$|^\d+[A-Za-z]")
+_DIGIT_BEFORE_STOP = re.compile(r"\S\d[.,;:)]+$")
+# TeX's older fonts draw an accent and its letter as two characters.
+_ACCENTS = dict(zip("´`¨ˆ˜ˇ˘˚˝¯¸", "\u0301\u0300\u0308\u0302\u0303\u030c\u0306\u030a\u030b\u0304\u0327", strict=True))
+_ACCENTED = re.compile(f"([{''.join(_ACCENTS)}])([A-Za-zı])")
+# For each quarter turn: which of PDFium's left, top, right and bottom is each of ours, and its sign.
+_TURNED = (
+    ((0, 1), (1, -1), (2, 1), (3, -1)),
+    ((1, -1), (2, -1), (3, -1), (0, -1)),
+    ((2, -1), (3, 1), (0, -1), (1, 1)),
+    ((3, 1), (0, 1), (1, 1), (2, 1)),
+)
 _MONO = re.compile(
     r"mono(?!type)|courier|consol|menlo|monaco|typewriter|code(pro|-|$)|lettergothic|(cm|sf|ec|tx|t1x|lm)(sl|i|s)?t[ti]\b"
     r"|(cm|sf|ec)(sl|i|s)?tt\d|nimbusmon|luximon|zi4|firacode",
@@ -33,7 +46,7 @@ _BOLD = re.compile(r"bold|black|heavy|demi|-medi(?!um)|(cm|sf|ec)(ss)?(bx|b\d|sx
 
 # Called twice a word, so it takes bare addresses, which ctypes passes several times as fast as typed pointers.
 _loose_box = ctypes.cast(
-    api.FPDFText_GetLooseCharBox, ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_void_p, ctypes.c_int, ctypes.c_void_p)
+    api.FPDFText_GetLooseCharBox, ctypes.PYFUNCTYPE(ctypes.c_int, ctypes.c_void_p, ctypes.c_int, ctypes.c_void_p)
 )
 
 
@@ -55,31 +68,38 @@ class TextLayer:
 
     def place(self, left: float, bottom: float, right: float, top: float) -> Box:
         """From the PDF's coordinates to ours: left, top, right, bottom."""
-        return (
-            (left, -top, right, -bottom),
-            (-top, -right, -bottom, -left),
-            (-right, bottom, -left, top),
-            (bottom, left, top, right),
-        )[self._turns]
+        sides = (left, top, right, bottom)
+        (a, first), (b, second), (c, third), (d, fourth) = _TURNED[self._turns]
+        return sides[a] * first, sides[b] * second, sides[c] * third, sides[d] * fourth
 
     def lines(self) -> list[Line]:
         runs: list[list[Word]] = []
+        run: list[Word] = []
         last = Word("", 0, math.inf, 0, math.inf, 0)
         for word in self._words():
-            height = min(word.bottom - word.top, last.bottom - last.top)
-            shared = min(word.bottom, last.bottom) - max(word.top, last.top)
-            if not shared > 0.4 * height or (word.right <= last.left and not self._right_to_left):
-                runs.append([word])
-            elif self._text[word.index - 1] == "\n" and abs(word.left - last.right) < 0.12 * height:
-                # PDFium breaks the line around a superscript or a subscript.
-                raised = last.bottom - word.bottom > 0.2 * height and word.bottom - word.top <= height
-                last.text += f"^{word.text}" if raised and word.text[0].isalnum() else word.text
-                last.right = word.right
-                continue
-            else:
-                runs[-1].append(word)
-            last = word
+            if word.bottom == last.bottom and word.left > last.right:
+                run.append(word)
+            elif not self._on_one_line(last, word):
+                runs.append(run := [word])
+            elif not self._absorb(last, word):
+                run.append(word)
+            last = run[-1]
         return [self._line(words) for words in runs]
+
+    def _on_one_line(self, last: Word, word: Word) -> bool:
+        height = min(word.bottom - word.top, last.bottom - last.top)
+        shared = min(word.bottom, last.bottom) - max(word.top, last.top)
+        return shared > 0.4 * height and (word.right > last.left or self._right_to_left)
+
+    def _absorb(self, last: Word, word: Word) -> bool:
+        """PDFium breaks a word around a superscript or a subscript."""
+        height = last.bottom - last.top
+        if self._text[word.index - 1] != "\n" or abs(word.left - last.right) > 0.12 * height:
+            return False
+        raised = last.bottom - word.bottom > 0.2 * height and word.bottom - word.top <= height
+        last.text += f"^{word.text}" if raised and word.text.lstrip("-−")[:1].isalnum() else word.text
+        last.right = word.right
+        return True
 
     def _characters(self) -> str:
         """One character for each of PDFium's indices."""
@@ -98,39 +118,44 @@ class TextLayer:
         turns = Counter(self._turns_at(index) for index in samples if not self._text[index].isspace())
         return max(turns, key=turns.__getitem__, default=0)
 
-    def _boxes(self, indices: list[int]) -> list[Box]:
+    def _sides(self, indices: Sequence[int]) -> list[list[float]]:
+        """The lefts, tops, rights and bottoms of these characters."""
         values = array("f", bytes(16 * len(indices)))
         start, _ = values.buffer_info()
         handle = ctypes.addressof(self._handle.contents)
         list(map(_loose_box, repeat(handle), indices, range(start, start + 16 * len(indices), 16)))
-        return list(map(self.place, values[0::4], values[3::4], values[2::4], values[1::4]))
+        return [
+            values[side::4].tolist() if sign > 0 else list(map(neg, values[side::4]))
+            for side, sign in _TURNED[self._turns]
+        ]
 
     def _words(self) -> list[Word]:
-        matches = list(_WORD.finditer(self._text))
-        firsts = self._boxes([match.start() for match in matches])
-        lasts = self._boxes([match.end() - 1 for match in matches])
-        words = []
-        for match, (left, top, _, bottom), (_, last_top, right, last_bottom) in zip(
-            matches, firsts, lasts, strict=True
+        """From the boxes of their first and last characters: a call for every character would take twice as long."""
+        pieces = _WORD.split(self._text)
+        offsets = list(accumulate(map(len, pieces)))
+        texts, starts = pieces[1::2], offsets[0:-1:2]
+        lefts, tops, _, bottoms = self._sides(starts)
+        _, _, rights, last_bottoms = self._sides([end - 1 for end in offsets[1::2]])
+        words = list(map(Word, texts, lefts, tops, rights, bottoms, starts))
+        for position in reversed(
+            [
+                position
+                for position, (word, last_bottom) in enumerate(zip(words, last_bottoms, strict=True))
+                if not 0 < word.right - word.left < 1.1 * len(word.text) * (word.bottom - word.top)
+                or (not word.text.isalpha() and _needs_closer_look(word, last_bottom))
+            ]
         ):
-            text = match[0]
-            level = abs(bottom - last_bottom) < 0.5 and abs(top - last_top) < 0.5
-            usual = 0 < right - left < len(text) * (bottom - top) * 1.1
-            if text.isalpha() and usual and level:
-                words.append(Word(text, left, top, right, bottom, match.start()))
-            elif usual and ((level and text[-1].isdigit()) or not _MAY_HOLD_SUPERSCRIPT.search(text)):
-                words.append(Word(text, left, min(top, last_top), right, max(bottom, last_bottom), match.start()))
-            else:
-                words += self._by_character(match.start(), text)
+            words[position : position + 1] = self._by_character(starts[position], texts[position])
         if _ODD.search(self._text):
             for word in words:
-                if not word.text.isalpha() or not word.text.isascii():
+                if not (word.text.isascii() and word.text.isprintable()):
                     word.text = _clean(word.text)
-        return [word for word in words if word.text]
+            return [word for word in words if word.text]
+        return words
 
     def _by_character(self, start: int, text: str) -> list[Word]:
         """A closer look at a word that may hold a superscript, run right to left, or span two cells of a table."""
-        boxes = self._boxes(list(range(start, start + len(text))))
+        boxes = list(zip(*self._sides(range(start, start + len(text))), strict=True))
         if self._right_to_left and _RIGHT_TO_LEFT.search(text):
             # PDFium reverses the text by character, and so scrambles the letters of a ligature, which share a box.
             glyphs = groupby(zip(boxes, text, strict=True), key=lambda pair: pair[0])
@@ -147,13 +172,17 @@ class TextLayer:
                 word.text += "^"
             elif -rise > 0.25 * height and last_height < 0.85 * height and word.text.isdigit() and letter.isalpha():
                 word.text += " "
-            word.text += letter
+            if word.text[-1] in _ACCENTS and letter.isalpha() and left < boxes[offset - 1][2] - 0.15 * height:
+                word.text = word.text[:-1] + normalize("NFC", letter.replace("ı", "i") + _ACCENTS[word.text[-1]])
+            else:
+                word.text += letter
             word.left, word.right = min(word.left, left), max(word.right, right)
             word.top, word.bottom = min(word.top, top), max(word.bottom, bottom)
         return words
 
     def _line(self, words: list[Word]) -> Line:
-        longest = max(words, key=lambda word: len(word.text))
+        texts = [word.text for word in words]
+        longest = words[texts.index(max(texts, key=len))]
         index = longest.index + (len(longest.text) > 3 and longest.text[0].isdigit()) * 2
         matrix = self._matrix
         api.FPDFText_GetMatrix(self._handle, index, matrix)
@@ -165,8 +194,8 @@ class TextLayer:
             size = height
         api.FPDFText_GetCharOrigin(self._handle, index, self._x, self._y)
         baseline = self.place(self._x.value, self._y.value, self._x.value, self._y.value)[1]
-        left, right = min([word.left for word in words]), max([word.right for word in words])
-        line = Line(words, spell(words), left, right, baseline, max(round(size, 1), 1.0), upright=upright)
+        line = line_of(words, baseline, max(round(size, 1), 1.0))
+        line.upright = upright
         bold, mono = self._style(words[0].index)
         if bold or mono:
             styles = [self._style(word.index) for word in words]
@@ -179,6 +208,12 @@ class TextLayer:
         self._name[0] = b"\0"
         api.FPDFText_GetFontInfo(self._handle, index, self._name, len(self._name), None)
         return _style_of(self._name.value)
+
+
+def _needs_closer_look(word: Word, last_bottom: float) -> bool:
+    if abs(word.bottom - last_bottom) > 1.5:
+        return True
+    return bool(_DIGIT_BEFORE_STOP.search(word.text) or (not word.text.isascii() and _ACCENTED.search(word.text)))
 
 
 @lru_cache(256)

@@ -14,7 +14,7 @@ from webken.extract.pdf.flow import columns_of
 from webken.extract.pdf.grids import find_grids
 from webken.extract.pdf.headings import Heading, find_headings
 from webken.extract.pdf.lines import Line
-from webken.extract.pdf.prose import Prose
+from webken.extract.pdf.prose import Prose, is_broken
 from webken.model.document import Anchor
 from webken.passages.outline import slug
 
@@ -67,7 +67,7 @@ def _replace(lines: list[Line], table: Table, tables: dict[Line, Table]) -> list
             result.append(line.holding(rest))
         if not placed:
             left, right = min(word.left for word in table.words), max(word.right for word in table.words)
-            result.append(Line([], "", left, right, line.y, line.size))
+            result.append(Line([], "", left, right, line.y, line.size, 0))
             tables[result[-1]], placed = table, True
     return result
 
@@ -99,8 +99,10 @@ def _continues_prose(prose: Prose, run: list[Line], line: Line) -> bool:
     if not prose.follows(above, line):
         return False
     # A long name or address in a sentence can fill a line of its own.
-    return not line.mono or (
-        line.left < above.left + 0.5 * line.size and above.text[-1] not in ":." and len(above.text) > 50
+    return (
+        not line.mono
+        or is_broken(above, line)
+        or (line.left < above.left + 0.5 * line.size and above.text[-1] not in ":." and len(above.text) > 50)
     )
 
 

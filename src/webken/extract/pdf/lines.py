@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from operator import sub
 
 from msgspec import Struct
 
@@ -17,6 +18,7 @@ class Word(Struct, gc=False):
     bottom: float
     index: int
     """Of its first character in the page's text layer."""
+    link: str | None = None
 
     @property
     def x(self) -> float:
@@ -37,6 +39,8 @@ class Line(Struct, eq=False):
     y: float
     """The baseline."""
     size: float
+    gap: float
+    """The widest between two of its words."""
     bold: bool = False
     mono: bool = False
     upright: bool = True
@@ -47,8 +51,14 @@ class Line(Struct, eq=False):
 
     def holding(self, words: list[Word]) -> "Line":
         """A part of this line."""
-        left, right = min(word.left for word in words), max(word.right for word in words)
-        return Line(words, spell(words), left, right, self.y, self.size, self.bold, self.mono, self.upright)
+        part = line_of(words, self.y, self.size)
+        part.bold, part.mono, part.upright = self.bold, self.mono, self.upright
+        return part
+
+
+def line_of(words: list[Word], y: float, size: float) -> Line:
+    lefts, rights = sorted([word.left for word in words]), sorted([word.right for word in words])
+    return Line(words, spell(words), lefts[0], rights[-1], y, size, max(map(sub, lefts[1:], rights), default=0.0))
 
 
 def spell(words: Iterable[Word]) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from itertools import pairwise
 from typing import NamedTuple
 
 from webken.extract.pdf.lines import Line, usual_size
@@ -21,13 +22,13 @@ class Edge(NamedTuple):
 
 def edges(lines: list[Line], top: float, bottom: float) -> list[Edge]:
     """Each margin's rows, from the outside in."""
-    if len(lines) < 5:
+    if len(lines) < 3:
         return []
     found, size = [], usual_size(lines)
     for sign, border in ((1, top), (-1, bottom)):
         inward = sorted(lines, key=lambda line: sign * line.y)[:9]
         rows: list[list[Line]] = []
-        for line, following in zip(inward, inward[1:], strict=False):
+        for line, following in pairwise(inward):
             if abs(line.y - border) > _MARGIN * (bottom - top) or line.size > 1.25 * size:
                 break
             if not rows or abs(line.y - rows[-1][0].y) > 0.5 * line.size:

@@ -1,15 +1,17 @@
 """Lines as Markdown paragraphs and list items: unwrapped, unhyphenated and escaped."""
 
 import re
+from collections import Counter
 from functools import cached_property
 from itertools import pairwise
 
 from webken.extract.pdf.cells import MARKER
 from webken.extract.pdf.escaping import escape, escape_line
 from webken.extract.pdf.lines import Line, Word
+from webken.extract.pdf.links import with_links
 
 _BULLET = re.compile(r"[•◦▪▫■□●○‣⁃∙·➢►\ue000-\uf8ff] *")
-_LEADER = re.compile(r" ?(?:[.·] ?){5,}")
+_LEADER = re.compile(r" ?(?:\. ?){5,}")
 _LAST_TOKEN = re.compile(r"[^\W\d_]+(?=-$)")
 _TOKEN = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 _UNSPACED = re.compile("[\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]{2}")
@@ -37,7 +39,6 @@ class Prose:
     def write(self, lines: list[Line]) -> str:
         """Lines that follow each other."""
         left, right = min(line.left for line in lines), max(line.right for line in lines)
-        justified = sum(right - line.right < 0.35 * line.size for line in lines) > len(lines) / 2
         paragraphs = [[lines[0].text]]
         for above, line in pairwise(lines):
             texts, word = paragraphs[-1], line.words[0]
@@ -47,22 +48,23 @@ class Prose:
                 len(above.words) > 7 and (len(lines) > 2 or above.width > 30 * line.size)
             )
             indented = line.left - above.left > 0.8 * line.size and above.left - left < 1 and above.text[-1] in ".:?!”"
-            if _starts_item(above, line, full) or _LEADER.search(above.text):
+            if _starts_item(above, line, full) or _has_dots(above.text):
                 texts.append(line.text)
             elif indented and not MARKER.fullmatch(above.words[0].text):
                 paragraphs.append([line.text])
-            elif (full and runs_on) or (above.text[-1] == "-" and line.text[0].islower()) or _step(above, line) < 0.5:
-                texts[-1] = self.join(texts[-1], line.text, hyphenates=justified and not line.mono)
+            elif (full and runs_on) or is_broken(above, line) or _step(above, line) < 0.5:
+                texts[-1] = self.join(texts[-1], line.text, hyphenates=self._justified and not line.mono)
             else:
                 texts.append(line.text)
-        return "\n\n".join("\n".join(map(_as_line, texts)) for texts in paragraphs)
+        text = "\n\n".join("\n".join(map(_as_line, texts)) for texts in paragraphs)
+        return with_links(text, [word for line in lines for word in line.words])
 
     def cell(self, words: list[Word]) -> str:
         text = ""
         for last, word in pairwise([*words[:1], *words]):
             wrapped = word.top > last.y
             text = self.join(text, word.text, hyphenates=False) if wrapped else f"{text} {word.text}"
-        return escape(text.strip()).replace("|", r"\|")
+        return with_links(escape(text.strip()), words).replace("|", r"\|")
 
     def join(self, text: str, more: str, *, hyphenates: bool) -> str:
         """A line and the one that it wraps onto. `hyphenates`: a hyphen at the end is likely the typesetter's."""
@@ -83,8 +85,21 @@ class Prose:
         return text[:-1] + more if is_one_word else text + more
 
     @cached_property
+    def _justified(self) -> bool:
+        ends = Counter(round(line.right / 2) for line in self._lines if len(line.text) > 30 and not line.mono)
+        return sum(count for count in ends.values() if count > 2) > 0.4 * ends.total()
+
+    @cached_property
     def _vocabulary(self) -> set[str]:
         return set(_TOKEN.findall(" ".join([line.text for line in self._lines]).lower()))
+
+
+def is_broken(above: Line, line: Line) -> bool:
+    """Whether a word or a link runs from one line into the next."""
+    link = above.words[-1].link
+    return (above.text[-1] == "-" and line.text[0].islower()) or (
+        link is not None and link == line.words[0].link and "/" in above.words[-1].text + line.words[0].text
+    )
 
 
 def _step(above: Line, line: Line) -> float:
@@ -99,7 +114,11 @@ def _starts_item(above: Line, line: Line, full: bool) -> bool:
     )
 
 
+def _has_dots(text: str) -> bool:
+    return ". . . . ." in text or "....." in text
+
+
 def _as_line(text: str) -> str:
-    text = _LEADER.sub(" … ", text).replace("\xad", "").strip()
+    text = (_LEADER.sub(" … ", text) if _has_dots(text) else text).replace("\xad", "").strip()
     bullet = _BULLET.match(text)
     return f"- {escape_line(text[bullet.end() :])}" if bullet and bullet.end() < len(text) else escape_line(text)

@@ -8,8 +8,10 @@ from typing import NamedTuple
 import pypdfium2 as pdfium
 import pypdfium2.raw as api
 
+from webken.extract.pdf.annotations import filled_fields, mark_links
 from webken.extract.pdf.bookmarks import Bookmark, Bookmarks
 from webken.extract.pdf.drawings import Rules, find_rules
+from webken.extract.pdf.escaping import escape_line
 from webken.extract.pdf.layer import TextLayer, plain_text
 from webken.extract.pdf.layout import write_page
 from webken.extract.pdf.lines import Line, usual_size
@@ -25,6 +27,7 @@ class _Sheet(NamedTuple):
     lines: list[Line]
     rules: Rules
     edges: list[Edge]
+    fields: list[str]
     bare: Page | None
     """The page, if it has no text to speak of."""
 
@@ -75,7 +78,7 @@ class _Reader:
     def read(self, number: int) -> Page:
         self._sheets = {other: sheet for other, sheet in self._sheets.items() if other >= number - 2}
         sheet = self._sheet(number)
-        if sheet.bare:
+        if sheet.bare and not sheet.fields:
             return sheet.bare
         label = self._pdf.get_page_label(number - 1)
         running = {
@@ -87,6 +90,8 @@ class _Reader:
         lines = [line for line in sheet.lines if line not in running]
         bookmarks = self._bookmarks.get(number, [])
         text, anchors = write_page(lines, sheet.rules, bookmarks, self._body_size(number), outlined=self._outlined)
+        if sheet.fields:
+            text += "\n\n[Filled in on this page:]\n" + "\n".join(f"- {escape_line(field)}" for field in sheet.fields)
         return Page(number, text, anchors=anchors, trimmed=bool(running))
 
     def _body_size(self, number: int) -> float:
@@ -116,7 +121,8 @@ class _Reader:
                 _, top, _, bottom = layer.place(*page.get_bbox())
                 bare = _bare(page, number, "\n".join([line.text for line in lines]))
                 rules = Rules([], []) if bare else find_rules(page, layer.place)
-                self._sheets[number] = _Sheet(lines, rules, edges(lines, top, bottom), bare)
+                mark_links(page, lines, layer.place)
+                self._sheets[number] = _Sheet(lines, rules, edges(lines, top, bottom), filled_fields(page), bare)
         return self._sheets[number]
 
 

@@ -22,6 +22,7 @@ _MAX_PIXELS = 12_000_000
 @contextmanager
 def open_pdf(data: bytes, password: str | None) -> Iterator[tuple[pdfium.PdfDocument, Facts]]:
     with _ONE_AT_A_TIME, closing(_load(data, password)) as pdf:
+        pdf.init_forms()
         title, author = (_metadata(pdf, key) for key in ("Title", "Author"))
         date = re.match(r"(?:D:)?(\d{4})(\d\d)(\d\d)", _metadata(pdf, "CreationDate") or "")
         yield pdf, Facts(len(pdf), title, author, date and "-".join(date.groups()))
