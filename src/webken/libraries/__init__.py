@@ -1,0 +1,1 @@
+"""Documentation of libraries: where it is, and what it says."""

@@ -1,0 +1,1 @@
+"""Web search: one module a provider, behind the interface in `provider`."""
