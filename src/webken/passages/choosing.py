@@ -40,10 +40,11 @@ def choose(hits: list[Hit], budget: Budget, label: Callable[[Hit], str]) -> list
     chosen: dict[int, list[Paragraph]] = {0: []}
     texts = {0: ""}
     seen: set[str] = set()
+    floor = T["floor"] * next((hit.score for hit in hits if not hit.defines), 0)
     for index, paragraph in offers:
         if room.chars < _SMALLEST_ROOM and chosen[0]:
             break
-        if index and paragraph.score < T["floor"] * best.score:
+        if index and paragraph.score < floor:
             continue
         hit = hits[index]
         # Manuals repeat whole paragraphs from page to page.

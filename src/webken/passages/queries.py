@@ -42,10 +42,14 @@ def parse_query(text: str) -> Query:
         for term in found:
             weights[term] = max(weights.get(term, 0), 1.0 if term == symbol_key(token) else share)
     sequence = [term for found in words.values() for term in found if "_" not in term]
-    names = {symbol_key(token): T["name_in_query"] for token in tokens if _LOOKS_LIKE_CODE.search(token)}
+    names = {symbol_key(token): T["name_in_query"] for token in tokens if looks_like_code(token)}
     if len(tokens) <= 4:
         names[symbol_key(" ".join(tokens))] = 1.0
     return Query(words, weights, list(pairwise(sequence)), names)
+
+
+def looks_like_code(word: str) -> bool:
+    return bool(_LOOKS_LIKE_CODE.search(word))
 
 
 def _is_function_word(token: str, found: list[str]) -> bool:

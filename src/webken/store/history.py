@@ -110,7 +110,8 @@ class History:
     def waiting(self) -> list[Waiting]:
         """The next batch to index, newest first."""
         batch: list[Waiting] = []
-        sql = "SELECT id, source, body FROM documents JOIN bodies USING (id) WHERE state = 'waiting' ORDER BY id DESC LIMIT 50"
+        sql = """SELECT id, source, body FROM documents JOIN bodies USING (id)
+                 WHERE state = 'waiting' ORDER BY id DESC LIMIT 50"""
         for row in self.database.read(sql):
             batch.append(Waiting(*row))
             if sum(len(each.body) for each in batch) > _BATCH_BYTES:

@@ -1,12 +1,15 @@
 """Showing ranked passages within a budget, with the sections that came next."""
 
 from collections.abc import Sequence
+from typing import Literal
 
 from webken.model.result import Budget, Part
 from webken.model.text import Quote, shorten
 from webken.passages.choosing import Choice, choose
 from webken.passages.passage import Passage
 from webken.passages.ranking import Hit, Ranking
+
+Places = Literal["anchor", "offset", "either"]
 
 _NEXT_LABEL = "## Next most likely sections"
 _NEXT_SECTIONS = 5
@@ -16,9 +19,9 @@ _MISSING_WORDS = 5
 
 
 def show_passages(
-    ranking: Ranking, source: str, budget: Budget, hint: str, *, by_offset: bool = False
+    ranking: Ranking, source: str, budget: Budget, hint: str, *, places: Places = "either"
 ) -> tuple[list[Part], list[Passage]]:
-    """The ranking has a hit. `hint` says how to read more; `by_offset` is for a tool that takes no `section`."""
+    """The ranking has a hit. `hint` says how to read more; `places` is how the next sections are pointed at."""
     missing = ", ".join(shorten(word, 30) for word in ranking.missing[:_MISSING_WORDS])
     notes = f"No match for: {missing}. {hint}" if missing else hint
     room = budget.less(Quote(source, ""), notes)
@@ -29,7 +32,7 @@ def show_passages(
         text = as_markdown(passages)
         shown = {id(choice.hit) for choice in choices}
         others = [hit for hit in ranking.hits if id(hit) not in shown]
-        text += _next_sections(others, source, room.less(f"{text}\n"), by_offset)
+        text += _next_sections(others, source, room.less(f"{text}\n"), places)
         # Marking lengthens text that holds our own tag.
         quote = Quote(source, text)
         if budget.less(notes).holds(quote.marked()) or room.chars <= 0:
@@ -63,14 +66,16 @@ def _url(hit: Hit) -> str:
     return f"{source}#{anchor.replace(' ', '%20')}" if anchor and "://" in source else source
 
 
-def _next_sections(hits: list[Hit], source: str, room: Budget, by_offset: bool) -> str:
+def _next_sections(hits: list[Hit], source: str, room: Budget, places: Places) -> str:
     lines: dict[tuple[str, tuple[str, ...]], str] = {}
     room = room.less(_NEXT_LABEL)
     for hit in hits:
         piece = hit.entry.piece
         # A site's pages are named from its root.
         page = hit.entry.source.removeprefix(source)
-        place = f"#{piece.anchor}" if piece.is_at_anchor and not by_offset else f" @{max(piece.start, 0)}"
+        place = f" @{max(piece.start, 0)}"
+        if places == "anchor" or (places == "either" and piece.is_at_anchor):
+            place = f"#{piece.anchor}" if piece.anchor else ""
         title = shorten(piece.path[-1] if piece.path else piece.text, 50)
         line = f"- {title}: {(page + place).strip()}"
         if (page, piece.path) not in lines and room.holds(line):

@@ -134,7 +134,9 @@ class _View:
             return Excerpt(parts if self.budget.holds(render(parts)) else [notice], "", 0, 0, total)
         how = "`section` (after #) or `offset` (after @)" if self.takes_section else "`offset` (after @)"
         hint = f"Best first. To read more, pass {how} instead of `query`."
-        parts, passages = show_passages(ranking, self.source, self.budget, hint, by_offset=not self.takes_section)
+        parts, passages = show_passages(
+            ranking, self.source, self.budget, hint, places="either" if self.takes_section else "offset"
+        )
         return Excerpt(parts, as_markdown(passages), passages[0].start, passages[0].end, total, passages=passages)
 
     def refuse_section(self, outline: Outline, name: str) -> Section:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from webken.context import Context
 from webken.model.document import Document
 from webken.model.text import Call, printable
+from webken.policy.redact import redact_url
 from webken.store.folders import database_path
 from webken.store.history import History, Record, Waiting, digest_of
 from webken.store.packing import unpack
@@ -82,7 +83,7 @@ def remember(context: Context, items: list[Item], *, again: Call) -> str:
     stored = []
     for name, document, private in items:
         name = printable(name)
-        source, subject = printable(document.url or name), f"{again.tool} {form} {name}"
+        source, subject = printable(redact_url(document.url or name)), f"{again.tool} {form} {name}"
         digest = digest_of(document, f"{source} {subject}")
         if not private:
             disk.add_document(digest, document, subject, source, searchable=not remote)

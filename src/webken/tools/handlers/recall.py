@@ -11,6 +11,7 @@ from webken.model.text import Call, Quote, printable, shorten
 from webken.passages.queries import parse_query
 from webken.passages.ranking import Ranking, rank
 from webken.passages.searching import search
+from webken.policy.redact import redact_url
 from webken.policy.urls import Url, try_url
 from webken.store.history import History, Record
 from webken.store.pieces import find_candidates
@@ -50,7 +51,11 @@ async def _from_result(result_id: str, args: RecallArgs, context: Context, budge
         call = context.caller.spell(Call("web_recall", {"id": result_id, "item": 0}))
         return Reply([f"This result has {len(record.items)} items. Choose one: {call}", _listing(record)], data)
     documents = [(_stored(digest, record, context), name) for name, digest in record.items]
-    allowed = [(document, document.url or name) for document, name in documents if _is_allowed(document.url, context)]
+    allowed = [
+        (document, redact_url(document.url or name))
+        for document, name in documents
+        if _is_allowed(document.url, context)
+    ]
     return _answer(search(args.query, allowed), "this result", [], budget, data)
 
 
@@ -62,7 +67,7 @@ async def _show(
     notice = "Recalled as it was when it was read."
     shown = excerpt(
         document,
-        source=document.url or name,
+        source=redact_url(document.url or name),
         budget=budget.less(notice),
         again=Call("web_recall", {"id": data.id, "item": args.item, "max_chars": args.max_chars}),
         spell=context.caller.spell,
@@ -91,7 +96,7 @@ async def _search_everything(text: str, context: Context, budget: Budget) -> Rep
 def _answer(ranking: Ranking, scope: str, notes: list[Part], budget: Budget, data: RecallData) -> Reply[RecallData]:
     if not ranking.hits:
         return Reply([f"No passage of {scope} matches the query. Try other words, or web_search.", *notes], data)
-    parts, data.passages = show_passages(ranking, _SOURCE, budget.less(*notes), _HINT, by_offset=True)
+    parts, data.passages = show_passages(ranking, _SOURCE, budget.less(*notes), _HINT, places="offset")
     return Reply([*parts, *notes], data)
 
 
