@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple, Protocol
 
 from webken.browsing.steps import Step
@@ -46,6 +47,11 @@ class Listener(Protocol):
     def note(self, text: str) -> None:
         """Add a sentence of our own to the running step's report."""
 
+    def blocked(self, url: str, reason: str) -> None:
+        """Log a request that the profile stopped."""
+
+    def downloaded(self, path: Path) -> None: ...
+
 
 class Profile(ABC):
     """One for each session, from `context.shared`."""
@@ -57,6 +63,8 @@ class Profile(ABC):
     """If not, an open dialog fails the step at once and stays open for the user."""
     watches_console: ClassVar[bool] = True
     """If not, a tab reports its console only once `get_console_logs` or `check` asks: sites can detect it."""
+    viewport: ClassVar[tuple[int, int] | None] = None
+    """The size that tabs start with. None leaves them the size of their window."""
     listener: Listener
     """Set before the first call."""
 
@@ -91,8 +99,8 @@ class Profile(ABC):
     # Approval. Each of these refuses by raising an Error.
 
     @abstractmethod
-    async def admit(self, context: "Context", target: str) -> list[str]:
-        """Approve a navigation, history included, to what the step wrote. Returns the URLs to try, in order."""
+    async def admit(self, context: "Context", target: str) -> str:
+        """Approve a navigation, history included, to what the step wrote. Returns the URL to load."""
 
     async def before(self, context: "Context", step: Step, effect: Effect, page: str | None) -> None:  # noqa: B027
         """Approve a step, and its script or files, on the active tab's URL (None with no tab)."""

@@ -62,6 +62,8 @@ class StepRecord(Struct, kw_only=True, omit_defaults=True):
     """Our own words on what happened."""
     text: str = ""
     """What the page gave, whole: a snapshot, what changed, text, a log."""
+    news: list[str] = []
+    """Console errors, failed requests and dialogs that had not been mentioned before."""
     url: str | None = None
     """Where the tab stood afterwards."""
     value: Any = None

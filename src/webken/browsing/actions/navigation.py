@@ -1,0 +1,122 @@
+"""Steps that load a page."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from functools import partial
+
+from webken.browsing.profile import CdpError
+from webken.browsing.run import Run
+from webken.browsing.tab import Tab
+from webken.browsing.traffic import REFUSALS
+from webken.model.errors import Error
+from webken.policy.urls import parse_url
+
+_MOST_LOADS = 3
+"""What a granted origin serves may need yet another origin."""
+
+
+async def navigate(run: Run) -> None:
+    url = await run.browser.profile.admit(run.context, run.step.url or "")
+    await visit(run, await some_tab(run), url)
+
+
+async def some_tab(run: Run) -> Tab:
+    return await run.tab() if run.browser.active else await run.browser.open_tab()
+
+
+async def visit(run: Run, tab: Tab, url: str) -> None:
+    await _arrive(run, tab, partial(_load, run, tab, url))
+
+
+async def reload(run: Run) -> None:
+    tab = await run.tab()
+    await run.browser.profile.admit(run.context, tab.url)
+    await _arrive(run, tab, partial(_move, run, tab, "Page.reload"))
+
+
+async def go_back(run: Run) -> None:
+    await _travel(run, -1)
+
+
+async def go_forward(run: Run) -> None:
+    await _travel(run, 1)
+
+
+async def _travel(run: Run, distance: int) -> None:
+    tab = await run.tab()
+    history = await tab.send("Page.getNavigationHistory")
+    index, entries = history["currentIndex"] + distance, history["entries"]
+    if not 0 <= index < len(entries) or entries[index]["url"] == "about:blank":
+        raise Error(
+            "no_history", f"This tab has no {'earlier' if distance < 0 else 'later'} page.", "Navigate instead."
+        )
+    await run.browser.profile.admit(run.context, entries[index]["url"])
+    await _arrive(run, tab, partial(_move, run, tab, "Page.navigateToHistoryEntry", entryId=entries[index]["id"]))
+
+
+async def _arrive(run: Run, tab: Tab, go: Callable[[], Awaitable[None]]) -> None:
+    """Load a page, and again if the user then grants what it was denied."""
+    browser = run.browser
+    for loads in range(1, _MOST_LOADS + 1):
+        mark, earlier, failure = browser.logs.mark(), tab.traffic.document, None
+        try:
+            await go()
+            await run.settle(tab)
+        except Error as error:
+            failure = error
+        document = tab.traffic.document if tab.traffic.document is not earlier else None
+        is_worth_it = await browser.profile.after(run.context, run.step, "navigate", (browser.active or tab).url)
+        if not is_worth_it or loads == _MOST_LOADS or not document or document.method != "GET":
+            break
+        browser.logs.forget_since(mark)
+        if not failure:
+            go = partial(_move, run, tab, "Page.reload")
+    if failure:
+        # The error says it all.
+        browser.logs.forget_news()
+        raise failure
+    if document and (document.status or 0) >= 400:
+        run.said.append(f"HTTP {document.status}.")
+
+
+async def _load(run: Run, tab: Tab, url: str) -> None:
+    earlier = tab.traffic.document
+    reply = await tab.send("Page.navigate", url=url)
+    if reply.get("isDownload") or "errorText" not in reply:
+        return
+    # The error page must be in place before another navigation can follow.
+    await tab.settle(run.started, 1)
+    document = tab.traffic.document if tab.traffic.document is not earlier else None
+    if not (document and document.status):
+        raise _failure(run, url, document.url if document else url, reply["errorText"])
+
+
+def _failure(run: Run, url: str, last_hop: str, said: str) -> Error:
+    shown, cause = parse_url(url).shown, run.browser.profile.failure(last_hop)
+    if cause and cause.code in (*REFUSALS, "dns"):
+        redirected = parse_url(last_hop).resource != parse_url(url).resource
+        lead = f"{shown} redirects elsewhere, and that was not followed. " * redirected
+        return Error(cause.code, lead + cause.message, cause.remedy)
+    if cause:
+        remedy = cause.remedy or "Check the address, and that the server is running."
+        return Error(cause.code, f"{shown} did not load. {cause.message}", remedy)
+    if "CERT" in said or "SSL" in said:
+        return Error("tls", f"{shown} did not load: {said}.", "The browser accepts only certificates that it trusts.")
+    code = "connection_refused" if "CONNECTION_REFUSED" in said else "network"
+    return Error(code, f"{shown} did not load: {said}.", "Check the address, and that the server is running.")
+
+
+async def _move(run: Run, tab: Tab, method: str, **params: int) -> None:
+    """For the commands that answer before their navigation has begun."""
+    earlier = tab.traffic.document
+    events = [
+        tab.expect(name) for name in ("Page.frameStoppedLoading", "Page.frameNavigated", "Page.navigatedWithinDocument")
+    ]
+    await tab.send(method, **params)
+    await asyncio.wait(events, return_when=asyncio.FIRST_COMPLETED)
+    document = tab.traffic.document
+    if document and document is not earlier and not document.status and document.error:
+        with suppress(CdpError):
+            await tab.settle(run.started, 1)
+        raise _failure(run, document.url, document.url, document.error)

@@ -1,0 +1,121 @@
+"""Steps that use the mouse."""
+
+import asyncio
+from contextlib import suppress
+from typing import Any
+
+from webken.browsing.profile import CdpError, Json
+from webken.browsing.run import Run
+from webken.browsing.tab import Tab
+from webken.browsing.targets import NotReady, Point, Purpose, Target, aim, locate, look, patiently, scope, unready
+
+_DRAG_MOVES = 5
+_HELD = {"button": "left", "buttons": 1}
+
+
+async def _mouse(tab: Tab, kind: str, point: Point, **more: Any) -> Json:
+    return await tab.send("Input.dispatchMouseEvent", type=kind, x=point.x, y=point.y, **more)
+
+
+async def reach(run: Run, selector: str, purpose: Purpose) -> tuple[Target, Point]:
+    """Bring the mouse to rest on an element, which is still there a frame after the mouse arrived."""
+
+    async def attempt() -> tuple[Target, Point]:
+        target = await look(run, selector, run.step.frame)
+        tab, point = target.frame.tab, await aim(target, purpose)
+        await run.browser.profile.point(tab.id, *point, click=purpose == "click")
+        if target.frame.parent:
+            # The browser routes input by the last frame drawn, which may be from before we scrolled.
+            await tab.main.call("nextFrame")
+        await asyncio.gather(_mouse(tab, "mouseMoved", point), target.frame.call("nextFrame"))
+        # What appears under a hovering mouse is the point of hovering.
+        if purpose != "hover" and await aim(target, purpose) != point:
+            raise NotReady(await unready(target, "keeps moving"))
+        return target, point
+
+    return await patiently(run, attempt)
+
+
+async def click_on(run: Run, selector: str) -> None:
+    target, point = await reach(run, selector, "click")
+    tab = target.frame.tab
+    await run.send_input(
+        tab,
+        _mouse(tab, "mousePressed", point, clickCount=1, **_HELD),
+        _mouse(tab, "mouseReleased", point, clickCount=1, button="left"),
+    )
+    await run.settle(tab, target.frame)
+
+
+async def click(run: Run) -> None:
+    await click_on(run, run.step.selector or "")
+
+
+async def hover(run: Run) -> None:
+    target, _ = await reach(run, run.step.selector or "", "hover")
+    await run.settle(target.frame.tab, target.frame)
+
+
+async def scroll(run: Run) -> None:
+    step, tab = run.step, await run.tab()
+    frame, ref = await scope(run)
+    if ref and not (step.delta_x or step.delta_y):
+        box = await frame.call("boxOf", ref, True)
+        if frame is tab.main:
+            await run.browser.profile.point(
+                tab.id, box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, click=False
+            )
+    else:
+        view = await tab.main.call("viewport")
+        point = Point(view["width"] / 2, view["height"] / 2)
+        if ref:
+            point = await patiently(run, lambda: aim(Target(frame, ref), "hover"))
+        elif frame.parent:
+            owner = Target(frame.parent, await frame.owner())
+            point = await patiently(run, lambda: aim(owner, "hover"))
+        down = step.delta_y or (0 if step.delta_x else view["height"])
+        await run.send_input(tab, _mouse(tab, "mouseWheel", point, deltaX=step.delta_x or 0, deltaY=down))
+        await _come_to_rest(frame.tab)
+    await run.settle(tab, frame)
+    view = await frame.call("viewport")
+    run.value = view
+    run.said.append(f"The page shows {view['y']}-{view['y'] + view['height']} of {view['pageHeight']} pixels.")
+
+
+async def _come_to_rest(tab: Tab) -> None:
+    """A wheel is answered before the scrolling that it starts."""
+    earlier = None
+    for _ in range(30):
+        await tab.main.call("nextFrame")
+        await tab.main.call("nextFrame")
+        if (view := await tab.main.call("viewport")) == earlier:
+            return
+        earlier = view
+
+
+async def drag(run: Run) -> None:
+    destination = await locate(run, run.step.target_selector or "")
+    source, start = await reach(run, run.step.selector or "", "hover")
+    tab, end = source.frame.tab, start
+    # The browser would hand an HTML drag to the operating system, so it hands it to us instead.
+    await tab.send("Input.setInterceptDrags", enabled=True)
+    intercepted = tab.expect("Input.dragIntercepted")
+    try:
+        await run.send_input(tab, _mouse(tab, "mousePressed", start, clickCount=1, **_HELD))
+        # Far enough to count as a drag, before the destination is scrolled to.
+        await _mouse(tab, "mouseMoved", Point(start.x + 6, start.y + 6), **_HELD)
+        end = await patiently(run, lambda: aim(destination, "drop"))
+        for move in range(1, _DRAG_MOVES + 1):
+            if not intercepted.done():
+                between = Point(*(a + (b - a) * move / _DRAG_MOVES for a, b in zip(start, end, strict=True)))
+                await asyncio.gather(_mouse(tab, "mouseMoved", between, **_HELD), tab.main.call("nextFrame"))
+        if intercepted.done():
+            for kind in ("dragEnter", "dragOver", "drop"):
+                await tab.send(
+                    "Input.dispatchDragEvent", type=kind, x=end.x, y=end.y, data=intercepted.result()["data"]
+                )
+    finally:
+        with suppress(CdpError):
+            await _mouse(tab, "mouseReleased", end, clickCount=1, button="left")
+            await tab.send("Input.setInterceptDrags", enabled=False)
+    await run.settle(tab, source.frame)

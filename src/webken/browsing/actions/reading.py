@@ -1,0 +1,92 @@
+"""Steps that read the page, or wait for it."""
+
+from webken.browsing.run import Run
+from webken.browsing.snapshots import snapshot
+from webken.browsing.targets import NotReady, patiently, scope, search
+from webken.model.errors import Error
+from webken.model.text import shorten
+
+_IDLE_SECONDS = 0.5
+_WAIT_SECONDS = 30
+_LONGEST_MATCH = 400
+
+
+async def get_accessibility_snapshot(run: Run) -> None:
+    frame, ref = await scope(run)
+    lines = await snapshot(frame, ref, with_urls=ref is not None)
+    if ref is None and frame.parent is None:
+        frame.tab.shown = lines
+    run.text, run.resume = "\n".join(lines), run.step
+    run.said += ["There is no visible text."] * (not lines)
+
+
+async def find(run: Run) -> None:
+    """The snapshot's lines that hold the text, or failing that all of its words, each under its heading."""
+    frame, ref = await scope(run)
+    lines = await snapshot(frame, ref, with_urls=True)
+    wanted, folded = " ".join((run.step.text or "").casefold().split()), [line.casefold() for line in lines]
+    words = [wanted] if any(wanted in line for line in folded) else wanted.split()
+    found, heading, matches = [], None, 0
+    for line, lower in zip(lines, folded, strict=True):
+        if all(word in lower for word in words):
+            found += [heading] if heading and not line.startswith("#") else []
+            found.append(_around(line, lower.find(words[0]) if words else 0))
+            heading, matches = None, matches + 1
+        elif line.startswith("#"):
+            heading = line
+    run.said.append(f"{matches or 'No'} matching line{'s' * (matches != 1)} of {len(lines)}.")
+    run.text, run.resume, run.value = "\n".join(found), run.step, matches
+
+
+def _around(line: str, at: int) -> str:
+    start = max(0, min(at - _LONGEST_MATCH // 2, len(line) - _LONGEST_MATCH))
+    return "…" * bool(start) + line[start : start + _LONGEST_MATCH] + "…" * (start + _LONGEST_MATCH < len(line))
+
+
+async def get_text(run: Run) -> None:
+    frame, ref = await scope(run)
+    run.text, run.resume = await frame.call("visibleText", ref), run.step
+    run.said += ["There is no visible text."] * (not run.text)
+
+
+async def get_content(run: Run) -> None:
+    frame, ref = await scope(run)
+    run.text, run.resume = await frame.call("markup", ref, "source"), run.step
+
+
+async def get_markdown(run: Run) -> None:
+    # Imported here: most sessions never need the converter.
+    from webken.extract.html import convert_html
+    from webken.workers.pool import Workers
+
+    frame, ref = await scope(run)
+    html, limit = await frame.call("markup", ref, "displayed"), run.context.settings.max_page_bytes
+    if len(html) > limit:
+        raise Error(
+            "too_large", f"The page's HTML is over {limit:,} characters.", "Give a `selector`, or use `get_text`."
+        )
+    document = await run.context.shared(Workers).run(convert_html, html, url=frame.url, raw=True)
+    run.text, run.resume = document.markdown, run.step
+    run.said += ["There is no visible text."] * (not run.text)
+
+
+async def wait_for(run: Run) -> None:
+    step, tab = run.step, await run.tab()
+    selector = step.selector or (step.text and f"text={step.text}")
+    state = step.state or "visible"
+
+    async def attempt() -> None:
+        if selector:
+            _, found = await search(run, selector, step.frame)
+            present = found["visible"] if state in ("visible", "hidden") else found["count"] > 0
+            if present != (state in ("visible", "attached")):
+                raise NotReady(_gave_up(f"`{shorten(selector, 200)}` did not become {state}"))
+        if (step.networkidle or not selector) and not tab.traffic.is_idle(_IDLE_SECONDS):
+            raise NotReady(_gave_up("The network did not fall idle"))
+
+    await patiently(run, attempt, _WAIT_SECONDS)
+    await run.settle(tab)
+
+
+def _gave_up(what: str) -> Error:
+    return Error("timeout", f"{what} in time.", "Take a snapshot, or give a longer `timeout`.")

@@ -1,0 +1,49 @@
+"""What changed between two snapshots, in time that grows with their length and no faster."""
+
+import re
+from collections import Counter
+
+from webken.model.text import shorten
+
+_LEADING_REF = re.compile(r"[-# ]*\[(e\d+) [^\n]*\]$")
+_ANY_REF = re.compile(r"\[e\d+ ")
+_REMOVALS_SHOWN = 6
+
+
+def changes(before: list[str], after: list[str]) -> list[str]:
+    """Lines that went, marked `-`, then lines that came or moved, marked `+`."""
+    start, shorter = 0, min(len(before), len(after))
+    while start < shorter and before[start] == after[start]:
+        start += 1
+    end = 0
+    while end < shorter - start and before[-1 - end] == after[-1 - end]:
+        end += 1
+    old, new = before[start : len(before) - end], after[start : len(after) - end]
+    removed, old_kept = _split(old, new)
+    added, new_kept = _split(new, old)
+    # Lines that occur twice cannot say whether they moved.
+    times = Counter(old) | Counter(new)
+    if [line for line in old_kept if times[line] == 1] != [line for line in new_kept if times[line] == 1]:
+        added = new
+    # A control's new state says all that its old one would.
+    updated = {_sole_ref(line) for line in added} - {None}
+    gone = [f"- {shorten(line, 120)}" for line in removed if _sole_ref(line) not in updated]
+    if len(gone) > _REMOVALS_SHOWN:
+        gone = [*gone[:3], f"- … {len(gone) - 4} more lines …", gone[-1]]
+    return gone + [f"+ {line}" for line in added]
+
+
+def _split(lines: list[str], others: list[str]) -> tuple[list[str], list[str]]:
+    """The lines that `others` lacks, and those that it has."""
+    available = Counter(others)
+    lacking: list[str] = []
+    shared: list[str] = []
+    for line in lines:
+        available[line] -= 1
+        (shared if available[line] >= 0 else lacking).append(line)
+    return lacking, shared
+
+
+def _sole_ref(line: str) -> str | None:
+    match = _LEADING_REF.match(line)
+    return match[1] if match and len(_ANY_REF.findall(line)) == 1 else None

@@ -1,0 +1,84 @@
+"""The one browser process of a session, in which the browser tool and each rendering have a context of their own."""
+
+import asyncio
+from typing import Protocol
+
+from webken.browsing.isolated.discovery import find_browser
+from webken.browsing.isolated.process import Process
+from webken.browsing.profile import Json
+from webken.browsing.tasks import spawn
+from webken.store.settings import Settings
+
+
+class Tenant(Protocol):
+    def receive(self, session: str | None, method: str, params: Json) -> None: ...
+
+    def evicted(self, reason: str) -> None: ...
+
+
+class Chromium:
+    def __init__(self) -> None:
+        self.tenants: dict[str, Tenant] = {}
+        """By the id of their context."""
+        self._owners: dict[str, Tenant] = {}
+        """By CDP session."""
+        self._process: Process | None = None
+        self._starting = asyncio.Lock()
+        self._calls = 0
+        self._idle: asyncio.TimerHandle | None = None
+        self._closing: set[asyncio.Task[None]] = set()
+
+    async def running(self, settings: Settings) -> Process:
+        async with self._starting:
+            if self._process is None:
+                executable = find_browser(settings.browser)
+                process = Process(self._route, lambda: self._stop("The browser crashed"))
+                await process.start(executable)
+                self._process = process
+            return self._process
+
+    def hold(self) -> None:
+        self._calls += 1
+        if self._idle:
+            self._idle.cancel()
+
+    def release(self, idle_seconds: float) -> None:
+        self._calls -= 1
+        if not self._calls and self._process:
+            reason = f"The browser closed after {idle_seconds:g} idle seconds"
+            self._idle = asyncio.get_running_loop().call_later(idle_seconds, self._stop, reason)
+
+    async def close_if_empty(self) -> None:
+        if not self.tenants and self._calls <= 1:
+            await self.aclose()
+
+    async def aclose(self) -> None:
+        self._stop("The browser was closed")
+        await asyncio.shield(asyncio.gather(*self._closing))
+
+    def _stop(self, cause: str) -> None:
+        if self._idle:
+            self._idle.cancel()
+        process, tenants = self._process, list(self.tenants.values())
+        self._process, self.tenants, self._owners = None, {}, {}
+        for tenant in tenants:
+            tenant.evicted(f"{cause}, so its tabs, cookies and refs were lost.")
+        if process:
+            closing = spawn(process.aclose())
+            self._closing.add(closing)
+            closing.add_done_callback(self._closing.discard)
+
+    def _route(self, message: Json) -> None:
+        session, method, params = message.get("sessionId"), message["method"], message.get("params", {})
+        tenant = self._owners.get(session or "")
+        if method == "Target.attachedToTarget":
+            tenant = tenant or self.tenants.get(params["targetInfo"].get("browserContextId"))
+            if tenant:
+                self._owners[params["sessionId"]] = tenant
+        elif method == "Target.detachedFromTarget":
+            tenant = self._owners.pop(params["sessionId"], None)
+        # An event of the browser itself, such as a download's progress, names no context.
+        for each in [tenant] if tenant else [] if session or method.startswith("Target.") else self.tenants.values():
+            each.receive(session, method, params)
+        if self._process and method in ("Target.detachedFromTarget", "Inspector.targetCrashed"):
+            self._process.abandon(params.get("sessionId", session))

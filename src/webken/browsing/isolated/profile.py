@@ -1,0 +1,182 @@
+"""The isolated profile: who is asked what, around a compartment that starts on first use."""
+
+import asyncio
+import os
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+import msgspec
+
+from webken.browsing.isolated.chromium import Chromium
+from webken.browsing.isolated.compartment import Compartment
+from webken.browsing.isolated.guard import Guard
+from webken.browsing.profile import CdpError, Effect, Json, Profile, TabInfo
+from webken.browsing.steps import Step
+from webken.model.caller import Capability
+from webken.model.errors import Error
+from webken.net.gate import Gate
+from webken.policy.decisions import Grant
+from webken.policy.targets import interpret
+from webken.policy.urls import Url, parse_url
+
+if TYPE_CHECKING:
+    from webken.context import Context
+
+_HTTPS_CONNECT_SECONDS = 4
+_DOWNLOAD_SECONDS = 10
+_MOST_ASKED = 20
+
+
+class IsolatedProfile(Profile):
+    name = "isolated"
+    viewport = (1280, 720)
+
+    def __init__(self, capability: Capability = "browse") -> None:
+        """With `read`, it renders pages for `web_fetch`."""
+        self.guard = Guard(capability, lambda url, reason: self.listener.blocked(url, reason))
+        self._compartment: Compartment | None = None
+        self._chromium: Chromium | None = None
+        self._once: list[Grant] = []
+        """A page goes on making requests, so "once" lasts until the browser closes."""
+        self._passed_over: set[str] = set()
+        """Origins that were asked about and not granted."""
+
+    async def begin(self, context: "Context") -> None:
+        self._context = context
+        self._chromium = context.shared(Chromium)
+        self._chromium.hold()
+        if self.guard.capability == "browse":
+            self.guard.page_gate = self.guard.resource_gate = context.gate.keeping(self._once)
+        else:
+            self.guard.page_gate, self.guard.resource_gate = context.gate, _for_rendering(context.gate)
+
+    def end(self) -> None:
+        if self._chromium:
+            self._chromium.release(self._context.settings.browser_idle)
+
+    @property
+    def _open(self) -> Compartment | None:
+        return self._compartment if self._compartment and not self._compartment.closed else None
+
+    async def _opened(self) -> Compartment:
+        if self._open:
+            return self._open
+        assert self._chromium
+        process = await self._chromium.running(self._context.settings)
+        compartment = Compartment(self._chromium, process, self.guard, self.listener)
+        self.guard.documents.clear()
+        try:
+            await compartment.open(self._context.files if self.guard.capability == "browse" else None)
+        except BaseException:
+            await compartment.aclose()
+            raise
+        self._compartment = compartment
+        return compartment
+
+    async def send(self, tab: str, session: str | None, method: str, params: Json) -> Json:
+        if not (self._open and tab in self._open.tabs):
+            raise CdpError("The tab has closed")
+        return await self._open.process.send(session or self._open.tabs[tab], method, params)
+
+    async def open_tab(self) -> str:
+        compartment = await self._opened()
+        made = await compartment.command("Target.createTarget", url="about:blank", browserContextId=compartment.id)
+        return str(made["targetId"])
+
+    async def list_tabs(self) -> list[TabInfo]:
+        if not (compartment := self._open):
+            return []
+        targets = (await compartment.command("Target.getTargets"))["targetInfos"]
+        return [
+            TabInfo(each["targetId"], each["url"], each["title"])
+            for each in targets
+            if each["targetId"] in compartment.tabs
+        ]
+
+    async def close_tab(self, tab: str) -> None:
+        if self._open:
+            await self._open.close_tab(tab)
+
+    async def discard(self) -> None:
+        """Drop the context, and leave the process for the next one."""
+        if self._open:
+            await self._open.aclose()
+        self._once.clear()
+        self._passed_over.clear()
+        self.guard.files.clear()
+
+    async def aclose(self) -> None:
+        await self.discard()
+        if self._chromium:
+            await self._chromium.close_if_empty()
+
+    async def admit(self, context: "Context", target: str) -> str:
+        if target == "about:blank":
+            return target
+        gate = self.guard.page_gate
+        url = interpret(target, lambda path: not context.caller.remote and os.path.lexists(context.cwd / path))
+        if isinstance(url, Url):
+            return await self._securest(gate, url)
+        file = await gate.authorize_file(url, verb="open in the browser")
+        self.guard.files.add(file)
+        written = parse_url(target) if target.startswith("file:") else parse_url(file.as_uri())
+        return (
+            file.as_uri() + f"?{written.query}" * bool(written.query) + f"#{written.fragment}" * bool(written.fragment)
+        )
+
+    async def _securest(self, gate: Gate, url: Url) -> str:
+        """A public http URL is tried as HTTPS, and as typed only if nothing listens there."""
+        capability, secure = self.guard.capability, url.as_https()
+        is_open = secure != url and gate.decide(secure, capability).reason in ("preapproved", "public")
+        route = await gate.authorize(secure if is_open else url, capability)
+        if secure == url or route.private:
+            return url.href
+        route = await gate.authorize(secure, capability)
+        try:
+            async with asyncio.timeout(_HTTPS_CONNECT_SECONDS):
+                _, writer = await gate.connect(route)
+        except OSError:
+            await gate.authorize(url, capability)
+            return url.href
+        writer.close()
+        return secure.href
+
+    async def after(self, context: "Context", step: Step, effect: Effect, page: str | None) -> bool:
+        if self._open and self._open.downloads:
+            await self._open.downloads.finish(min(_DOWNLOAD_SECONDS, context.deadline.remaining / 2))
+        gate, capability = self.guard.page_gate, self.guard.capability
+        stopped = [url for site, url in self.guard.wanted.items() if site not in self._passed_over]
+        wanted = [url for url in stopped if gate.decide(url, capability).verdict == "ask"][:_MOST_ASKED]
+        self.guard.wanted.clear()
+        if not wanted:
+            return False
+        if not await gate.authorize_all(wanted, capability):
+            self._passed_over.update(url.site for url in wanted)
+            if not (context.caller.ask or context.caller.remote):
+                self.listener.note("The user can grant a blocked origin by running: webken allow ORIGIN")
+            return False
+        if effect != "navigate":
+            self.listener.note("The user has now granted the blocked origins. Nothing was sent again.")
+        return True
+
+    def may_read(self, page: str, frame: str) -> bool:
+        return not page.startswith(("blob:", "data:", "filesystem:"))
+
+    def failure(self, url: str) -> Error | None:
+        return self.guard.failure(url)
+
+    async def cookies(self) -> list[Json]:
+        if not (compartment := self._open):
+            return []
+        return list((await compartment.command("Storage.getCookies", browserContextId=compartment.id))["cookies"])
+
+    async def set_cookies(self, context: "Context", cookies: list[Json]) -> None:
+        compartment = await self._opened()
+        await compartment.command("Storage.setCookies", cookies=cookies, browserContextId=compartment.id)
+
+
+def _for_rendering(gate: Gate) -> Gate:
+    """A page that may be read may load public resources, unless the mode is strict."""
+    if (gate.settings.mode or gate.caller.mode) == "strict":
+        return gate
+    return replace(gate, settings=msgspec.structs.replace(gate.settings, mode="public"))

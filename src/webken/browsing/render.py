@@ -1,0 +1,64 @@
+"""A page as it stands once its scripts have run, for `web_fetch`."""
+
+import asyncio
+from typing import TYPE_CHECKING, NamedTuple
+
+from webken.browsing.actions.navigation import visit
+from webken.browsing.browser import Browser
+from webken.browsing.isolated.profile import IsolatedProfile
+from webken.browsing.run import Run
+from webken.browsing.runner import watched
+from webken.browsing.steps import Step
+from webken.model.errors import Error
+from webken.policy.urls import Url
+
+if TYPE_CHECKING:
+    from webken.context import Context
+
+_AT_ONCE = 4
+_EMPTY_SECONDS = 2.0
+_LITTLE_TEXT = 40
+
+
+class RenderedPage(NamedTuple):
+    html: str
+    url: str
+    status: int
+    private: bool
+
+
+class _Turns(asyncio.Semaphore):
+    def __init__(self) -> None:
+        super().__init__(_AT_ONCE)
+
+
+async def render_page(context: "Context", url: Url) -> RenderedPage:
+    """In a context that is thrown away, with no cookie from any other."""
+    profile = IsolatedProfile("read")
+    run = Run(context, Browser(profile), Step(action="navigate"), reserve=0.1)
+    async with context.shared(_Turns):
+        await profile.begin(context)
+        try:
+            await watched(run, _render(run, url))
+        finally:
+            profile.end()
+            await profile.discard()
+    html, final, status = run.value
+    return RenderedPage(html, final, status, profile.guard.reached_private)
+
+
+async def _render(run: Run, url: Url) -> None:
+    target = await run.browser.profile.admit(run.context, url.href)
+    tab = await run.browser.open_tab()
+    await visit(run, tab, target)
+    # Some apps start on a long timer, with nothing under way that we could wait for.
+    async for _ in run.attempts(_EMPTY_SECONDS):
+        if len(await tab.main.call("visibleText", None)) > _LITTLE_TEXT:
+            break
+    document = tab.traffic.document
+    if not tab.url.startswith("http") or not document:
+        raise Error("unsupported", f"{url.shown} is not a page that a browser shows.", 'Read it with via "direct".')
+    html, limit = await tab.main.call("markup", None, "flat"), run.context.settings.max_page_bytes
+    if len(html) > limit:
+        raise Error("too_large", f"{url.shown} renders to more than {limit:,} characters.", "Use `web_browser`.")
+    run.value = html, tab.url, document.status or 200

@@ -1,0 +1,93 @@
+"""One step while it runs: what an action is given, and what it fills in."""
+
+import asyncio
+from collections.abc import AsyncIterator, Awaitable
+from dataclasses import dataclass, field
+from pathlib import Path
+from time import monotonic
+from typing import TYPE_CHECKING, Any
+
+from webken.browsing.browser import Browser
+from webken.browsing.frames import Frame
+from webken.browsing.profile import CdpError, Json
+from webken.browsing.steps import Step
+from webken.browsing.tab import PARSE_SECONDS, Tab, dialog_error
+from webken.model.errors import Error
+from webken.model.result import Image
+
+if TYPE_CHECKING:
+    from webken.context import Context
+
+_SPARE = 0.3
+"""Seconds before a step is cut off at which its waits give up, so that they can say what they waited for."""
+
+
+@dataclass
+class Run:
+    context: "Context"
+    browser: Browser
+    step: Step
+    reserve: float
+    """The step ends when this many seconds of the call remain. Time spent on a prompt does not count."""
+    started: float = field(default_factory=monotonic)
+    sent_input: bool = False
+
+    said: list[str] = field(default_factory=list)
+    """Our own sentences."""
+    text: str = ""
+    """The page's."""
+    title: str = ""
+    """Set when `text` is a whole page that is new."""
+    is_continued: bool = False
+    """The next step shows what this one changed."""
+    resume: Step | None = None
+    """A step that gives `text` again and takes an offset. Without one, long text is kept for `web_recall`."""
+    news: list[str] = field(default_factory=list)
+    """Errors, failed requests and dialogs."""
+    value: Any = None
+    images: list[Image] = field(default_factory=list)
+    files: list[Path] = field(default_factory=list)
+    downloads: list[Path] = field(default_factory=list)
+    url: str | None = None
+    error: Error | None = None
+
+    @property
+    def remaining(self) -> float:
+        return self.context.deadline.remaining - self.reserve
+
+    def patience(self, usual: float) -> float:
+        """Seconds for which to wait."""
+        return max(0, min(self.step.timeout or usual, self.remaining - _SPARE))
+
+    async def attempts(self, usual: float, longest_pause: float = 0.1) -> AsyncIterator[None]:
+        """Yields at once, then at growing intervals until the step's patience ends."""
+        end, pause = monotonic() + self.patience(usual), 0.01
+        yield
+        while (left := end - monotonic()) > 0:
+            await asyncio.sleep(min(pause, left))
+            pause = min(pause * 2, longest_pause)
+            yield
+
+    async def tab(self) -> Tab:
+        tab = self.browser.active
+        if tab is None:
+            raise Error("no_page", "No page is open.", "Begin with a `navigate` step.")
+        if tab.has_dialog:
+            raise dialog_error()
+        await asyncio.shield(tab.prepare())
+        return tab
+
+    async def send_input(self, tab: Tab, *commands: Awaitable[Json]) -> None:
+        """All at once and in order. The input may close its own tab before it is acknowledged."""
+        self.sent_input = True
+        try:
+            await asyncio.gather(*commands)
+        except CdpError:
+            await tab.stirred()
+            if not tab.closed:
+                raise
+
+    async def settle(self, tab: Tab, frame: Frame | None = None) -> None:
+        if not await tab.settle(self.started, max(0, min(PARSE_SECONDS, self.remaining - 2 * _SPARE)), frame):
+            self.browser.note("The page was still loading or awaiting a request; `wait_for` waits longer.")
+        await self.browser.follow_popups()

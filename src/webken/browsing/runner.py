@@ -1,0 +1,156 @@
+"""Runs steps in order until one fails, each under its approvals and its share of the deadline."""
+
+import asyncio
+from collections.abc import Coroutine, Sequence
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any
+
+from webken.browsing.actions import ACTIONS
+from webken.browsing.browser import Browser
+from webken.browsing.diffs import changes
+from webken.browsing.logs import tally
+from webken.browsing.profile import CdpError
+from webken.browsing.run import Run
+from webken.browsing.snapshots import snapshot
+from webken.browsing.steps import Step
+from webken.browsing.tasks import spawn
+from webken.model.errors import Error
+from webken.model.text import Quote
+from webken.policy.urls import try_url
+
+if TYPE_CHECKING:
+    from webken.context import Context
+
+_RESERVE = 1.5
+"""Seconds at the end of a call that are kept for saying which steps ran."""
+_BEYOND_TIMEOUT = 5.0
+"""A step's `timeout` bounds its wait. Starting the browser, settling and the snapshot get this much more."""
+_NEWS_SHOWN = 10
+
+
+async def run_steps(browser: Browser, context: "Context", steps: Sequence[Step]) -> list[Run]:
+    for number, step in enumerate(steps, 1):
+        _validate(browser, step, number)
+    context.deadline.extend_to(context.settings.timeout + sum(step.timeout or 0 for step in steps))
+    reserve = min(_RESERVE, context.deadline.seconds / 5)
+    runs: list[Run] = []
+    async with browser.lock:
+        await browser.profile.begin(context)
+        try:
+            with suppress(CdpError):
+                await browser.list_tabs()
+            for step, following in zip(steps, [*steps[1:], None], strict=True):
+                allowed = step.timeout + _BEYOND_TIMEOUT if step.timeout else context.deadline.remaining
+                run = Run(context, browser, step, max(reserve, context.deadline.remaining - allowed))
+                runs.append(run)
+                try:
+                    await watched(run, _perform(run, following))
+                except Error as error:
+                    run.error = error
+                    await _salvage(run, runs[-2] if len(runs) > 1 else None)
+                    break
+            with suppress(TimeoutError):
+                async with asyncio.timeout(context.deadline.remaining / 2):
+                    await browser.collect_secrets()
+        finally:
+            browser.profile.end()
+    return runs
+
+
+def _validate(browser: Browser, step: Step, number: int) -> None:
+    """Before any step runs, so that a slip in the last does not leave the first half done."""
+    if reason := browser.profile.refused.get(step.action):
+        raise Error("refused", f"Step {number}: `{step.action}` is not run in this profile. {reason}", "No step ran.")
+    if missing := [f"`{name}`" for name in ACTIONS[step.action].needs if getattr(step, name) is None]:
+        raise Error("bad_arguments", f"Step {number}: `{step.action}` needs {' and '.join(missing)}.", "No step ran.")
+    if step.action == "evaluate" and step.frame:
+        raise Error("bad_arguments", f"Step {number}: `evaluate` runs in the main frame only.", "Leave out `frame`.")
+
+
+async def watched(run: Run, work: Coroutine[Any, Any, None]) -> None:
+    """Do the work unless time runs out or the profile interrupts. Every failure comes out as an Error."""
+    browser, task = run.browser, spawn(work)
+    interruption = browser.interruption = asyncio.get_running_loop().create_future()
+    try:
+        # The clock stops while a person is asked, so it is read again at every waking.
+        while not (task.done() or interruption.done()) and run.remaining > 0:
+            await asyncio.wait(
+                [task, interruption], timeout=max(run.remaining, 0.02), return_when=asyncio.FIRST_COMPLETED
+            )
+    finally:
+        browser.interruption = None
+        is_cut = task.cancel()
+    if interruption.done():
+        raise interruption.result()
+    if is_cut:
+        if browser.active and browser.active.frames:
+            spawn(browser.active.unstick())
+        sent = " Its input was sent." * run.sent_input
+        raise Error("timeout", f"`{run.step.action}` did not finish in time.{sent}", "Give a longer `timeout`.")
+    try:
+        task.result()
+    except CdpError as error:
+        quote = Quote("the browser", str(error)[:1000])
+        raise Error("browser_failed", "The browser could not do that.", "Take a snapshot.", quote=quote) from None
+
+
+async def _perform(run: Run, following: Step | None) -> None:
+    browser, step, action = run.browser, run.step, ACTIONS[run.step.action]
+    await browser.profile.before(run.context, step, action.effect, browser.active and browser.active.url)
+    await action.run(run)
+    if action.effect != "navigate":
+        await browser.profile.after(run.context, step, action.effect, browser.active and browser.active.url)
+    upcoming = ACTIONS[following.action] if following else None
+    # The page is shown once, after the last of several steps that change it.
+    run.is_continued = bool(
+        action.view == "changes" and upcoming and upcoming.view == "changes" and upcoming.effect in ("act", "read")
+    )
+    if action.view == "changes" and not run.is_continued:
+        await _show_page(run, whole=not (upcoming and upcoming.view == "gives"))
+    _close_account(run, with_news=not (run.is_continued or (following and following.action.endswith("_logs"))))
+
+
+async def _show_page(run: Run, *, whole: bool = True) -> None:
+    """What changed since the last snapshot, or the page itself if it is new and `whole`."""
+    tab = run.browser.active
+    if tab is None or tab.has_dialog or not tab.main.readable or tab.url == "about:blank":
+        return
+    try:
+        lines = await snapshot(tab.main)
+    except CdpError:
+        # The page moved on by itself just then.
+        await run.settle(tab)
+        lines = await snapshot(tab.main)
+    earlier, tab.shown = tab.shown, lines
+    changed = changes(earlier, lines) if earlier is not None else None
+    if changed is not None and sum(map(len, changed)) < sum(map(len, lines)) + 200:
+        run.text = "\n".join(changed)
+        run.said.append("Changes:" if changed else "Nothing changed on the page.")
+    elif whole:
+        run.text, run.title = "\n".join(lines), tab.title
+        run.resume = Step(action="get_accessibility_snapshot")
+        run.said += ["The page has no visible text."] * (not lines)
+
+
+def _close_account(run: Run, *, with_news: bool) -> None:
+    browser = run.browser
+    run.url = browser.active.url if browser.active and browser.active.main.readable else None
+    run.said[:0], browser.notes = browser.notes, []
+    run.downloads, browser.downloads = browser.downloads, []
+    if with_news:
+        url = try_url(run.url or "")
+        lines = tally(entry.line() for entry in browser.logs.news())
+        run.news = [line.replace(f"{url.origin}/", "/") if url else line for line in lines[:_NEWS_SHOWN]]
+        if len(lines) > _NEWS_SHOWN:
+            run.news.append(f"({len(lines) - _NEWS_SHOWN} more in get_console_logs and get_network_logs)")
+
+
+async def _salvage(run: Run, previous: Run | None) -> None:
+    """After a failure, still show what the steps before it did."""
+    run.text, run.value, run.images, run.said = "", None, [], []
+    if previous and previous.is_continued:
+        with suppress(Error, CdpError, TimeoutError):
+            async with asyncio.timeout(min(3, run.context.deadline.remaining / 2)):
+                await _show_page(previous)
+        previous.url = run.browser.active.url if previous.text and run.browser.active else previous.url
+    _close_account(run, with_news=True)

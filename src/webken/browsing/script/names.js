@@ -1,0 +1,125 @@
+// Accessible names, in the order that Chromium tries their sources.
+
+import { childrenOf, squash, UNREAD } from "./dom.js";
+import { NAMED_BY_CONTENT, roleOf } from "./roles.js";
+
+const BUTTON_DEFAULTS = new Map([
+  ["submit", "Submit"],
+  ["image", "Submit"],
+  ["reset", "Reset"],
+  ["button", ""],
+]);
+
+/** Reading `element.labels` searches the whole tree each time, so each root is searched once for every command. */
+/** @type {Map<Node, Map<Element, Element[]>>} */
+const labelsByRoot = new Map();
+
+export function forgetLabels() {
+  labelsByRoot.clear();
+}
+
+/** @param {Element} element */
+export function labelsOf(element) {
+  const root = /** @type {Document | ShadowRoot} */ (element.getRootNode());
+  let labels = labelsByRoot.get(root);
+  if (!labels) {
+    labels = new Map();
+    for (const label of root.querySelectorAll("label")) {
+      if (label.control) labels.set(label.control, [...(labels.get(label.control) ?? []), label]);
+    }
+    labelsByRoot.set(root, labels);
+  }
+  return labels.get(element) ?? [];
+}
+
+/** @param {Element} element @param {string} role */
+export function nameOf(element, role = roleOf(element)) {
+  const seen = new Set([element]);
+  const name =
+    givenName(element, seen) ||
+    ((NAMED_BY_CONTENT.has(role) || role === "clickable") && contentOf(element, seen, false).trim()) ||
+    attribute(element, "title") ||
+    attribute(element, "placeholder") ||
+    attribute(element, "aria-placeholder");
+  // Icon fonts draw with private-use characters, which say nothing.
+  return squash(name.replace(/[\ue000-\uf8ff]/g, ""));
+}
+
+/** @param {Element} element @param {string} name */
+function attribute(element, name) {
+  return element.getAttribute(name)?.trim() ?? "";
+}
+
+/** A name from anything but the element's content and tooltip. @param {Element} element @param {Set<Element>} seen */
+function givenName(element, seen) {
+  return referencedName(element, seen) || attribute(element, "aria-label") || nativeName(element, seen);
+}
+
+/** @param {Element} element @param {Set<Element>} seen @returns {string} */
+function referencedName(element, seen) {
+  const ids = attribute(element, "aria-labelledby");
+  if (!ids) return "";
+  const root = /** @type {Document | ShadowRoot} */ (element.getRootNode());
+  const names = ids.split(/\s+/).map((id) => {
+    const label = root.getElementById(id);
+    if (!label || (seen.has(label) && label !== element)) return "";
+    seen.add(label);
+    const hidden = !label.checkVisibility({ visibilityProperty: true }) || label.ariaHidden === "true";
+    return attribute(label, "aria-label") || nativeName(label, seen) || contentOf(label, seen, hidden);
+  });
+  return names.join(" ").trim();
+}
+
+/** @param {Element} element @param {Set<Element>} seen @returns {string} */
+function nativeName(element, seen) {
+  if (element instanceof SVGElement) return element.querySelector(":scope > title")?.textContent?.trim() ?? "";
+  if (element.localName === "img" || element.localName === "area") return attribute(element, "alt");
+  if (!("labels" in element)) return "";
+  const labels = labelsOf(element).filter((label) => !seen.has(label));
+  const labelled = labels.map((label) => partOf(label, seen, false)).join(" ");
+  if (labelled.trim() || !(element instanceof HTMLInputElement)) return labelled.trim();
+  const fallback = BUTTON_DEFAULTS.get(element.type);
+  if (fallback === undefined) return "";
+  if (element.type === "image") return element.alt || element.value || element.title || fallback;
+  return element.getAttribute("value") ?? fallback;
+}
+
+/** @param {Element} element @param {Set<Element>} seen @param {boolean} withHidden @returns {string} */
+function contentOf(element, seen, withHidden) {
+  let text = generated(element, "::before");
+  for (const child of childrenOf(element)) {
+    if (child instanceof Text) text += child.data;
+    else if (child instanceof Element) text += partOf(child, seen, withHidden);
+  }
+  return text + generated(element, "::after");
+}
+
+/** What an element adds to the name of another. @param {Element} element @param {Set<Element>} seen @param {boolean} withHidden */
+function partOf(element, seen, withHidden) {
+  if (seen.has(element) || UNREAD.has(element.localName)) return "";
+  seen.add(element);
+  const style = getComputedStyle(element);
+  const hidden = style.display === "none" || style.visibility !== "visible" || element.ariaHidden === "true";
+  if (hidden && !withHidden) return "";
+  if (element.localName === "br") return " ";
+  if (element instanceof HTMLSelectElement) return ` ${element.selectedOptions[0]?.label ?? ""} `;
+  if (element instanceof HTMLTextAreaElement) return " ";
+  const given = givenName(element, seen);
+  if (given) return ` ${given} `;
+  const content = contentOf(element, seen, withHidden);
+  const tooltip = content.trim() || element.hasAttribute("alt") ? "" : attribute(element, "title");
+  const flows = style.display === "inline" || style.display === "contents";
+  return flows && !tooltip ? content : ` ${tooltip || content} `;
+}
+
+/** @param {Element} element @param {string} pseudo */
+function generated(element, pseudo) {
+  const style = getComputedStyle(element, pseudo);
+  const content = style.content;
+  if (!content.includes('"') || content.startsWith("url(") || style.display === "none") return "";
+  // After a slash comes the text that stands in for the content.
+  const spoken = content.split(/(?<=") \/ (?=")/).at(-1) ?? "";
+  const text = [...spoken.matchAll(/"((?:[^"\\]|\\.)*)"/g)].map((match) => match[1]).join("");
+  const plain = text.replace(/\\[0-9a-f]+ ?/g, " ").replace(/\\(.)/g, "$1");
+  return style.display === "inline" ? plain : ` ${plain} `;
+}

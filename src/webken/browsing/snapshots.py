@@ -1,0 +1,48 @@
+"""Snapshots of a page and its frames."""
+
+import asyncio
+from contextlib import suppress
+
+from webken.browsing.frames import CHILD_PATIENCE, Frame, main_world_script
+from webken.browsing.profile import CdpError
+
+_MOST_FRAMES = 30
+
+
+async def snapshot(frame: Frame, ref: str | None = None, *, with_urls: bool = False) -> list[str]:
+    """The lines of a frame or of one element in it, each inner frame's indented under its <iframe>."""
+    lines = await _lines(frame, ref, with_urls, [])
+    frame.tab.browser.recent_snapshots.append("\n".join(lines))
+    return lines
+
+
+async def _lines(frame: Frame, ref: str | None, with_urls: bool, entered: list[Frame]) -> list[str]:
+    await frame.world()
+    if frame.parent is None or frame.session != frame.parent.session:
+        await frame.send("Runtime.evaluate", expression=main_world_script("listeners"), includeCommandLineAPI=True)
+    taken = await frame.call("snapshot", ref, with_urls)
+    if frame.parent is None:
+        frame.tab.title = taken["title"]
+    lines: list[str] = taken["text"].split("\n") if taken["text"] else []
+    inserted = 0
+    for place in taken["frames"]:
+        inner = ["(This frame could not be read.)"]
+        with suppress(CdpError, TimeoutError):
+            async with asyncio.timeout(CHILD_PATIENCE):
+                if child := await frame.child(place["ref"]):
+                    inner = await _child_lines(child, with_urls, entered)
+        at = place["line"] + inserted
+        lines[at:at] = [f"  {line}" for line in inner]
+        inserted += len(inner)
+    return lines
+
+
+async def _child_lines(child: Frame, with_urls: bool, entered: list[Frame]) -> list[str]:
+    if not child.readable:
+        return ["(Left out: this frame's site is not approved.)"]
+    if child.tab.browser.profile.failure(child.url):
+        return ["(This frame did not load.)"]
+    if len(entered) >= _MOST_FRAMES:
+        return ["(Left out: give this frame's ref as `frame` to read it.)"]
+    entered.append(child)
+    return await _lines(child, None, with_urls, entered)

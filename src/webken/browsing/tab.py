@@ -1,0 +1,262 @@
+"""One tab: its frames and loading state, kept up to date from CDP's events."""
+
+import asyncio
+from contextlib import suppress
+from time import monotonic
+from typing import TYPE_CHECKING, Any
+
+from webken.browsing.console import console_entry
+from webken.browsing.frames import Frame
+from webken.browsing.logs import Entry
+from webken.browsing.profile import CdpError, Json
+from webken.browsing.tasks import spawn
+from webken.browsing.traffic import Traffic
+from webken.model.errors import Error
+from webken.model.text import Quote
+
+if TYPE_CHECKING:
+    from webken.browsing.browser import Browser
+
+SETTLE_SECONDS = 3.0
+PARSE_SECONDS = 10.0
+_CONSOLE_EVENTS = ("Runtime.consoleAPICalled", "Runtime.exceptionThrown", "Log.entryAdded")
+_ATTACH = {"autoAttach": True, "waitForDebuggerOnStart": True, "flatten": True}
+_CHILDREN = [{"type": "iframe"}, {"type": "worker"}]
+
+
+class Tab:
+    def __init__(self, browser: "Browser", tab_id: str, url: str = "about:blank") -> None:
+        self.browser = browser
+        self.id = tab_id
+        self.main = Frame(self, "", None)
+        self.main.url = url
+        self.frames: dict[str, Frame] = {}
+        self.traffic = Traffic(self)
+        self.title = ""
+        self.closed = False
+        self.loading = False
+        self.has_dialog = False
+        self.shown: list[str] | None = None
+        """The snapshot that changes are told against. None until this document has had one."""
+        self._parsing_until = 0.0
+        self._watches_console = browser.profile.watches_console
+        self._sessions: dict[str | None, str] = {None: ""}
+        """The address of each attached frame or worker."""
+        self._contexts: dict[tuple[str | None, int], str] = {}
+        """The frame of each script context, so that a console line is known by the frame that wrote it."""
+        self._expected: dict[str, asyncio.Future[Json]] = {}
+        self._prepared: asyncio.Task[None] | None = None
+        self._stirred = asyncio.Event()
+
+    @property
+    def url(self) -> str:
+        return self.main.url
+
+    async def send(self, method: str, **params: Any) -> Json:
+        return await self.browser.profile.send(self.id, None, method, params)
+
+    def prepare(self) -> asyncio.Future[None]:
+        """Turn on the events that we live by, once."""
+        if self._prepared is None or (self._prepared.done() and self._prepared.exception()):
+            self._prepared = spawn(self._enable(None, is_worker=False))
+        return self._prepared
+
+    async def _enable(self, session: str | None, *, is_worker: bool) -> None:
+        commands: dict[str, Json] = {} if is_worker else {"Page.enable": {}, "Page.getFrameTree": {}}
+        commands["Network.enable"] = {"maxTotalBufferSize": 0, "maxResourceBufferSize": 0, "maxPostDataSize": 0}
+        if self._watches_console:
+            commands |= {"Runtime.enable": {}, "Log.enable": {}}
+        if session is None:
+            # A tab in the background draws no frames and answers no wheel without this.
+            commands["Emulation.setFocusEmulationEnabled"] = {"enabled": True}
+            if self.browser.viewport:
+                commands["Emulation.setDeviceMetricsOverride"] = _metrics(*self.browser.viewport)
+        commands["Target.setAutoAttach"] = _ATTACH | {"filter": _CHILDREN}
+        commands["Runtime.runIfWaitingForDebugger"] = {}
+
+        async def run(method: str) -> None:
+            reply = await self.browser.profile.send(self.id, session, method, commands[method])
+            if "frameTree" in reply:
+                self._learn_tree(session, reply["frameTree"])
+
+        await asyncio.gather(*map(run, commands))
+
+    async def watch_console(self) -> None:
+        """The browser then repeats what the page has logged so far."""
+        if not self._watches_console:
+            self._watches_console = True
+            send, methods = self.browser.profile.send, ("Runtime.enable", "Log.enable")
+            sent = [send(self.id, session, method, {}) for session in self._sessions for method in methods]
+            await asyncio.gather(*sent, return_exceptions=True)
+
+    async def resize(self, size: tuple[int, int] | None, *, mobile: bool = False) -> None:
+        if size:
+            await self.send("Emulation.setDeviceMetricsOverride", **_metrics(*size) | {"mobile": mobile})
+        else:
+            await self.send("Emulation.clearDeviceMetricsOverride")
+
+    def expect(self, method: str) -> asyncio.Future[Json]:
+        """The next event of this name."""
+        future = self._expected[method] = asyncio.get_running_loop().create_future()
+        return future
+
+    async def stirred(self, seconds: float = 0.05) -> None:
+        """Wait for any event, or briefly."""
+        self._stirred.clear()
+        with suppress(TimeoutError):
+            async with asyncio.timeout(seconds):
+                await self._stirred.wait()
+
+    async def settle(self, since: float, seconds: float, frame: Frame | None = None) -> bool:
+        """Wait for the loads, requests, timers and animations begun after `since`. False if some outlast `seconds`."""
+        started = monotonic()
+
+        def is_late() -> bool:
+            # A new document gets longer to parse, since half of one is no use.
+            return monotonic() > min(max(started + SETTLE_SECONDS, self._parsing_until), started + seconds)
+
+        while not self.closed:
+            busy = await self._is_busy(self.main)
+            if frame and frame.parent and frame.id in self.frames:
+                busy |= await self._is_busy(frame)
+            if not (busy or self.loading or self.traffic.pending(since)):
+                break
+            if is_late():
+                return not (self.loading or self.traffic.pending(since))
+            while (self.loading or self.traffic.pending(since)) and not (self.closed or is_late()):
+                await self.stirred()
+        return True
+
+    async def _is_busy(self, frame: Frame) -> bool:
+        try:
+            return bool(await frame.call("isBusy"))
+        except CdpError:
+            # The document was replaced under the question.
+            await self.stirred()
+            return True
+
+    async def unstick(self) -> None:
+        """After a step ran out of time: stop the navigation or the script that may be holding the tab."""
+        if self.traffic.document and self.traffic.document.status is None and self.loading:
+            await self.send("Page.stopLoading")
+            return
+        answered, _ = await asyncio.wait([spawn(self.send("Runtime.evaluate", expression="0"))], timeout=1)
+        if not answered:
+            await self.send("Runtime.terminateExecution")
+
+    def event(self, session: str | None, method: str, params: Json) -> None:
+        if method.startswith("Network."):
+            self.traffic.event(method, params)
+        elif method.startswith("Page."):
+            self._page_event(session, method, params)
+        elif method in _CONSOLE_EVENTS:
+            self._log(session, method, params)
+        elif method == "Runtime.executionContextCreated":
+            context = params["context"]
+            self._contexts[session, context["id"]] = context.get("auxData", {}).get("frameId", "")
+        elif method == "Runtime.executionContextDestroyed":
+            self._contexts.pop((session, params["executionContextId"]), None)
+        elif method == "Runtime.executionContextsCleared":
+            self._contexts = {key: frame for key, frame in self._contexts.items() if key[0] != session}
+        elif method == "Target.attachedToTarget":
+            self._attach(params["sessionId"], params["targetInfo"])
+        elif method == "Target.detachedFromTarget":
+            self._sessions.pop(params["sessionId"], None)
+            self.event(params["sessionId"], "Runtime.executionContextsCleared", {})
+        if (future := self._expected.pop(method, None)) and not future.done():
+            future.set_result(params)
+        self._stirred.set()
+
+    def _attach(self, session: str, target: Json) -> None:
+        self._sessions[session] = target["url"]
+        if frame := self.frames.get(target["targetId"]):
+            frame.start_document(target["url"] or frame.url, session)
+        spawn(self._enable(session, is_worker=target["type"] != "iframe"))
+
+    def _page_event(self, session: str | None, method: str, params: Json) -> None:
+        frame = self.frames.get(params.get("frameId", ""))
+        if method == "Page.frameNavigated":
+            self._navigate(session, params["frame"])
+        elif method == "Page.frameAttached" and not frame and (parent := self.frames.get(params["parentFrameId"])):
+            self.frames[params["frameId"]] = Frame(self, params["frameId"], parent)
+        elif method == "Page.frameDetached" and frame and params.get("reason") != "swap":
+            self._drop_children(frame)
+            del self.frames[frame.id]
+        elif method == "Page.navigatedWithinDocument" and frame:
+            frame.url = params["url"]
+        elif method == "Page.frameRequestedNavigation" and frame is self.main:
+            self.loading |= params["disposition"] == "currentTab" and params["url"].startswith(("http", "file"))
+        elif method in ("Page.frameStartedLoading", "Page.frameStoppedLoading") and frame is self.main:
+            self.loading = method == "Page.frameStartedLoading"
+        elif method == "Page.domContentEventFired" and session is None:
+            self._parsing_until = min(self._parsing_until, monotonic() + SETTLE_SECONDS)
+        elif method == "Page.javascriptDialogOpening":
+            self._meet_dialog(session, params)
+        elif method == "Page.javascriptDialogClosed":
+            self.has_dialog = False
+
+    def _frame_for(self, described: Json) -> Frame:
+        if "parentId" not in described and described["id"] not in self.frames:
+            self.main.id = described["id"]
+            self.frames = {self.main.id: self.main}
+        parent = self.frames.get(described.get("parentId", ""), self.main)
+        return self.frames.setdefault(described["id"], Frame(self, described["id"], parent))
+
+    def _learn_tree(self, session: str | None, tree: Json) -> None:
+        frame = self._frame_for(tree["frame"])
+        frame.session, frame.url = session, _url_of(tree["frame"])
+        for child in tree.get("childFrames", ()):
+            self._learn_tree(session, child)
+
+    def _navigate(self, session: str | None, described: Json) -> None:
+        frame = self._frame_for(described)
+        frame.start_document(_url_of(described), session)
+        self._drop_children(frame)
+        if frame is self.main:
+            self.shown, self.title = None, ""
+            self._parsing_until = monotonic() + PARSE_SECONDS
+            self.traffic.start_document()
+
+    def _drop_children(self, parent: Frame) -> None:
+        for child in [frame for frame in self.frames.values() if frame.parent is parent]:
+            self._drop_children(child)
+            del self.frames[child.id]
+
+    def _log(self, session: str | None, method: str, params: Json) -> None:
+        if entry := console_entry(method, params):
+            context = params.get("exceptionDetails", params).get("executionContextId")
+            frame = self.frames.get(self._contexts.get((session, context), ""))
+            entry.page = self.url
+            entry.frame = frame.url if frame else self._sessions.get(session) or self.url
+            self.browser.logs.add(entry)
+
+    def _meet_dialog(self, session: str | None, params: Json) -> None:
+        browser, outcome = self.browser, "left for the user"
+        if browser.profile.answers_dialogs:
+            # Refusing to leave a page would only undo the step that asked to leave it.
+            accept = browser.dialog_action == "accept" or params["type"] == "beforeunload"
+            text = params.get("defaultPrompt", "") if browser.prompt_text is None else browser.prompt_text
+            answer = {"accept": accept, "promptText": text}
+            spawn(browser.profile.send(self.id, session, "Page.handleJavaScriptDialog", answer))
+            outcome = "accepted" if accept else "dismissed"
+        else:
+            self.has_dialog = True
+            readable = browser.profile.may_read(self.url, params["url"])
+            browser.interrupt(dialog_error(Quote(params["url"], params["message"]) if readable else None))
+        default = f", default {params['defaultPrompt']!r}" if params.get("defaultPrompt") else ""
+        text = f"{params['message'][:800]} ({outcome}{default})"
+        browser.logs.add(Entry("dialog", params["type"], text, self.url, params["url"]))
+
+
+def dialog_error(quote: Quote | None = None) -> Error:
+    return Error(
+        "dialog_open", "The page has opened a dialog.", "Ask the user to answer it in the browser.", quote=quote
+    )
+
+
+def _url_of(frame: Json) -> str:
+    return str(frame.get("unreachableUrl") or frame["url"] + frame.get("urlFragment", "")).lstrip(":") or "about:blank"
+
+
+def _metrics(width: int, height: int) -> Json:
+    return {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": False}
