@@ -1,42 +1,44 @@
-"""HTML to Markdown: the page's main content, in its own words."""
+"""HTML to Markdown: the page's main content, in its own words.
 
-import re
+page.py tidies the tree, blocks.py cuts it into blocks, main_content.py chooses among them and writer.py writes the rest.
+"""
 
-import turbohtml
+from webken.extract.html.blocks import Blocks
+from webken.extract.html.obstacles import find_obstacle
+from webken.extract.html.page import read_page
+from webken.extract.html.receipt import Receipt
+from webken.extract.html.writer import Writer
+from webken.model.document import Document
 
-from webken.model.document import Anchor, Document
-
-_MARK = re.compile("\ufdd0(\\d+)\ufdd1")
+# Scoring takes about 5 KB of memory a block. A page with more than this is a listing or a book, and is kept whole.
+_MOST_BLOCKS = 40_000
 
 
 def convert_html(text: str, *, url: str | None = None, raw: bool = False, abs_links: bool = True) -> Document:
-    page = turbohtml.parse(text.replace("\ufdd0", ""), positions=False)
-    base = page.base_url(url or "")
-    title = page.select_one("title")
-    alternate = page.select_one("link[rel=alternate][type='text/markdown']")
-    if url and abs_links:
-        page.resolve_links(base)
-    page.remove("script, style, template, svg, [hidden], a.headerlink")
-    root = (None if raw else page.select_one("main, [role=main], article")) or page.select_one("body") or page
-    if not raw:
-        root.remove("nav, footer")
-    names = []
-    for element in root.select("h1, h2, h3, h4, h5, h6, dt[id]"):
-        section = element.closest("section[id]")
-        if name := element.attr("id") or (section and section.attr("id")):
-            element.append(turbohtml.Text(f"\ufdd0{len(names)}\ufdd1"))
-            names.append(name)
-    pieces = _MARK.split(root.to_markdown())
-    markdown = pieces[0]
-    anchors = []
-    for number, piece in zip(pieces[1::2], pieces[2::2], strict=True):
-        anchors.append(Anchor(names[int(number)], markdown.rfind("\n") + 1))
-        markdown += piece
+    """The main content of a page, or with `raw` all that a reader can see of a page or a fragment."""
+    body, metadata, hidden = read_page(text, url)
+    page = Blocks(body)
+    receipt = Receipt(body, page)
+    main = None
+    if not raw and 1 < len(page.blocks) <= _MOST_BLOCKS:
+        from webken.extract.html.main_content import MainContent
+
+        main = MainContent(page, metadata)
+    content = main.blocks if main else page.blocks
+    obstacle = find_obstacle(text, page, content, metadata.titles)
+    if main:
+        main.remove_the_rest()
+    writer = Writer(metadata.base if abs_links else None)
+    writer.write(body)
     return Document(
-        markdown=markdown,
+        markdown=writer.output.markdown(),
         kind="html",
         url=url,
-        title=title.text.strip() if title else None,
-        anchors=anchors,
-        markdown_alternate=alternate.attr("href") if alternate else None,
+        title=metadata.title(writer.heading),
+        author=metadata.author,
+        date=metadata.date,
+        anchors=writer.output.anchors,
+        receipt=receipt.line(content, writer, hidden + writer.line.hidden),
+        obstacle=obstacle,
+        markdown_alternate=metadata.markdown_alternate,
     )

@@ -1,0 +1,56 @@
+"""What kinds of element there are, and small questions about one."""
+
+from turbohtml import Element, Node, Text
+
+HEADINGS = {f"h{level}": level for level in range(1, 7)}
+LISTS = frozenset({"ul", "ol", "menu", "dir"})
+BLOCKS = frozenset(
+    """address article aside blockquote body caption center dd details dialog div dl dt fieldset figcaption figure
+    footer form header hgroup hr legend li main nav noscript p pre search section summary table tbody td tfoot th thead
+    tr""".split()  # noqa: SIM905
+).union(HEADINGS, LISTS)
+
+# The parser nests 512 levels at most, as browsers do. Moving streamed content can add more; that part is read as text.
+DEEPEST = 520
+
+
+def one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+def spaced_text(node: Node) -> str:
+    """The text on one line, with a space wherever an element starts or ends."""
+    return one_line(" ".join(node.strings))
+
+
+def names(element: Element) -> str:
+    """The words that the page's author chose for an element: its classes and id."""
+    return f"{element.attr('class') or ''} {element.attr('id') or ''}"
+
+
+def child_elements(element: Node) -> list[Element]:
+    return [child for child in element if isinstance(child, Element)]
+
+
+def parent_element(node: Node) -> Element | None:
+    parent = node.parent
+    return parent if isinstance(parent, Element) else None
+
+
+def previous_element(node: Node) -> Element | None:
+    """The element just before this node, if no text stands between them."""
+    for sibling in node.previous_siblings:
+        if isinstance(sibling, Element):
+            return sibling
+        if isinstance(sibling, Text) and not sibling.data.isspace():
+            break
+    return None
+
+
+def holds_at_most(node: Node, characters: int) -> bool:
+    """Whether the text is that short, found without reading all of a long one."""
+    for text in node.stripped_strings:
+        characters -= len(text)
+        if characters < 0:
+            return False
+    return True

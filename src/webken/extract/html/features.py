@@ -1,0 +1,329 @@
+"""A page as the network sees it: a tree of regions with numbers and terms, whose leaves are the blocks.
+
+Nested elements that hold just the same blocks are one region, so wrappers make no difference to the shape of the tree.
+"""
+
+from collections import Counter
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from webken.extract.html import cues
+from webken.extract.html.blocks import Blocks
+from webken.extract.html.metadata import Metadata
+
+Floats = NDArray[np.float32]
+Indexes = NDArray[np.intp]
+Name = tuple[str, str | None, str | None, str | None]
+"""An element's tag, classes, id and role."""
+
+_OTHER, _UPPER, _DIGIT, _COMMA, _STOP, _ASKING, _MONEY, _SEPARATOR, _QUOTE, _COLON, _SPACE, _WIDE = range(12)
+_CHARACTER_KINDS = 12
+_LONGEST_CUED_TEXT = 240
+_CHARACTERS_A_WORD = 6
+_IDEOGRAPH_WIDTH = 3
+
+
+class Regions(NamedTuple):
+    """Region 0 is the page, and its own parent. A region holds the blocks from its start up to its end."""
+
+    parents: Indexes
+    starts: Indexes
+    ends: Indexes
+    leaves: Indexes
+    """For each block, its region."""
+    of_element: Indexes
+    """For each element, its region, or -1 if it holds no whole block."""
+    element_starts: Indexes
+    element_ends: Indexes
+
+
+class Features(NamedTuple):
+    regions: Regions
+    numbers: Floats
+    """One row a region."""
+    names: list[Name]
+    """The distinct names on the page."""
+    named_regions: Indexes
+    region_names: Indexes
+    """Beside `named_regions`, which is sorted: the index of one of that region's names."""
+    words: Floats
+    """For each block, its length in words, by a measure that suits any script."""
+    templates: Indexes
+    """For each block, a number that it shares with blocks that are marked up alike."""
+    headings: Indexes
+    """For each block, its heading level or 0."""
+    title: int
+    """The block that is the page's own heading, or -1."""
+
+
+def regions_of(page: Blocks) -> Regions:
+    count = len(page.blocks)
+    parents = page.parents
+    starts, ends = [count] * len(parents), [0] * len(parents)
+    for number, block in enumerate(page.blocks):
+        element = block.owner
+        ends[element] = number + 1
+        while starts[element] == count:
+            starts[element] = number
+            element = parents[element]
+    for element in range(len(parents) - 1, 0, -1):
+        if ends[element] > ends[parents[element]]:
+            ends[parents[element]] = ends[element]
+    rows = [(0, 0, count)]
+    of_element = [-1] * len(parents)
+    of_element[0] = 0
+    for element, end in enumerate(ends):
+        if end and element:
+            parent = parents[element]
+            if end == ends[parent] and starts[element] == starts[parent]:
+                of_element[element] = of_element[parent]
+            else:
+                of_element[element] = len(rows)
+                rows.append((of_element[parent], starts[element], end))
+    leaves = []
+    for number, block in enumerate(page.blocks):
+        if ends[block.owner] - starts[block.owner] == 1:
+            leaves.append(of_element[block.owner])
+        else:
+            leaves.append(len(rows))
+            rows.append((of_element[block.owner], number, number + 1))
+    return Regions(*np.array(rows).T, np.array(leaves), np.array(of_element), np.array(starts), np.array(ends))  # type: ignore[call-arg]
+
+
+def features_of(page: Blocks, metadata: Metadata) -> Features:
+    regions = regions_of(page)
+    texts = [block.text for block in page.blocks]
+    kinds, last_kinds = _character_kinds(texts)
+    words = ((kinds.sum(axis=1) + (_IDEOGRAPH_WIDTH - 1) * kinds[:, _WIDE]) / _CHARACTERS_A_WORD).astype(np.float32)
+    headings = np.array([block.heading for block in page.blocks])
+    likeness = _title_likeness(texts, headings, metadata.titles)
+    title = _title_block(headings, likeness, words)
+
+    names: dict[Name, int] = {("page", metadata.hints, None, None): 0}
+    holders = np.flatnonzero(regions.of_element >= 0)
+    holders = holders[np.argsort(regions.of_element[holders], kind="stable")]
+    element_names = [0]
+    for index in holders.tolist():
+        attribute = page.elements[index].attr
+        name = (page.tags[index], attribute("class"), attribute("id"), attribute("role") or attribute("itemprop"))
+        element_names.append(names.setdefault(name, len(names)))
+    named_regions = np.concatenate(([0], regions.of_element[holders]))
+    region_names = np.array(element_names)
+    looks = _looks(list(names), named_regions, region_names, regions)
+
+    by_block = _block_flags(page, texts, last_kinds, words, headings, likeness, metadata)
+    by_word = _word_shares(page, texts, kinds, words, last_kinds)
+    numbers = np.concatenate(
+        (
+            _means(by_block, np.ones_like(words), regions),
+            _means(by_word, words, regions),
+            _shape(page, regions, words, words * by_word[:, 0], title, looks),
+        ),
+        axis=1,
+        dtype=np.float32,
+    )
+    templates = np.unique(looks[regions.leaves], return_inverse=True)[1]
+    return Features(regions, numbers, list(names), named_regions, region_names, words, templates, headings, title)
+
+
+def terms_of(name: Name) -> list[str]:
+    tag, classes, identifier, role = name
+    if tag in ("page", "body"):  # these describe the whole page: "has-sidebar" there is no sidebar
+        return [f"{tag}:{term}" for term in cues.name_terms((classes or "")[:400])]
+    terms = [f"<{tag}>", *cues.name_terms(f"{(classes or '')[:200]} {(identifier or '')[:40]}")]
+    return [*terms, f"role={role}"] if role else terms
+
+
+@cache
+def _kind_table() -> NDArray[np.uint8]:
+    table = np.zeros(0x10000, np.uint8)
+    table[0x3040:0xA000] = table[0xAC00:0xD7B0] = _WIDE
+    table[[code for code in range(0x530) if chr(code).isupper()]] = _UPPER
+    members = {
+        _DIGIT: "0123456789",
+        _COMMA: ",;，、；،",
+        _STOP: ".。।۔",
+        _ASKING: "?!？！؟",
+        _MONEY: "$€£¥₹₽₩%",
+        _SEPARATOR: "|/·•»›→>…@#©",
+        _QUOTE: '"“”„«「」()',
+        _COLON: ":：",
+        _SPACE: " ",
+    }
+    for kind, characters in members.items():
+        table[[ord(character) for character in characters]] = kind
+    return table
+
+
+def _character_kinds(texts: list[str]) -> tuple[Indexes, NDArray[np.uint8]]:
+    """For each text, how many characters it has of each kind, and the kind of its last one."""
+    lengths = np.fromiter(map(len, texts), np.intp, len(texts))
+    kinds = _kind_table().take(np.frombuffer("".join(texts).encode("utf-32-le", "replace"), np.uint32), mode="clip")
+    size = len(texts) * _CHARACTER_KINDS
+    cells = np.repeat(np.arange(0, size, _CHARACTER_KINDS), lengths)
+    cells += kinds
+    return np.bincount(cells, minlength=size).reshape(-1, _CHARACTER_KINDS), kinds[lengths.cumsum() - 1]
+
+
+def _title_likeness(texts: list[str], headings: Indexes, titles: list[str]) -> Floats:
+    """How much of a stated title each block is, from 0 to 1."""
+    likeness = np.zeros(len(texts), np.float32)
+    stated = [title.lower() for title in titles]
+    together = "\n".join(stated)
+    title_words = set(together.split())
+    for number, text in enumerate(texts):
+        if 3 < len(text) <= len(together) and (lower := text.lower()) in together:
+            likeness[number] = max((len(lower) / len(title) for title in stated if lower in title), default=0)
+    for number in np.flatnonzero((headings > 0) & (headings < 4)).tolist():
+        own = set(texts[number].lower().split())
+        likeness[number] = max(likeness[number], len(own & title_words) / (len(own | title_words) or 1))
+    return likeness
+
+
+def _title_block(headings: Indexes, likeness: Floats, words: Floats) -> int:
+    scores = likeness + 0.6 * (headings == 1) + 0.15 * (headings > 1) + 0.02 * np.minimum(words, 6)
+    scores -= 0.2 * np.arange(len(scores)) / len(scores) + (words > 50)
+    best = int(scores.argmax())
+    return best if headings[best] == 1 or scores[best] > 0.55 else -1
+
+
+def _looks(names: list[Name], named_regions: Indexes, region_names: Indexes, regions: Regions) -> NDArray[np.uint64]:
+    """A number for each region that is the same where the tags and first classes of it and its parent are."""
+    seen: dict[tuple[str, str], int] = {}
+    kinds = [seen.setdefault((tag, (classes or "").partition(" ")[0][:12]), len(seen)) for tag, classes, _, _ in names]
+    own = np.zeros(len(regions.parents), np.uint64)
+    own[named_regions[::-1]] = np.array(kinds)[region_names[::-1]]  # of a region's elements, the outermost
+    return own + (own[regions.parents] << np.uint64(20)) + (own[regions.parents[regions.parents]] << np.uint64(40))
+
+
+def _block_flags(
+    page: Blocks,
+    texts: list[str],
+    last_kinds: NDArray[np.uint8],
+    words: Floats,
+    headings: Indexes,
+    likeness: Floats,
+    metadata: Metadata,
+) -> Floats:
+    count = len(texts)
+    meanings = np.zeros((count, cues.TEXT_CUES), np.float32)
+    spaced = cues.spaced_cues()
+    known = spaced.keys()
+    found = []
+    for number, text in enumerate(texts):
+        if len(text) <= _LONGEST_CUED_TEXT:
+            hits = known & text.lower().split()
+            if not text.isascii() and max(text) >= "\u3000":
+                hits.update(cues.unspaced_cues().findall(text))
+            for hit in hits:
+                found.append(number * cues.TEXT_CUES + spaced[hit])
+    meanings.ravel()[found] = 1
+    meanings *= np.minimum(1, 2 / np.sqrt(words))[:, None]  # a cue says more in a label than in a sentence
+
+    lead = metadata.description[:50]
+    hrefs = [block.href for block in page.blocks]
+    flags = [
+        last_kinds == _STOP,
+        last_kinds == _ASKING,
+        last_kinds == _COLON,
+        last_kinds == _SEPARATOR,
+        last_kinds == _DIGIT,
+        [text.endswith(("...", "…", "…]", "...]")) for text in texts],
+        [href.startswith("#") for href in hrefs],
+        [href.startswith(("http", "//")) and metadata.host not in href for href in hrefs],
+        [lead in text for text in texts] if len(lead) > 20 else np.zeros(count),
+        likeness,
+        headings == 1,
+        headings == 2,
+        headings > 2,
+        words < 3,
+        words > 12,
+        words > 40,
+        np.log1p(words) / 2,
+        np.log1p([block.links for block in page.blocks]),
+    ]
+    return np.concatenate((np.array(flags, np.float32).T, meanings), axis=1)
+
+
+def _word_shares(page: Blocks, texts: list[str], kinds: Indexes, words: Floats, last: NDArray[np.uint8]) -> Floats:
+    """Shares of each block's text. The first is the share that reads as prose."""
+    lengths = kinds.sum(axis=1)
+    linked = np.minimum(1, np.array([block.linked for block in page.blocks]) / lengths)
+    copies = Counter(texts)
+    first = dict(zip(reversed(texts), range(len(texts) - 1, -1, -1), strict=True))
+    shares = [
+        (1 - linked) * np.clip(words / 20 - 0.25, 0, 1),
+        linked,
+        linked > 0.9,
+        (last == _STOP) | (last == _ASKING),
+        np.array([copies[text] for text in texts]) > 1,
+        np.array([copies[text] for text in texts]) > 3,
+        np.array([first[text] for text in texts]) < np.arange(len(texts)),
+    ]
+    # Capitals count for little: German nouns have them, and many scripts have none.
+    densities = np.sqrt(kinds[:, _DIGIT:_SPACE] / (words[:, None] * _CHARACTERS_A_WORD)) * 3
+    shouting = kinds[:, _UPPER] > 0.5 * lengths
+    return np.concatenate((np.array([*shares, shouting], np.float32).T, densities), axis=1, dtype=np.float32)
+
+
+def _running(values: NDArray[np.floating]) -> NDArray[np.float64]:
+    totals = np.zeros((len(values) + 1, *values.shape[1:]))
+    np.cumsum(values, axis=0, dtype=np.float64, out=totals[1:])
+    return totals
+
+
+def _means(values: Floats, weights: Floats, regions: Regions) -> NDArray[np.float64]:
+    totals, mass = _running(values * weights[:, None]), _running(weights)
+    sums = totals.take(regions.ends, axis=0) - totals.take(regions.starts, axis=0)
+    return sums / (mass[regions.ends] - mass[regions.starts])[:, None]
+
+
+def _shape(
+    page: Blocks, regions: Regions, words: Floats, prose: Floats, title: int, looks: NDArray[np.uint64]
+) -> Floats:
+    """Each region's size and place: in the page, in its parent, among its like, and against the title."""
+    parents, starts, ends = regions.parents, regions.starts, regions.ends
+    count = len(words)
+    columns: list[NDArray[np.generic]] = []
+    for amounts in (words, prose):
+        running = _running(amounts)
+        total = running[-1] + 1
+        own = running[ends] - running[starts]
+        past_title = (running[starts] - running[title]) * (title >= 0)
+        largest_child = np.zeros(len(own))
+        np.maximum.at(largest_child, parents[1:], own[1:])
+        columns += [
+            np.log1p(own) / 4,
+            np.sqrt(own / total),
+            own / (own[parents] + 1),
+            largest_child / (own + 1),
+            running[starts] / total,
+            running[ends] / total,
+            np.sign(past_title) * np.log1p(np.abs(past_title)) / 5,
+            np.full(len(own), np.log(total) / 4 - 1.5),
+        ]
+    for places in ([place for _, place, _ in page.images], page.fields):
+        running = _running(np.bincount(places, minlength=count + 1).astype(np.float32))
+        columns.append(np.minimum(2, (running[ends] - running[starts]) / (ends - starts)))
+    _, kind, alike = np.unique(looks, return_inverse=True, return_counts=True)
+    _, family, siblings = np.unique(kind * len(parents) + parents, return_inverse=True, return_counts=True)
+    children = np.bincount(parents, minlength=len(parents))
+    columns += [
+        np.log(ends - starts) / 3,
+        ends - starts == 1,
+        np.log1p(children) / 2,
+        np.log(alike[kind]) / 3,
+        np.log(siblings[family]) / 2,
+        siblings[family] / children[parents],
+        starts == starts[parents],
+        ends == ends[parents],
+        starts / count,
+        (starts <= title) & (title < ends),
+        ends <= title,
+        np.log1p(np.abs(starts - title)) / 4 * (title >= 0),
+        np.full(len(parents), title < 0),
+    ]
+    return np.array(columns, np.float32).T

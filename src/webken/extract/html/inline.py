@@ -1,0 +1,192 @@
+"""Gather a line of text with its emphasis, links and code, and spell it so that only our own markup is markup.
+
+Markup stands as control characters, which page text never holds, until the whole line has been escaped.
+"""
+
+import re
+import unicodedata
+from typing import Literal
+
+from webken.model.text import printable
+
+Place = Literal["paragraph", "heading", "cell"]
+
+_READY = "\x00"  # the next of the pieces that are Markdown already
+STRONG, EMPHASIS, STRUCK, _CLOSE = "\x01", "\x02", "\x03", "\x04"
+_LINK, _LEFT, _RIGHT, _BREAK, _NOTE_END = "\x05", "\x06", "\x07", "\x08", "\x0e"
+_DELIMITERS = {STRONG: "**", EMPHASIS: "*", STRUCK: "~~"}
+_BLANK = " \t\n\xa0\x08"
+
+_STYLED = re.compile("([\x01-\x03])([^\x04]*)\x04")
+_SAME_STYLE_AGAIN = re.compile("([\x01-\x03])([^\x04]*(?:\x04 ?\\1[^\x04]*)+)")
+_AROUND_BREAK = re.compile(" ?\x08[ \x08]*")
+_MAY_BE_MARKUP = re.compile(r"[\\`*~<&\]\[!(]")
+_MARKUP = re.compile(
+    r"""\\(?=[^\w ]|_|$) | ` | \*(?:(?<!\ \*)|(?!\ )) | ~(?:(?<=[^ ]~)|(?=~)) | <(?=[A-Za-z/!?]|[^\s<>]*@)
+    | &(?=\#?\w+;) | \](?=\() | \[(?=\^) | !(?=\x05|\x00\x0e) | [(:](?<=\x0e.)""",
+    re.VERBOSE,
+)
+_CLOSING_UNDERSCORE = re.compile(r"_(?!\w)")
+_UNDERSCORES = re.compile(r"(?<![^\W_])(?<!_)_+|(?<!_)_++(?![^\W_])")
+_OPENS_BLOCK = re.compile(
+    r"(?:^|(?<=\x08))(?:(\d{1,9})(?=[.)](?:[ \x08]|$))"
+    r"|(?=\#{1,6}(?:[ \x08]|$)|[>|]|\+(?:[ \x08]|$)|-(?:[ |:\x08]|$)|[-=][-=|: ]*(?:\x08|$)|:-|\[[ xX]\] ))"
+)
+_TAG_CHARACTERS = re.compile("[\U000e0000-\U000e007f]{8,}")  # a flag emoji has fewer
+_BACKTICKS = re.compile("`+")
+_MARKUP_IN_TEX = re.compile(r"<(?=\S)|\](?=[(:])")
+
+
+class _Code(str):
+    """The text of a code span. Spans that touch are spelled as one, since their backticks would run together."""
+
+
+def longest_backticks(text: str) -> int:
+    return max(map(len, _BACKTICKS.findall(text))) if "`" in text else 0
+
+
+class Line:
+    def __init__(self) -> None:
+        self.pieces: list[str] = []
+        self.hidden = 0
+        """How many messages in invisible characters have been dropped."""
+        self._ready: list[str] = []
+
+    def clean(self, text: str) -> str:
+        if text.isprintable():
+            return text
+        cleaned = printable(text.replace("\r", "\n").replace("\f", " "))
+        if len(cleaned) != len(text):
+            self.hidden += len(_TAG_CHARACTERS.findall(text))
+        return cleaned
+
+    def add_text(self, text: str) -> None:
+        if text.isprintable():
+            self.pieces.append(text)
+        elif text.isspace():
+            self.pieces.append(" ")
+        else:
+            self.pieces.append(self.clean(text).replace("\xad", "").replace("\u200b", "").replace("\ufeff", ""))
+
+    def add_markdown(self, markdown: str) -> None:
+        self.pieces.append(_READY)
+        self._ready.append(markdown)
+
+    def add_code(self, text: str) -> None:
+        text = self.clean(text).replace("\xa0", " ").replace("\u200b", "")
+        code = " ".join(text.split()) if "\n" in text else text.strip()
+        self.pieces += [" "] * text[:1].isspace()
+        if code:
+            self.add_markdown(_Code(code))
+        self.pieces += [" "] * text[-1:].isspace()
+
+    def add_tex(self, tex: str, delimiter: str) -> None:
+        tex = _MARKUP_IN_TEX.sub(r"\g<0> ", " ".join(self.clean(tex).replace("`", "'").split()))
+        if tex:
+            self.add_markdown(delimiter + tex + " " * tex.endswith(("\\", "<")) + delimiter)
+
+    def add_image(self, description: str, target: str) -> None:
+        plain = re.sub(r"[\\`*\[\]<]|&(?=#?\w+;)", r"\\\g<0>", " ".join(self.clean(description).split()))
+        self.add_markdown(f"![{plain}]({target})")
+
+    def add_note_mark(self, label: str) -> None:
+        self.add_markdown(f"[^{label}]")
+        self.pieces.append(_NOTE_END)
+
+    def add_break(self) -> bool:
+        """Returns whether this is the second in a row, which is how old pages end a paragraph."""
+        is_second = next((piece for piece in reversed(self.pieces) if piece != " "), "") == _BREAK
+        self.pieces.append(_BREAK)
+        return is_second
+
+    def has_text(self, start: int = 0) -> bool:
+        return any(piece.strip(_BLANK) for piece in self.pieces[start:])
+
+    def style(self, start: int, style: str) -> None:
+        """Style all that was added since there were `start` pieces. Styles do not nest."""
+        before, text, after = self._trimmed(start)
+        self.pieces[start:] = [f"{before}{style}{text}{_CLOSE}{after}" if text else before]
+
+    def link(self, start: int, target: str) -> None:
+        before, text, after = self._trimmed(start)
+        # Code that holds "]:" would turn a link at the start of a line into a link definition.
+        inside = self._ready[len(self._ready) - text.count(_READY) :]
+        if text and text != target and _NOTE_END not in text and not any("]:" in part for part in inside):
+            text = _LINK + text.replace("[", _LEFT).replace("]", _RIGHT).replace(_BREAK, " ") + _READY
+            self._ready.append(f"]({target})")
+        self.pieces[start:] = [before + text + after]
+
+    def _trimmed(self, start: int) -> tuple[str, str, str]:
+        whole = "".join(self.pieces[start:])
+        rest = whole.lstrip().lstrip(_BLANK)
+        text = rest.rstrip().rstrip(_BLANK)
+        return whole[: len(whole) - len(rest)], text, rest[len(text) :]
+
+    def take(self, place: Place) -> str:
+        """The Markdown of all that was added, which is then forgotten."""
+        text = " ".join("".join(self.pieces).split())
+        self.pieces.clear()
+        if _BREAK in text:
+            text = _AROUND_BREAK.sub(" " if place == "heading" else _BREAK, text).strip(_BLANK)
+        if _CLOSE in text:
+            text = _STYLED.sub(_if_it_will_show, _SAME_STYLE_AGAIN.sub(_as_one_run, text))
+        text = _escaped(text, place)
+        if not text.isprintable():
+            text = self._spelled(text, place)
+        return text.replace("|", "\\|") if place == "cell" else text
+
+    def _spelled(self, text: str, place: Place) -> str:
+        if _CLOSE in text:
+            text = _STYLED.sub(lambda run: _DELIMITERS[run[1]] + run[2] + _DELIMITERS[run[1]], text)
+        text = text.replace(_LINK, "[").replace(_LEFT, "\\[").replace(_RIGHT, "\\]").replace(_NOTE_END, "")
+        first, *rest = text.replace(_BREAK, "<br>" if place == "cell" else "  \n").split(_READY)
+        parts = [first]
+        code: list[str] = []
+        for number, (ready, after) in enumerate(zip(self._ready, rest, strict=True), 1):
+            if isinstance(ready, _Code):
+                code.append(ready)
+                if not after and number < len(rest) and isinstance(self._ready[number], _Code):
+                    continue
+                ready = _code_span("".join(code))
+                code.clear()
+            parts += (ready, after)
+        self._ready.clear()
+        return "".join(parts)
+
+
+def _code_span(code: str) -> str:
+    fence = "`" * (longest_backticks(code) + 1)
+    return f"{fence} {code} {fence}" if len(fence) > 1 else f"`{code}`"
+
+
+def _as_one_run(runs: re.Match[str]) -> str:
+    return runs[1] + runs[2].replace(_CLOSE, "").replace(runs[1], "")
+
+
+def _if_it_will_show(run: re.Match[str]) -> str:
+    """Markdown ignores delimiters between a letter and punctuation, and would show them as they are."""
+    text, inside = run.string, run[2]
+    before, after = text[run.start() - 1 : run.start()], text[run.end() : run.end() + 1]
+    is_open = before != _CLOSE and (inside[0].isalnum() or _is_gap(before))
+    is_closed = inside[-1].isalnum() or _is_gap(after)
+    is_trimmed = not inside[0].isspace() and not inside[-1].isspace()
+    return run[0] if is_open and is_closed and is_trimmed and "~" not in (before, after) else inside
+
+
+def _is_gap(character: str) -> bool:
+    return character in " \x00\x05\x06\x07\x08" or unicodedata.category(character).startswith("P")
+
+
+def _escaped(text: str, place: Place) -> str:
+    if _MAY_BE_MARKUP.search(text) or _NOTE_END in text:
+        text = _MARKUP.sub(r"\\\g<0>", text)
+    if "_" in text and _CLOSING_UNDERSCORE.search(text):
+        text = _UNDERSCORES.sub(lambda run: "\\_" * len(run[0]), text)
+    if place == "heading":
+        return re.sub(r"(?<![^ ])#+$", r"\\\g<0>", text) if text.endswith("#") else text
+    if place == "paragraph":
+        if _BREAK in text or not text[:1].isalpha():
+            text = _OPENS_BLOCK.sub(r"\1\\", text)
+        if text.startswith("[") and ("]:" in text or (_READY in text and "]" not in text)):
+            text = "\\" + text
+    return text

@@ -1,0 +1,96 @@
+"""The Markdown so far: blocks inside their lists and quotations, and the places that have names."""
+
+import re
+from dataclasses import dataclass
+
+from webken.model.document import Anchor
+
+_GENERATED = re.compile(r"(?:index-|id|cb)\d+$|^id-\d|^:")
+_LONGEST_NAME = 200
+
+
+@dataclass(slots=True)
+class _Container:
+    marker: str
+    """What opens its first line; empty once that is written."""
+    indent: str
+
+
+class Output:
+    def __init__(self) -> None:
+        self.length = 0
+        self.waiting: list[str] = []
+        """Names for the next block."""
+        self.anchors: list[Anchor] = []
+        self.joined = False
+        """Whether the next block follows with no blank line, as list items do."""
+        self.wants_rule = False
+        """Whether a rule stands before the next block. One at either end, or before a heading, would say nothing."""
+        self.last_start = 0
+        self._parts: list[str] = []
+        self._containers: list[_Container] = []
+        self._named: set[str] = set()
+
+    @property
+    def depth(self) -> int:
+        return len(self._containers)
+
+    @property
+    def is_container_begun(self) -> bool:
+        return bool(self._containers) and not self._containers[-1].marker
+
+    def open(self, marker: str, indent: str) -> None:
+        self._containers.append(_Container(marker, indent))
+
+    def close(self) -> None:
+        self._containers.pop()
+
+    def add(self, block: str) -> int:
+        """Write a block and give it the waiting names. Returns the offset of its first line."""
+        gap = "\n" if self.joined else "\n\n"
+        if self._containers:
+            if not self.joined:
+                gap = "\n" + "".join([inner.indent for inner in self._containers if not inner.marker]).rstrip() + "\n"
+            opening = "".join([inner.marker or inner.indent for inner in self._containers])
+            for inner in self._containers:
+                inner.marker = ""
+            if "\n" in block:
+                indent = "".join([inner.indent for inner in self._containers])
+                first, *rest = block.split("\n")
+                block = "\n".join([first, *(indent + line if line else indent.rstrip() for line in rest)])
+            block = opening + block
+        elif self.wants_rule and not self.joined and not block.startswith("#"):
+            gap = "\n\n---\n\n"
+        if self._parts:
+            self._parts.append(gap)
+            self.length += len(gap)
+        start = self.last_start = self.length
+        self._parts.append(block)
+        self.length += len(block)
+        self.joined = self.wants_rule = False
+        if self.waiting:
+            # The innermost name first, and one that a person chose before one that a tool made up.
+            for name in sorted(reversed(self.waiting), key=lambda name: bool(_GENERATED.match(name))):
+                self.name(name, start)
+            self.waiting.clear()
+        return start
+
+    def add_lines(self, lines: list[str], names: list[list[str]]) -> None:
+        """Write one block whose lines each have names of their own."""
+        for number, (line, line_names) in enumerate(zip(lines, names, strict=True)):
+            self.joined |= number > 0
+            self.waiting += line_names
+            self.add(line)
+
+    def end_here(self, numbers: list[int]) -> None:
+        """Make these anchors definitions that end with the last block."""
+        for number in numbers:
+            self.anchors[number] = Anchor(self.anchors[number].name, self.anchors[number].start, self.length)
+
+    def name(self, name: str, start: int) -> None:
+        if name not in self._named and len(name) <= _LONGEST_NAME and name.isprintable():
+            self._named.add(name)
+            self.anchors.append(Anchor(name, start))
+
+    def markdown(self) -> str:
+        return "".join(self._parts)

@@ -1,0 +1,35 @@
+"""Parse a page and put its tree in the plain form that the later steps expect."""
+
+from typing import NamedTuple
+
+import turbohtml
+from turbohtml import Element
+
+from webken.extract.html.code import plain_code_blocks
+from webken.extract.html.footnotes import pair_footnotes
+from webken.extract.html.maths import mark_formulas_in_prose, plain_formulas
+from webken.extract.html.metadata import Metadata, read_metadata
+from webken.extract.html.tabs import label_tab_panels
+from webken.extract.html.visibility import place_deferred_content, remove_unseen
+
+
+class Page(NamedTuple):
+    body: Element
+    metadata: Metadata
+    hidden: int
+    """How many hidden passages were removed."""
+
+
+def read_page(text: str, url: str | None) -> Page:
+    document = turbohtml.parse(text, positions=False, allow_declarative_shadow_roots=False)
+    body = next(document.iter_elements("body"), None) or Element("body")
+    place_deferred_content(document)
+    metadata = read_metadata(document, url)
+    # These two come first: a formula's source and a tab's panel are hidden, and would be removed.
+    plain_formulas(body)
+    label_tab_panels(body)
+    hidden = remove_unseen(document, body)
+    plain_code_blocks(body)
+    mark_formulas_in_prose(body)
+    pair_footnotes(body)
+    return Page(body, metadata, hidden)

@@ -1,0 +1,79 @@
+"""Tell a table of data from a table used for layout, and lay out its cells."""
+
+from turbohtml import Element
+
+from webken.extract.html.elements import child_elements, holds_at_most
+
+_LONGEST_PLAIN_CELL = 1200
+_ROWS_SAMPLED = 40
+_WIDEST_SPAN = 40
+_LONGEST_REPEATED_CELL = 80
+
+Row = list[Element]
+
+
+def rows_of(table: Element, limit: int | None = None) -> list[Row]:
+    """The table's own rows that have cells: the head first and the foot last, as a browser shows them."""
+    groups = sorted(child_elements(table), key=lambda group: {"thead": 0, "tfoot": 2}.get(group.tag, 1))
+    rows = [row for group in groups for row in ([group] if group.tag == "tr" else child_elements(group)[:limit])]
+    cells = ([cell for cell in child_elements(row) if cell.tag in ("td", "th")] for row in rows)
+    return [row for row in cells if row]
+
+
+def holds_data(table: Element) -> bool:
+    if table.attr("role") in ("presentation", "none"):
+        return False
+    rows = rows_of(table, _ROWS_SAMPLED)
+    wide = [row for row in rows if len(row) > 1]
+    if not wide:
+        return False
+    has_header = any(all(cell.tag == "th" for cell in row[1:]) for row in wide[:2])
+    if has_header and len(rows) > 1:
+        return True
+    if len(wide) < 2 and table.select_one("div, p, ul, br, img, pre"):
+        return False
+    if table.select_one("table, h1, h2, form, article"):
+        return False
+    return all(holds_at_most(cell, _LONGEST_PLAIN_CELL) for row in rows for cell in row)
+
+
+def _span(cell: Element, name: str) -> int:
+    value = cell.attr(name)
+    return max(1, int(value[:6])) if value and value.isdecimal() else 1
+
+
+def lay_out(rows: list[Row], texts: list[list[str]]) -> list[list[str]]:
+    """Put each cell's text in its column. A short cell that spans rows is repeated, so that each row reads alone."""
+    grid = []
+    hanging: dict[int, tuple[int, str]] = {}  # column -> the last row that its cell covers, and the text to repeat
+    for number, (row, row_texts) in enumerate(zip(rows, texts, strict=True)):
+        line: list[str] = []
+        for cell, text in zip(row, row_texts, strict=True):
+            _fill_from_above(line, hanging, number)
+            covered = [text] + [""] * (min(_span(cell, "colspan"), _WIDEST_SPAN) - 1)
+            if (height := _span(cell, "rowspan")) > 1:
+                for column, shown in enumerate(covered[: max(0, _WIDEST_SPAN - len(line))], len(line)):
+                    hanging[column] = (number + height - 1, shown if len(shown) <= _LONGEST_REPEATED_CELL else "")
+            line += covered
+        _fill_from_above(line, hanging, number)
+        grid.append(line)
+    return grid
+
+
+def _fill_from_above(line: list[str], hanging: dict[int, tuple[int, str]], row: int) -> None:
+    while (above := hanging.get(len(line))) and above[0] >= row:
+        line.append(above[1])
+
+
+def as_lines(grid: list[list[str]]) -> list[str]:
+    """One line a row, with the rule after the first. Columns that are empty throughout are left out."""
+    used = sorted({column for row in grid for column, text in enumerate(row) if text})
+    lines = []
+    for row in grid:
+        cells = [row[column] for column in used[: len(row)] if column < len(row)]
+        # Only the header must have every cell; padding each row would square the size of a ragged table.
+        if not lines or len(used) <= _WIDEST_SPAN:
+            cells += [""] * (len(used) - len(cells))
+        lines.append("| " + " | ".join(cells) + " |")
+    lines.insert(1, "|" + " --- |" * len(used))
+    return lines

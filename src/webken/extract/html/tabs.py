@@ -1,0 +1,50 @@
+"""Put each tab's label on its panel, since all the panels are shown one after another."""
+
+from itertools import islice
+
+from turbohtml import Element, Text
+
+from webken.extract.html.elements import child_elements, holds_at_most, parent_element, spaced_text
+
+_TAB_BARS = "[role=tablist], .tabbed-labels, .nav-tabs, div.tabs"
+_LONGEST_LABEL = 60
+_MOST_TABS = 40
+
+
+def label_tab_panels(body: Element) -> None:
+    bars = body.select(_TAB_BARS)
+    by_id = {element.attr("id"): element for element in body.select("[id]")} if bars else {}
+    for bar in bars:
+        if not holds_at_most(bar, _MOST_TABS * _LONGEST_LABEL):
+            continue
+        tabs = bar.select("[role=tab]") or bar.select("label, a[href^='#']")
+        if not 0 < len(tabs) <= _MOST_TABS:
+            continue
+        named = [by_id.get(tab.attr("aria-controls") or (tab.attr("href") or "#")[1:] or "#") for tab in tabs]
+        panels = named if any(named) else _panels_in_order(bar, len(tabs))
+        for tab, panel in zip(tabs, panels, strict=False):
+            if panel is None or panel in tab.ancestors or not holds_at_most(tab, _LONGEST_LABEL):
+                continue
+            label = spaced_text(tab)
+            if label and next(panel.stripped_strings, label) != label:
+                panel.insert(0, Element("summary", {}, [Text(label)]))
+            panel.attrs["role"] = "tabpanel"
+            tab.clear()
+
+
+def _panels_in_order(bar: Element, count: int) -> list[Element | None]:
+    """The panels that follow the bar or one of its wrappers, if there is one for each tab."""
+    inner: Element | None = bar
+    for _ in range(3):
+        if inner is None:
+            break
+        after = list(islice((node for node in inner.next_siblings if isinstance(node, Element)), _MOST_TABS))
+        inside = child_elements(after[0]) if after else []
+        for group in (after, inside):
+            marked = [panel for panel in group if panel.attr("role") == "tabpanel"]
+            if len(marked) == count:
+                return list(marked)
+        if len(inside) == count and bar.select_one("label"):
+            return list(inside)
+        inner = parent_element(inner)
+    return []
