@@ -5,7 +5,9 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from support.network import Internet
 from support.site import Site
+from webken import Session
 
 OFFLINE = Path(__file__).parent / "support" / "offline"
 runpy.run_path(str(OFFLINE / "sitecustomize.py"))
@@ -48,7 +50,20 @@ def other_site():
 @pytest.fixture
 async def web(site):
     """A session that may read and browse `site`."""
-    from webken import Session
-
     async with Session(allow=[site.origin]) as session:
+        yield session
+
+
+@pytest.fixture
+def internet(tmp_path_factory, monkeypatch):
+    made_up = Internet(tmp_path_factory.mktemp("internet"))
+    monkeypatch.setenv("WEBKEN_CA_FILE", str(made_up.ca_file))
+    yield made_up
+    made_up.close()
+
+
+@pytest.fixture
+async def online(internet):
+    """A session on default settings, on the made-up internet."""
+    async with Session(network=internet.network()) as session:
         yield session

@@ -8,7 +8,7 @@ from typing import Literal
 Reach = Literal["public", "vpn", "private", "loopback", "forbidden"]
 """`vpn` is 198.18.0.0/15, from which some VPNs hand out a stand-in address for every public name."""
 
-_SEVERITY: tuple[Reach, ...] = ("public", "private", "loopback", "vpn", "forbidden")
+_SEVERITY: tuple[Reach, ...] = ("public", "vpn", "private", "loopback", "forbidden")
 
 # The first match wins. The ranges are spelled out because `ipaddress.is_global` differs between Python releases.
 _RANGES: tuple[tuple[Reach, str], ...] = (

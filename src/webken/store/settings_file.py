@@ -38,7 +38,7 @@ def _load(path: Path, stamp: userdata.Stamp, cwd: Path, variables: tuple[tuple[s
     environment = {name: value for name, value in variables if value.strip()}
     for key, names in VARIABLES.items():
         if name := next((name for name in names if name in environment), None):
-            values[key] = checked(key, environment[name], f"The variable {name}")
+            values = _overlaid(values, {key: checked(key, environment[name], f"The variable {name}")})
     return Settings(**values)
 
 
@@ -69,9 +69,13 @@ def _file_values(path: Path, text: str, cwd: Path) -> dict[str, Any]:
     for folder, name in folders:
         overrides = _checked_table(projects[name], path)
         if cwd.is_relative_to(folder):
-            # A project's list of denials adds to the user's: writing one must never lift another.
-            values |= overrides | {"deny": (*values.get("deny", ()), *overrides.get("deny", ()))}
+            values = _overlaid(values, overrides)
     return values
+
+
+def _overlaid(values: dict[str, Any], overrides: dict[str, Any]) -> dict[str, Any]:
+    # Lists of denials add up: writing one must never lift another.
+    return values | overrides | {"deny": (*values.get("deny", ()), *overrides.get("deny", ()))}
 
 
 def _plain(key: str) -> str:

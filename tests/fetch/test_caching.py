@@ -1,0 +1,90 @@
+import asyncio
+import time
+
+import pytest
+
+from support.pages import article, failure
+from support.site import Response
+from webken import Session
+
+
+def text(body, **headers):
+    return Response(
+        body, content_type="text/plain", headers={name.replace("_", "-"): headers[name] for name in headers}
+    )
+
+
+def on_disk(home):
+    return b"".join(path.read_bytes() for path in home.rglob("*") if path.is_file())
+
+
+async def test_another_session_reads_from_the_cache_with_no_network(internet, online):
+    url = internet.host("a.test").serve("/", article())
+    await online.fetch(url)
+    internet.names.clear()
+    async with Session(network=internet.network()) as offline:
+        assert "cached" in (await offline.fetch(url)).text
+        assert "harbour" in (await offline.fetch(url, raw=True)).text
+        assert (await failure(offline.fetch(url, fresh=True))).code == "dns"
+
+
+@pytest.mark.parametrize(("header", "condition"), [("ETag", "If-None-Match"), ("Last-Modified", "If-Modified-Since")])
+async def test_an_old_page_is_revalidated(internet, online, monkeypatch, header, condition):
+    site = internet.host("a.test")
+    site["/"] = lambda request: Response(status=304) if request.headers[condition] else text("first", **{header: "v1"})
+    await online.fetch(site.origin)
+    monkeypatch.setenv("WEBKEN_CACHE_SECONDS", "0")
+    assert "first" in (await online.fetch(site.origin)).text
+    assert [request.headers[condition] for request in site.requests] == [None, "v1"]
+    site["/"] = text("second")
+    assert "second" in (await online.fetch(site.origin)).text
+
+
+async def test_fresh_replaces_the_cached_page_and_a_404_removes_it(internet, online):
+    site = internet.host("a.test")
+    await online.fetch(site.serve("/", text("first")))
+    await online.fetch(site.serve("/", text("second")), fresh=True)
+    assert "second" in (await online.fetch(site.serve("/", site.fallback))).text
+    await failure(online.fetch(site.origin, fresh=True))
+    assert (await failure(online.fetch(site.origin))).status == 404
+
+
+async def test_no_store_is_obeyed(internet, online, home):
+    site = internet.host("a.test")
+    for _ in range(2):
+        await online.fetch(site.serve("/", text("confidential", Cache_Control="private, no-store")))
+    assert len(site.requests) == 2
+    assert b"confidential" not in on_disk(home)
+
+
+async def test_a_signed_url_stays_off_the_disk_and_out_of_the_result(internet, online, home):
+    result = await online.fetch(internet.host("a.test").serve("/", text("confidential")) + "?token=opensesame")
+    assert "opensesame" not in result.text
+    assert b"confidential" not in on_disk(home)
+    assert b"opensesame" not in on_disk(home)
+
+
+async def test_a_private_page_is_never_stale_and_never_on_disk(web, site, home):
+    for version in ("confidential one", "confidential two"):
+        site["/"] = lambda request, body=version: (
+            Response(status=304) if request.headers["If-Modified-Since"] else text(body, Last_Modified="same second")
+        )
+        assert version in (await web.fetch(site.origin)).text
+    assert b"confidential" not in on_disk(home)
+
+
+async def test_simultaneous_calls_share_a_download(web, site):
+    site["/"] = lambda _: time.sleep(0.3) or text("shared")
+    results = await asyncio.gather(*(web.fetch(site.origin) for _ in range(5)))
+    assert all("shared" in result.text for result in results)
+    assert len(site.requests) == 1
+
+
+async def test_cancelling_one_of_them_leaves_the_other_its_page(web, site):
+    site["/"] = lambda _: time.sleep(0.3) or text("shared")
+    first, second = (asyncio.create_task(web.fetch(site.origin)) for _ in range(2))
+    while not site.requests:
+        await asyncio.sleep(0.01)
+    first.cancel()
+    assert "shared" in (await second).text
+    assert first.cancelled()

@@ -1,0 +1,184 @@
+from pathlib import Path
+
+import pytest
+
+import webken
+from support.pages import SENTENCE, article, failure
+from support.pdfs import make_pdf
+from support.site import Response, redirect
+
+SOURCE = f"# Harbour guide\n\n{SENTENCE}\n\n[relative](../x)   \n"
+PNG = b"\x89PNG\r\n\x1a\n" + bytes(64)
+
+
+def markdown(text=SOURCE):
+    return Response(text, content_type="text/markdown")
+
+
+async def test_markdown_is_asked_for_and_returned_unchanged(web, site):
+    site["/"] = lambda request: markdown() if request.headers["Accept"].startswith("text/markdown") else article()
+    assert (await web.fetch(site.origin)).data.markdown == SOURCE
+    assert len(site.requests) == 1
+
+
+async def test_an_anchor_that_the_markdown_lacks_is_found_in_the_html(web, site):
+    html = article(text=f'{SENTENCE}</p><h2 id="x-17">Tides</h2><p>High water is at noon on most days of the month.')
+    site["/"] = lambda request: markdown() if request.headers["Accept"].startswith("text/markdown") else html
+    assert (await web.fetch(site.origin + "/#x-17")).data.pages[0].excerpt.startswith("## Tides")
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        article(head='<link rel="alternate" type="text/markdown" href="/src/guide.md">'),
+        Response(
+            article(), headers={"Link": '</a.css>; rel=preload, </src/guide.md>; rel="alternate"; type="text/markdown"'}
+        ),
+    ],
+)
+async def test_a_declared_alternate_is_followed(web, site, page):
+    site["/src/guide.md"] = markdown()
+    result = await web.fetch(site.serve("/guide", page))
+    assert result.data.markdown == SOURCE
+    assert "/src/guide.md" in result.text
+
+
+@pytest.mark.parametrize(("page", "sibling"), [("/a", "/a.md"), ("/a.html", "/a.markdown"), ("/a/", "/a/README.md")])
+async def test_a_sibling_that_is_the_same_document_is_used(web, site, page, sibling):
+    site[sibling] = markdown()
+    assert (await web.fetch(site.serve(page, article()))).data.markdown == SOURCE
+
+
+@pytest.mark.parametrize(
+    "sibling",
+    [
+        markdown("# Page Not Found\n\nTry the index."),
+        markdown("# Harbour guide\n\nAn older draft that says something else altogether."),
+        markdown(f"# Building this site\n\n{SENTENCE}"),
+        article(),
+        redirect("/elsewhere.md"),
+    ],
+    ids=["soft 404", "same title", "other title", "html", "redirect"],
+)
+async def test_any_other_sibling_is_ignored(web, site, sibling):
+    site["/a.md"], site["/elsewhere.md"] = sibling, markdown()
+    assert (await web.fetch(site.serve("/a", article()))).data.pages[0].how == "HTML"
+
+
+async def test_guessing_is_remembered_for_the_site(web, site):
+    await web.fetch(site.serve("/a", article()))
+    site.requests.clear()
+    async with webken.Session(allow=[site.origin]) as later:
+        await later.fetch(site.serve("/b", article()))
+    assert site.paths == ["/b"]
+
+
+async def test_only_the_guess_that_paid_is_made_again(web, site):
+    site["/a.md"] = site["/b.md"] = markdown()
+    await web.fetch(site.serve("/a", article()))
+    site.requests.clear()
+    await web.fetch(site.serve("/b", article()))
+    assert site.paths == ["/b", "/b.md"]
+
+
+@pytest.mark.parametrize(
+    ("path", "content_type", "body", "expected"),
+    [
+        ("/a", "application/json", '{"a": "<b>_x_</b>"}', '```json\n{"a": "<b>_x_</b>"}\n```\n'),
+        ("/a", "text/html", '[{"a": "<p>"}]', '```json\n[{"a": "<p>"}]\n```\n'),
+        ("/a.py", "text/plain", "# A comment\n\n\tx = '```'\n", "````python\n# A comment\n\n\tx = '```'\n````\n"),
+        ("/a.vue", "application/octet-stream", "<script>a</script>", "```vue\n<script>a</script>\n```\n"),
+        ("/a.txt", "text/plain", "a  *b*\n", "```text\na  *b*\n```\n"),
+        ("/feed", "application/rss+xml", "<?xml version='1.0'?><rss/>", "```xml\n<?xml version='1.0'?><rss/>\n```\n"),
+        ("/a.md", "text/plain", SOURCE, SOURCE),
+        ("/a", "text/html", SOURCE, SOURCE),
+    ],
+)
+async def test_text_comes_back_unchanged(web, site, path, content_type, body, expected):
+    assert (await web.fetch(site.serve(path, Response(body, content_type=content_type)))).data.markdown == expected
+
+
+@pytest.mark.parametrize("content_type", ["text/plain", "text/markdown", "application/pdf", "application/octet-stream"])
+async def test_html_is_known_by_its_bytes(web, site, content_type):
+    result = await web.fetch(site.serve("/a", Response(article(), content_type=content_type)))
+    assert result.data.markdown.startswith("# Harbour guide\n")
+
+
+async def test_a_pdf_is_known_by_its_bytes(web, site):
+    assert "Tide tables" in (await web.fetch(site.serve("/a", Response(make_pdf("Tide tables"))))).text
+
+
+async def test_an_image_is_an_image_and_a_binary_is_a_file(web, site):
+    assert (await web.fetch(site.serve("/a", Response(PNG)))).images == [(PNG, "image/png")]
+    result = await web.fetch(
+        site.serve("/a.tar.gz", Response(b"\x1f\x8b" + bytes(99), content_type="application/gzip"))
+    )
+    path = Path(result.data.pages[0].file)
+    assert (path.suffixes, path.read_bytes()[:2], result.images) == ([".tar", ".gz"], b"\x1f\x8b", [])
+    assert str(path) in result.text
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding", "content_type", "head"),
+    [
+        ("引航员在外浮标处登船，并引导船只驶过沙洲。", "gbk", "text/html; charset=gb2312", ""),
+        (
+            "水先案内人は沖のブイで乗船し、船を岸壁まで導きます。",
+            "shift_jis",
+            "text/html",
+            '<meta charset="Shift_JIS">',
+        ),
+        ("Le pilote “embarque” à la bouée — 5 €.", "cp1252", "text/html; charset=iso-8859-1", ""),
+        ("Der Lotse grüßt.", "utf-16", "text/html", ""),
+        ("Der Lotse grüßt.", "utf-8-sig", "text/html; charset=iso-8859-1", ""),
+        ("Der Lotse grüßt.", "utf-8", "text/html; charset=nonsense", ""),
+    ],
+)
+async def test_encodings(web, site, text, encoding, content_type, head):
+    page = Response(article(text=text, head=head).encode(encoding), content_type=content_type)
+    assert text in (await web.fetch(site.serve("/", page))).text
+
+
+def test_convert_takes_text_that_is_already_decoded():
+    document = webken.convert(article(text="Der Lotse grüßt.", head='<meta charset="gbk">'))
+    assert (document.title, document.markdown.strip()) == ("Harbour guide", "# Harbour guide\n\nDer Lotse grüßt.")
+
+
+async def test_links_are_made_absolute_against_the_final_url(web, site):
+    site["/old"], site["/docs/new"] = redirect("/docs/new"), article(text=f'{SENTENCE} <a href="tides">Tides</a>.')
+    assert f"]({site.origin}/docs/tides)" in (await web.fetch(site.origin + "/old")).text
+    assert "](tides)" in (await web.fetch(site.origin + "/old", abs_links=False)).text
+
+
+async def test_a_url_as_people_type_it(web, site):
+    site["/caf%C3%A9%20menu"] = article()
+    assert "harbour" in (await web.fetch(f" 127.0.0.1:{site.port}/café menu ")).text
+
+
+async def test_100000_nested_elements(web, site):
+    assert "harbour" in (await web.fetch(site.serve("/", "<html>" + "<div>" * 100_000 + f"<p>{SENTENCE}"))).text
+
+
+CHALLENGE = """<!doctype html><title>Just a moment...</title><h1>Checking your browser</h1>
+<p>Verify you are human to continue.</p><script src="/cdn-cgi/challenge-platform/h/b/orchestrate/chl_page/v1"></script>"""
+LOGIN = '<title>Sign in</title><h1>Sign in</h1><form><input name="user"><input type="password"><button>Sign in</button></form>'
+SHELL = '<!doctype html><title>App</title><div id="root"></div><script src="/app.js"></script>'
+
+
+@pytest.mark.parametrize(
+    ("page", "code"),
+    [
+        (Response(CHALLENGE), "blocked"),
+        (Response(CHALLENGE, 429), "blocked"),
+        (Response(LOGIN), "login_required"),
+        (Response(article("Page not found", "Sorry, we could not find that page.")), "not_found"),
+        (Response(SHELL), "needs_javascript"),
+        (Response(""), "empty"),
+    ],
+)
+async def test_what_is_not_content_is_neither_returned_nor_cached(internet, online, page, code):
+    site = internet.host("a.test")
+    error = await failure(online.fetch(site.serve("/", page), via="direct"))
+    assert error.code == code
+    assert error.remedy
+    assert "harbour" in (await online.fetch(site.serve("/", article()))).text
