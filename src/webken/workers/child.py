@@ -10,7 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import cast
 
-_STDIN, _STDOUT = 0, 1
+_STDIN, _STDOUT, _STDERR = 0, 1, 2
 _KEPT_STDERR = 64_000
 
 
@@ -49,9 +49,12 @@ class Child(asyncio.SubprocessProtocol):
         await self._news.wait()
 
     def kill(self) -> None:
-        if not self._transport.is_closing():
+        """The transport is closed only once the process has ended: closing it sooner races asyncio for the status."""
+        if self.code is None:
             self._kill_group()
-            self._transport.close()
+        for fd in (_STDIN, _STDOUT, _STDERR):
+            if pipe := self._transport.get_pipe_transport(fd):
+                pipe.close()
 
     async def wait(self) -> None:
         while not self.finished:

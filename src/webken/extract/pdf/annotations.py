@@ -10,9 +10,9 @@ import pypdfium2.raw as api
 
 from webken.extract.pdf.layer import Box
 from webken.extract.pdf.lines import Line
+from webken.extract.pdf.source import read_string
 
 _MAX_ANNOTATIONS = 1_000
-_LONGEST_VALUE = 100_000
 _WEB = (b"http://", b"https://", b"mailto:")
 
 
@@ -28,6 +28,7 @@ def mark_links(page: pdfium.PdfPage, lines: list[Line], place: Callable[[float, 
         left, top, right, bottom = place(left, bottom, right, top)
         for line in lines:
             if top < line.y - 0.3 * line.size < bottom:
+                line.linked = True
                 for word in line.words:
                     if min(word.right, right) - max(word.left, left) > 0.4 * min(word.right - word.left, right - left):
                         word.link = target.value.decode(errors="replace")
@@ -42,7 +43,7 @@ def filled_fields(page: pdfium.PdfPage) -> list[str]:
             if kind == api.FPDF_ANNOT_WIDGET and page.formenv:
                 found.append(_field(page.formenv, annotation))
             elif kind in (api.FPDF_ANNOT_FREETEXT, api.FPDF_ANNOT_TEXT):
-                note = _string(api.FPDFAnnot_GetStringValue, annotation, b"Contents")
+                note = read_string(api.FPDFAnnot_GetStringValue, annotation, b"Contents")
                 found.append(note and f"Note: {note}")
     return list(dict.fromkeys(filter(None, found)))
 
@@ -57,15 +58,8 @@ def _annotation(page: pdfium.PdfPage, index: int) -> Iterator[Any]:
 
 
 def _field(form: Any, widget: Any) -> str:
-    value = _string(api.FPDFAnnot_GetFormFieldValue, form, widget)
+    value = read_string(api.FPDFAnnot_GetFormFieldValue, form, widget)
     if value in ("", "Off") or api.FPDFAnnot_GetFormFieldFlags(form, widget) & api.FPDF_FORMFLAG_TEXT_PASSWORD:
         return ""
-    label = _string(api.FPDFAnnot_GetFormFieldAlternateName, form, widget)
-    return f"{label or _string(api.FPDFAnnot_GetFormFieldName, form, widget)}: {value}"
-
-
-def _string(getter: Any, *arguments: Any) -> str:
-    length = min(getter(*arguments, None, 0), _LONGEST_VALUE)
-    buffer = (ctypes.c_ushort * (length // 2))()
-    getter(*arguments, buffer, length)
-    return " ".join(bytes(buffer).decode("utf-16-le", "replace").rstrip("\0").split())
+    label = read_string(api.FPDFAnnot_GetFormFieldAlternateName, form, widget)
+    return f"{label or read_string(api.FPDFAnnot_GetFormFieldName, form, widget)}: {value}"

@@ -1,14 +1,17 @@
 """A PDF's bookmarks, and the pages that they lead to."""
 
+import ctypes
+import math
 from bisect import bisect_left
-from collections.abc import Sequence
-from functools import cached_property
-from typing import NamedTuple
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any, NamedTuple
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as api
 
 from webken.extract.pdf.pages import MAX_PAGES
+from webken.extract.pdf.source import read_string
 from webken.model.document import Document
 from webken.passages.outline import outline_of
 from webken.passages.sections import find_section
@@ -16,6 +19,10 @@ from webken.passages.sections import find_section
 # PDFium walks the page tree to find a bookmark's page, which in a longer PDF costs more than reading a page.
 _LONG_PDF = 500
 _SHORT_PDF = 100
+_MAX_BOOKMARKS = 50_000
+
+_Entry = tuple[Any, int]
+"""PDFium's handle, and the level."""
 
 
 class Bookmark(NamedTuple):
@@ -30,16 +37,17 @@ class Bookmark(NamedTuple):
 class Bookmarks:
     def __init__(self, pdf: pdfium.PdfDocument) -> None:
         self._pdf = pdf
+        self._unseen = _walk(pdf)
+        self._seen: list[_Entry] = []
 
     def __bool__(self) -> bool:
-        return bool(self._entries)
+        return bool(self._entries(0, 1))
 
     def between(self, first: int, last: int) -> list[Bookmark]:
         """Those that lead to these pages."""
-        entries = self._entries
-        if len(self._pdf) > _LONG_PDF:
-            entries = entries[self._search(first) : self._search(last + 1)]
-        found = filter(None, map(self._resolve, entries))
+        is_long = len(self._pdf) > _LONG_PDF
+        start, end = (self._search(first), self._search(last + 1)) if is_long else (0, _MAX_BOOKMARKS)
+        found = filter(None, map(self._resolve, self._entries(start, end)))
         return [bookmark for bookmark in found if first <= bookmark.page <= last and bookmark.title]
 
     def pages_of(self, name: str) -> str | None:
@@ -55,25 +63,40 @@ class Bookmarks:
         end = bookmarks[following].page if following < len(bookmarks) else len(self._pdf)
         return f"{start}-{min(end, start + MAX_PAGES - 1)}" if start <= end else None
 
-    @cached_property
-    def _entries(self) -> Sequence[pdfium.PdfBookmark]:
-        return list(self._pdf.get_toc())
+    def _entries(self, start: int, end: int) -> list[_Entry]:
+        self._seen += islice(self._unseen, max(min(end, _MAX_BOOKMARKS) - len(self._seen), 0))
+        return self._seen[start:end]
 
     def _search(self, page: int) -> int:
         """The first entry that leads to this page or a later one, found without looking far past it."""
-        end = 1
-        while end < len(self._entries) and self._page_at(end) < page:
-            end *= 2
-        return bisect_left(range(min(end, len(self._entries))), page, lo=end // 2, key=self._page_at)
+        start, end = 0, 1
+        while self._page_at(end) < page:
+            start, end = end, end + end // 3 + 1
+        return bisect_left(range(end), page, lo=start, key=self._page_at)
 
-    def _page_at(self, position: int) -> int:
-        found = filter(None, map(self._resolve, self._entries[position : position + 20]))
-        return next((bookmark.page for bookmark in found), 0)
+    def _page_at(self, position: int) -> float:
+        found = filter(None, map(self._resolve, self._entries(position, position + 20)))
+        return next((bookmark.page for bookmark in found), math.inf)
 
-    def _resolve(self, entry: pdfium.PdfBookmark) -> Bookmark | None:
-        destination = entry.get_dest()
-        if destination is None or (index := destination.get_index()) is None:
+    def _resolve(self, entry: _Entry) -> Bookmark | None:
+        handle, level = entry
+        destination = api.FPDFBookmark_GetDest(self._pdf, handle)
+        if not destination or (index := api.FPDFDest_GetDestPageIndex(self._pdf, destination)) < 0:
             return None
-        mode, view = destination.get_view()
+        mode, view = pdfium.PdfDest(destination, self._pdf).get_view()
         top = {api.PDFDEST_VIEW_XYZ: view[1:2], api.PDFDEST_VIEW_FITH: view[:1]}.get(mode)
-        return Bookmark(" ".join(entry.get_title().split()), entry.level + 1, index + 1, -top[0] if top else None)
+        title = read_string(api.FPDFBookmark_GetTitle, handle)
+        return Bookmark(title, level, index + 1, -top[0] if top else None)
+
+
+def _walk(pdf: pdfium.PdfDocument) -> Iterator[_Entry]:
+    """In order, and only as far as is asked. A damaged outline may loop."""
+    visited = set()
+    pending = [(api.FPDFBookmark_GetFirstChild(pdf, None), 1)]
+    while pending:
+        handle, level = pending.pop()
+        if handle and (address := ctypes.addressof(handle.contents)) not in visited:
+            visited.add(address)
+            yield handle, level
+            pending.append((api.FPDFBookmark_GetNextSibling(pdf, handle), level))
+            pending.append((api.FPDFBookmark_GetFirstChild(pdf, handle), level + 1))

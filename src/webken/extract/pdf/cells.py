@@ -11,7 +11,7 @@ from webken.extract.pdf.lines import Line, Word, phrases
 
 MARKER = re.compile(r"[•◦▪▫■□●○‣⁃∙·*–—\-➢►✓\ue000-\uf8ff]|\(?(\d{1,2}|[a-z]|[ivx]{1,4})[.)]|\[\d{1,3}\]")
 _NUMBER = re.compile(r"[(\[<>≤≥±~+\-–−$€£¥ ]*[.,]?\d[\d.,  ]*[%)\]*†‡ ]*(\^\w+)?|[-–—−†‡#]|n\.?/?a\.?", re.IGNORECASE)
-_LEADER = re.compile(r"[.…·_]{3,}|-{4,}|={4,}")
+_LEADER = re.compile(r"[.…·_ ]{3,}|-{4,}|={4,}")
 _CELL_GAP = 0.7
 
 Cells = list[list[Word]]

@@ -79,7 +79,7 @@ def _read(strips: list[Strip], grid: Rules) -> list[Cells]:
     rows: list[Cells] = []
     for band, group in groupby(strips, lambda strip: bisect(floors, strip.y - 0.3 * strip.size)):
         members = list(group)
-        divided = [_divide(strip, gutters, walls, grid) for strip in members]
+        divided = [_divide(strip, gutters, grid) for strip in members]
         if _holds_rows([cells for cells, _ in divided], len(strips)):
             rows += join_wrapped(members, divided, ())
             continue
@@ -90,9 +90,9 @@ def _read(strips: list[Strip], grid: Rules) -> list[Cells]:
     return [row for row in rows if any(row)]
 
 
-def _divide(strip: Strip, gutters: list[float], walls: list[float], grid: Rules) -> tuple[Cells, bool]:
+def _divide(strip: Strip, gutters: list[float], grid: Rules) -> tuple[Cells, bool]:
     y = strip.y - 0.3 * strip.size
-    return divide(strip, gutters, [rule.at for rule in grid.vertical if rule.start <= y <= rule.end] or walls[:0])
+    return divide(strip, gutters, [rule.at for rule in grid.vertical if rule.start <= y <= rule.end])
 
 
 def _undrawn_gutters(strips: list[Strip], walls: list[float]) -> Iterator[float]:

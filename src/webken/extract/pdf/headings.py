@@ -106,10 +106,11 @@ def _is_heading(lines: list[Line], index: int, group: list[Line], text: str, bod
     parts = phrases(last.words, 2 * last.size)
     if len(parts) > 1 + bool(_NUMBERING.match(text)):
         return False
-    if first.size > 1.12 * body_size:
-        return True
-    # Bold at the size of the text is also how terms, labels and emphasis are set.
     above, below = lines[index - 1], lines[index + len(group) : index + len(group) + 1]
+    if first.size > 1.12 * body_size:
+        # A byline or a date is only a little larger than the text, and does not lead into it.
+        return first.bold or first.size > 1.3 * body_size or any(line.size < first.size for line in below)
+    # Bold at the size of the text is also how terms, labels and emphasis are set.
     spaced = not index or not 0 <= first.y - above.y < 1.5 * first.size
     leads = bool(below) and 0 < below[0].y - last.y < 4 * last.size
     return spaced and leads and not text[0].islower() and text[-1] not in ".:" and len(text) < 100

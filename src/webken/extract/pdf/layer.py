@@ -7,29 +7,30 @@ from array import array
 from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import accumulate, groupby, repeat
-from operator import neg
+from itertools import accumulate, count, groupby, repeat, takewhile
+from bisect import bisect
 from unicodedata import normalize
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as api
 
+from webken.extract.pdf.directions import RIGHT_TO_LEFT, in_reading_order, without_false_spaces
 from webken.extract.pdf.lines import Line, Word, line_of
 
 Box = tuple[float, float, float, float]
 
-# PDFium turns a hyphen at the end of a line into one of these, and leaves out the line break.
-_WORD = re.compile(r"([^\s\x02\ufffe]+[\x02\ufffe]?|[\x02\ufffe])")
+# A row of dots is one word. PDFium turns a hyphen at the end of a line into U+0002 or U+FFFE, and leaves out the line break.
+_WORD = re.compile(r"(\.(?: \.){4,}|[^\s\x02\ufffe]+[\x02\ufffe]?|[\x02\ufffe])")
 _LIGATURES = {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st", "ﬆ": "st"}
 # Word's bullets come from symbol fonts, at private code points.
 _BULLETS = dict.fromkeys("\uf0b7\uf0a7\uf0a8\uf0d8\uf076\uf0fc\uf06e", "•")
 _REPLACEMENTS = {"\x02": "-", "\ufffe": "-", **_LIGATURES, **_BULLETS}
-_ODD = re.compile(f"[\x00-\x08\x0e-\x1b\x7f-\x9f\uffff{''.join(_REPLACEMENTS)}]|[\ud800-\udfff]+")
-_RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
-_DIGIT_BEFORE_STOP = re.compile(r"\S\d[.,;:)]+$")
+_ODD = re.compile(f"[\x00-\x08\x0e-\x1b\x7f-\x9f\ud800-\udfff\uffff{''.join(_REPLACEMENTS)}][\udc00-\udfff]?")
+
 # TeX's older fonts draw an accent and its letter as two characters.
 _ACCENTS = dict(zip("´`¨ˆ˜ˇ˘˚˝¯¸", "\u0301\u0300\u0308\u0302\u0303\u030c\u0306\u030a\u030b\u0304\u0327", strict=True))
-_ACCENTED = re.compile(f"([{''.join(_ACCENTS)}])([A-Za-zı])")
+# A superscript before a full stop, or such an accent.
+_MAY_HIDE_MORE = re.compile(rf"[0-9{''.join(_ACCENTS)}](?:(?<=[^\s\d]\d)\d?[.,;:)]+\s|(?<=[^\d`])[A-Za-zı])")
 # For each quarter turn: which of PDFium's left, top, right and bottom is each of ours, and its sign.
 _TURNED = (
     ((0, 1), (1, -1), (2, 1), (3, -1)),
@@ -64,7 +65,7 @@ class TextLayer:
         self._name = ctypes.create_string_buffer(128)
         self._matrix = api.FS_MATRIX()
         self._x, self._y = ctypes.c_double(), ctypes.c_double()
-        self._right_to_left = bool(_RIGHT_TO_LEFT.search(self._text))
+        self._right_to_left = bool(RIGHT_TO_LEFT.search(self._text))
 
     def place(self, left: float, bottom: float, right: float, top: float) -> Box:
         """From the PDF's coordinates to ours: left, top, right, bottom."""
@@ -77,13 +78,15 @@ class TextLayer:
         run: list[Word] = []
         last = Word("", 0, math.inf, 0, math.inf, 0)
         for word in self._words():
-            if word.bottom == last.bottom and word.left > last.right:
+            if word.bottom == last.bottom and word.left > last.right + 1:
                 run.append(word)
             elif not self._on_one_line(last, word):
                 runs.append(run := [word])
             elif not self._absorb(last, word):
                 run.append(word)
             last = run[-1]
+        if self._right_to_left:
+            runs = [without_false_spaces(in_reading_order(words)) for words in runs]
         return [self._line(words) for words in runs]
 
     def _on_one_line(self, last: Word, word: Word) -> bool:
@@ -94,7 +97,7 @@ class TextLayer:
     def _absorb(self, last: Word, word: Word) -> bool:
         """PDFium breaks a word around a superscript or a subscript."""
         height = last.bottom - last.top
-        if self._text[word.index - 1] != "\n" or abs(word.left - last.right) > 0.12 * height:
+        if (self._text[word.index - 1] != "\n" and "^" not in last.text) or abs(word.left - last.right) > 0.12 * height:
             return False
         raised = last.bottom - word.bottom > 0.2 * height and word.bottom - word.top <= height
         last.text += f"^{word.text}" if raised and word.text.lstrip("-−")[:1].isalnum() else word.text
@@ -103,11 +106,11 @@ class TextLayer:
 
     def _characters(self) -> str:
         """One character for each of PDFium's indices."""
-        count = self._page.count_chars()
+        length = self._page.count_chars()
         text: str = self._page.get_text_range()
-        if len(text) == count:
+        if len(text) == length:
             return text
-        return "".join([chr(min(api.FPDFText_GetUnicode(self._handle, index), 0x10FFFF)) for index in range(count)])
+        return "".join([chr(min(api.FPDFText_GetUnicode(self._handle, index), 0x10FFFF)) for index in range(length)])
 
     def _turns_at(self, index: int) -> int:
         return round(float(api.FPDFText_GetCharAngle(self._handle, index)) / (math.pi / 2)) % 4
@@ -118,15 +121,15 @@ class TextLayer:
         turns = Counter(self._turns_at(index) for index in samples if not self._text[index].isspace())
         return max(turns, key=turns.__getitem__, default=0)
 
-    def _sides(self, indices: Sequence[int]) -> list[list[float]]:
+    def _sides(self, indices: Sequence[int], wanted: slice = slice(4)) -> list[list[float]]:
         """The lefts, tops, rights and bottoms of these characters."""
         values = array("f", bytes(16 * len(indices)))
         start, _ = values.buffer_info()
         handle = ctypes.addressof(self._handle.contents)
         list(map(_loose_box, repeat(handle), indices, range(start, start + 16 * len(indices), 16)))
         return [
-            values[side::4].tolist() if sign > 0 else list(map(neg, values[side::4]))
-            for side, sign in _TURNED[self._turns]
+            values[side::4].tolist() if sign > 0 else [-value for value in values[side::4]]
+            for side, sign in _TURNED[self._turns][wanted]
         ]
 
     def _words(self) -> list[Word]:
@@ -135,35 +138,40 @@ class TextLayer:
         offsets = list(accumulate(map(len, pieces)))
         texts, starts = pieces[1::2], offsets[0:-1:2]
         lefts, tops, _, bottoms = self._sides(starts)
-        _, _, rights, last_bottoms = self._sides([end - 1 for end in offsets[1::2]])
+        rights, last_bottoms = self._sides([end - 1 for end in offsets[1::2]], slice(2, 4))
         words = list(map(Word, texts, lefts, tops, rights, bottoms, starts))
-        for position in reversed(
-            [
-                position
-                for position, (word, last_bottom) in enumerate(zip(words, last_bottoms, strict=True))
-                if not 0 < word.right - word.left < 1.1 * len(word.text) * (word.bottom - word.top)
-                or (not word.text.isalpha() and _needs_closer_look(word, last_bottom))
-            ]
-        ):
+        doubtful = {
+            position
+            for position, text, left, top, right, bottom, last_bottom in zip(
+                count(), texts, lefts, tops, rights, bottoms, last_bottoms
+            )
+            if not 0 < right - left < 1.1 * len(text) * (bottom - top)
+            or (bottom != last_bottom and abs(bottom - last_bottom) > 1.5 and not text.isalpha())
+        }
+        doubtful.update(bisect(starts, match.start()) - 1 for match in _MAY_HIDE_MORE.finditer(self._text))
+        if self._right_to_left:
+            doubtful.update(position for position, text in enumerate(texts) if RIGHT_TO_LEFT.search(text))
+        for position in sorted(doubtful, reverse=True):
             words[position : position + 1] = self._by_character(starts[position], texts[position])
-        if _ODD.search(self._text):
-            for word in words:
-                if not (word.text.isascii() and word.text.isprintable()):
-                    word.text = _clean(word.text)
-            return [word for word in words if word.text]
-        return words
+        odd = [word for word in words if not (word.text.isascii() and word.text.isprintable())]
+        for word in odd:
+            word.text = _clean(word.text)
+        return words if all(word.text for word in odd) else [word for word in words if word.text]
 
     def _by_character(self, start: int, text: str) -> list[Word]:
         """A closer look at a word that may hold a superscript, run right to left, or span two cells of a table."""
         boxes = list(zip(*self._sides(range(start, start + len(text))), strict=True))
-        if self._right_to_left and _RIGHT_TO_LEFT.search(text):
+        split = 0.5
+        if self._right_to_left and RIGHT_TO_LEFT.search(text):
             # PDFium reverses the text by character, and so scrambles the letters of a ligature, which share a box.
             glyphs = groupby(zip(boxes, text, strict=True), key=lambda pair: pair[0])
+            # It also misplaces the spaces around Latin words.
+            split = 0.15
             text = "".join("".join(letter for _, letter in glyph)[::-1] for _, glyph in glyphs)
         words: list[Word] = []
         for offset, (letter, (left, top, right, bottom)) in enumerate(zip(text, boxes, strict=True)):
             word = words[-1] if words else None
-            if word is None or left - word.right > 0.5 * (bottom - top) > 0:
+            if word is None or max(left - word.right, word.left - right) > split * (bottom - top) > 0:
                 words.append(Word(letter, left, top, right, bottom, start + offset))
                 continue
             _, last_top, _, last_bottom = boxes[offset - 1]
@@ -188,7 +196,7 @@ class TextLayer:
         api.FPDFText_GetMatrix(self._handle, index, matrix)
         size = abs(api.FPDFText_GetFontSize(self._handle, index)) * math.hypot(matrix.c, matrix.d)
         height = longest.bottom - longest.top
-        upright = self._turns_at(index) == self._turns
+        upright = round(math.atan2(matrix.c, matrix.a) / (math.pi / 2)) % 4 == self._turns
         if (size < 0.2 * height and upright) or size > 4 * height or not size:
             # A bitmap font's size is in units of its own.
             size = height
@@ -196,24 +204,25 @@ class TextLayer:
         baseline = self.place(self._x.value, self._y.value, self._x.value, self._y.value)[1]
         line = line_of(words, baseline, max(round(size, 1), 1.0))
         line.upright = upright
+        # A listing's line numbers are set in the text's font.
+        numbered = len(words) > 1 and texts[0].isdigit() and words[0].bottom - words[0].top < 0.9 * height
+        words = words[numbered:]
         bold, mono = self._style(words[0].index)
-        if bold or mono:
-            styles = [self._style(word.index) for word in words]
-            line.bold = all(bold or mono for bold, mono in styles) and bold
-            line.mono = mono and _is_code(words, [mono for _, mono in styles])
-        line.mono = line.mono or _has_one_pitch(words)
+        line.bold = bold and all(any(self._style(word.index)) for word in words[1:])
+        line.mono = _has_one_pitch(words, known=mono) or (mono and self._is_code(words))
         return line
+
+    def _is_code(self, words: list[Word]) -> bool:
+        """Monospaced, but for a comment or a placeholder, which manuals set in the text's font."""
+        code = [words[0], *takewhile(lambda word: word.text not in ("#", "##", "//", "/*"), words[1:])]
+        allowance = 0.25 * sum([len(word.text) for word in code])
+        others = accumulate(len(word.text) for word in code[1:] if not self._style(word.index)[1])
+        return all(length <= allowance for length in others)
 
     def _style(self, index: int) -> tuple[bool, bool]:
         self._name[0] = b"\0"
         api.FPDFText_GetFontInfo(self._handle, index, self._name, len(self._name), None)
         return _style_of(self._name.value)
-
-
-def _needs_closer_look(word: Word, last_bottom: float) -> bool:
-    if abs(word.bottom - last_bottom) > 1.5:
-        return True
-    return bool(_DIGIT_BEFORE_STOP.search(word.text) or (not word.text.isascii() and _ACCENTED.search(word.text)))
 
 
 @lru_cache(256)
@@ -223,26 +232,13 @@ def _style_of(font: bytes) -> tuple[bool, bool]:
     return bool(_BOLD.search(name)), bool(_MONO.search(name))
 
 
-def _is_code(words: list[Word], mono: list[bool]) -> bool:
-    """Monospaced, but for a comment or a placeholder, which manuals set in the text's font."""
-    end = next(
-        (index for index, word in enumerate(words) if index and word.text in ("#", "##", "//", "/*")), len(words)
-    )
-    lengths = [len(word.text) for word in words[:end]]
-    return sum(length for length, fixed in zip(lengths, mono, strict=False) if fixed) >= 0.75 * sum(lengths)
-
-
-def _has_one_pitch(words: list[Word]) -> bool:
-    """Finds monospaced fonts that have no name, or one that we do not know."""
-    pitch, samples = 0.0, set()
+def _has_one_pitch(words: list[Word], *, known: bool) -> bool:
+    """Unless its font is `known` to be monospaced, it takes several different words to show it."""
+    pitch = (words[0].right - words[0].left) / len(words[0].text)
     for word in words:
-        own = (word.right - word.left) / len(word.text)
-        if pitch and abs(own - pitch) > 0.01 * pitch:
+        if abs((word.right - word.left) / len(word.text) - pitch) > 0.01 * pitch:
             return False
-        pitch = own
-        if word.text.isascii() and word.text.islower():
-            samples.add(word.text)
-    return len(samples) >= 4
+    return known or len({word.text for word in words if word.text.isascii() and word.text.islower()}) >= 4
 
 
 def _clean(text: str) -> str:

@@ -124,8 +124,9 @@ def _fence(lines: list[Line]) -> str:
         text += "\n" * max(round((line.y - above.y) / leading), line is not lines[0])
         end = margin
         for word in line.words:
-            spaces = min(round((word.left - end) / pitch), _MAX_INDENT)
-            text += " " * max(spaces, word is not line.words[0]) + word.text
+            # LaTeX's listings spread their letters out, which leaves gaps that are no spaces.
+            gap = (word.left - end) / pitch
+            text += " " * min(max(int(gap + 0.3), gap > 0.45), _MAX_INDENT) + word.text
             end = word.right
     marks = "`" * max(3, 1 + max(map(len, re.findall("`+", text)), default=0))
     return f"{marks}\n{text}\n{marks}"

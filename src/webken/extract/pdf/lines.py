@@ -44,6 +44,7 @@ class Line(Struct, eq=False):
     bold: bool = False
     mono: bool = False
     upright: bool = True
+    linked: bool = False
 
     @property
     def width(self) -> float:
@@ -52,7 +53,7 @@ class Line(Struct, eq=False):
     def holding(self, words: list[Word]) -> "Line":
         """A part of this line."""
         part = line_of(words, self.y, self.size)
-        part.bold, part.mono, part.upright = self.bold, self.mono, self.upright
+        part.bold, part.mono, part.upright, part.linked = self.bold, self.mono, self.upright, self.linked
         return part
 
 

@@ -7,7 +7,9 @@ from typing import NamedTuple
 
 from webken.extract.pdf.lines import Line, usual_size
 
-_MARGIN = 0.16
+_MARGIN = 0.15
+_FOLIO_MARGIN = 0.25
+_MAX_ROWS = 3
 _FOLIO = re.compile(r"[-–—\s]*(\d{1,4}|[ivxlc]{1,6})[-–—\s]*")
 _NUMBER = re.compile(r"\d{1,4}")
 
@@ -21,29 +23,44 @@ class Edge(NamedTuple):
 
 
 def edges(lines: list[Line], top: float, bottom: float) -> list[Edge]:
-    """Each margin's rows, from the outside in."""
+    """The rows in each margin."""
     if len(lines) < 3:
         return []
     found, size = [], usual_size(lines)
-    for sign, border in ((1, top), (-1, bottom)):
-        inward = sorted(lines, key=lambda line: sign * line.y)[:9]
-        rows: list[list[Line]] = []
-        for line, following in pairwise(inward):
-            if abs(line.y - border) > _MARGIN * (bottom - top) or line.size > 1.25 * size:
+    upright = sorted((line for line in lines if line.upright), key=lambda line: line.y)
+    for border, inward in ((top, upright), (bottom, upright[::-1])):
+        rows = _rows(inward[:40])
+        gaps = [abs(inner[0].y - outer[0].y) for outer, inner in pairwise(rows)]
+        for count, (row, gap) in enumerate(zip(rows[:_MAX_ROWS], gaps, strict=False), 1):
+            margin = _FOLIO_MARGIN if _FOLIO.fullmatch(row[0].text) else _MARGIN
+            if abs(row[0].y - border) > margin * (bottom - top) or row[0].size > 1.25 * size:
                 break
-            if not rows or abs(line.y - rows[-1][0].y) > 0.5 * line.size:
-                rows.append([])
-            rows[-1].append(line)
-            if abs(following.y - line.y) > 1.7 * line.size:
-                found += [Edge(row, " ".join(line.text for line in row), row[0].y) for row in rows if len(rows) <= 3]
+            if gap > 1.7 * row[0].size:
+                if not _is_table_row(rows[count - 1 : count + 2]):
+                    found += [Edge(row, " ".join(line.text for line in row), row[0].y) for row in rows[:count]]
                 break
     return found
 
 
+def _rows(lines: list[Line]) -> list[list[Line]]:
+    rows: list[list[Line]] = []
+    for line in lines:
+        if not rows or abs(line.y - rows[-1][0].y) > 0.5 * line.size:
+            rows.append([])
+        rows[-1].append(line)
+    return rows
+
+
+def _is_table_row(rows: list[list[Line]]) -> bool:
+    """A long table repeats its header on every page too, but goes on below it in even steps."""
+    if len(rows) < 3 or not all(len(row) > 1 or row[0].gap > row[0].size for row in rows):
+        return False
+    return abs(rows[0][0].y - rows[1][0].y) < 1.4 * abs(rows[1][0].y - rows[2][0].y)
+
+
 def is_running(edge: Edge, page: int, label: str, nearby: Iterable[tuple[int, list[Edge]]]) -> bool:
     """`nearby` gives other pages' numbers and edges, and is read no further than needed."""
-    words = edge.text.split()
-    if edge.text in (str(page), label) or (_FOLIO.fullmatch(edge.text) and words[0] == label):
+    if _stands_apart(edge, label or str(page)) and (label or edge.text == str(page)):
         return True
     for other_page, others in nearby:
         for other in others:
@@ -58,17 +75,14 @@ def is_running(edge: Edge, page: int, label: str, nearby: Iterable[tuple[int, li
 def _counts_pages(edge: Edge, other: Edge, distance: int, page: int) -> bool:
     """Whether the two hold their pages' numbers, and not just a heading or an invoice that is numbered in step."""
     if _FOLIO.fullmatch(edge.text) and _FOLIO.fullmatch(other.text):
-        return True
+        numbers = [int(number) for number in _NUMBER.findall(f"{edge.text} {other.text}")]
+        return len(numbers) < 2 or numbers[0] - numbers[1] == distance
     for number in map(int, _NUMBER.findall(edge.text)):
         mine, theirs = str(number), str(number - distance)
         if _stands_apart(edge, mine) and (_stands_apart(other, theirs) or other.text == theirs):
             return True
         said = re.search(rf"(?i)(\bpage |\bp\. ?|[|–—-] ?){mine}\b|\b{mine} ?(of \d|/ ?\d|\|)", edge.text)
-        if (
-            said
-            and page > 1
-            and edge.text.replace(mine, "#").replace(theirs, "#") == other.text.replace(mine, "#").replace(theirs, "#")
-        ):
+        if said and page > 1 and _NUMBER.sub("", edge.text) == _NUMBER.sub("", other.text) and theirs in other.text:
             return True
     return False
 

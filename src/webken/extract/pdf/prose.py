@@ -6,8 +6,9 @@ from functools import cached_property
 from itertools import pairwise
 
 from webken.extract.pdf.cells import MARKER
+from webken.extract.pdf.directions import in_reading_order
 from webken.extract.pdf.escaping import escape, escape_line
-from webken.extract.pdf.lines import Line, Word
+from webken.extract.pdf.lines import Line, Word, spell
 from webken.extract.pdf.links import with_links
 
 _BULLET = re.compile(r"[•◦▪▫■□●○‣⁃∙·➢►\ue000-\uf8ff] *")
@@ -39,14 +40,14 @@ class Prose:
     def write(self, lines: list[Line]) -> str:
         """Lines that follow each other."""
         left, right = min(line.left for line in lines), max(line.right for line in lines)
+        fulls = [_is_full(above, line, right) for above, line in pairwise(lines)]
+        is_wrapped = 2 * sum(fulls) > len(fulls) and (
+            right - left > 30 * lines[0].size if len(lines) == 2 else any(line.text[0].islower() for line in lines)
+        )
         paragraphs = [[lines[0].text]]
-        for above, line in pairwise(lines):
-            texts, word = paragraphs[-1], line.words[0]
-            room = right - above.right - (word.right - word.left)
-            full = room < 1.5 * line.size and above.width > _NARROWEST_COLUMN * line.size
-            runs_on = line.text[0].islower() or (
-                len(above.words) > 7 and (len(lines) > 2 or above.width > 30 * line.size)
-            )
+        for (above, line), full in zip(pairwise(lines), fulls, strict=True):
+            texts = paragraphs[-1]
+            runs_on = is_wrapped or (line.text[0].isalpha() and not line.text[0].isupper())
             indented = line.left - above.left > 0.8 * line.size and above.left - left < 1 and above.text[-1] in ".:?!”"
             if _starts_item(above, line, full) or _has_dots(above.text):
                 texts.append(line.text)
@@ -57,13 +58,18 @@ class Prose:
             else:
                 texts.append(line.text)
         text = "\n\n".join("\n".join(map(_as_line, texts)) for texts in paragraphs)
-        return with_links(text, [word for line in lines for word in line.words])
+        return with_links(text, [word for line in lines if line.linked for word in line.words])
 
     def cell(self, words: list[Word]) -> str:
+        lines: list[list[Word]] = []
+        for word in words:
+            if not lines or word.top > lines[-1][-1].y:
+                lines.append([])
+            lines[-1].append(word)
         text = ""
-        for last, word in pairwise([*words[:1], *words]):
-            wrapped = word.top > last.y
-            text = self.join(text, word.text, hyphenates=False) if wrapped else f"{text} {word.text}"
+        for line in lines:
+            more = spell(line)
+            text = self.join(text, more if more.isascii() else spell(in_reading_order(line)), hyphenates=False)
         return with_links(escape(text.strip()), words).replace("|", r"\|")
 
     def join(self, text: str, more: str, *, hyphenates: bool) -> str:
@@ -100,6 +106,13 @@ def is_broken(above: Line, line: Line) -> bool:
     return (above.text[-1] == "-" and line.text[0].islower()) or (
         link is not None and link == line.words[0].link and "/" in above.words[-1].text + line.words[0].text
     )
+
+
+def _is_full(above: Line, line: Line, right: float) -> bool:
+    """Whether the next line's first word would not have fitted."""
+    word = line.words[0]
+    room = right - above.right - (word.right - word.left)
+    return room < 1.5 * line.size and above.width > _NARROWEST_COLUMN * line.size
 
 
 def _step(above: Line, line: Line) -> float:

@@ -17,6 +17,7 @@ from webken.extract.pdf.layout import write_page
 from webken.extract.pdf.lines import Line, usual_size
 from webken.extract.pdf.margins import Edge, edges, is_running
 from webken.extract.pdf.pages import Page
+from webken.extract.pdf.source import read_string
 
 _ENOUGH_PROSE = 500
 _STAMP = 100
@@ -80,7 +81,7 @@ class _Reader:
         sheet = self._sheet(number)
         if sheet.bare and not sheet.fields:
             return sheet.bare
-        label = self._pdf.get_page_label(number - 1)
+        label = read_string(api.FPDF_GetPageLabel, self._pdf, number - 1)
         running = {
             line
             for edge in sheet.edges
@@ -127,4 +128,4 @@ class _Reader:
 
 
 def _prose(lines: list[Line]) -> list[Line]:
-    return [line for line in lines if len(line.text) > 40 and not (line.mono or line.bold or ". . ." in line.text)]
+    return [line for line in lines if len(line.text) > 40 and not (line.mono or line.bold)]

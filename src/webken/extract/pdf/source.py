@@ -4,7 +4,7 @@ import ctypes
 import math
 import re
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 
 import pypdfium2 as pdfium
@@ -12,6 +12,7 @@ import pypdfium2.raw as api
 
 from webken.extract.pdf.pages import Facts
 from webken.model.errors import Error
+from webken.model.text import printable
 
 # PDFium is not safe for threads, even on different documents.
 _ONE_AT_A_TIME = threading.Lock()
@@ -47,9 +48,15 @@ def _load(data: bytes, password: str | None) -> pdfium.PdfDocument:
 
 
 def _metadata(pdf: pdfium.PdfDocument, key: str) -> str | None:
-    buffer = ctypes.create_string_buffer(2048)
-    api.FPDF_GetMetaText(pdf, key.encode(), buffer, len(buffer))
-    return " ".join(buffer.raw.decode("utf-16-le", "replace").partition("\0")[0].split()) or None
+    return read_string(api.FPDF_GetMetaText, pdf, key.encode()) or None
+
+
+def read_string(getter: Callable[..., int], *arguments: object) -> str:
+    """On one line. pypdfium2's own wrappers raise on the broken UTF-16 that PDFs do hold."""
+    length = getter(*arguments, None, 0)
+    buffer = (ctypes.c_ushort * (length // 2))()
+    getter(*arguments, buffer, length)
+    return " ".join(printable(bytes(buffer).decode("utf-16-le", "replace").replace("\r", " ")).split())
 
 
 def picture(page: pdfium.PdfPage) -> bytes:
