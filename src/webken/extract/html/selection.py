@@ -4,36 +4,33 @@ Where a rule has to choose, it widens: a stray line costs a reader less than a l
 """
 
 import re
+from functools import cached_property, lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
 from webken.extract.html.blocks import Blocks
-from webken.extract.html.elements import LISTS, names
-from webken.extract.html.features import Features, Floats
+from webken.extract.html.elements import LISTS
+from webken.extract.html.features import Features, Floats, Name
 from webken.extract.html.footnotes import MARK, NOTE
 
 Flags = NDArray[np.bool_]
 OFF: set[str] = set()
+K = dict(ref=0.7, lst=0.15, idx=1.0, pre=40, small=16, gap=0.15, post=0.5, bias=0.0, head=0.8)
 
-_FRAME = "nav, footer, aside, header, form, dialog, noscript, [role=navigation], [role=contentinfo], [role=banner]"
-_SMALL_PAGE_BLOCKS = 16
-_LONGEST_PREAMBLE = 40
-_AUTHOR = re.compile(r"author|user-?(?:name|link|details)|poster|creator|nick|hnuser|fn\b", re.IGNORECASE)
+_FRAME_TAGS = frozenset({"nav", "footer", "aside", "header", "form", "dialog", "noscript", "button"})
+_FRAME_ROLES = frozenset({"navigation", "contentinfo", "banner", "complementary", "search", "dialog"})
+_FRAME_NAME = re.compile(
+    r"nav|menu|foot(?!note)|sidebar|cookie|consent|shar(?:e|ing)|social|related|newsletter|subscri|breadcrumb|\bads?\b"
+    r"|advert|promo|comment|feedback|pagina|\btoc\b|author|meta|\btags\b|\bcta\b",
+    re.IGNORECASE,
+)
+_AUTHOR = re.compile(r"author|user-?_?(?:name|link|details)|poster|creator|nick|hnuser", re.IGNORECASE)
 
 
 def choose(page: Blocks, features: Features, chances: Floats) -> Flags:
     choice = _Choice(page, features, chances)
-    for rule in (
-        "keep_small_page",
-        "keep_reference_whole",
-        "fill_gaps",
-        "keep_lists_whole",
-        "keep_posts",
-        "keep_notes",
-        "match_headings",
-        "open_with_title",
-    ):
+    for rule in ("keep_small_page", "keep_index", "keep_reference_whole", "fill_gaps", "keep_lists_whole", "keep_posts", "keep_notes", "match_headings", "open_with_title"):
         if rule not in OFF:
             getattr(choice, rule)()
     return choice.kept
@@ -53,54 +50,112 @@ class _Choice:
     def _span(self, element: int) -> slice:
         return slice(self.regions.element_starts[element], self.regions.element_ends[element])
 
-    def _is_in_frame(self, block: int) -> bool:
-        element = self.page.elements[self.page.blocks[block].owner]
-        return element.closest(_FRAME) is not None
+    def _by_region(self, amounts: NDArray[np.generic]) -> NDArray[np.float64]:
+        running = np.concatenate(([0], amounts.cumsum(dtype=np.float64)))
+        return running[self.regions.ends] - running[self.regions.starts]
+
+    def _regions_named(self, flags: list[bool]) -> NDArray[np.intp]:
+        return self.features.named_regions[np.array(flags)[self.features.region_names]]
+
+    def _blocks_in(self, regions: NDArray[np.intp]) -> Flags:
+        size = len(self.kept) + 1
+        edges = np.bincount(self.regions.starts[regions], minlength=size)
+        inside: Flags = (edges - np.bincount(self.regions.ends[regions], minlength=size)).cumsum()[:-1] > 0
+        return inside
+
+    @cached_property
+    def _in_frame(self) -> Flags:
+        """Blocks that the markup calls navigation, a footer and so on. A wrapper of the content is not believed."""
+        regions = self._regions_named([_is_frame(name) for name in self.features.names])
+        kept_words = self._by_region(self.words * self.kept)
+        return self._blocks_in(regions[kept_words[regions] <= kept_words[0] / 2])
+
+    @cached_property
+    def _home(self) -> slice:
+        """The blocks of the smallest region that holds most of what is kept, or of the landmark around that."""
+        kept_words = self._by_region(self.words * self.kept)
+        holds_most = kept_words > 0.8 * kept_words[0]
+        landmarks = self._regions_named([tag in ("main", "article") or role == "main" for tag, *_, role in self.features.names])
+        title = self.features.title
+        if holds_most[landmarks].any():
+            region = landmarks[holds_most[landmarks]].max()
+        elif title >= 0:
+            region = np.flatnonzero(holds_most & (self.regions.starts <= title + 2) & (title < self.regions.ends)).max()
+        else:
+            region = np.flatnonzero(holds_most & (self.regions.ends - self.regions.starts > 1)).max()
+        return slice(self.regions.starts[region], self.regions.ends[region])
 
     def keep_small_page(self) -> None:
         """With a handful of blocks there is little to judge by and little to save."""
-        if len(self.kept) <= _SMALL_PAGE_BLOCKS:
-            for block in np.flatnonzero(~self.kept).tolist():
-                self.kept[block] = not self._is_in_frame(block) and not self._is_named_as_frame(block)
+        if len(self.kept) <= K["small"]:
+            self.kept |= ~self._in_frame
 
-    def _is_named_as_frame(self, block: int) -> bool:
-        element = self.page.blocks[block].owner
-        while element:
-            if _FRAME_NAME.search(names(self.page.elements[element])):
-                return True
-            element = self.page.parents[element]
-        return False
+    def keep_index(self) -> None:
+        """Where lists of links outweigh the text around them, they are what the page is for."""
+        home = self._home
+        is_list = np.array([tag in ("ul", "li", "table") for tag in self.tags[home]]) & self.is_link[home]
+        lists = is_list & ~self._in_frame[home]
+        words = self.words[home]
+        if words[lists].sum() > K["idx"] * words[~lists & ~self._in_frame[home]].sum():
+            self.kept[home] |= lists
 
     def keep_reference_whole(self) -> None:
-        pass
+        """In a manual, a line that looks like boilerplate is a parameter or a cross-reference."""
+        home = self._home
+        tags = self.page.tags
+        if tags.count("code") + tags.count("tt") + 3 * tags.count("pre") + tags.count("dt") < 3:
+            return
+        is_code = [tag in ("pre", "dt") for tag in self.tags[home]]
+        is_prose = ~self._in_frame[home] & ~self.is_link[home] & ~np.array(is_code)
+        words = self.words[home]
+        if words[is_prose & self.kept[home]].sum() >= K["ref"] * words[is_prose].sum():
+            self.kept[home] |= ~self._in_frame[home]
 
     def fill_gaps(self) -> None:
-        """Keep code, tables and plain text that stand among kept blocks."""
+        """Keep code, tables and sentences that stand between kept blocks."""
         places = np.flatnonzero(self.kept)
         parents = self.regions.parents[self.regions.leaves]
-        for block in (np.flatnonzero(~self.kept[places[0] : places[-1]]) + places[0]).tolist():
-            if self.tags[block] == "pre" or (self.tags[block] == "table" and self.chances[block] > 0.1):
-                self.kept[block] = True
+        gaps = np.flatnonzero(~self.kept[places[0] : places[-1]]) + places[0]
+        following = np.searchsorted(places, gaps)
+        is_among = (parents[places[following]] == parents[gaps]) & (parents[places[following - 1]] == parents[gaps])
+        for block, is_sibling in zip(gaps.tolist(), is_among.tolist(), strict=True):
+            tag, is_possible = self.tags[block], self.chances[block] > K["gap"]
+            is_paragraph = is_sibling and tag == "p" and not self.is_link[block]
+            self.kept[block] = tag == "pre" or (is_possible and (tag == "table" or is_paragraph))
 
     def keep_lists_whole(self) -> None:
         end = 0
         for index, tag in enumerate(self.page.tags):
-            if (
-                (tag in LISTS or tag == "dl")
-                and (span := self._span(index)).stop - span.start > 1
-                and span.start >= end
-            ):
+            if (tag in LISTS or tag == "dl") and (span := self._span(index)).stop - span.start > 1 and span.start >= end:
                 kept = self.kept[span]
                 if kept.any() and not kept.all():
                     items = sum(1 for _ in self.page.elements[index].iter_elements(("li", "dt", "dd")))
                     # Longer items are cards or posts, which have buttons and counters of their own to leave out.
                     if len(kept) > 2 * items:
                         continue
-                    kept[:] = self.words[span][kept].sum() > 0.15 * self.words[span].sum()
+                    kept[:] = self.words[span][kept].sum() > K["lst"] * self.words[span].sum()
                 end = span.stop
 
     def keep_posts(self) -> None:
-        pass
+        """In a thread, each post that is kept keeps its author's name."""
+        authors = self._regions_named([_is_author(name) for name in self.features.names])
+        if len(authors) < 2:
+            return
+        regions = self.regions
+        authors = authors[self._by_region(self.words)[authors] < 30]
+        firsts = np.unique(regions.starts[authors])
+        kept_words = self._by_region(self.words * self.kept)
+        prose = self._by_region(self.words * ~self._blocks_in(authors) * ~self.is_link * (self.words > 4) * self.kept)
+        posts: dict[int, int] = {}
+        for block in firsts.tolist():
+            region = int(regions.leaves[block])
+            while region and not prose[region]:
+                region = int(regions.parents[region])
+            if regions.ends[region] - regions.starts[region] < len(self.kept) and block - regions.starts[region] < 6:
+                posts.setdefault(region, block)
+        templates = self.features.templates[list(posts.values())]
+        if len(posts) > 1 and kept_words[list(posts)].sum() > K["post"] * kept_words[0] and len(set(templates.tolist())) < len(posts):
+            self.kept[list(posts.values())] = True
 
     def keep_notes(self) -> None:
         body = self.page.elements[0]
@@ -125,11 +180,9 @@ class _Choice:
             level = int(levels[block])
             section = slice(block + 1, next_start[level])
             if not kept[block]:
-                kept[block] = kept[section][:2].any() and self._is_beside(
-                    block, block + 1 + int(kept[section].argmax())
-                )
+                kept[block] = kept[section][:2].any() and self._is_beside(block, block + 1 + int(kept[section].argmax()))
             elif not self.is_link[block] and section.stop > section.start and not kept[section].any():
-                kept[block] = self.chances[block] > 0.8
+                kept[block] = self.chances[block] > K["head"]
             for deeper in range(level, 7):
                 next_start[deeper] = block
 
@@ -144,20 +197,29 @@ class _Choice:
             return
         self.kept[title] = True
         before = self.kept[:title]
-        if self.words[:title][before].sum() < _LONGEST_PREAMBLE:
+        if self.words[:title][before].sum() < K["pre"]:
             before[:] = False
 
 
-_FRAME_NAME = re.compile(
-    r"nav|menu|foot(?!note)|sidebar|cookie|consent|share|social|related|newsletter|subscri|breadcrumb|\bads?\b|promo|comments",
-    re.IGNORECASE,
-)
+@lru_cache(maxsize=4096)
+def _is_frame(name: Name) -> bool:
+    tag, classes, identifier, role = name
+    if tag in ("page", "body") or "footnote" in (classes or "") or "admonition" in (classes or ""):
+        return False
+    # The id of a section, heading or term is made from its subject, which may well be menus or cookies.
+    chosen = f"{classes or ''} {identifier or ''}" if tag in ("div", "ul") else classes or ""
+    return tag in _FRAME_TAGS or role in _FRAME_ROLES or bool(_FRAME_NAME.search(chosen))
+
+
+def _is_author(name: Name) -> bool:
+    tag, classes, _, role = name
+    return role == "author" or (classes is not None and tag != "body" and bool(_AUTHOR.search(classes)))
 
 
 def _best_cut(chances: Floats, words: Floats) -> Flags:
     """The likeliest blocks, as many as make the expected F1 highest."""
     order = np.argsort(-chances)
     right = (chances * words)[order].cumsum()
-    best = (right / (words[order].cumsum() + right[-1])).argmax()
-    kept: Flags = chances >= chances[order[best]]
+    best = (right / (words[order].cumsum() + right[-1] + 1e-9)).argmax()
+    kept: Flags = chances >= chances[order[best]] + K["bias"] * (chances[order[best]] < 0.5) * (chances.max() > 0.8)
     return kept
