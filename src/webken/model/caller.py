@@ -51,6 +51,8 @@ class Caller:
     """`typed` came from a command line, where a private IP literal is a grant too."""
     remote: bool = False
     """A client of `webken serve`: no local files, no paths on the server, no signed-in Chrome."""
+    forwards: bool = False
+    """Public pages and searches go to the user's `server_url`, when that is set."""
     unbounded: bool = False
     """The text goes to a terminal or a pipe, not to a model, so only `max_chars` bounds it."""
     ask: Asker | None = None

@@ -61,8 +61,12 @@ class Http:
         headers: Headers | None = None,
         params: Mapping[str, object] | None = None,
         json: object = None,
+        limit: int = 0,
     ) -> Response:
-        """Call a service whose base URL is a setting, and so the user's own. No redirect and no retry."""
+        """Call a service whose base URL is a setting, and so the user's own. No redirect and no retry.
+
+        `limit` is the largest reply in bytes, where that is not a page's.
+        """
         target = parse_url(url + ("&" if "?" in url else "?") + urlencode(params, doseq=True) if params else url)
         if target.scheme not in ("http", "https"):
             raise Error("bad_settings", f"{target.shown} is not an http or https URL.", "Check the service's setting.")
@@ -71,7 +75,8 @@ class Http:
         body = None if json is None else jsonlib.dumps(json).encode()
         sent = {**({"Content-Type": "application/json"} if body else {}), **(headers or {})}
         # Pooled with the private connections, since nothing has checked where it leads.
-        return replace(await self.send(Route(target, addresses, private=True), method, sent, body), private=False)
+        route = Route(target, addresses, private=True)
+        return replace(await self.send(route, method, sent, body, limit=limit), private=False)
 
     async def send(
         self,
@@ -81,6 +86,7 @@ class Http:
         body: bytes | None = None,
         *,
         connect_seconds: float | None = None,
+        limit: int = 0,
     ) -> Response:
         """One request on a checked route."""
         settings, url = self.gate.settings, route.url
@@ -89,16 +95,16 @@ class Http:
             async with self.connections.open(
                 route, method, sent, body, ca_file=settings.ca_file, connect_seconds=connect_seconds
             ) as response:
-                content = await self._read(response, url, method)
+                content = await self._read(response, url, method, limit)
         except (*_BROKEN, httpx2.DecodingError, httpcore2.LocalProtocolError) as error:
             raise _failure(url, error) from None
         return Response(url, response.status_code, response.headers, content, route.private, (url,))
 
-    async def _read(self, response: httpx2.Response, url: Url, method: str) -> bytes:
+    async def _read(self, response: httpx2.Response, url: Url, method: str, limit: int) -> bytes:
         settings = self.gate.settings
         length = response.headers.get("content-length", "")
         declared = int(length) if length.isdigit() and method != "HEAD" else 0
-        body, limit = bytearray(), 0
+        body = bytearray()
         async for chunk in response.aiter_bytes():
             body += chunk
             if response.status_code >= 300:

@@ -15,7 +15,10 @@ _DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 class Database:
     def __init__(self, path: Path | None, schema: str) -> None:
-        """With no path it lives in memory. `schema` runs at every opening; a new schema takes a new file name."""
+        """`schema` runs at every opening; a new schema takes a new file name.
+
+        With no path it lives in memory, and past a few megabytes in a nameless file that ends with the process.
+        """
         self.path = path
         self._schema = schema
         self._connection: sqlite3.Connection | None = None
@@ -63,7 +66,7 @@ class Database:
                 self.path.touch(mode=0o600)
             self._inode = _inode(self.path)
         connection = sqlite3.connect(
-            self.path or ":memory:", timeout=_BUSY_SECONDS, isolation_level=None, check_same_thread=False
+            self.path or "", timeout=_BUSY_SECONDS, isolation_level=None, check_same_thread=False
         )
         try:
             connection.executescript(f"PRAGMA synchronous=OFF; PRAGMA journal_mode=WAL; {self._schema}")

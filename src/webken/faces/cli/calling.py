@@ -55,6 +55,7 @@ def command_line_caller(targets: Iterable[str] = (), *, unbounded: bool = False,
         typed=frozenset(place.href for place in places.values() if not isinstance(place, str)),
         typed_files=frozenset([*map(str.strip, places), *(each for each in places.values() if isinstance(each, str))]),
         command_line=True,
+        forwards=True,
         unbounded=unbounded,
         ask=terminal.ask if terminal.can_ask() else None,
         password=password,
@@ -79,10 +80,6 @@ def run_tool(name: str, arguments: Mapping[str, Any], caller: Caller) -> Result[
             asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, signal.raise_signal, signal.SIGINT)
         async with Session(keep_files=True) as session:
             given = {key: value for key, value in arguments.items() if value != ()}
-            if session.context().settings.server_url:
-                from webken.faces.forwarding import call_anywhere
-
-                return await call_anywhere(session, name, given, caller)
             return await session.call(name, given, caller=caller)
 
     try:
