@@ -12,14 +12,14 @@ from math import ceil
 from webken import __version__
 from webken.context import Context
 from webken.extract.office import convert_office
-from webken.extract.pdf import is_pdf, pages_of_section, picture_of_page, read_some_pages
+from webken.extract.pdf import is_pdf, pages_of_section, read_some_pages
 from webken.extract.pdf.escaping import escape_line
 from webken.extract.pdf.pages import Facts, Page, assemble, select_pages, spell_pages
 from webken.model.document import Document
 from webken.model.errors import Error
 from webken.reading.options import ReadOptions
 from webken.workers.ocr import recognise
-from webken.workers.pool import CORES, Workers
+from webken.workers.pool import CORES, run_in_worker
 
 _PAGES_IN_CACHE_ENTRY = 50
 # A job opens the PDF anew, which bounds its memory and gives progress to report.
@@ -38,13 +38,12 @@ async def read_document(
         return await _PdfReading(context, data, private, options).document(url)
     if options.pages:
         raise Error("bad_pages", "Only a PDF has pages.", "Leave out pages; use section, query or offset.")
-    return await context.shared(Workers).run(convert_office, data, url=url)
+    return await run_in_worker(convert_office, data, url=url)
 
 
 class _PdfReading:
     def __init__(self, context: Context, data: bytes, private: bool, options: ReadOptions) -> None:
         self._context, self._data, self._options = context, data, options
-        self._workers = context.shared(Workers)
         self._password = context.caller.password
         # What a password opened stays in memory, under a key that takes the same password to make.
         self._cache = context.cache(private or bool(self._password))
@@ -80,7 +79,7 @@ class _PdfReading:
         if section and (fragment := _PAGE_FRAGMENT.match(section)):
             return fragment[1]
         if section and not self._options.raw:
-            return await self._workers.run(pages_of_section, self._data, self._password, section)
+            return await run_in_worker(pages_of_section, self._data, self._password, section)
         return None
 
     async def _read_first(self, pages: str | None) -> Facts:
@@ -90,7 +89,7 @@ class _PdfReading:
         return facts
 
     async def _read(self, pages: str | None, seconds: float) -> Facts:
-        facts, read = await self._workers.run(
+        facts, read = await run_in_worker(
             read_some_pages, self._data, self._password, pages, raw=self._options.raw, seconds=seconds
         )
         for page in read:
@@ -128,8 +127,10 @@ class _PdfReading:
 
         async def read(numbers: list[int]) -> None:
             self._context.caller.progress(f"Reading page {numbers[0]} by OCR")
-            image = await self._workers.run(picture_of_page, self._data, self._password, numbers[0])
-            text = await recognise(tesseract, image, self._context.settings.ocr_language)
+            language = self._context.settings.ocr_language
+            text = await run_in_worker(
+                recognise, self._data, self._password, numbers[0], tesseract=tesseract, language=language
+            )
             if not self._options.raw:
                 text = "\n".join(map(escape_line, text.split("\n")))
             # What text the page has is exact, and OCR is only worth having if it finds more.

@@ -14,6 +14,16 @@ _STDIN, _STDOUT, _STDERR = 0, 1, 2
 _KEPT_STDERR = 64_000
 
 
+def kill_group(pid: int) -> None:
+    """A process that leads a session of its own, and all that it started."""
+    with suppress(OSError):
+        if sys.platform == "win32":
+            taskkill = Path(os.environ["SYSTEMROOT"], "System32", "taskkill.exe")
+            subprocess.run([taskkill, "/F", "/T", "/PID", str(pid)], capture_output=True, check=False)
+        else:
+            os.killpg(pid, signal.SIGKILL)
+
+
 class Child(asyncio.SubprocessProtocol):
     """What a process has written so far, and whether it has ended."""
 
@@ -51,7 +61,7 @@ class Child(asyncio.SubprocessProtocol):
     def kill(self) -> None:
         """The transport is closed only once the process has ended: closing it sooner races asyncio for the status."""
         if self.code is None:
-            self._kill_group()
+            kill_group(self._transport.get_pid())
         for fd in (_STDIN, _STDOUT, _STDERR):
             if pipe := self._transport.get_pipe_transport(fd):
                 pipe.close()
@@ -59,15 +69,6 @@ class Child(asyncio.SubprocessProtocol):
     async def wait(self) -> None:
         while not self.finished:
             await self.changed()
-
-    def _kill_group(self) -> None:
-        pid = self._transport.get_pid()
-        with suppress(OSError):
-            if sys.platform != "win32":
-                os.killpg(pid, signal.SIGKILL)
-            elif self.code is None:
-                taskkill = Path(os.environ["SYSTEMROOT"], "System32", "taskkill.exe")
-                subprocess.run([taskkill, "/F", "/T", "/PID", str(pid)], capture_output=True, check=False)
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._transport = cast(asyncio.SubprocessTransport, transport)
@@ -81,8 +82,9 @@ class Child(asyncio.SubprocessProtocol):
         self._news.set()
 
     def process_exited(self) -> None:
-        # What it left running would hold the pipes open.
-        self._kill_group()
+        # What it left running would hold the pipes open. Windows cannot find that once the parent has gone.
+        if sys.platform != "win32":
+            kill_group(self._transport.get_pid())
         self._news.set()
 
     def connection_lost(self, exc: Exception | None) -> None:

@@ -1,111 +1,186 @@
-"""Reused worker processes, so that a parser that hangs or crashes ends one call and no more."""
+"""Reused worker processes, so that a parser that hangs or crashes ends one call and no more.
+
+There is one pool for all the sessions and event loops of a process. Each worker is minded by a thread of its own.
+"""
 
 import asyncio
+import atexit
 import os
 import pickle
 import sys
-from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager
-from pathlib import Path
+import threading
+import time
+from collections import deque
+from collections.abc import Callable
+from concurrent.futures import Future, InvalidStateError
+from contextlib import suppress
+from dataclasses import dataclass, field
 from typing import ParamSpec, TypeVar, cast
 
-from webken.model.errors import Error
-from webken.workers.child import Child
-from webken.workers.worker import LENGTH, frame
+from webken.workers.process import WorkerProcess
 
 Arguments = ParamSpec("Arguments")
 Value = TypeVar("Value")
 
-MAX_WORKERS = 16
-IDLE_SECONDS = 120.0
+MAX_WORKERS = 32
+IDLE_SECONDS = 60.0
 CORES = min(os.cpu_count() or 1, 4)
-_SLOW_SECONDS = 0.5
-_BOOTSTRAP = "import sys; sys.path[:] = sys.argv[1:]; from webken.workers.worker import serve; serve()"
-_ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+_SLOW_SECONDS = 0.3
+
+
+async def run_in_worker(
+    function: Callable[Arguments, Value], /, *args: Arguments.args, **kwargs: Arguments.kwargs
+) -> Value:
+    """Call a module-level function in a worker. An `Error` passes through; cancelling kills the worker."""
+    job = _Job(pickle.dumps((function, args, kwargs), pickle.HIGHEST_PROTOCOL))
+    answer = asyncio.wrap_future(job.answer)
+    try:
+        _pool.submit(job)
+        while not job.worker:
+            await asyncio.wait([answer], timeout=_SLOW_SECONDS / 3)
+            _pool.hand_out()
+        value, error = pickle.loads(await answer)
+    finally:
+        answer.cancel()
+        _pool.withdraw(job)
+    if error:
+        raise error
+    return cast(Value, value)
+
+
+def stop_workers() -> None:
+    """End every worker now, instead of when it has been idle for a while. Later jobs start new ones."""
+    _pool.stop()
+
+
+@dataclass(eq=False)
+class _Job:
+    request: bytes
+    answer: Future[bytes] = field(default_factory=Future)
+    worker: "_Worker | None" = None
+
+
+@dataclass(eq=False)
+class _Worker:
+    news: threading.Condition
+    process: WorkerProcess | None = None
+    job: _Job | None = None
+    busy_since: float = 0
+    is_ending: bool = False
+
+    def end(self) -> None:
+        self.is_ending = True
+        self.news.notify()
+        if self.process:
+            self.process.kill()
+
+
+class _Pool:
+    """One lock guards the pool and all of its workers."""
+
+    def __init__(self) -> None:
+        self._lock = threading.RLock()
+        self._waiting: deque[_Job] = deque()
+        self._workers: dict[_Worker, threading.Thread] = {}
+
+    def submit(self, job: _Job) -> None:
+        with self._lock:
+            self._waiting.append(job)
+            self.hand_out()
+
+    def hand_out(self) -> None:
+        """Quick jobs queue for a core, which beats starting a process for each. A slow job gives up its turn."""
+        with self._lock:
+            while self._waiting:
+                now = time.monotonic()
+                workers = [worker for worker in self._workers if not worker.is_ending]
+                ages = [now - worker.busy_since for worker in workers if worker.job]
+                if len(ages) >= MAX_WORKERS or sum(age < _SLOW_SECONDS for age in ages) >= CORES:
+                    return
+                # The one that was used last has its libraries loaded, and the others may retire.
+                idle = [worker for worker in workers if not worker.job]
+                worker = max(idle, key=lambda worker: worker.busy_since) if idle else self._hire()
+                worker.job, worker.busy_since = self._waiting.popleft(), now
+                worker.job.worker = worker
+                worker.news.notify()
+
+    def withdraw(self, job: _Job) -> None:
+        with self._lock:
+            if not job.worker:
+                self._waiting.remove(job)
+            elif job.worker.job is job:
+                job.worker.end()
+                self.hand_out()
+
+    def stop(self) -> None:
+        with self._lock:
+            threads = list(self._workers.values())
+            for worker in self._workers:
+                worker.end()
+        for thread in threads:
+            thread.join()
+
+    def _hire(self) -> _Worker:
+        worker = _Worker(threading.Condition(self._lock))
+        thread = threading.Thread(target=self._mind, args=(worker,), name="webken worker", daemon=True)
+        thread.start()
+        self._workers[worker] = thread
+        return worker
+
+    def _mind(self, worker: _Worker) -> None:
+        try:
+            while self._await_job(worker):
+                self._do_job(worker)
+        finally:
+            if worker.process:
+                worker.process.close()
+            with self._lock:
+                del self._workers[worker]
+
+    def _await_job(self, worker: _Worker) -> bool:
+        with self._lock:
+            if not worker.news.wait_for(lambda: worker.job or worker.is_ending, IDLE_SECONDS):
+                worker.is_ending = True
+            return worker.job is not None
+
+    def _do_job(self, worker: _Worker) -> None:
+        job = cast(_Job, worker.job)
+        outcome: bytes | Exception
+        try:
+            outcome = self._process_of(worker).exchange(job.request)
+        except Exception as error:
+            outcome = error
+        with self._lock:
+            worker.job = None
+            self.hand_out()
+        with suppress(InvalidStateError):
+            job.answer.set_result(outcome) if isinstance(outcome, bytes) else job.answer.set_exception(outcome)
+
+    def _process_of(self, worker: _Worker) -> WorkerProcess:
+        """Linux ends a worker with the thread that started it, so only the one that minds it may."""
+        if worker.process and worker.process.is_alive:
+            return worker.process
+        if worker.process:
+            worker.process.close()
+        process = WorkerProcess()
+        with self._lock:
+            worker.process = process
+            if worker.is_ending:
+                process.kill()
+        return process
+
+
+def _start_afresh() -> None:
+    """A forked child has none of the threads, and must not speak to its parent's workers."""
+    global _pool
+    _pool = _Pool()
+
+
+_pool = _Pool()
+atexit.register(stop_workers)
+if sys.platform != "win32":
+    os.register_at_fork(after_in_child=_start_afresh)
 
 
 class Workers:
-    def __init__(self) -> None:
-        self._children: set[Child] = set()
-        self._idle: dict[Child, asyncio.TimerHandle] = {}
-        self._places = asyncio.Semaphore(MAX_WORKERS)
-        self._cores = asyncio.Semaphore(CORES)
-
-    async def run(
-        self, function: Callable[Arguments, Value], /, *args: Arguments.args, **kwargs: Arguments.kwargs
-    ) -> Value:
-        """Call a module-level function in a worker. An `Error` passes through; cancelling kills the worker."""
-        job = frame((function, args, kwargs))
-        async with self._places, self._turn():
-            child = await self._take()
-            try:
-                child.stdin.write(job)
-                value, error = await _receive(child)
-            except BaseException:
-                child.kill()
-                raise
-            self._idle[child] = asyncio.get_running_loop().call_later(IDLE_SECONDS, self._retire, child)
-        if error:
-            raise error
-        return cast(Value, value)
-
-    async def aclose(self) -> None:
-        for child in list(self._idle):
-            self._retire(child)
-        for child in self._children:
-            child.kill()
-        while self._children:
-            await self._children.pop().wait()
-
-    @asynccontextmanager
-    async def _turn(self) -> AsyncIterator[None]:
-        """Quick jobs queue for a core, which beats starting a process for each. A slow job gives up its turn."""
-        await self._cores.acquire()
-        loop = asyncio.get_running_loop()
-        over = loop.create_future()
-        over.add_done_callback(lambda _: self._cores.release())
-        timer = loop.call_later(_SLOW_SECONDS, over.cancel)
-        try:
-            yield
-        finally:
-            timer.cancel()
-            over.cancel()
-
-    async def _take(self) -> Child:
-        """The worker that was used last, whose libraries are loaded, or else a new one."""
-        while self._idle:
-            child, timer = self._idle.popitem()
-            timer.cancel()
-            if child.code is None:
-                return child
-        # -S skips the search for site-packages, which the owner has done; -P keeps the working folder out.
-        argv = [sys.executable, "-S", "-P", "-c", _BOOTSTRAP, *_import_path()]
-        child = await Child.start(argv, None, {**os.environ, **_ONE_THREAD})
-        self._children = {child, *(other for other in self._children if not other.finished)}
-        return child
-
-    def _retire(self, child: Child) -> None:
-        self._idle.pop(child).cancel()
-        child.kill()
-
-
-def _import_path() -> list[str]:
-    """The owner's, without the working folder: a `json.py` in someone's repository must not run."""
-    folders = [path for path in map(Path, sys.path) if path.is_absolute() and path.exists() and not path.samefile(".")]
-    return [str(path) for path in (*folders, Path(__file__).parents[2])]
-
-
-async def _receive(child: Child) -> tuple[object, Error | None]:
-    output = child.stdout
-    while len(output) < LENGTH.size or len(output) < LENGTH.size + LENGTH.unpack_from(output)[0]:
-        if child.finished:
-            error = Error(
-                "parser_crashed",
-                f"The process that was parsing the content crashed or ran out of memory (exit status {child.code}).",
-                "The content may be damaged. Try raw, fewer pages, or another copy of it.",
-            )
-            error.add_note(child.stderr.decode(errors="replace"))
-            raise error
-        await child.changed()
-    child.stdout = bytearray()
-    return cast(tuple[object, Error | None], pickle.loads(memoryview(output)[LENGTH.size :]))
+    run = staticmethod(run_in_worker)

@@ -9,37 +9,52 @@ import struct
 import sys
 import threading
 from queue import SimpleQueue
-from typing import BinaryIO
+from typing import IO
 
-LENGTH = struct.Struct("!Q")
+_LENGTH = struct.Struct("!Q")
 _MAX_MEMORY = 2 * 1024**3
 _PR_SET_PDEATHSIG, _SIGKILL = 1, 9
 
 
-def frame(value: object) -> bytes:
-    data = pickle.dumps(value, pickle.HIGHEST_PROTOCOL)
-    return LENGTH.pack(len(data)) + data
+def write_frame(pipe: IO[bytes], data: bytes) -> None:
+    pipe.write(_LENGTH.pack(len(data)))
+    pipe.write(data)
+    pipe.flush()
+
+
+def read_frame(pipe: IO[bytes]) -> bytes | None:
+    """None when the other side has gone."""
+    if len(header := pipe.read(_LENGTH.size)) < _LENGTH.size:
+        return None
+    (length,) = _LENGTH.unpack(header)
+    return data if len(data := pipe.read(length)) == length else None
 
 
 def serve() -> None:
     requests, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-    # A library that prints or reads must not touch the frames.
+    # A library that prints or reads must not touch the frames, or fill a pipe that nobody empties.
     nowhere = os.open(os.devnull, os.O_RDWR)
-    os.dup2(nowhere, 0)
-    os.dup2(nowhere, 1)
+    for standard in (0, 1, 2):
+        os.dup2(nowhere, standard)
     _confine()
     jobs: SimpleQueue[bytes] = SimpleQueue()
     threading.Thread(target=_listen, args=(requests, jobs), daemon=True).start()
     while True:
-        answers.write(_answer(jobs.get()))
-        answers.flush()
+        write_frame(answers, _answer(jobs.get()))
 
 
-def _listen(requests: BinaryIO, jobs: SimpleQueue[bytes]) -> None:
+def end_with_parent() -> None:
+    """For Linux, which does it even in the middle of native code."""
+    import ctypes
+
+    ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, _SIGKILL)
+
+
+def _listen(requests: IO[bytes], jobs: SimpleQueue[bytes]) -> None:
     """The pipe closes when the owner ends, however it ends; this thread sees that even in the middle of a job."""
     try:
-        while header := requests.read(LENGTH.size):
-            jobs.put(requests.read(*LENGTH.unpack(header)))
+        while job := read_frame(requests):
+            jobs.put(job)
     finally:
         os._exit(0)
 
@@ -47,10 +62,9 @@ def _listen(requests: BinaryIO, jobs: SimpleQueue[bytes]) -> None:
 def _confine() -> None:
     """Have Linux stop a job that eats memory, and end an orphan whose job never lets `_listen` run."""
     if sys.platform == "linux":
-        import ctypes
         import resource
 
-        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, _SIGKILL)
+        end_with_parent()
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
         if resource.getrlimit(resource.RLIMIT_DATA)[0] == resource.RLIM_INFINITY:
             resource.setrlimit(resource.RLIMIT_DATA, (_MAX_MEMORY, _MAX_MEMORY))
@@ -59,9 +73,9 @@ def _confine() -> None:
 def _answer(job: bytes) -> bytes:
     try:
         function, args, kwargs = pickle.loads(job)
-        return frame((function(*args, **kwargs), None))
+        return pickle.dumps((function(*args, **kwargs), None), pickle.HIGHEST_PROTOCOL)
     except Exception as failure:
-        return frame((None, _as_error(failure)))
+        return pickle.dumps((None, _as_error(failure)))
 
 
 def _as_error(failure: Exception) -> Exception:

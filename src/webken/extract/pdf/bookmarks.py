@@ -72,7 +72,7 @@ class Bookmarks:
         start, end = 0, 1
         while self._page_at(end) < page:
             start, end = end, end + end // 3 + 1
-        return bisect_left(range(end), page, lo=start, key=self._page_at)
+        return bisect_left(range(end), float(page), lo=start, key=self._page_at)
 
     def _page_at(self, position: int) -> float:
         found = filter(None, map(self._resolve, self._entries(position, position + 20)))

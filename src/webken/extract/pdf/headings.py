@@ -86,7 +86,8 @@ def _stands_out(line: Line, body_size: float) -> bool:
 
 def _set_alike(lines: list[Line], start: int, taken: set[Line]) -> list[Line]:
     """This line and those that it wraps onto."""
-    first, group = lines[start], []
+    first = lines[start]
+    group: list[Line] = []
     for index in range(start, len(lines)):
         line = lines[index]
         if line in taken or abs(line.size - first.size) > 0.3 or (line.bold != first.bold and not line.mono):

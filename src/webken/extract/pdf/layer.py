@@ -4,11 +4,11 @@ import ctypes
 import math
 import re
 from array import array
+from bisect import bisect
 from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import accumulate, count, groupby, repeat, takewhile
-from bisect import bisect
 from unicodedata import normalize
 
 import pypdfium2 as pdfium
@@ -19,7 +19,7 @@ from webken.extract.pdf.lines import Line, Word, line_of
 
 Box = tuple[float, float, float, float]
 
-# A row of dots is one word. PDFium turns a hyphen at the end of a line into U+0002 or U+FFFE, and leaves out the line break.
+# A row of dots is one word. PDFium turns a hyphen at the end of a line into U+0002 or U+FFFE, with no line break.
 _WORD = re.compile(r"(\.(?: \.){4,}|[^\s\x02\ufffe]+[\x02\ufffe]?|[\x02\ufffe])")
 _LIGATURES = {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st", "ﬆ": "st"}
 # Word's bullets come from symbol fonts, at private code points.
@@ -32,7 +32,7 @@ _ACCENTS = dict(zip("´`¨ˆ˜ˇ˘˚˝¯¸", "\u0301\u0300\u0308\u0302\u0303\u03
 # A superscript before a full stop, or such an accent.
 _MAY_HIDE_MORE = re.compile(rf"[0-9{''.join(_ACCENTS)}](?:(?<=[^\s\d]\d)\d?[.,;:)]+\s|(?<=[^\d`])[A-Za-zı])")
 # For each quarter turn: which of PDFium's left, top, right and bottom is each of ours, and its sign.
-_TURNED = (
+_TURNED: tuple[tuple[tuple[int, int], ...], ...] = (
     ((0, 1), (1, -1), (2, 1), (3, -1)),
     ((1, -1), (2, -1), (3, -1), (0, -1)),
     ((2, -1), (3, 1), (0, -1), (1, 1)),
