@@ -1,39 +1,22 @@
-"""The tools that a host is offered, under the user's settings."""
+"""What a host is offered under the user's settings: tools, and the research workflow."""
 
-from collections.abc import Awaitable, Callable, Mapping
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from pathlib import Path
 
-from webken.model.caller import Caller
-from webken.model.result import Result
+from webken.faces.toolsets import offers_of
+from webken.faces.toolsets.offers import Offer
 from webken.store.settings import Settings
-from webken.tools import TOOL_NAMES, find_tool
-from webken.tools.declaration import Tool
 
-if TYPE_CHECKING:
-    from webken.session import Session
+__all__ = ["Offer", "offered_tools", "research_skill"]
 
-
-@dataclass(frozen=True)
-class Offer:
-    name: str
-    description: str
-    input_schema: dict[str, Any]
-    read_only: bool
-    run: Callable[["Session", Mapping[str, Any], Caller], Awaitable[Result[Any]]]
+_SKILL = Path(__file__).parent / "skills" / "web-research" / "SKILL.md"
 
 
 def offered_tools(settings: Settings) -> list[Offer]:
+    """Switching off one of our tools also hides the old tools that stand on it."""
     hidden = {*settings.disabled_tools, *([] if settings.search_enabled else ["web_search"])}
-    return [_offer(find_tool(name)) for name in TOOL_NAMES if name not in hidden]
-
-
-def _offer(tool: Tool) -> Offer:
-    async def run(session: "Session", arguments: Mapping[str, Any], caller: Caller) -> Result[Any]:
-        return await session.call(tool.name, arguments, caller=caller)
-
-    return Offer(tool.name, tool.description, tool.input_schema, tool.read_only, run)
+    return [offer for offer in offers_of(settings.toolset) if hidden.isdisjoint((offer.name, offer.stands_on))]
 
 
 def research_skill() -> str:
-    return "Search, read the primary sources, and cite them."
+    """The skill's text, without its front matter."""
+    return _SKILL.read_text(encoding="utf-8").split("---\n", 2)[2].strip()

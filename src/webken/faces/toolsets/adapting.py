@@ -1,0 +1,119 @@
+"""What the old tools share: each takes its own arguments, and also those of the tool that it stands on."""
+
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
+
+import msgspec
+from msgspec import Meta, Struct
+
+from webken.faces.toolsets.offers import Offer
+from webken.model.caller import Caller
+from webken.model.result import MAX_BYTES, Part, Result, render
+from webken.model.text import Call
+from webken.tools import find_tool
+from webken.tools.declaration import validated
+
+if TYPE_CHECKING:
+    from webken.session import Session
+
+A = TypeVar("A", bound=Struct)
+Respeller = Callable[[Call], Call | None]
+"""A call to one of our tools as a call to an old one, or None if the toolset has nothing like it."""
+
+Query = Annotated[str, Meta(description="Return only the passages that answer this.")]
+Section = Annotated[str, Meta(description="Return only this heading or anchor.")]
+FULL_REPLY = MAX_BYTES
+"""The `max_chars` of a tool that filled pi's whole allowance."""
+
+
+class OldArgs(Struct, kw_only=True, forbid_unknown_fields=True, omit_defaults=True):
+    """An old tool's arguments."""
+
+
+@dataclass
+class Core:
+    """The tool that an old one stands on, for one call."""
+
+    session: "Session"
+    caller: Caller
+    tool: str
+    passed_on: Mapping[str, Any]
+    """The arguments that only our tool has. They win over what the old ones imply."""
+
+    async def call(self, *, adding_lines: int = 0, **arguments: Any) -> Result[Any]:
+        caller = replace(self.caller, reserve=adding_lines)
+        return await self.session.call(self.tool, {**given(arguments), **self.passed_on}, caller=caller)
+
+
+def adapter(
+    args: type[A],
+    *,
+    stands_on: str,
+    respell: Respeller,
+    output: type[Struct] | None = None,
+    guidelines: tuple[str, ...] = (),
+) -> Callable[[Callable[[A, Core], Awaitable[Result[Any]]]], Offer]:
+    """Offers a function as a tool. Its name and docstring are what the model reads."""
+
+    def offer(translate: Callable[[A, Core], Awaitable[Result[Any]]]) -> Offer:
+        name = translate.__name__
+        only_ours = set(find_tool(stands_on).args.__struct_fields__).difference(args.__struct_encode_fields__)
+
+        async def run(session: "Session", arguments: Mapping[str, Any], caller: Caller) -> Result[Any]:
+            old = {key: value for key, value in arguments.items() if key not in only_ours}
+            ours = given({key: value for key, value in arguments.items() if key in only_ours})
+            core = Core(session, _speaking_old_names(caller, respell), stands_on, ours)
+            return await translate(validated(old, args, name), core)
+
+        description = " ".join((translate.__doc__ or "").split())
+        return Offer(
+            name=name,
+            description=description,
+            args=args,
+            run=run,
+            stands_on=stands_on,
+            output=output,
+            guidelines=guidelines,
+        )
+
+    return offer
+
+
+def _speaking_old_names(caller: Caller, respell: Respeller) -> Caller:
+    def spell(call: Call) -> str:
+        if old := respell(call):
+            return caller.spell(Call(old.tool, given(old.arguments)))
+        return f"{caller.spell(call)} (a tool of the `webken` toolset)"
+
+    return replace(caller, spell=spell)
+
+
+def renamed(call: Call, tool: str, **names: str | None) -> Call:
+    """The same call under another name. `names` renames arguments, or drops them."""
+    arguments = {new: value for key, value in call.arguments.items() if (new := names.get(key, key))}
+    if arguments.get("max_chars") == FULL_REPLY:
+        del arguments["max_chars"]
+    return Call(tool, arguments)
+
+
+def given(arguments: Mapping[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in arguments.items() if value is not None}
+
+
+def fields_of(args: Struct, *, without: tuple[str, ...] = ()) -> dict[str, Any]:
+    """By their Python names, which are those of our own tools where the meaning is the same."""
+    return given({key: value for key, value in msgspec.structs.asdict(args).items() if key not in without})
+
+
+def seconds(milliseconds: float | None) -> float | None:
+    return milliseconds / 1000 if milliseconds else None
+
+
+def without_id(result: Result[Any]) -> list[Part]:
+    """An id is of no use in a toolset that cannot recall."""
+    return [part for part in result.parts if part != f"id: {result.data.id}"]
+
+
+def rewritten(result: Result[Any], parts: list[Part], data: object) -> Result[Any]:
+    return replace(result, text=render(parts), parts=parts, data=data)
