@@ -1,1 +1,1 @@
-"""Web search: one module a provider, behind the interface in `provider`."""
+"""Web search: one module a provider in `providers`, behind the interface in `provider`."""

@@ -1,0 +1,63 @@
+"""Tavily's API, with a key or in its keyless mode."""
+
+import re
+
+from msgspec import Struct
+
+from webken.context import Context
+from webken.searching.failures import body_of, http_failure
+from webken.searching.provider import Answer, Filter, Provider
+from webken.searching.request import Request
+from webken.searching.sources import source_of
+
+_PLAN_LIMITS = (432, 433)
+_RETRY_AFTER = re.compile(r'"retry_after_seconds":\s*(\d{1,9})')
+_FILTERS = frozenset[Filter]({"period", "dates"})
+_WITH_A_KEY = "The user can set EXA_API_KEY or TAVILY_API_KEY to search beyond the keyless limits."
+
+
+class _Result(Struct):
+    url: str | None = None
+    title: str | None = None
+    content: str | None = None
+    published_date: str | None = None
+
+
+class _Reply(Struct):
+    results: list[_Result] | None
+
+
+async def _search(context: Context, request: Request) -> Answer:
+    key = context.settings.tavily_api_key
+    body = {"query": request.query, "max_results": request.count}
+    if request.domains:
+        body["include_domains"] = request.hosts
+    if (freshness := request.freshness) and freshness.period:
+        body["time_range"] = freshness.period
+    elif freshness:
+        body |= {"start_date": str(freshness.first), "end_date": str(freshness.last)}
+    headers = {"Authorization": f"Bearer {key}"} if key else {"X-Tavily-Access-Mode": "keyless"}
+    url = f"{context.settings.tavily_url.rstrip('/')}/search"
+    response = await context.http.service("POST", url, headers=headers, json=body)
+    if response.status != 200 and (wait := _RETRY_AFTER.search(response.text)):
+        raise http_failure(response, "rate_limited", float(wait[1]), "" if key else _WITH_A_KEY)
+    if response.status in _PLAN_LIMITS:
+        raise http_failure(response, "out_of_quota")
+    results = body_of(response, _Reply).results or []
+    return Answer([source_of(each.url, each.title, each.published_date, each.content) for each in results])
+
+
+PROVIDER = Provider(
+    name="Tavily",
+    search=_search,
+    account=lambda settings: settings.tavily_api_key and settings.tavily_url + settings.tavily_api_key,
+    setup="The user can set TAVILY_API_KEY to a key from their Tavily account.",
+    applies=_FILTERS,
+)
+KEYLESS = Provider(
+    name="Tavily (keyless)",
+    search=_search,
+    account=lambda settings: settings.tavily_url,
+    setup=_WITH_A_KEY,
+    applies=_FILTERS,
+)
