@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from webken.model.caller import Caller
-from webken.model.result import DEFAULT_CHARS, Budget
+from webken.model.result import DEFAULT_CHARS, MAX_BYTES, MAX_LINES, Budget
 from webken.net.deadline import Deadline
 from webken.net.gate import Gate
 from webken.net.network import Network
@@ -83,7 +83,9 @@ class Context:
     def budget_or(self, default_chars: int) -> Budget:
         """The call's `max_chars`, or this default."""
         chars = self._max_chars or default_chars
-        return _UNBOUNDED._replace(chars=chars) if self.caller.unbounded else Budget(chars)
+        if self.caller.unbounded:
+            return _UNBOUNDED._replace(chars=chars)
+        return Budget(chars, MAX_BYTES - 300 * self.caller.reserve, MAX_LINES - self.caller.reserve)
 
     def shared(self, cls: type[T]) -> T:
         """The session's one instance of a class, made on first use. Its `aclose`, if any, runs at the end."""

@@ -18,6 +18,7 @@ from webken.store import paths
 from webken.store.files import OutputFiles
 from webken.store.settings_file import load_settings
 from webken.tools import find_tool
+from webken.tools.declaration import Tool
 from webken.tools.finishing import finish, without_secrets
 
 if TYPE_CHECKING:
@@ -74,7 +75,9 @@ class Session:
         self, name: str, arguments: Mapping[str, Any] | None = None, *, caller: Caller | None = None
     ) -> Result[Any]:
         """Run a tool by name. A face passes the `caller` that it speaks for."""
-        tool = find_tool(name)
+        return await self.run(find_tool(name), arguments, caller)
+
+    async def run(self, tool: Tool, arguments: Mapping[str, Any] | None, caller: Caller | None) -> Result[Any]:
         plain, typed_files = _without_paths({} if arguments is None else arguments)
         caller = caller or self._caller
         if typed_files:
@@ -86,7 +89,7 @@ class Session:
             async with context.deadline.enforced():
                 return finish(await run(args, context), context)
         except TimeoutError:
-            message = f"{name} did not finish within {context.deadline.seconds:g} seconds."
+            message = f"{tool.name} did not finish within {context.deadline.seconds:g} seconds."
             raise Error("timeout", message, "Try again, or give a longer `timeout`.") from None
         except Error as error:
             raise without_secrets(error, context) from None

@@ -55,6 +55,8 @@ class Caller:
     """Public pages and searches go to the user's `server_url`, when that is set."""
     unbounded: bool = False
     """The text goes to a terminal or a pipe, not to a model, so only `max_chars` bounds it."""
+    reserve: int = 0
+    """How many lines of its own, of up to 300 bytes each, the face adds to the text."""
     ask: Asker | None = None
     password: str | None = field(default=None, repr=False)
     """For an encrypted PDF. Never a tool argument, so that it stays out of transcripts."""

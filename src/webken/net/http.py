@@ -25,6 +25,8 @@ Headers = Mapping[str, str]
 MAX_REDIRECTS = 10
 _REDIRECTS = (301, 302, 303, 307, 308)
 _PASSING_STATUSES = (408, 429, 500, 502, 503, 504)
+# Brotli and deflate are read too but not asked for, since their decoders do not notice a truncated body.
+_ENCODINGS = "gzip, zstd"
 _RETRY_PAUSE = 0.25
 _HTTPS_CONNECT_SECONDS = 4
 _ERROR_BODY_BYTES = 2**20
@@ -90,7 +92,7 @@ class Http:
     ) -> Response:
         """One request on a checked route."""
         settings, url = self.gate.settings, route.url
-        sent = {"User-Agent": settings.user_agent, "Accept-Encoding": "gzip, deflate, br, zstd", **headers}
+        sent = {"User-Agent": settings.user_agent, "Accept-Encoding": _ENCODINGS, **headers}
         try:
             async with self.connections.open(
                 route, method, sent, body, ca_file=settings.ca_file, connect_seconds=connect_seconds

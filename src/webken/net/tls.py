@@ -2,11 +2,13 @@
 
 import ssl
 import sys
+from functools import cache
 from pathlib import Path
 
 from webken.model.errors import Error
 
 
+@cache
 def trusting(ca_file: str) -> ssl.SSLContext:
     """The system's trust store, and the certificates in the user's file."""
     if sys.platform == "linux":

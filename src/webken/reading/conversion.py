@@ -60,10 +60,9 @@ async def _convert(
     if len(data) <= _LARGEST_IN_PROCESS:
         document = convert(data, url=url, content_type=content_type, raw=raw, abs_links=abs_links)
     else:
-        from webken.workers.pool import Workers
+        from webken.workers.pool import run_in_worker
 
-        workers = context.shared(Workers)
-        document = await workers.run(convert, data, url=url, content_type=content_type, raw=raw, abs_links=abs_links)
+        document = await run_in_worker(convert, data, url=url, content_type=content_type, raw=raw, abs_links=abs_links)
     # Only HTML takes longer to convert than to load.
     if document.kind == "html" and not document.obstacle:
         context.cache(private).save(key, document)

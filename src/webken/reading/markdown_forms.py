@@ -46,7 +46,7 @@ async def markdown_form(context: Context, page: Reading, download: Download, *, 
     declared = page.document.markdown_alternate or (header and header[1])
     if declared and (url := try_url(declared, page.url)):
         found = await _first_form(context, [url], page, fresh, is_declared=True)
-        return found and found[1]
+        return found[1] if found else None
     return None if page.document.obstacle else await _guess(context, page, fresh)
 
 
@@ -73,7 +73,7 @@ async def _guess(context: Context, page: Reading, fresh: bool) -> Reading | None
     if not habit or (forms, misses) != (habit.forms, habit.misses):
         learned = _Habit(forms if misses < _MOST_MISSES else [], misses, time.time())
         context.cache(private=False).save(f"siblings {url.origin}", learned)
-    return found and found[1]
+    return found[1] if found else None
 
 
 def _siblings(url: Url) -> dict[str, Url]:
@@ -95,7 +95,7 @@ async def _first_form(
         with suppress(Error, TimeoutError):
             async with asyncio.timeout(seconds):
                 reading = await _read_form(context, url, page, fresh, is_declared)
-                return reading and (url, reading)
+                return (url, reading) if reading else None
         return None
 
     return next(filter(None, await asyncio.gather(*map(attempt, urls))), None)

@@ -49,6 +49,10 @@ async def _read_url(context: Context, url: Url, options: ReadOptions) -> Reading
 
 async def _read_directly(context: Context, url: Url, options: ReadOptions) -> Reading:
     try:
+        if context.caller.forwards and context.settings.server_url:
+            from webken.reading.forwarded import read_anywhere
+
+            return await read_anywhere(context, url, options)
         return await read_page(context, url, options)
     except Error as error:
         failure = error

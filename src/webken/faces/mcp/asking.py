@@ -106,7 +106,7 @@ class _Resumable:
 
 def _can_show_forms(request: Request) -> bool:
     capabilities = request.session.client_capabilities
-    elicitation = capabilities and capabilities.elicitation
+    elicitation = capabilities.elicitation if capabilities else None
     return elicitation is not None and (elicitation.form is not None or elicitation.url is None)
 
 

@@ -2,11 +2,9 @@
 
 import asyncio
 import base64
-from collections.abc import Callable
-from contextlib import AbstractAsyncContextManager
+from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import replace
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import mcp_types as types
 from mcp import MCPError
@@ -15,25 +13,18 @@ from mcp.server.lowlevel import Server
 
 from webken import __version__
 from webken.faces.mcp.asking import Calls
-from webken.faces.offering import Offer, offered_tools, research_skill
+from webken.faces.offering import Offer, research_skill
 from webken.model.caller import Caller
 from webken.model.errors import Error
-from webken.store.settings import Settings
-from webken.store.settings_file import load_settings
-
-if TYPE_CHECKING:
-    from webken.session import Session
+from webken.model.result import Result
 
 Request = ServerRequestContext[Any, Any]
-SessionFor = Callable[[Request], AbstractAsyncContextManager["Session"]]
+Runner = Callable[[Request, Offer, Mapping[str, Any], Caller], Awaitable[Result[Any]]]
 _PROMPT = "research"
 
 
-def build_server(
-    session_for: SessionFor, caller: Caller, offers: Callable[[], list[Offer]] | None = None
-) -> Server[Any]:
-    """`session_for` lends the session that a request belongs to. `caller` is what every call starts from."""
-    list_offers = offers or _offered_here
+def build_server(run: Runner, caller: Caller, list_offers: Callable[[], list[Offer]]) -> Server[Any]:
+    """`run` makes a call in the session that its request belongs to. `caller` is what every call starts from."""
     calls = Calls()
 
     async def list_tools(request: Request, params: object) -> types.ListToolsResult:
@@ -44,9 +35,7 @@ def build_server(
     ) -> types.CallToolResult | types.InputRequiredResult:
         async def work(speaking: Caller) -> types.CallToolResult:
             try:
-                offer = _find(list_offers(), params.name)
-                async with session_for(request) as session:
-                    result = await offer.run(session, params.arguments or {}, speaking)
+                result = await run(request, find_offer(list_offers(), params.name), params.arguments or {}, speaking)
             except Error as error:
                 return types.CallToolResult(content=[types.TextContent(text=error.explain())], is_error=True)
             images = [
@@ -79,15 +68,7 @@ def build_server(
     )
 
 
-def _offered_here() -> list[Offer]:
-    try:
-        return offered_tools(load_settings(Path.cwd().resolve()))
-    except Error:
-        # A client hides why a server has no tools, but shows a failed call, and each call will name the fault.
-        return offered_tools(Settings())
-
-
-def _find(offers: list[Offer], name: str) -> Offer:
+def find_offer(offers: list[Offer], name: str) -> Offer:
     for offer in offers:
         if offer.name == name:
             return offer

@@ -4,11 +4,17 @@ import asyncio
 import gc
 import os
 import signal
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
-from typing import TYPE_CHECKING
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
+from webken.faces.offering import Offer, offered_tools
 from webken.model.caller import Caller
+from webken.model.errors import Error
+from webken.model.result import Result
+from webken.store.settings import Settings
+from webken.store.settings_file import load_settings
 
 if TYPE_CHECKING:
     from webken.session import Session
@@ -25,19 +31,18 @@ def serve_stdio() -> None:
     gc.enable()
     sessions: list[Session] = []
 
-    @asynccontextmanager
-    async def the_session(_: object) -> AsyncIterator["Session"]:
-        # Made by the first call, so that the tool list waits for nothing.
-        from webken.session import Session
-
+    async def run(_: object, offer: Offer, arguments: Mapping[str, Any], caller: Caller) -> Result[Any]:
         if not sessions:
+            # Made by the first call, so that the tool list waits for nothing.
+            from webken.session import Session
+
             sessions.append(Session())
-        yield sessions[0]
+        return await offer.run(sessions[0], arguments, caller)
 
     async def serve() -> None:
-        server = build_server(the_session, Caller())
-        async with stdio_server() as streams:
-            await server.run(*streams, server.create_initialization_options())
+        server = build_server(run, Caller(), _offered_here)
+        async with stdio_server() as (reader, writer):
+            await server.run(reader, writer, server.create_initialization_options())
 
     async def serve_until_stopped() -> None:
         serving, stopped = asyncio.ensure_future(serve()), asyncio.Event()
@@ -55,3 +60,11 @@ def serve_stdio() -> None:
         await serving
 
     asyncio.run(serve_until_stopped())
+
+
+def _offered_here() -> list[Offer]:
+    try:
+        return offered_tools(load_settings(Path.cwd().resolve()))
+    except Error:
+        # A client hides why a server has no tools, but shows a failed call, and each call will name the fault.
+        return offered_tools(Settings())

@@ -2,6 +2,7 @@
 
 import asyncio
 from dataclasses import dataclass
+from typing import Any
 from urllib.parse import unquote
 
 import msgspec
@@ -73,7 +74,7 @@ async def _read_all(context: Context, targets: list[str], args: FetchArgs) -> li
 
     # Stopping a little early keeps what is ready, and lets the error name the URL that was slow.
     reading = asyncio.gather(*map(read_into, targets))
-    late = asyncio.ensure_future(context.deadline.nearly_up(0.05 * len(targets)))
+    late: asyncio.Future[Any] = asyncio.ensure_future(context.deadline.nearly_up(0.05 * len(targets)))
     try:
         await asyncio.wait([reading, late], return_when=asyncio.FIRST_COMPLETED)
     finally:

@@ -1,0 +1,1 @@
+"""`webken serve`: the tools over HTTP, for callers that are not the operator."""

@@ -1,0 +1,1 @@
+"""Setting webken up on a machine, and checking that it works there."""

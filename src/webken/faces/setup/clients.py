@@ -1,0 +1,91 @@
+"""Where each MCP client keeps its servers, and that file with webken added."""
+
+import os
+import sys
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from webken.extract.decoding import decode
+from webken.faces.setup import jsonc
+from webken.model.errors import Error
+
+CLIENTS = ("claude-code", "codex", "cursor", "vscode", "gemini", "opencode")
+_NAME = "webken"
+
+
+class Client(NamedTuple):
+    title: str
+    path: Path
+    table: str
+    entry: dict[str, Any]
+    shows_prompts: bool = True
+
+
+def find_client(name: str) -> Client:
+    import platformdirs
+
+    # -P keeps the folder that the client starts in, which may be a stranger's repository, off the import path.
+    command = [sys.executable, "-P", "-m", "webken", "mcp"]
+    entry = {"command": command[0], "args": command[1:]}
+    home = Path.home()
+    vscode = platformdirs.user_config_path("Code", appauthor=False, roaming=True) / "User"
+    opencode = _folder("XDG_CONFIG_HOME", home / ".config") / "opencode" / "opencode.jsonc"
+    return {
+        "claude-code": Client(
+            "Claude Code", _folder("CLAUDE_CONFIG_DIR", home) / ".claude.json", "mcpServers", {"type": "stdio", **entry}
+        ),
+        "codex": Client("Codex", _folder("CODEX_HOME", home / ".codex") / "config.toml", "mcp_servers", entry),
+        "cursor": Client("Cursor", home / ".cursor" / "mcp.json", "mcpServers", entry),
+        "vscode": Client("VS Code", vscode / "mcp.json", "servers", {"type": "stdio", **entry}),
+        "gemini": Client("Gemini CLI", home / ".gemini" / "settings.json", "mcpServers", entry, shows_prompts=False),
+        "opencode": Client(
+            "opencode",
+            opencode if opencode.exists() else opencode.with_suffix(".json"),
+            "mcp",
+            {"type": "local", "command": command},
+            shows_prompts=False,
+        ),
+    }[name]
+
+
+def read_config(client: Client) -> str:
+    try:
+        return decode(client.path.read_bytes()) if client.path.exists() else ""
+    except OSError as error:
+        raise Error(
+            "bad_settings", f"Could not read {client.path}: {error.strerror}.", "Fix its permissions."
+        ) from None
+
+
+def with_webken(client: Client, text: str) -> str:
+    """What the user added to an earlier entry, such as `env`, stays."""
+    try:
+        return (_in_toml if client.path.suffix == ".toml" else _in_json)(client, text)
+    except (ValueError, TypeError, AttributeError) as error:
+        message = f"{client.path} is not a valid {client.title} file: {error}."
+        raise Error("bad_settings", message, "It was not changed. Fix it, and run this again.") from None
+
+
+def _in_json(client: Client, text: str) -> str:
+    text = text if text.strip() else "{}\n"
+    present = jsonc.value_at(text, [client.table, _NAME])
+    if present is None:
+        return jsonc.with_value(text, [client.table, _NAME], client.entry)
+    for key, value in client.entry.items():
+        if jsonc.value_at(text, [client.table, _NAME, key]) != value:
+            text = jsonc.with_value(text, [client.table, _NAME, key], value)
+    return text
+
+
+def _in_toml(client: Client, text: str) -> str:
+    import tomlkit
+
+    document = tomlkit.parse(text)
+    servers = document.setdefault(client.table, tomlkit.table(is_super_table=True))
+    entry = servers.setdefault(_NAME, {})
+    entry.update({key: value for key, value in client.entry.items() if entry.get(key) != value})
+    return tomlkit.dumps(document)
+
+
+def _folder(variable: str, default: Path) -> Path:
+    return Path(os.environ.get(variable) or default)

@@ -1,0 +1,40 @@
+"""Reading a public page through the user's own `webken serve`. Permissions and the rest of the call stay here."""
+
+from msgspec import structs
+
+from webken.context import Context
+from webken.model.document import Reading
+from webken.model.errors import Error
+from webken.net.own_server import call_own_server
+from webken.policy.urls import Url, parse_url
+from webken.reading.options import ReadOptions
+from webken.reading.page import read_page
+
+_TRAVEL_SECONDS = 0.5
+
+
+async def read_anywhere(context: Context, url: Url, options: ReadOptions) -> Reading:
+    if context.caller.password is not None or await _is_private(context, url):
+        return await read_page(context, url, options)
+    arguments = {
+        "url": url.href,
+        **{name: getattr(options, name) for name in ("raw", "abs_links", "fresh", "pages", "section", "html")},
+        "timeout": max(context.deadline.remaining - _TRAVEL_SECONDS, _TRAVEL_SECONDS),
+    }
+    reading = await call_own_server(context.http, "read", arguments, Reading)
+    # The server followed the redirects, under its own rules.
+    await context.gate.permit(parse_url(reading.url), "read")
+    return structs.replace(reading, how=f"{reading.how}, through the user's server")
+
+
+async def _is_private(context: Context, url: Url) -> bool:
+    """Raises unless the URL is allowed."""
+    secure = url.as_https()
+    try:
+        route = await context.gate.authorize(secure if context.gate.decide(secure, "read").allowed else url, "read")
+    except Error as error:
+        # The server may have a way out that this machine lacks.
+        if error.code != "dns":
+            raise
+        return context.gate.decide(url, "read").private
+    return route.private
