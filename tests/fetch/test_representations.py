@@ -160,8 +160,10 @@ async def test_100000_nested_elements(web, site):
 
 
 CHALLENGE = """<!doctype html><title>Just a moment...</title><h1>Checking your browser</h1>
-<p>Verify you are human to continue.</p><script src="/cdn-cgi/challenge-platform/h/b/orchestrate/chl_page/v1"></script>"""
-LOGIN = '<title>Sign in</title><h1>Sign in</h1><form><input name="user"><input type="password"><button>Sign in</button></form>'
+<p>Verify you are human to continue.</p>
+<script src="/cdn-cgi/challenge-platform/h/b/orchestrate/chl_page/v1"></script>"""
+LOGIN = """<title>Sign in</title><h1>Sign in</h1>
+<form><input name="user"><input type="password"><button>Sign in</button></form>"""
 SHELL = '<!doctype html><title>App</title><div id="root"></div><script src="/app.js"></script>'
 
 

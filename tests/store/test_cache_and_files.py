@@ -51,7 +51,8 @@ def test_output_files_are_private_bounded_and_removed(tmp_path, monkeypatch):
 
 
 def test_a_sweep_takes_a_crashed_sessions_files_and_leaves_a_live_ones(tmp_path):
-    code = "import os, sys, pathlib; from webken.store.files import OutputFiles; files = OutputFiles(pathlib.Path(sys.argv[1]))"
+    code = "import os, sys, pathlib; from webken.store.files import OutputFiles"
+    code += "; files = OutputFiles(pathlib.Path(sys.argv[1]))"
     crashed = subprocess.run(
         [sys.executable, "-c", code + "; files.write('x', '.md'); os.kill(os.getpid(), 9)", tmp_path]
     )

@@ -12,7 +12,8 @@ SENTENCE = "The harbour pilot boards each ship at the outer buoy and guides it p
 
 
 def article(title="Harbour guide", text=SENTENCE, head=""):
-    return f"<!doctype html><html><head><title>{title}</title>{head}</head><body><main><h1>{title}</h1><p>{text}</p></main>"
+    body = f"<main><h1>{title}</h1><p>{text}</p></main>"
+    return f"<!doctype html><html><head><title>{title}</title>{head}</head><body>{body}"
 
 
 def manual(chapters=60):

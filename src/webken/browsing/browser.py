@@ -49,6 +49,10 @@ class Browser:
         ids = (tab_id for tab_id in [*reversed(self._used), *self.tabs] if tab_id in self.tabs)
         return self.tabs.get(next(ids, ""))
 
+    @property
+    def url(self) -> str | None:
+        return self.active.url if self.active else None
+
     def activate(self, tab: Tab) -> None:
         self._used = [*(tab_id for tab_id in self._used if tab_id != tab.id and tab_id in self.tabs), tab.id]
 
@@ -57,8 +61,8 @@ class Browser:
         readable = tab if tab and tab.main.readable else None
         return Status(
             open=tab is not None,
-            url=readable and self.secrets.mask(readable.url, is_page=True),
-            title=readable and self.secrets.mask(readable.title, is_page=True),
+            url=self.secrets.mask(readable.url, is_page=True) if readable else None,
+            title=self.secrets.mask(readable.title, is_page=True) if readable else None,
             tabs=len(self.tabs),
             console=count("console"),
             network=count("network"),

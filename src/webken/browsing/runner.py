@@ -96,10 +96,10 @@ async def watched(run: Run, work: Coroutine[Any, Any, None]) -> None:
 
 async def _perform(run: Run, following: Step | None) -> None:
     browser, step, action = run.browser, run.step, ACTIONS[run.step.action]
-    await browser.profile.before(run.context, step, action.effect, browser.active and browser.active.url)
+    await browser.profile.before(run.context, step, action.effect, browser.url)
     await action.run(run)
     if action.effect != "navigate":
-        await browser.profile.after(run.context, step, action.effect, browser.active and browser.active.url)
+        await browser.profile.after(run.context, step, action.effect, browser.url)
     upcoming = ACTIONS[following.action] if following else None
     # The page is shown once, after the last of several steps that change it.
     run.is_continued = bool(

@@ -31,10 +31,8 @@ class Secrets:
         for name, value in self._cookies:
             if _TOKEN.fullmatch(value) or (not is_page and len(value) >= _SHORTEST_ANYWHERE):
                 values += [value, unquote(value)]
-            elif (pair := f"{name}={value}") in text:
-                text = re.sub(
-                    rf"(?<![\w?&]){re.escape(pair)}(?!\w)", lambda match: match[0][: -len(value)] + MASK, text
-                )
+            elif f"{name}={value}" in text:
+                text = re.sub(rf"(?<![\w?&])({re.escape(name)}=){re.escape(value)}(?!\w)", rf"\g<1>{MASK}", text)
         for value in sorted(values, key=len, reverse=True):
             if len(value) >= _SHORTEST_ANYWHERE:
                 for spelling in {

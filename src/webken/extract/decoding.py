@@ -1,7 +1,21 @@
 """Bytes to text, by the rules that browsers use."""
 
+import json
+from typing import TypeVar
+
+import msgspec
 from w3lib.encoding import html_to_unicode
+
+T = TypeVar("T")
 
 
 def decode(data: bytes, content_type: str | None = None) -> str:
     return html_to_unicode(content_type, data)[1]
+
+
+def parse_json(text: str, shape: type[T]) -> T:
+    """Raises ValueError. msgspec's own parser refuses half of an emoji, which services leave where they cut text."""
+    try:
+        return msgspec.convert(json.loads(text), shape)
+    except RecursionError:
+        raise ValueError("the JSON is nested too deeply") from None

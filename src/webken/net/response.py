@@ -4,13 +4,15 @@ import time
 from dataclasses import dataclass
 from email.utils import parsedate_to_datetime
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
-from webken.extract.decoding import decode
+from webken.extract.decoding import decode, parse_json
 from webken.policy.urls import Url
 
 if TYPE_CHECKING:
     import httpx2
+
+T = TypeVar("T")
 
 
 @dataclass
@@ -27,6 +29,10 @@ class Response:
     @cached_property
     def text(self) -> str:
         return decode(self.body, self.headers.get("content-type"))
+
+    def json(self, shape: type[T]) -> T:
+        """Raises ValueError for a body that is not JSON of this shape."""
+        return parse_json(self.text, shape)
 
     @property
     def retry_after(self) -> float | None:

@@ -1,6 +1,7 @@
 """Finding the section that a heading's words or an anchor names."""
 
 import re
+from collections.abc import Callable
 from difflib import SequenceMatcher
 from heapq import nlargest
 from urllib.parse import unquote
@@ -62,7 +63,7 @@ def _by_title(sections: list[Section], name: str) -> Section | None:
     wanted = _key(unquote(name))
     if not wanted:
         return None
-    tests = (
+    tests: tuple[Callable[[Section], bool], ...] = (
         lambda section: section.title == name,
         lambda section: wanted in (section.title.lower(), section.anchor.lower(), slug(section.title)),
         lambda section: (

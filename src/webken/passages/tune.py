@@ -25,5 +25,6 @@ T = dict(
     short=120,
     strip=0,
     cover=0.0,
-    small=0, hist=0.8,
+    small=0,
+    hist=0.8,
 )

@@ -10,7 +10,7 @@ from webken.model.errors import Error
 from webken.policy.targets import interpret, urls_in
 from webken.policy.urls import Url, try_url
 from webken.reading.conversion import read_bytes
-from webken.reading.hosted import fall_back, read_hosted
+from webken.reading.hosted import fall_back, read_hosted, require_reader
 from webken.reading.options import ReadOptions
 from webken.reading.page import read_page
 from webken.reading.sites import read_site
@@ -41,7 +41,9 @@ async def read(context: Context, target: str, options: ReadOptions = _DEFAULTS) 
 
 async def _read_url(context: Context, url: Url, options: ReadOptions) -> Reading:
     if options.via in ("firecrawl", "jina"):
-        return await read_hosted(context, url, options)
+        return await read_hosted(context, url, options, options.via)
+    if options.via == "firecrawl_fallback":
+        require_reader(context, "firecrawl")
     if options.via == "render":
         return await _render(context, url, options)
     return await read_site(context, url, options, _read_directly)

@@ -41,13 +41,13 @@ async def search(context: Context, providers: Sequence[Provider], request: Reque
 
 async def try_provider(context: Context, provider: Provider) -> Search:
     """One small real search with this provider alone."""
-    return await search(context, [provider], Request("Python asyncio documentation", count=3))
+    return await search(context, [provider], Request("Python asyncio documentation", size=3))
 
 
 async def _ask(context: Context, provider: Provider, request: Request, *, is_last: bool) -> Search:
     freshness = request.freshness
     by_date = freshness is not None and ("period" if freshness.period else "dates") not in provider.applies
-    wider = request._replace(count=MOST_RESULTS) if by_date else request
+    wider = request._replace(size=MOST_RESULTS) if by_date else request
     seconds = _seconds_for(context, provider, request, is_last=is_last)
     longest_hold = seconds * 0.75 if is_last else min(seconds / 2, _LONGEST_HOLD_BEFORE_ANOTHER)
     context.caller.progress(f"Searching with {provider.name}")

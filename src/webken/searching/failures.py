@@ -1,10 +1,8 @@
 """The ways in which a provider fails, told apart."""
 
-import json
 from typing import TYPE_CHECKING, Literal, TypeVar
 
-import msgspec
-
+from webken.extract.decoding import parse_json
 from webken.model.errors import Error
 from webken.model.text import Quote, shorten
 
@@ -97,9 +95,8 @@ def body_of(response: "Response", shape: type[T]) -> T:
 
 def parsed(text: str, shape: type[T]) -> T:
     try:
-        # msgspec's own parser refuses half of an emoji, which services leave where they cut an excerpt.
-        return msgspec.convert(json.loads(text), shape)
-    except (ValueError, RecursionError):
+        return parse_json(text, shape)
+    except ValueError:
         raise Failure("bad_response", text) from None
 
 

@@ -40,7 +40,7 @@ class Domain(NamedTuple):
 
 class Request(NamedTuple):
     query: str
-    count: int = 5
+    size: int = 5
     goal: str | None = None
     freshness: Freshness | None = None
     domains: tuple[Domain, ...] = ()

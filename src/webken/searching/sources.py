@@ -71,7 +71,7 @@ def filtered(sources: list[Source], request: Request, *, by_date: bool) -> tuple
         # Those known to be in the range come before those that only may be.
         fresh.sort(key=lambda each: each.date is None)
         note = f"`freshness` was applied here, by each source's date: {len(sources) - len(fresh)} left out"
-        undated = sum(each.date is None for each in fresh[: request.count])
+        undated = sum(each.date is None for each in fresh[: request.size])
         notes.append(f"{note}; {undated} with no date may be outside it." if undated else f"{note}.")
         sources = fresh
-    return sources[: request.count], notes
+    return sources[: request.size], notes

@@ -24,6 +24,7 @@ MAX_KEPT_FOLDERS = 100
 class OutputFiles:
     def __init__(self, cache_folder: Path, *, keep: bool = False) -> None:
         """With `keep`, what is named outlives the session by a day: the command line ends before its reader looks."""
+        self.keeps = keep
         name = os.urandom(6).hex()
         self._sessions, self._kept = cache_folder / SESSIONS_FOLDER, cache_folder / "kept"
         self._scratch = self._sessions / name

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 from webken.libraries.entries import Library, Package, Snippet
+from webken.libraries.site.data import SiteData
 from webken.tools.declaration import Args, MaxChars, Timeout, Tool
 
 
@@ -34,6 +35,9 @@ class DocsData(Struct, kw_only=True):
     """The whole answer."""
     snippets: list[Snippet] = []
     """With `raw`."""
+    next_offset: int | None = None
+    """Where web_recall continues an answer that did not fit."""
+    site: SiteData | None = None
 
 
 TOOL = Tool(

@@ -63,7 +63,7 @@ def record_of(run: Run) -> StepRecord:
         url=run.url,
         value=run.value,
         files=[] if run.context.caller.remote else [str(path) for path in [*run.files, *run.downloads]],
-        error=run.error and run.error.as_data(),
+        error=run.error.as_data() if run.error else None,
     )
 
 

@@ -180,7 +180,3 @@ _pool = _Pool()
 atexit.register(stop_workers)
 if sys.platform != "win32":
     os.register_at_fork(after_in_child=_start_afresh)
-
-
-class Workers:
-    run = staticmethod(run_in_worker)

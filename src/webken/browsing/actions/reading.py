@@ -26,7 +26,8 @@ async def find(run: Run) -> None:
     lines = await snapshot(frame, ref, with_urls=True)
     wanted, folded = " ".join((run.step.text or "").casefold().split()), [line.casefold() for line in lines]
     words = [wanted] if any(wanted in line for line in folded) else wanted.split()
-    found, heading, matches = [], None, 0
+    found: list[str] = []
+    heading, matches = None, 0
     for line, lower in zip(lines, folded, strict=True):
         if all(word in lower for word in words):
             found += [heading] if heading and not line.startswith("#") else []
@@ -57,7 +58,7 @@ async def get_content(run: Run) -> None:
 async def get_markdown(run: Run) -> None:
     # Imported here: most sessions never need the converter.
     from webken.extract.html import convert_html
-    from webken.workers.pool import Workers
+    from webken.workers.pool import run_in_worker
 
     frame, ref = await scope(run)
     html, limit = await frame.call("markup", ref, "displayed"), run.context.settings.max_page_bytes
@@ -65,7 +66,7 @@ async def get_markdown(run: Run) -> None:
         raise Error(
             "too_large", f"The page's HTML is over {limit:,} characters.", "Give a `selector`, or use `get_text`."
         )
-    document = await run.context.shared(Workers).run(convert_html, html, url=frame.url, raw=True)
+    document = await run_in_worker(convert_html, html, url=frame.url, raw=True)
     run.text, run.resume = document.markdown, run.step
     run.said += ["There is no visible text."] * (not run.text)
 

@@ -19,7 +19,7 @@ _AS_JSON = f"""async function () {{
   const plain = (_, each) =>
     each instanceof Element ? each.outerHTML
     : each instanceof Error || typeof each === "bigint" ? String(each)
-    : each instanceof Map || each instanceof Set || each instanceof NodeList || each instanceof HTMLCollection ? [...each]
+    : [Map, Set, NodeList, HTMLCollection].some((kind) => each instanceof kind) ? [...each]
     : each;
   const json = JSON.stringify(value, plain);
   if (json?.length > {_LONGEST_RESULT}) throw new RangeError("The result is over {_LONGEST_RESULT:,} characters.");

@@ -20,7 +20,8 @@ from webken.policy.targets import interpret
 from webken.policy.urls import Url, parse_url, try_url
 
 Place = tuple[str, int]
-Key, Value = TypeVar("Key"), TypeVar("Value")
+Key = TypeVar("Key")
+Value = TypeVar("Value")
 _MOST_REMEMBERED = 1000
 _ANNOUNCEMENT_SECONDS = 2
 _COMMIT_SECONDS = 1

@@ -10,7 +10,13 @@ import { inMotion } from "./settle.js";
 /** @typedef {Point | {problem: string, culprit?: string}} Aim */
 
 /** Fractions of a box: its middle, then towards each side, for an element that is partly covered. */
-const SPOTS = [[0.5, 0.5], [0.15, 0.5], [0.85, 0.5], [0.5, 0.15], [0.5, 0.85]];
+const SPOTS = [
+  [0.5, 0.5],
+  [0.15, 0.5],
+  [0.85, 0.5],
+  [0.5, 0.15],
+  [0.5, 0.85],
+];
 
 /** @param {Point} point */
 function elementAt({ x, y }) {
@@ -62,7 +68,10 @@ export function aim(ref, purpose) {
   const surfaces = [element, ...("labels" in element ? labelsOf(element) : [])].filter(isVisible);
   if (!surfaces.length) return { problem: "is not visible" };
   const holders = lineage(element);
-  if ((purpose === "click" || purpose === "type") && holders.some((each) => each.localName !== "fieldset" && isDisabled(each))) {
+  if (
+    (purpose === "click" || purpose === "type") &&
+    holders.some((each) => each.localName !== "fieldset" && isDisabled(each))
+  ) {
     return { problem: "is disabled" };
   }
   if (inMotion().some((each) => holders.includes(each))) return { problem: "keeps moving" };

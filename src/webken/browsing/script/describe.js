@@ -7,7 +7,9 @@ import { isControl, isEditor, roleOf } from "./roles.js";
 
 const LONGEST_VALUE = 1000;
 const OPTIONS_SHOWN = 12;
-const UNREMARKABLE_TYPES = new Set("text email search tel url number range checkbox radio submit button image reset".split(" "));
+const UNREMARKABLE_TYPES = new Set(
+  "text email search tel url number range checkbox radio submit button image reset".split(" "),
+);
 const ARIA_STATES = [
   ["aria-checked", "true", "checked"],
   ["aria-checked", "mixed", "mixed"],

@@ -32,7 +32,9 @@ export function lineage(element) {
  */
 export function queryAll(css, root = document) {
   const hosts = [root, ...root.querySelectorAll("*")];
-  const inner = hosts.flatMap((host) => ("shadowRoot" in host && host.shadowRoot ? queryAll(css, host.shadowRoot) : []));
+  const inner = hosts.flatMap((host) =>
+    "shadowRoot" in host && host.shadowRoot ? queryAll(css, host.shadowRoot) : [],
+  );
   return [...root.querySelectorAll(css), ...inner];
 }
 

@@ -46,7 +46,9 @@ export async function faults() {
       !lineage(each).some((holder) => holder.ariaHidden === "true"),
   );
   return {
-    images: broken.map((image) => (image.currentSrc.startsWith("data:") ? clip(image.currentSrc, 60) : image.currentSrc)),
+    images: broken.map((image) =>
+      image.currentSrc.startsWith("data:") ? clip(image.currentSrc, 60) : image.currentSrc,
+    ),
     overflow: overflow(elements),
     unnamed: unnamed.map(describe),
   };

@@ -14,7 +14,8 @@ export const CONTROLS = new Set([
   ...setOf("button link tab menuitem menuitemcheckbox menuitemradio option treeitem"),
 ]);
 /** Finds most controls without asking each element for its role. */
-export const LIKELY_CONTROL = "a[href],button,input,select,textarea,summary,iframe,[contenteditable],[tabindex],[onclick]";
+export const LIKELY_CONTROL =
+  "a[href],button,input,select,textarea,summary,iframe,[contenteditable],[tabindex],[onclick]";
 
 /** @param {string} pairs */
 const mapOf = (pairs) => new Map(pairs.split(" ").map((pair) => /** @type {[string, string]} */ (pair.split(":"))));

@@ -26,7 +26,9 @@ function unquote(written) {
  */
 function withText(elements, textOf, wanted, exact) {
   const lower = wanted.toLowerCase();
-  const matching = elements.filter((each) => (exact ? textOf(each) === wanted : textOf(each).toLowerCase().includes(lower)));
+  const matching = elements.filter((each) =>
+    exact ? textOf(each) === wanted : textOf(each).toLowerCase().includes(lower),
+  );
   return preferring(preferring(matching, isShown), (each) => textOf(each).toLowerCase() === lower);
 }
 
@@ -37,20 +39,30 @@ function isShown(element) {
 
 /** @param {string} written */
 function byRole(written) {
-  const parsed = /^([a-z]+)\s*(?:\[\s*name\s*=(.*?)(?<=["'])\s*([is])?\s*\]|\[\s*name\s*=(.*)\])?$/s.exec(written.trim());
+  const parsed = /^([a-z]+)\s*(?:\[\s*name\s*=(.*?)(?<=["'])\s*([is])?\s*\]|\[\s*name\s*=(.*)\])?$/s.exec(
+    written.trim(),
+  );
   if (!parsed) throw new SyntaxError("Write it as role=button or role=button[name='Save'].");
   const elements = queryAll("*").filter((element) => roleOf(element) === parsed[1]);
   const name = parsed[2] ?? parsed[4];
-  return name === undefined ? elements : withText(elements, (each) => nameOf(each), unquote(name).wanted, parsed[3] === "s");
+  return name === undefined
+    ? elements
+    : withText(elements, (each) => nameOf(each), unquote(name).wanted, parsed[3] === "s");
 }
 
 /** @param {string} written */
 function byLabel(written) {
   const { wanted, quoted } = unquote(written);
-  const labelled = queryAll("input,select,textarea,button,[role],[contenteditable],[aria-label],[aria-labelledby]").filter(
-    (each) => FIELDS.has(roleOf(each)) || each.matches("select,[aria-label],[aria-labelledby]") || labelsOf(each).length,
+  const labelled = queryAll(
+    "input,select,textarea,button,[role],[contenteditable],[aria-label],[aria-labelledby]",
+  ).filter(
+    (each) =>
+      FIELDS.has(roleOf(each)) || each.matches("select,[aria-label],[aria-labelledby]") || labelsOf(each).length,
   );
-  return preferring(withText(labelled, (each) => nameOf(each), wanted, quoted), (each) => isControl(each));
+  return preferring(
+    withText(labelled, (each) => nameOf(each), wanted, quoted),
+    (each) => isControl(each),
+  );
 }
 
 /** The innermost elements that hold the text. @param {string} written */

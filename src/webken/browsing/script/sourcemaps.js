@@ -20,7 +20,8 @@ async function fetchMap(script) {
   if (!link) return null;
   // A content security policy may forbid fetching a data: URL.
   const inline = /^data:[^,]*;base64,(.*)/.exec(link);
-  if (inline) return JSON.parse(new TextDecoder().decode(Uint8Array.from(atob(inline[1]), (byte) => byte.charCodeAt(0))));
+  if (inline)
+    return JSON.parse(new TextDecoder().decode(Uint8Array.from(atob(inline[1]), (byte) => byte.charCodeAt(0))));
   return (await fetch(new URL(link, script), { signal })).json();
 }
 
@@ -42,7 +43,9 @@ function numbersOf(segment) {
 /** @param {SourceMap} map @param {number} line @param {number} column @returns {Place | null} */
 function placeIn(map, line, column) {
   if (map.sections) {
-    const section = map.sections.findLast(({ offset }) => offset.line < line || (offset.line === line && offset.column <= column));
+    const section = map.sections.findLast(
+      ({ offset }) => offset.line < line || (offset.line === line && offset.column <= column),
+    );
     if (!section) return null;
     const { offset } = section;
     return placeIn(section.map, line - offset.line, offset.line === line ? column - offset.column : column);
@@ -57,7 +60,8 @@ function placeIn(map, line, column) {
       if (index === line && at > column) return place;
       if (steps.length < 4) continue;
       [source, sourceLine, sourceColumn] = [source + steps[1], sourceLine + steps[2], sourceColumn + steps[3]];
-      if (index === line) place = { url: (map.sourceRoot ?? "") + map.sources[source], line: sourceLine, column: sourceColumn };
+      if (index === line)
+        place = { url: (map.sourceRoot ?? "") + map.sources[source], line: sourceLine, column: sourceColumn };
     }
   }
   return place;
@@ -67,7 +71,11 @@ function placeIn(map, line, column) {
 export async function blame(stack) {
   const places = [];
   for (const place of stack) {
-    if (!maps.has(place.url)) maps.set(place.url, fetchMap(place.url).catch(() => null));
+    if (!maps.has(place.url))
+      maps.set(
+        place.url,
+        fetchMap(place.url).catch(() => null),
+      );
     const map = await maps.get(place.url);
     const source = (map && placeIn(map, place.line, place.column)) ?? place;
     if (!source.url.includes("node_modules")) return source;

@@ -1,6 +1,6 @@
 """HTML to Markdown: the page's main content, in its own words.
 
-page.py tidies the tree, blocks.py cuts it into blocks, main_content.py chooses among them and writer.py writes the rest.
+page.py tidies the tree, blocks.py cuts it up, main_content.py chooses among the blocks and writer.py writes them.
 """
 
 from webken.extract.html.blocks import Blocks

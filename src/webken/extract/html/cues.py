@@ -51,7 +51,8 @@ _TEXT_CUES = {
     "credit": """photo image credit getty reuters shutterstock unsplash source foto bild quelle dpa crédit imagen fuente
         fonte bron źródło фото источник 图片 来源 写真 사진""",
     "shop": """cart buy checkout shop shipping sale stock wishlist price warenkorb kaufen versand preis panier acheter
-        livraison prix carrito comprar envío precio carrello winkelwagen koszyk корзину купить 购物车 购买 カート 구매""",
+        livraison prix carrito comprar envío precio carrello winkelwagen koszyk корзину купить
+        购物车 购买 カート 구매""",
     "contact": """contact call email phone demo quote started kontakt e-mail telefon contactez contacto contato contatti
         контакты 联系 問い合わせ 문의""",
     "contents": """contents toc inhalt inhaltsverzeichnis sommaire índice contenido indice inhoud spis содержание

@@ -196,7 +196,9 @@ def _looks(names: list[Name], named_regions: Indexes, region_names: Indexes, reg
     kinds = [seen.setdefault((tag, (classes or "").partition(" ")[0][:12]), len(seen)) for tag, classes, _, _ in names]
     own = np.zeros(len(regions.parents), np.uint64)
     own[named_regions[::-1]] = np.array(kinds)[region_names[::-1]]  # of a region's elements, the outermost
-    return own + (own[regions.parents] << np.uint64(20)) + (own[regions.parents[regions.parents]] << np.uint64(40))
+    looks: NDArray[np.uint64] = own + (own[regions.parents] << np.uint64(20))
+    looks += own[regions.parents[regions.parents]] << np.uint64(40)
+    return looks
 
 
 def _block_flags(

@@ -9,8 +9,8 @@ from webken.extract.html.elements import one_line, parent_element
 from webken.extract.html.mathml import tex_of
 
 _FORMULAS = (
-    "math, mjx-container, script[type^='math/tex'], .katex-display, .katex, .mwe-math-element, [data-math], [data-latex],"
-    " .math, .arithmatex, img.latex, img[alt*='\\\\'], img[src*=latex], img[src*='%5C']"
+    "math, mjx-container, script[type^='math/tex'], .katex-display, .katex, .mwe-math-element, [data-math],"
+    " [data-latex], .math, .arithmatex, img.latex, img[alt*='\\\\'], img[src*=latex], img[src*='%5C']"
 )
 # MathJax 2 leaves the source in a script beside what it drew.
 _DRAWN = ".MathJax_Preview, span.MathJax, .MathJax_Display, .MathJax_SVG, .MathJax_SVG_Display, .MathJax_CHTML"

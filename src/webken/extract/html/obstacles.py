@@ -19,7 +19,8 @@ _NEXT_TO_NOTHING = 120
 _CHALLENGE_MARKUP = re.compile(
     r"_cf_chl_opt|cf-browser-verification|id=\"(?:challenge-form|cf-error-details|px-captcha|anubis_challenge)\""
     r"|captcha-delivery\.com|_Incapsula_Resource\?(?:CWUDNSAI|SWUDNSAI)|/errors/validateCaptcha|sec-if-cpt-container"
-    r"|AwsWafIntegration\.(?:checkForceRefresh|getToken)|/\.well-known/(?:ddos-guard|sgcaptcha)/|errors(?:\.|&#46;)edgesuite"
+    r"|AwsWafIntegration\.(?:checkForceRefresh|getToken)|/\.well-known/(?:ddos-guard|sgcaptcha)/"
+    r"|errors(?:\.|&#46;)edgesuite"
 )
 _CAPTCHA = ".g-recaptcha, .h-captcha, .cf-turnstile, form[action*=captcha i], form[id*=captcha i], img[src*=captcha i]"
 _CHALLENGE_TITLE = re.compile(
@@ -35,13 +36,16 @@ _REFUSAL_TITLE = re.compile(r"access denied|security check|captcha|(?:429 )?too 
 _MISSING = (
     r"(?:(?:this |the |that )?(?:requested )?(?:page|file|article|post|content|document) )?"
     r"(?:(?:was |is )?not found|(?:could not|couldn't|cannot|can't) be found)|nothing found"
-    r"|(?:this |that |the )?page (?:does not|doesn't) exist|we (?:could not|couldn't|cannot|can't) find (?:that|this|the) page.*"
+    r"|(?:this |that |the )?page (?:does not|doesn't) exist"
+    r"|we (?:could not|couldn't|cannot|can't) find (?:that|this|the) page.*"
     r"|(?:seite )?(?:wurde )?nicht gefunden|page (?:introuvable|non trouvée)|página (?:no|não) encontrada"
-    r"|pagina (?:non trovata|niet gevonden)|nie znaleziono strony|страница не найдена|页面(?:不存在|未找到)|找不到(?:页面|网页)"
+    r"|pagina (?:non trovata|niet gevonden)|nie znaleziono strony|страница не найдена"
+    r"|页面(?:不存在|未找到)|找不到(?:页面|网页)"
     r"|(?:お探しの)?ページが見つかりません(?:でした)?|페이지를 찾을 수 없습니다"
 )
 _MISSING_TITLE = re.compile(
-    rf"(?:(?:oops|whoops|sorry)\W+)?(?:(?:(?:error|fehler|erreur) )?404(?: error)?(?:\W+(?:{_MISSING}))?|(?:{_MISSING})(?:\W+404\)?)?)"
+    rf"(?:(?:oops|whoops|sorry)\W+)?(?:(?:(?:error|fehler|erreur) )?404(?: error)?(?:\W+(?:{_MISSING}))?"
+    rf"|(?:{_MISSING})(?:\W+404\)?)?)"
 )
 _LOGIN_TITLE = re.compile(
     r"\b(?:log ?[io]n|sign[ -]?in|anmeld|einloggen|connexion|connecter|iniciar? sesi|entrar|accedi|inloggen|zaloguj)"

@@ -70,7 +70,8 @@ class Output:
         self.joined = self.wants_rule = False
         if self.waiting:
             # The innermost name first, and one that a person chose before one that a tool made up.
-            for name in sorted(reversed(self.waiting), key=lambda name: bool(_GENERATED.match(name))):
+            self.waiting.reverse()
+            for name in sorted(self.waiting, key=lambda name: bool(_GENERATED.match(name))):
                 self.name(name, start)
             self.waiting.clear()
         return start

@@ -30,7 +30,17 @@ _AUTHOR = re.compile(r"author|user-?_?(?:name|link|details)|poster|creator|nick|
 
 def choose(page: Blocks, features: Features, chances: Floats) -> Flags:
     choice = _Choice(page, features, chances)
-    for rule in ("keep_small_page", "keep_index", "keep_reference_whole", "fill_gaps", "keep_lists_whole", "keep_posts", "keep_notes", "match_headings", "open_with_title"):
+    for rule in (
+        "keep_small_page",
+        "keep_index",
+        "keep_reference_whole",
+        "fill_gaps",
+        "keep_lists_whole",
+        "keep_posts",
+        "keep_notes",
+        "match_headings",
+        "open_with_title",
+    ):
         if rule not in OFF:
             getattr(choice, rule)()
     return choice.kept
@@ -55,7 +65,7 @@ class _Choice:
         return running[self.regions.ends] - running[self.regions.starts]
 
     def _regions_named(self, flags: list[bool]) -> NDArray[np.intp]:
-        return self.features.named_regions[np.array(flags)[self.features.region_names]]
+        return self.features.named_regions.compress(np.array(flags)[self.features.region_names])
 
     def _blocks_in(self, regions: NDArray[np.intp]) -> Flags:
         size = len(self.kept) + 1
@@ -75,7 +85,9 @@ class _Choice:
         """The blocks of the smallest region that holds most of what is kept, or of the landmark around that."""
         kept_words = self._by_region(self.words * self.kept)
         holds_most = kept_words > 0.8 * kept_words[0]
-        landmarks = self._regions_named([tag in ("main", "article") or role == "main" for tag, *_, role in self.features.names])
+        landmarks = self._regions_named(
+            [tag in ("main", "article") or role == "main" for tag, *_, role in self.features.names]
+        )
         title = self.features.title
         if holds_most[landmarks].any():
             region = landmarks[holds_most[landmarks]].max()
@@ -126,7 +138,11 @@ class _Choice:
     def keep_lists_whole(self) -> None:
         end = 0
         for index, tag in enumerate(self.page.tags):
-            if (tag in LISTS or tag == "dl") and (span := self._span(index)).stop - span.start > 1 and span.start >= end:
+            if (
+                (tag in LISTS or tag == "dl")
+                and (span := self._span(index)).stop - span.start > 1
+                and span.start >= end
+            ):
                 kept = self.kept[span]
                 if kept.any() and not kept.all():
                     items = sum(1 for _ in self.page.elements[index].iter_elements(("li", "dt", "dd")))
@@ -154,7 +170,11 @@ class _Choice:
             if regions.ends[region] - regions.starts[region] < len(self.kept) and block - regions.starts[region] < 6:
                 posts.setdefault(region, block)
         templates = self.features.templates[list(posts.values())]
-        if len(posts) > 1 and kept_words[list(posts)].sum() > K["post"] * kept_words[0] and len(set(templates.tolist())) < len(posts):
+        if (
+            len(posts) > 1
+            and kept_words[list(posts)].sum() > K["post"] * kept_words[0]
+            and len(set(templates.tolist())) < len(posts)
+        ):
             self.kept[list(posts.values())] = True
 
     def keep_notes(self) -> None:
@@ -180,7 +200,9 @@ class _Choice:
             level = int(levels[block])
             section = slice(block + 1, next_start[level])
             if not kept[block]:
-                kept[block] = kept[section][:2].any() and self._is_beside(block, block + 1 + int(kept[section].argmax()))
+                kept[block] = kept[section][:2].any() and self._is_beside(
+                    block, block + 1 + int(kept[section].argmax())
+                )
             elif not self.is_link[block] and section.stop > section.start and not kept[section].any():
                 kept[block] = self.chances[block] > K["head"]
             for deeper in range(level, 7):

@@ -68,7 +68,7 @@ def _fill_from_above(line: list[str], hanging: dict[int, tuple[int, str]], row: 
 def as_lines(grid: list[list[str]]) -> list[str]:
     """One line a row, with the rule after the first. Columns that are empty throughout are left out."""
     used = sorted({column for row in grid for column, text in enumerate(row) if text})
-    lines = []
+    lines: list[str] = []
     for row in grid:
         cells = [row[column] for column in used[: len(row)] if column < len(row)]
         # Only the header must have every cell; padding each row would square the size of a ragged table.

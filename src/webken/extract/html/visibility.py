@@ -169,6 +169,10 @@ class _Folds:
     def _length(self) -> int:
         return len(self._body.text)
 
+    @cached_property
+    def _landmarks(self) -> list[Element]:
+        return self._body.select("h1") or self._body.select("main")
+
     def can_open(self, element: Element) -> bool:
         if holds_at_most(element, 0):
             return element.tag != "img" and element.select_one("img") is None
@@ -182,6 +186,14 @@ class _Folds:
             or (before and (before.tag == "button" or before.attr("aria-expanded") or before.attr("onclick")))
             or (before and element.select_one("pre") and (before.tag == "pre" or before.select_one("pre")))
             or ((name := element.attr("id")) and name in self._controlled)
-            # Some sites hide the whole page until their scripts have loaded.
-            or (element.select_one("h1, main, article") and len(element.text) > self._length / 2)
+            or self._is_the_page(element)
+        )
+
+    def _is_the_page(self, element: Element) -> bool:
+        """Some sites hide their whole content until their scripts have loaded."""
+        if element.tag != "main" and not element.select_one("h1, main, article"):
+            return False
+        landmarks = self._landmarks
+        return len(element.text) > self._length / 2 or (
+            0 < len(landmarks) < 10 and all(each == element or element in each.ancestors for each in landmarks)
         )

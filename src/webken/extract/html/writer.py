@@ -77,9 +77,11 @@ class Writer:
                 method = _METHODS.get(tag)
                 if depth > DEEPEST:
                     line.add_text(" ".join(child.strings))
-                elif method is None or self._structures >= _DEEPEST_STRUCTURE:
-                    self._children(child, depth + 1)
-                elif tag == "div" and not _is_admonition(child.attr("class")):
+                elif (
+                    method is None
+                    or self._structures >= _DEEPEST_STRUCTURE
+                    or (tag == "div" and not _is_admonition(child.attr("class")))
+                ):
                     self._children(child, depth + 1)
                 else:
                     self._structures += 1

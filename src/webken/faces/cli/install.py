@@ -38,7 +38,8 @@ def install(client: str, yes: bool, allow_loopback: bool) -> None:
 def _add_server(client: Client, yes: bool) -> None:
     before = read_config(client)
     if (after := with_webken(client, before)) == before:
-        return terminal.note(f"{client.title} has webken already, in {client.path}")
+        terminal.note(f"{client.title} has webken already, in {client.path}")
+        return
     # No lines of context: their neighbours may hold other servers' keys.
     name = str(client.path)
     terminal.show(

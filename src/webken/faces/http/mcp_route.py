@@ -43,7 +43,7 @@ class McpRoute:
 
         # Every request but `initialize` names its revision.
         is_opening = not handle and "mcp-protocol-version" not in headers
-        await self.manager.handle_request(scope, receive, send_with_handle if is_opening else send)
+        return await self.manager.handle_request(scope, receive, send_with_handle if is_opening else send)
 
     async def _run(self, request: Request, offer: Offer, arguments: Mapping[str, Any], caller: Caller) -> Result[Any]:
         handle = request.request.headers.get(MCP_SESSION_ID_HEADER) if request.request else None

@@ -94,7 +94,8 @@ class Visitors:
             raise Error("bad_arguments", f"This server did not issue that `{HANDLE}`.", "Leave it out to start anew.")
         if browsing and self._browsers_of_others(handle) >= MOST_BROWSERS:
             raise Error("busy", f"This server has {MOST_BROWSERS} browsers open already.", "Try again later.")
-        visitor = self._visitors[handle] = self._visitors.pop(handle, None) or _Visitor()
+        known = self._visitors.pop(handle, None)
+        visitor = self._visitors[handle] = known or _Visitor()
         if browsing:
             visitor.browsed_at = time.monotonic()
         visitor.calls += 1

@@ -38,4 +38,4 @@ class Offer:
 
     @cached_property
     def output_schema(self) -> dict[str, Any] | None:
-        return self.output and json_schema(self.output, compact=False)
+        return json_schema(self.output, compact=False) if self.output else None

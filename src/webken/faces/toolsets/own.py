@@ -16,9 +16,7 @@ _GUIDELINES = {
     "web_fetch": ("Read URLs, PDFs and Office files with web_fetch, not curl. Pass `query` when you seek one fact.",),
     "web_search": ("Use web_search when you have no URL. Read a source before you rely on it.",),
     "web_docs": ("For a library's API, try web_docs before a web search.",),
-    "web_browser": (
-        "Use web_browser to operate or test a page, with profile chrome if it needs a login.",
-    ),
+    "web_browser": ("Use web_browser to operate or test a page, with profile chrome if it needs a login.",),
 }
 
 

@@ -41,6 +41,7 @@ class SiteAnswer:
     root: str
     query: str | None
     private: bool
+    version: str | None
     indexed: int = 0
     known: int = 0
     hits: list[Hit] = field(default_factory=list)
@@ -138,7 +139,7 @@ class _Inquiry:
 
     def _look_up(self, symbols: list[Symbol]) -> SiteAnswer:
         catalog, facts = self.crawler.catalog, self.crawler.facts
-        answer = SiteAnswer(facts.root, self._text, private=catalog.database.path is None)
+        answer = SiteAnswer(facts.root, self._text, private=catalog.database.path is None, version=facts.version)
         if self._query is None:
             answer.pages = catalog.main_pages(_MAIN_PAGES)
             return answer

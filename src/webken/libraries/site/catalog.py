@@ -40,6 +40,8 @@ class Facts(Struct):
     """It has no full list of its pages."""
     private: bool
     surveyed: float
+    version: str | None = None
+    """As its inventory states it."""
 
 
 class Page(NamedTuple):
@@ -85,7 +87,7 @@ class Catalog:
                     count < MOST_PAGES
                     and (cursor := connection.execute(sql, (page_key(url), url, depth, hint))).rowcount
                 ):
-                    count = cursor.lastrowid
+                    count = cursor.lastrowid or 0
                     added.append(Page(count, url, depth, hint))
             return added
 

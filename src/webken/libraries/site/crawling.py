@@ -15,7 +15,7 @@ from webken.libraries.site.surveying import ACCEPT
 from webken.model.errors import Error
 from webken.net.response import Response
 from webken.policy.urls import parse_url
-from webken.workers.pool import Workers
+from webken.workers.pool import run_in_worker
 
 _AT_ONCE = 4
 # Each worker costs its libraries' memory.
@@ -69,7 +69,7 @@ class Crawler:
             return self._skip(page)
         root, url = self.facts.root, response.url.resource
         async with self._converting:
-            converted = await self.context.shared(Workers).run(
+            converted = await run_in_worker(
                 convert_page, response.body, response.headers.get("content-type"), url, root, self.facts.follows_links
             )
         modified = response.headers.get("last-modified", "")

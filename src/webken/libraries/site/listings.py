@@ -12,6 +12,7 @@ _MARKDOWN_LINK = re.compile(r"\[([^\[\]\n]{0,200})\]\(<?([^()<>\s]+)[^()\n]{0,20
 _LOCATION = re.compile(r"<loc>\s*(?:<!\[CDATA\[)?([^<\s\]]+)")
 _OBJECT = re.compile(r"^(.{1,200}?) (\w+:[\w:-]+) -?\d+ (\S*) (.*)$", re.MULTILINE)
 _INVENTORY_HEADER = b"# Sphinx inventory version 2"
+_INVENTORY_VERSION = re.compile(rb"\n# Version: (v?\d[\w.+-]{0,40})\n")
 
 
 class Symbol(NamedTuple):
@@ -43,6 +44,11 @@ def read_inventory(body: bytes) -> tuple[list[Link], list[Symbol]]:
         if role not in ("std:doc", "std:label", "std:term", "std:token"):
             symbols.append(Symbol(name, page, anchor))
     return [Link(page, " ".join(words)) for page, words in hints.items()], symbols
+
+
+def inventory_version(body: bytes) -> str | None:
+    found = _INVENTORY_VERSION.search(body[:500])
+    return found[1].decode() if found else None
 
 
 def _inflate(data: bytes) -> bytes:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from webken.context import Context
 from webken.libraries.site.catalog import MOST_PAGES, Facts
-from webken.libraries.site.listings import Symbol, markdown_links, read_inventory, read_sitemap
+from webken.libraries.site.listings import Symbol, inventory_version, markdown_links, read_inventory, read_sitemap
 from webken.libraries.site.manners import Pace, Robots
 from webken.libraries.site.scope import Link, folder_of, is_under, page_at
 from webken.model.errors import Error
@@ -90,6 +90,7 @@ class _Lister:
         pages = {link.url: page for link in links if (page := page_at(folder, link.url, folder))}
         self.found.links += [Link(pages[link.url], link.hint) for link in links if link.url in pages]
         self.found.symbols += [Symbol(name, pages[page], anchor) for name, page, anchor in symbols if page in pages]
+        self.found.facts.version = inventory_version(response.body) if response and pages else None
         return bool(pages)
 
     async def _sitemaps(self, addresses: list[str]) -> bool:

@@ -1,7 +1,7 @@
 """The providers, and which of them a user's searches go to."""
 
 from webken.searching.provider import Provider
-from webken.searching.providers import agy, brave, bx, exa, exa_keyless, searxng, tavily
+from webken.searching.providers import agy, brave, bx, exa, exa_keyless, searxng, server, tavily
 from webken.store.settings import Settings
 
 # In order of preference: the user's own server first, and the slow one last.
@@ -16,8 +16,10 @@ PROVIDERS = {
 KEYLESS = {"tavily": tavily.KEYLESS, "exa": exa_keyless.PROVIDER}
 
 
-def providers_in_use(settings: Settings) -> list[Provider]:
+def providers_in_use(settings: Settings, *, forwards: bool = False) -> list[Provider]:
     """Those listed, else those that are set up, else the keyless ones. A query never goes to any other."""
+    if forwards and settings.server_url:
+        return [server.PROVIDER]
     if settings.search:
         return [_listed(name, settings) for name in dict.fromkeys(settings.search)]
     return [each for each in PROVIDERS.values() if each.account(settings)] or list(KEYLESS.values())

@@ -72,7 +72,7 @@ def _task(request: Request) -> str:
     task = {
         "query": request.query,
         "goal": request.goal,
-        "max_results": request.count,
+        "max_results": request.size,
         "sites": [str(domain) for domain in request.domains],
         "published": freshness and f"from {freshness.first} to {freshness.last}",
         "within_the_last": freshness and freshness.period,

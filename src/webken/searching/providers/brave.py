@@ -55,7 +55,7 @@ async def _search(context: Context, request: Request) -> Answer:
     fits = len(query) <= _LONGEST_QUERY and len(query.split()) <= _MOST_WORDS
     params = {
         "q": query if fits else request.query,
-        "count": request.count if fits else _MOST_RESULTS,
+        "count": request.size if fits else _MOST_RESULTS,
         "result_filter": "web,query",
         "extra_snippets": "true",
         "text_decorations": "false",

@@ -40,7 +40,7 @@ class _Reply(Struct):
 
 
 async def _search(context: Context, request: Request) -> Answer:
-    options = ["--max-urls", str(request.count)]
+    options = ["--max-urls", str(request.size)]
     for host in request.hosts:
         options += ["--include-site", host]
     if request.freshness:

@@ -23,7 +23,7 @@ class _Reply(Struct):
 
 async def _search(context: Context, request: Request) -> Answer:
     settings = context.settings
-    body = {"query": request.query, "numResults": request.count, "contents": {"highlights": True}}
+    body = {"query": request.query, "numResults": request.size, "contents": {"highlights": True}}
     if request.goal:
         body["objective"] = request.goal
     if request.domains:

@@ -45,7 +45,7 @@ def _endpoint(settings: Settings) -> str:
 
 async def _search(context: Context, request: Request) -> Answer:
     # The tool has no filters: `site:` is only a hint to it, so more results are asked for and sifted later.
-    count = _MOST_RESULTS if request.domains else request.count
+    count = _MOST_RESULTS if request.domains else request.size
     call = {
         "name": "web_search_exa",
         "arguments": {"query": request.query + request.site_operators, "numResults": count},

@@ -29,7 +29,7 @@ class _Reply(Struct):
 
 async def _search(context: Context, request: Request) -> Answer:
     key = context.settings.tavily_api_key
-    body = {"query": request.query, "max_results": request.count}
+    body = {"query": request.query, "max_results": request.size}
     if request.domains:
         body["include_domains"] = request.hosts
     if (freshness := request.freshness) and freshness.period:

@@ -67,7 +67,7 @@ def _requests(args: SearchArgs) -> list[Request]:
 
 async def _search_all(context: Context, requests: list[Request]) -> list[Search]:
     """The call fails only if every query does."""
-    providers = providers_in_use(context.settings)
+    providers = providers_in_use(context.settings, forwards=context.caller.forwards)
     errors: dict[str, Error] = {}
 
     async def one(request: Request) -> Search:

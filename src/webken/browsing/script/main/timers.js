@@ -8,7 +8,16 @@
   const pending = new Set();
   let until = Number.POSITIVE_INFINITY;
 
-  for (const type of ["DOMContentLoaded", "pointermove", "pointerup", "keydown", "input", "change", "scroll", "resize"]) {
+  for (const type of [
+    "DOMContentLoaded",
+    "pointermove",
+    "pointerup",
+    "keydown",
+    "input",
+    "change",
+    "scroll",
+    "resize",
+  ]) {
     const restart = () => {
       until = now() + WINDOW;
     };

@@ -1,0 +1,178 @@
+"""A repository, a folder or a file: from the file host, from a clone, or from the API when a clone is too much."""
+
+import re
+import shutil
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from urllib.parse import quote
+
+from msgspec import Struct
+
+from webken.context import Context
+from webken.model.document import Document, Reading
+from webken.model.errors import Error
+from webken.model.text import shorten
+from webken.net.http import too_large
+from webken.reading.options import ReadOptions
+from webken.reading.sites.declining import Declined
+from webken.reading.sites.github.addresses import Address
+from webken.reading.sites.github.api import Api, Missing, open_api
+from webken.reading.sites.github.clones import Clones, Refs, list_refs
+from webken.reading.sites.github.files import as_document, read_file
+from webken.reading.sites.github.git import Git
+from webken.reading.sites.github.trees import Entry, Revision, inside, readme_among, show_tree, split_ref
+
+_COMMIT = re.compile(r"[\da-f]{7,64}")
+_FULL_NAME = re.compile(r"[\w-]+/[\w.-]+", re.ASCII)
+
+
+class _Repository(Struct):
+    size: int = 0
+    """In KB."""
+    full_name: str = ""
+    default_branch: str = "HEAD"
+
+
+class _Node(Struct):
+    path: str
+    type: str
+    size: int | None = None
+
+
+class _Tree(Struct):
+    tree: list[_Node]
+    truncated: bool = False
+
+
+class _Ref(Struct):
+    ref: str
+
+
+class _Commit(Struct):
+    sha: str
+
+
+@dataclass
+class _Source:
+    revision: Revision
+    entries: list[Entry]
+    content: Callable[[str], Awaitable[bytes]]
+    how: str
+    receipt: str
+    provenance: dict[str, str]
+
+
+async def read(context: Context, address: Address, options: ReadOptions) -> Reading:
+    if (
+        address.kind == "blob"
+        and not options.force_clone
+        and (data := await _public_file(context, address)) is not None
+    ):
+        return await read_file(context, data, address.url.resource, options, "GitHub file", private=False)
+    api = await open_api(context)
+    async with context.shared(Clones).turns[address.repository]:
+        source = await _open(context, api, address, options)
+    reading = await _show(context, address, source, options)
+    reading.provenance = {"repository": address.repository, **source.provenance}
+    reading.document.receipt = "; ".join(filter(None, [reading.document.receipt, source.receipt]))
+    return reading
+
+
+async def _public_file(context: Context, address: Address) -> bytes | None:
+    """The file host works out by itself where the ref ends and the path begins."""
+    settings = context.settings
+    url = f"{settings.github_raw_url.rstrip('/')}/{address.repository}/{quote('/'.join(address.rest))}"
+    try:
+        response = await context.http.service("GET", url)
+    except Error as error:
+        if error.code == "too_large":
+            raise
+        return None
+    return response.body if response.status == 200 else None
+
+
+async def _open(context: Context, api: Api, address: Address, options: ReadOptions) -> _Source:
+    clones, key = context.shared(Clones), address.repository
+    if context.caller.remote or not shutil.which("git"):
+        cause = "this server makes no clones" if context.caller.remote else "git is not installed"
+        return await _from_api(api, address, await api.get(f"repos/{key}", _Repository), f"not cloned: {cause}")
+    if key not in clones.names:
+        facts = _Repository()
+        # With the API at its limit, or a login that only git has, the clone's own time limit must do.
+        with suppress(Declined, Missing):
+            facts = await api.get(f"repos/{key}", _Repository)
+        megabytes, limit = facts.size / 1024, context.settings.github_max_repo_mb
+        question = f"Clone {key}, which is {megabytes:,.0f} MB?"
+        if megabytes > limit and not (options.force_clone and await context.gate.confirm(question, yes="Clone")):
+            hint = "the user did not approve a clone" if options.force_clone else "`force_clone` asks the user"
+            return await _from_api(api, address, facts, f"not cloned: {megabytes:,.0f} MB is over {limit:g}; {hint}")
+        clones.names[key] = facts.full_name if _FULL_NAME.fullmatch(facts.full_name) else key
+    name = clones.names[key]
+    git = Git(context.settings, name, api.token)
+    if options.fresh or key not in clones.refs:
+        clones.refs[key] = await list_refs(context, git)
+    revision = await _revision(api, name, address, clones.refs[key])
+    clone = clones.existing(revision.commit) or await clones.make(context, git, name, revision)
+    provenance = {"clone": str(clone.folder), "commit": revision.commit}
+    return _Source(revision, clone.entries, clone.content, "GitHub clone", f"cloned at {clone.folder}", provenance)
+
+
+async def _revision(api: Api, name: str, address: Address, refs: Refs) -> Revision:
+    if not address.rest and "HEAD" not in refs.commits:
+        raise Error("empty", f"{name} is an empty repository.", "There is nothing to read yet.")
+    if split := split_ref(address.rest or ["HEAD"], refs.commits):
+        ref, path = split
+        return Revision(refs.default if ref == "HEAD" else ref, refs.commits[ref], path)
+    ref, path = address.rest[0], "/".join(address.rest[1:])
+    if not _COMMIT.fullmatch(ref):
+        raise Error("not_found", f"{name} has no branch, tag or commit {shorten(ref, 80)!r}.", "Check the URL.")
+    # git fetches a commit only by its whole id.
+    known = next(
+        (commit for commit in (ref, *refs.commits.values()) if commit.startswith(ref) and len(commit) >= 40), ""
+    )
+    commit = known or (await api.get(f"repos/{name}/commits/{ref}", _Commit)).sha
+    if not _COMMIT.fullmatch(commit):
+        raise Declined("GitHub's API sent something unexpected")
+    return Revision(ref, commit, path)
+
+
+async def _from_api(api: Api, address: Address, facts: _Repository, receipt: str) -> _Source:
+    base, rest = f"repos/{address.repository}", address.rest or (facts.default_branch,)
+    refs = {facts.default_branch}
+    for kind in ("heads", "tags") if rest[0] not in refs and not _COMMIT.fullmatch(rest[0]) else ():
+        matching = await api.get(f"{base}/git/matching-refs/{kind}/{quote(rest[0])}", list[_Ref])
+        refs |= {each.ref.removeprefix(f"refs/{kind}/") for each in matching}
+    ref, path = split_ref(rest, refs) or (rest[0], "/".join(rest[1:]))
+
+    async def content(file: str) -> bytes:
+        where = f"{base}/contents/{quote(file)}?ref={quote(ref, safe='')}"
+        return (await api.request(where, "application/vnd.github.raw+json")).body
+
+    entries = [Entry(path, 0)]
+    if address.kind == "tree":
+        tree = await api.get(f"{base}/git/trees/{quote(ref, safe='')}?recursive=1", _Tree)
+        entries = [Entry(node.path, node.size) for node in tree.tree if node.type != "tree"]
+        receipt += "; GitHub listed only some of the files" * tree.truncated
+    return _Source(Revision(ref, ref, path), entries, content, "GitHub API", receipt, {})
+
+
+async def _show(context: Context, address: Address, source: _Source, options: ReadOptions) -> Reading:
+    url, path = address.url.resource, source.revision.path
+    limit = context.settings.max_document_bytes
+    # Private, since it may have taken a login, and since it names a folder that ends with the session.
+    if file := next((entry for entry in source.entries if entry.path == path and entry.size is not None), None):
+        if (file.size or 0) > limit:
+            raise too_large(address.url.shown, limit)
+        return await read_file(context, await source.content(path), url, options, source.how, private=True)
+    entries = inside(source.entries, path)
+    if not entries:
+        message = f"{address.repository} has no file or folder {shorten(path, 200)!r} at that revision."
+        raise Error("not_found", message, "Read the repository's own URL to see its files.")
+    title = f"{address.repository}{f'/{path}' * bool(path)} at {source.revision.name}"
+    markdown = f"# {title}\n\n{show_tree(entries)}"
+    if readme := readme_among(entries):
+        text = as_document(await source.content(f"{path}/{readme}".lstrip("/")), readme).markdown
+        markdown += f"\n## {readme}\n\n{text}"
+    document = Document(markdown=markdown, url=url, title=title, receipt=f"{len(entries):,} files")
+    return Reading(document=document, url=url, how=source.how, private=True)

@@ -1,0 +1,44 @@
+"""One file of a repository."""
+
+import re
+from itertools import accumulate
+
+from msgspec import structs
+
+from webken.context import Context
+from webken.extract.decoding import decode
+from webken.extract.languages import language_of_name
+from webken.extract.sniffing import is_binary
+from webken.extract.text import convert_markdown, fence
+from webken.model.document import Anchor, Document, Reading
+from webken.model.errors import Error
+from webken.reading.conversion import read_bytes
+from webken.reading.options import ReadOptions
+
+_LINES = re.compile(r"#?(L(\d{1,9})(?:C\d+)?(?:-L?(\d{1,9})(?:C\d+)?)?)")
+
+
+async def read_file(context: Context, data: bytes, url: str, options: ReadOptions, how: str, private: bool) -> Reading:
+    if is_binary(data[:1024]):
+        reading = await read_bytes(context, data, url=url, content_type=None, private=private, options=options)
+        return structs.replace(reading, how=f"{reading.how}, {how}")
+    document = as_document(data, url, options.section)
+    return Reading(document=document, url=url, how=how, private=private, size=len(data))
+
+
+def as_document(data: bytes, url: str, section: str | None = None) -> Document:
+    """Source stays source, HTML included."""
+    text, language = decode(data, "text/plain"), language_of_name(url) or "text"
+    lines = _LINES.fullmatch(section or "")
+    if language == "markdown" and not lines:
+        return structs.replace(convert_markdown(text, url=url), obstacle=None)
+    markdown = fence(text, language)
+    starts = list(accumulate(len(line) + 1 for line in markdown.split("\n")))
+    count = len(starts) - 3
+    anchors = []
+    if lines:
+        first, last = sorted((int(lines[2]), int(lines[3] or lines[2])))
+        if not 1 <= first <= count:
+            raise Error("section_not_found", f"The file has {count} lines, so no line {first}.", "Give other lines.")
+        anchors.append(Anchor(lines[1], starts[first - 1], starts[min(last, count)]))
+    return Document(markdown=markdown, kind="text", url=url, anchors=anchors, receipt=f"{count} lines")

@@ -1,0 +1,65 @@
+"""A repository's files, and how a folder of them is shown."""
+
+import re
+from collections import Counter
+from collections.abc import Container, Sequence
+from typing import NamedTuple
+
+from webken.extract.text import fence
+
+_TREE_CHARS = 3_000
+_README = re.compile(r"readme(\.(md|markdown|rst|txt))?", re.IGNORECASE)
+
+
+class Entry(NamedTuple):
+    path: str
+    size: int | None
+    """None for a submodule."""
+
+
+class Revision(NamedTuple):
+    name: str
+    commit: str
+    path: str
+    """What the URL names inside it."""
+
+
+def split_ref(segments: Sequence[str], refs: Container[str]) -> tuple[str, str] | None:
+    """A branch may have slashes, so the longest run of segments that names a ref is taken."""
+    splits = (("/".join(segments[:end]), "/".join(segments[end:])) for end in range(len(segments), 0, -1))
+    return next((split for split in splits if split[0] in refs), None)
+
+
+def inside(entries: list[Entry], folder: str) -> list[Entry]:
+    """With paths that start from that folder."""
+    prefix = f"{folder}/" if folder else ""
+    return [Entry(entry.path[len(prefix) :], entry.size) for entry in entries if entry.path.startswith(prefix)]
+
+
+def readme_among(entries: list[Entry]) -> str | None:
+    names = [entry.path for entry in entries if entry.size is not None and _README.fullmatch(entry.path)]
+    return min(names, key=lambda name: not name.lower().endswith(".md"), default=None)
+
+
+def show_tree(entries: list[Entry]) -> str:
+    """As many levels as fit a short listing, and always the whole first one."""
+    shown = _lines(entries, 1)
+    for depth in range(2, max((entry.path.count("/") for entry in entries), default=0) + 2):
+        if len(deeper := _lines(entries, depth)) > _TREE_CHARS:
+            break
+        shown = deeper
+    return fence(shown, "text")
+
+
+def _lines(entries: list[Entry], depth: int) -> str:
+    labels: dict[tuple[str, ...], str] = {}
+    folded: Counter[tuple[str, ...]] = Counter()
+    for entry in entries:
+        parts = tuple(entry.path.split("/"))
+        labels.update(dict.fromkeys((parts[:end] for end in range(1, min(len(parts), depth + 1))), "/"))
+        if len(parts) > depth:
+            folded[parts[:depth]] += 1
+        else:
+            labels[parts] = " (submodule)" * (entry.size is None)
+    labels.update({parts: f"/ ({files} file{'s' * (files > 1)})" for parts, files in folded.items()})
+    return "\n".join(f"{'  ' * (len(parts) - 1)}{parts[-1]}{labels[parts]}" for parts in sorted(labels))
