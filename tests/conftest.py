@@ -6,6 +6,7 @@ import pytest
 from hypothesis import settings
 
 from support.network import Internet
+from support.services import Services
 from support.site import Site
 from webken import Session
 
@@ -67,3 +68,17 @@ async def online(internet):
     """A session on default settings, on the made-up internet."""
     async with Session(network=internet.network()) as session:
         yield session
+
+
+@pytest.fixture
+def services(tmp_path, monkeypatch):
+    """Stand-ins for search and Context7. `services.use("exa")` sets providers up; until then none is."""
+    with Services(tmp_path) as stand_ins:
+
+        def use(*providers, listed=True):
+            for name, value in stand_ins.environment(*providers, listed=listed).items():
+                monkeypatch.setenv(name, value)
+
+        stand_ins.use = use
+        use()
+        yield stand_ins

@@ -23,7 +23,10 @@ EPOCHS = 40
 PAGES_A_BATCH = 8
 RATE, DECAY = 4e-3, 0.1
 DROPOUT, TERM_DROPOUT = 0.15, 0.3
-F1_WEIGHT = 1.0
+F1_WEIGHT = 3.0
+ARTICLE_SHARE = 1.0
+NOISE = 0.0
+PAGE_NOISE = 0.0
 
 
 class Trainee(Network):
@@ -46,7 +49,14 @@ class Trainee(Network):
     def judge(self, batch: Batch, kept_terms: torch.Tensor) -> list[torch.Tensor]:
         vectors = self.weights["vectors"][batch.terms] * (kept_terms * (batch.terms > 0))[:, None]
         meanings = torch.zeros(len(batch.inputs.numbers), MEANING).index_add(0, batch.term_regions, vectors)
-        return self.chances(batch.inputs, meanings.tanh())
+        inputs = batch.inputs
+        if self.dropout:
+            numbers = dropout(inputs.numbers, NOISE)
+            numbers = numbers + PAGE_NOISE * torch.randn(64, numbers.shape[1])[
+                torch.arange(len(numbers)) * 64 // len(numbers)
+            ] * numbers.std(0)
+            inputs = inputs._replace(numbers=numbers)
+        return self.chances(inputs, meanings.tanh())
 
 
 def new_weights(example: Example, terms: int) -> dict[str, torch.Tensor]:
@@ -80,7 +90,9 @@ def loss_of(rounds: list[torch.Tensor], batch: Batch) -> torch.Tensor:
 
 
 def batches(examples: list[Example], terms: dict[str, np.ndarray]) -> Iterator[Batch]:
+    # Articles are half of the pages and the easiest, so an epoch sees only some of them.
     shuffled = random.sample(examples, len(examples))
+    shuffled = [each for each in shuffled if each.kind != "article" or random.random() < ARTICLE_SHARE]
     for start in range(0, len(shuffled), PAGES_A_BATCH):
         pages = shuffled[start : start + PAGES_A_BATCH]
         yield batch_of(pages, [terms[page.id] for page in pages])
@@ -95,9 +107,8 @@ def train(examples: list[Example], report: Callable[[str], None] = print, seed: 
     trainee = Trainee(new_weights(examples[0], len(vocabulary)))
     trainee.dropout = DROPOUT
     optimizer = torch.optim.AdamW(trainee.weights.values(), weight_decay=DECAY)
-    steps = EPOCHS * -(-len(examples) // PAGES_A_BATCH)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, RATE, total_steps=steps, pct_start=0.1)
     for epoch in range(EPOCHS):
+        optimizer.param_groups[0]["lr"] = RATE * min((epoch + 1) / 3, 1) * (1 - epoch / EPOCHS)
         losses = []
         for batch in batches(examples, terms):
             # A term goes from a whole batch at once, or the regions that repeat it would give it away.
@@ -107,7 +118,6 @@ def train(examples: list[Example], report: Callable[[str], None] = print, seed: 
             loss.backward()
             torch.nn.utils.clip_grad_norm_(trainee.weights.values(), 1.0)
             optimizer.step()
-            schedule.step()
             losses.append(loss.item())
         report(f"epoch {epoch + 1}: loss {np.mean(losses):.3f}")
     weights = {name: values.detach().numpy().astype(np.float16) for name, values in trainee.weights.items()}

@@ -1,11 +1,4 @@
-"""Stand-ins for the search services, Context7 and the `bx` and `agy` commands, all on one loopback server.
-
-with Services(tmp_path) as services:
-    for name, value in services.environment("exa").items():
-        monkeypatch.setenv(name, value)
-    services.hits = [Hit("https://a.test/page", "Title", "An excerpt.")]
-    services.fail("exa", "outage", times=1)
-"""
+"""Stand-ins for the search services, Context7 and the `bx` and `agy` commands, all on one loopback server."""
 
 import json
 import os

@@ -65,6 +65,7 @@ class Profile(ABC):
     """If not, a tab reports its console only once `get_console_logs` or `check` asks: sites can detect it."""
     viewport: ClassVar[tuple[int, int] | None] = None
     """The size that tabs start with. None leaves them the size of their window."""
+    when_closed: ClassVar[str] = "The browser is closed."
     listener: Listener
     """Set before the first call."""
 
@@ -128,6 +129,9 @@ class Profile(ABC):
 
     async def set_cookies(self, context: "Context", cookies: list[Json]) -> None:
         raise NotImplementedError
+
+    def using(self, tab: str) -> None:  # noqa: B027
+        """A step is about to work in this tab."""
 
     async def point(self, tab: str, x: float, y: float, *, click: bool) -> None:  # noqa: B027
         """Input is about to land here, in the top frame's CSS pixels."""

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from webken.browsing.browser import Browser
 from webken.browsing.frames import Frame
-from webken.browsing.profile import CdpError, Json
+from webken.browsing.profile import CdpError, Effect, Json
 from webken.browsing.steps import Step
 from webken.browsing.tab import PARSE_SECONDS, Tab, dialog_error
 from webken.model.errors import Error
@@ -29,6 +29,7 @@ class Run:
     step: Step
     reserve: float
     """The step ends when this many seconds of the call remain. Time spent on a prompt does not count."""
+    effect: Effect = "navigate"
     started: float = field(default_factory=monotonic)
     sent_input: bool = False
 
@@ -75,7 +76,15 @@ class Run:
         if tab.has_dialog:
             raise dialog_error()
         await asyncio.shield(tab.prepare())
+        self.browser.profile.using(tab.id)
         return tab
+
+    async def approve(self, frame: Frame) -> None:
+        """A frame of another origin needs an approval of its own."""
+        while frame.parent and frame.url.startswith("about:"):
+            frame = frame.parent
+        if frame.parent and self.effect == "act":
+            await self.browser.profile.before(self.context, self.step, self.effect, frame.url)
 
     async def send_input(self, tab: Tab, *commands: Awaitable[Json]) -> None:
         """All at once and in order. The input may close its own tab before it is acknowledged."""

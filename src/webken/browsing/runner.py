@@ -41,7 +41,8 @@ async def run_steps(browser: Browser, context: "Context", steps: Sequence[Step])
                 await browser.list_tabs()
             for step, following in zip(steps, [*steps[1:], None], strict=True):
                 allowed = step.timeout + _BEYOND_TIMEOUT if step.timeout else context.deadline.remaining
-                run = Run(context, browser, step, max(reserve, context.deadline.remaining - allowed))
+                ends_at = max(reserve, context.deadline.remaining - allowed)
+                run = Run(context, browser, step, ends_at, ACTIONS[step.action].effect)
                 runs.append(run)
                 try:
                     await watched(run, _perform(run, following))
@@ -96,7 +97,11 @@ async def watched(run: Run, work: Coroutine[Any, Any, None]) -> None:
 
 async def _perform(run: Run, following: Step | None) -> None:
     browser, step, action = run.browser, run.step, ACTIONS[run.step.action]
-    await browser.profile.before(run.context, step, action.effect, browser.url)
+    approved: str | None = ""
+    # The page may move on while the user is asked.
+    while approved != (page := browser.url):
+        await browser.profile.before(run.context, step, action.effect, page)
+        approved = page
     await action.run(run)
     if action.effect != "navigate":
         await browser.profile.after(run.context, step, action.effect, browser.url)

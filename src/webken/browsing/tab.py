@@ -6,7 +6,7 @@ from time import monotonic
 from typing import TYPE_CHECKING, Any
 
 from webken.browsing.console import console_entry
-from webken.browsing.frames import Frame
+from webken.browsing.frames import Frame, main_world_script
 from webken.browsing.logs import Entry
 from webken.browsing.profile import CdpError, Json
 from webken.browsing.tasks import spawn
@@ -62,7 +62,10 @@ class Tab:
         return self._prepared
 
     async def _enable(self, session: str | None, *, is_worker: bool) -> None:
-        commands: dict[str, Json] = {} if is_worker else {"Page.enable": {}, "Page.getFrameTree": {}}
+        commands: dict[str, Json] = {}
+        if not is_worker:
+            commands |= {"Page.enable": {}, "Page.getFrameTree": {}}
+            commands["Page.addScriptToEvaluateOnNewDocument"] = {"source": main_world_script("timers")}
         commands["Network.enable"] = {"maxTotalBufferSize": 0, "maxResourceBufferSize": 0, "maxPostDataSize": 0}
         if self._watches_console:
             commands |= {"Runtime.enable": {}, "Log.enable": {}}

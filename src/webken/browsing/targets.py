@@ -90,6 +90,7 @@ async def look(run: Run, selector: str, within: str | None) -> Target:
     """One look for exactly one element."""
     frame, found = await search(run, selector, within)
     if found["count"] == 1:
+        await run.approve(frame)
         return Target(frame, found["ref"])
     if found["count"]:
         message = f"{_shown(selector)} matches {found['count']} elements."

@@ -33,8 +33,8 @@ class Question:
 Asker = Callable[[Question], Awaitable[str | None]]
 
 
-def _ignore(message: str) -> None:
-    """Progress that nobody watches."""
+def _ignore(*_: object) -> None:
+    """For what nobody watches."""
 
 
 @dataclass(frozen=True)
@@ -61,4 +61,6 @@ class Caller:
     password: str | None = field(default=None, repr=False)
     """For an encrypted PDF. Never a tool argument, so that it stays out of transcripts."""
     progress: Callable[[str], None] = _ignore
+    stop_turn: Callable[[], None] = _ignore
+    """The user pressed Stop in their Chrome."""
     spell: Speller = spell_as_tool_call

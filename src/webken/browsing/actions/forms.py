@@ -13,6 +13,7 @@ from webken.model.errors import Error
 from webken.model.text import Quote, shorten
 
 _OPTIONS_SHOWN = 50
+_HAS_FOCUS = "function () { return this.getRootNode().activeElement === this }"
 
 
 async def _field(run: Run, kind: str) -> tuple[Target, Target | None]:
@@ -62,19 +63,19 @@ async def press(run: Run) -> None:
         target = await locate(run, run.step.selector)
         if not await target.frame.call("focus", target.ref):
             raise await unready(target, "does not take the focus")
-    await _check_focus(tab)
+    await _check_focus(run, tab)
     await _press(run, tab, chords)
     await run.settle(tab)
 
 
-async def _check_focus(tab: Tab) -> None:
+async def _check_focus(run: Run, tab: Tab) -> None:
     """Keys go to the frame that has the focus, which Tab can move into one that is not approved."""
     for frame in list(tab.frames.values()):
-        is_off_limits = frame.parent and frame.parent.readable and not frame.readable
-        if is_off_limits and await frame.call_on_owner(
-            "function () { return this.getRootNode().activeElement === this }"
-        ):
+        if not (frame.parent and frame.parent.readable and await frame.call_on_owner(_HAS_FOCUS)):
+            continue
+        if not frame.readable:
             raise Error("not_permitted", "The focus is in a frame that is not approved.", "Give a `selector` to focus.")
+        await run.approve(frame)
 
 
 async def select_option(run: Run) -> None:

@@ -38,7 +38,8 @@ async def list_tabs(run: Run) -> None:
 
 async def new_tab(run: Run) -> None:
     url = run.step.url and await run.browser.profile.admit(run.context, run.step.url)
-    tab = await run.browser.open_tab()
+    await run.browser.open_tab()
+    tab = await run.tab()
     run.said.append(f"Opened tab {list(run.browser.tabs).index(tab.id)}.")
     if url:
         await visit(run, tab, url)
@@ -68,7 +69,7 @@ async def close_tab(run: Run) -> None:
 
 async def close(run: Run) -> None:
     await run.browser.close()
-    run.said.append("The browser is closed.")
+    run.said.append(run.browser.profile.when_closed)
 
 
 async def set_viewport(run: Run) -> None:

@@ -22,7 +22,10 @@ async def navigate(run: Run) -> None:
 
 
 async def some_tab(run: Run) -> Tab:
-    return await run.tab() if run.browser.active else await run.browser.open_tab()
+    """No debugger may attach to one of the browser's own pages."""
+    if not (run.browser.url or "").startswith(("http", "file:", "about:", "blob:", "data:")):
+        await run.browser.open_tab()
+    return await run.tab()
 
 
 async def visit(run: Run, tab: Tab, url: str) -> None:

@@ -5,7 +5,6 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from webken.browsing.frames import main_world_script
 from webken.browsing.isolated.chromium import Chromium
 from webken.browsing.isolated.downloads import Downloads
 from webken.browsing.isolated.guard import Guard
@@ -104,9 +103,7 @@ class Compartment:
         maker = self.tabs.get(target.get("openerId", "")) if kind == "page" else parent if kind == "worker" else None
         self.guard.commit(session, self.guard.documents.get(maker or "", target["url"]))
         commands: dict[str, Json] = {"Fetch.enable": {}}
-        if kind in ("page", "iframe"):
-            commands["Page.addScriptToEvaluateOnNewDocument"] = {"source": main_world_script("timers")}
-        elif tab is None:
+        if tab is None:
             commands |= {"Network.enable": {"maxTotalBufferSize": 0}, "Runtime.runIfWaitingForDebugger": {}}
         for method, params in commands.items():
             spawn(self.process.send(session, method, params))

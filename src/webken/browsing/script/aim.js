@@ -21,6 +21,8 @@ const SPOTS = [
 /** @param {Point} point */
 function elementAt({ x, y }) {
   let element = document.elementFromPoint(x, y);
+  // Our Stop button moves aside before input lands.
+  if (element?.localName === "webken-overlay") element = document.elementsFromPoint(x, y)[1] ?? null;
   while (element?.shadowRoot) {
     const inner = element.shadowRoot.elementFromPoint(x, y);
     if (!inner || inner === element) break;

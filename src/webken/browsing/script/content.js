@@ -31,7 +31,7 @@ export function markup(ref, form) {
   /** @param {Node} node @returns {Node[]} */
   const copy = (node) => {
     if (!(node instanceof Element) || node instanceof HTMLTemplateElement) return [inert.importNode(node, true)];
-    if (form !== "source" && node.localName === "noscript") return [];
+    if (node.localName === "webken-overlay" || (form !== "source" && node.localName === "noscript")) return [];
     if (form === "displayed" && getComputedStyle(node).display === "none") return [];
     const closed = node instanceof HTMLDetailsElement && form === "flat";
     const children = [...(form === "source" || closed ? node.childNodes : childrenOf(node))].flatMap(copy);

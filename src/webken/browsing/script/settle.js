@@ -24,7 +24,7 @@ export function inMotion(root = document) {
 /** Whether short timers or animations are still to finish, a frame from now. */
 export async function isBusy() {
   await nextFrame();
-  // timers.js, where the profile installs it, cancels this event while a timer is pending.
+  // timers.js cancels this event while a timer is pending.
   const timers = !window.dispatchEvent(new Event("webken-timers", { cancelable: true }));
   const roots = [...document.querySelectorAll("*")].flatMap((element) => element.shadowRoot ?? []);
   return timers || [document, ...roots].some((root) => inMotion(root).length > 0);

@@ -44,7 +44,7 @@ def locked(folder: Path, name: str) -> Package | None:
     if entry := lock.packages.get(f"node_modules/{name}") or lock.dependencies.get(name):
         return Package(name=name, version=entry.version, ecosystem="node", found_in=str(folder / "package-lock.json"))
     wanted = re.escape(name)
-    # Each pattern finds the project's own dependency, not another package's copy of it, where the file tells them apart.
+    # Where the file tells them apart, these find the project's own dependency and not another package's copy.
     patterns = {
         "pnpm-lock.yaml": rf"^ +'?{wanted}'?:\r?\n +specifier: .*\n +version: (\d[\w.+-]*)",
         "yarn.lock": rf'^"?{wanted}@.*:\r?\n +version:? "?(\d[\w.+-]*)',

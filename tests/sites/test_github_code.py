@@ -1,0 +1,142 @@
+import base64
+import os
+from pathlib import Path
+
+import pytest
+
+from support.github import TOKEN
+from support.pages import failure, quoted
+from support.site import Response
+from webken import Session
+from webken.model.caller import Caller
+
+KIT = "https://github.com/acme/kit"
+SOURCE = "".join(f"line_{number} = {number}\n" for number in range(1, 31))
+
+
+@pytest.fixture
+def kit(github):
+    repository = github.repository("acme/kit")
+    repository.first = repository.commit({"README.md": "# Kit\n\nIt retries.\n", "src/kit/core.py": SOURCE})
+    repository.git("tag", "--annotate", "--message=One", "v1.0")
+    repository.git("switch", "--create", "feature/fast/path")
+    repository.commit({"src/kit/fast.py": "fast = True\n"})
+    repository.git("switch", "main")
+    repository.commit({"logo.bin": b"\x00\x01\x02" * 50, "page.html": "<!doctype html><p>Hello"})
+    return repository
+
+
+async def test_the_root_gives_the_tree_the_readme_and_a_shallow_private_clone(online, github, kit):
+    result = await online.fetch(KIT)
+    clone = Path(result.data.pages[0].provenance["clone"])
+    assert "src/\n  kit/\n    core.py" in result.text
+    assert "It retries." in result.text
+    assert str(clone) in result.text
+    assert (clone / "src/kit/core.py").read_text() == SOURCE
+    assert (clone / ".git/shallow").exists()
+    assert clone.stat().st_mode & 0o077 == 0
+
+    assert "core.py" in (await online.fetch(f"{KIT}/tree/main/src")).text
+    assert github.fetches == 1
+    await online.aclose()
+    assert not clone.exists()
+
+
+async def test_branches_with_slashes_tags_and_commit_ids(online, kit):
+    assert "fast.py" in (await online.fetch(f"{KIT}/tree/feature/fast/path/src/kit")).text
+    for ref in ("v1.0", kit.first, kit.first[:8]):
+        text = (await online.fetch(f"{KIT}/tree/{ref}")).text
+        assert "core.py" in text
+        assert "logo.bin" not in text
+    assert "no branch, tag or commit" in (await failure(online.fetch(f"{KIT}/tree/--upload-pack=x"))).message
+    assert "no file or folder" in (await failure(online.fetch(f"{KIT}/tree/main/nowhere"))).message
+
+
+async def test_a_public_file_needs_no_clone(online, github, kit):
+    assert quoted((await online.fetch(f"{KIT}/blob/main/src/kit/core.py")).text) == [f"```python\n{SOURCE}```"]
+    assert "<p>Hello" in (await online.fetch(f"{KIT}/blob/main/page.html")).text
+    assert (await online.fetch(f"{KIT}/blob/main/logo.bin")).data.pages[0].kind == "binary"
+    assert all(path.startswith("/raw/") for path in github.paths)
+
+
+@pytest.mark.parametrize(("anchor", "lines"), [("L5", [5]), ("L5-L7", [5, 6, 7]), ("L29C2-L99C7", [29, 30])])
+async def test_line_anchors(online, kit, anchor, lines):
+    code = "".join(f"line_{number} = {number}\n" for number in lines)
+    assert quoted((await online.fetch(f"{KIT}/blob/main/src/kit/core.py#{anchor}")).text) == [f"```python\n{code}```"]
+
+
+async def test_a_private_repository_is_read_with_the_login_of_gh(online, github, kit, tmp_path, monkeypatch, home):
+    kit.private = True
+    assert "gh auth login" in (await failure(online.fetch(KIT))).remedy
+    assert not list(home.glob("cache/**/clones/*"))
+
+    gh = tmp_path / "bin" / "gh"
+    gh.parent.mkdir()
+    gh.write_text(f'#!/bin/sh\n[ "$1 $2" = "auth token" ] && echo {TOKEN}')
+    gh.chmod(0o755)
+    monkeypatch.setenv("PATH", f"{gh.parent}{os.pathsep}{os.environ['PATH']}")
+    async with Session() as web:
+        assert "line_30" in (await web.fetch(f"{KIT}/blob/main/src/kit/core.py")).text
+        assert TOKEN in base64.b64decode(github.requests[-1].headers["Authorization"].split()[1]).decode()
+        assert not any(TOKEN.encode() in path.read_bytes() for path in home.rglob("*") if path.is_file())
+    assert not any(b"line_30" in path.read_bytes() for path in home.rglob("*") if path.is_file())
+
+
+async def test_no_link_reads_outside_the_repository(online, kit, tmp_path):
+    (tmp_path / "secret.txt").write_text("the outside secret")
+    (kit.folder / "README.md").unlink()
+    (kit.folder / "README.md").symlink_to(tmp_path / "secret.txt")
+    kit.commit({})
+    result = await online.fetch(KIT)
+    assert "outside secret" not in result.text
+    assert not Path(result.data.pages[0].provenance["clone"], "README.md").is_symlink()
+    assert (await failure(online.fetch(f"{KIT}/tree/main/..%2f..%2fsecret.txt"))).code == "bad_url"
+
+
+async def test_a_large_repository_comes_from_the_api_unless_the_user_agrees(online, github, kit):
+    kit.kilobytes = 400 * 1024
+    for arguments in ({}, {"force_clone": True}):
+        text = (await online.fetch(KIT, **arguments)).text
+        assert "not cloned: 400 MB" in text
+        assert "It retries." in text
+    assert "fast.py" in (await online.fetch(f"{KIT}/tree/feature/fast/path/src")).text
+    assert github.fetches == 0
+
+    asked = []
+    async with Session(ask=lambda question: asked.append(question.title) or "yes") as web:
+        assert "cloned at" in (await web.fetch(KIT, force_clone=True)).text
+    assert asked == ["Clone acme/kit, which is 400 MB?"]
+
+
+async def test_a_clone_that_hangs_leaves_nothing(online, github, kit, tmp_path, monkeypatch):
+    usual = github.fallback
+    github.fallback = lambda request: github.closing.wait() if b"command=fetch" in request.body else usual(request)
+    monkeypatch.setenv("WEBKEN_GITHUB_CLONE_TIMEOUT", "0.5")
+    monkeypatch.setenv("WEBKEN_GITHUB_CLONE_FOLDER", str(tmp_path / "clones"))
+    assert "took more than 0.5 seconds" in (await failure(online.fetch(KIT))).message
+    assert not list((tmp_path / "clones").iterdir())
+
+
+async def test_git_follows_no_redirect_and_asks_for_no_password(online, github, other_site):
+    github["/git/acme/kit.git/info/refs"] = Response(status=301, headers={"Location": other_site.origin + "/info/refs"})
+    assert (await failure(online.fetch(KIT))).code == "clone_failed"
+    assert other_site.connections == 0
+    github["/git/acme/kit.git/info/refs"] = Response(status=401, headers={"WWW-Authenticate": "Basic"})
+    assert (await failure(online.fetch(KIT))).code == "not_found"
+
+
+async def test_a_renamed_repository_is_followed(online, github, kit):
+    github["/api/repos/acme/old"] = Response(status=301, headers={"Location": f"{github.origin}/api/repos/acme/kit"})
+    assert "It retries." in (await online.fetch("https://github.com/acme/old")).text
+
+
+async def test_nothing_is_asked_of_github_without_leave(online, github, kit, monkeypatch):
+    monkeypatch.setenv("WEBKEN_MODE", "strict")
+    assert (await failure(online.fetch(KIT))).code == "not_permitted"
+    assert github.connections == 0
+
+
+async def test_a_servers_callers_get_no_clone_and_no_login(online, github, kit, monkeypatch):
+    monkeypatch.setenv("GITHUB_TOKEN", TOKEN)
+    assert "makes no clones" in (await online.call("web_fetch", {"url": KIT}, caller=Caller(remote=True))).text
+    assert not any("Authorization" in request.headers for request in github.requests)
