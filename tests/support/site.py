@@ -39,14 +39,14 @@ class Site(ThreadingHTTPServer):
 
     request_queue_size = 256
 
-    def __init__(self, tls=None):
-        super().__init__(("127.0.0.1", 0), Handler)
+    def __init__(self, tls=None, port=0, fallback=None):
+        super().__init__(("127.0.0.1", port), Handler)
         if tls:
             self.socket = tls.wrap_socket(self.socket, server_side=True, do_handshake_on_connect=False)
         self.port = self.server_port
         self.origin = f"{'https' if tls else 'http'}://127.0.0.1:{self.port}"
         self.pages = {}
-        self.fallback = Response("Nothing here", 404, "text/plain")
+        self.fallback = fallback or Response("Nothing here", 404, "text/plain")
         self.requests = []
         self.connections = 0
         self.closing = threading.Event()

@@ -29,8 +29,8 @@ def _bundle() -> str:
 
 
 @cache
-def main_world_script(name: str) -> str:
-    return (SCRIPTS / "main" / f"{name}.js").read_text(encoding="utf-8")
+def main_world_script() -> str:
+    return "".join(file.read_text(encoding="utf-8") for file in sorted(SCRIPTS.glob("main/*.js")))
 
 
 class Frame:

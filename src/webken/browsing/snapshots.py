@@ -3,7 +3,7 @@
 import asyncio
 from contextlib import suppress
 
-from webken.browsing.frames import CHILD_PATIENCE, Frame, main_world_script
+from webken.browsing.frames import CHILD_PATIENCE, Frame
 from webken.browsing.profile import CdpError
 
 _MOST_FRAMES = 30
@@ -17,9 +17,6 @@ async def snapshot(frame: Frame, ref: str | None = None, *, with_urls: bool = Fa
 
 
 async def _lines(frame: Frame, ref: str | None, with_urls: bool, entered: list[Frame]) -> list[str]:
-    await frame.world()
-    if frame.parent is None or frame.session != frame.parent.session:
-        await frame.send("Runtime.evaluate", expression=main_world_script("listeners"), includeCommandLineAPI=True)
     taken = await frame.call("snapshot", ref, with_urls)
     if frame.parent is None:
         frame.tab.title = taken["title"]

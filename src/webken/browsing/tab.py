@@ -65,7 +65,7 @@ class Tab:
         commands: dict[str, Json] = {}
         if not is_worker:
             commands |= {"Page.enable": {}, "Page.getFrameTree": {}}
-            commands["Page.addScriptToEvaluateOnNewDocument"] = {"source": main_world_script("timers")}
+            commands["Page.addScriptToEvaluateOnNewDocument"] = {"source": main_world_script(), "runImmediately": True}
         commands["Network.enable"] = {"maxTotalBufferSize": 0, "maxResourceBufferSize": 0, "maxPostDataSize": 0}
         if self._watches_console:
             commands |= {"Runtime.enable": {}, "Log.enable": {}}
@@ -145,7 +145,9 @@ class Tab:
             return
         answered, _ = await asyncio.wait([spawn(self.send("Runtime.evaluate", expression="0"))], timeout=1)
         if not answered:
-            await self.send("Runtime.terminateExecution")
+            # An extension may not do this.
+            with suppress(CdpError):
+                await self.send("Runtime.terminateExecution")
 
     def event(self, session: str | None, method: str, params: Json) -> None:
         if method.startswith("Network."):

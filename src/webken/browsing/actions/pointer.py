@@ -10,6 +10,7 @@ from webken.browsing.tab import Tab
 from webken.browsing.targets import NotReady, Point, Purpose, Target, aim, locate, look, patiently, scope, unready
 
 _DRAG_MOVES = 5
+_LOOKS_FOR_A_START = 5
 _HELD = {"button": "left", "buttons": 1}
 
 
@@ -75,20 +76,21 @@ async def scroll(run: Run) -> None:
             point = await patiently(run, lambda: aim(owner, "hover"))
         down = step.delta_y or (0 if step.delta_x else view["height"])
         await run.send_input(tab, _mouse(tab, "mouseWheel", point, deltaX=step.delta_x or 0, deltaY=down))
-        await _come_to_rest(frame.tab)
+        await _come_to_rest(tab, view)
     await run.settle(tab, frame)
     view = await frame.call("viewport")
     run.value = view
     run.said.append(f"The page shows {view['y']}-{view['y'] + view['height']} of {view['pageHeight']} pixels.")
 
 
-async def _come_to_rest(tab: Tab) -> None:
-    """A wheel is answered before the scrolling that it starts."""
+async def _come_to_rest(tab: Tab, start: Json) -> None:
+    """A wheel is answered before the scrolling that it starts, which may be smooth."""
     earlier = None
-    for _ in range(30):
+    for look_number in range(30):
         await tab.main.call("nextFrame")
         await tab.main.call("nextFrame")
-        if (view := await tab.main.call("viewport")) == earlier:
+        view = await tab.main.call("viewport")
+        if view == earlier and (view != start or look_number > _LOOKS_FOR_A_START):
             return
         earlier = view
 

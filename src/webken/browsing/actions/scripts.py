@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+from functools import partial
 
 from webken.browsing.profile import CdpError, Json
 from webken.browsing.run import Run
@@ -10,12 +11,12 @@ from webken.model.errors import Error
 from webken.model.text import Quote
 
 SCRIPT_SECONDS = 10
+_STOPPING_SECONDS = 0.05
 _LONGEST_RESULT = 5_000_000
 _GROUP = "webken-evaluate"
-# A function is called and a promise awaited; what JSON would drop is written out.
+# A promise is awaited, and what JSON would drop is written out.
 _AS_JSON = f"""async function () {{
-  let value = await this;
-  if (typeof value === "function") value = await value();
+  const value = await this;
   const plain = (_, each) =>
     each instanceof Element ? each.outerHTML
     : each instanceof Error || typeof each === "bigint" ? String(each)
@@ -33,7 +34,7 @@ async def evaluate(run: Run) -> None:
     await run.browser.collect_secrets()
     try:
         async with asyncio.timeout(seconds):
-            encoded = await _result_of(tab, run.step.script or "")
+            encoded = await _result_of(tab, run.step.script or "", seconds + _STOPPING_SECONDS)
     except TimeoutError:
         await tab.unstick()
         message = f"The script did not finish within {round(seconds, 1):g} seconds."
@@ -47,11 +48,15 @@ async def evaluate(run: Run) -> None:
     await run.browser.collect_secrets()
 
 
-async def _result_of(tab: Tab, script: str) -> str | None:
-    options = {"replMode": True, "awaitPromise": True, "userGesture": True, "objectGroup": _GROUP}
-    reply = await tab.send("Runtime.evaluate", expression=script, **options)
+async def _result_of(tab: Tab, script: str, seconds: float) -> str | None:
+    """The browser itself stops synchronous code after these seconds."""
+    options: Json = {"replMode": True, "awaitPromise": True, "userGesture": True, "objectGroup": _GROUP}
+    evaluate = partial(tab.send, "Runtime.evaluate", timeout=seconds * 1000, **options)
+    reply = await evaluate(expression=script)
     if "exceptionDetails" in reply and "Illegal return" in _thrown(reply):
-        reply = await tab.send("Runtime.evaluate", expression=f"(async () => {{{script}\n}})", **options)
+        reply = await evaluate(expression=f"(async () => {{{script}\n}})()")
+    elif reply["result"]["type"] == "function" and "[native code]" not in reply["result"]["description"]:
+        reply = await evaluate(expression=f"({reply['result']['description']})()")
     result = reply["result"]
     if "exceptionDetails" not in reply and "objectId" not in result:
         if "unserializableValue" in result:

@@ -189,6 +189,7 @@ function isClickable(element, style, parentCursor) {
 
 /** @param {string | null} ref @param {boolean} withUrls */
 export function snapshot(ref, withUrls) {
+  window.dispatchEvent(new Event("webken-listeners"));
   const outline = new Outline(withUrls);
   const root = elementOf(ref);
   outline.element(root, "auto");

@@ -14,7 +14,7 @@ const COMMANDS = names({
   Network: "enable",
   Page: `addScriptToEvaluateOnNewDocument captureScreenshot createIsolatedWorld enable getFrameTree getNavigationHistory
     navigate navigateToHistoryEntry reload setInterceptFileChooserDialog stopLoading`,
-  Runtime: "callFunctionOn enable evaluate releaseObjectGroup runIfWaitingForDebugger terminateExecution",
+  Runtime: "callFunctionOn enable evaluate releaseObjectGroup runIfWaitingForDebugger",
   Target: "setAutoAttach",
 });
 const CHILDREN = [{ type: "iframe" }, { type: "worker" }];

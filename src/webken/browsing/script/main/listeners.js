@@ -1,16 +1,23 @@
-// Runs in the page's own world, the only one from which its listeners can be seen, with the console's helpers.
-// Points out to snapshot.js the elements that take clicks and have no role to say so.
+// Runs in the page's own world, the only one from which its listeners can be seen.
+// When snapshot.js asks, it points out the elements that take clicks and have no role to say so.
 (() => {
-  /** @type {(element: Element) => Record<string, unknown>} */
-  // @ts-expect-error: one of the console's helpers
-  const listenersOf = getEventListeners;
+  const CLICKS = new Set(["click", "mousedown", "pointerdown"]);
+  const listening = new WeakSet();
   /** @param {Document | ShadowRoot} root */
   const search = (root) => {
     for (const element of root.querySelectorAll(":not(a[href],button,input,select,option,textarea,svg *)")) {
-      const { click, mousedown, pointerdown } = listenersOf(element);
-      if (click || mousedown || pointerdown) element.dispatchEvent(new Event("webken-listener", { composed: true }));
+      const { onclick, onmousedown, onpointerdown } = /** @type {HTMLElement} */ (element);
+      if (listening.has(element) || onclick || onmousedown || onpointerdown) {
+        element.dispatchEvent(new Event("webken-listener", { composed: true }));
+      }
       if (element.shadowRoot) search(element.shadowRoot);
     }
   };
-  search(document);
+  window.addEventListener("webken-listeners", () => search(document));
+  EventTarget.prototype.addEventListener = new Proxy(EventTarget.prototype.addEventListener, {
+    apply(target, self, parameters) {
+      if (self && CLICKS.has(parameters[0])) listening.add(self);
+      return Reflect.apply(target, self, parameters);
+    },
+  });
 })();
