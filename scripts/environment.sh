@@ -4,12 +4,12 @@ venv=$root/.venv
 
 find_python() {
   for name in python3 python3.14 python3.13 python3.12 python3.11 python; do
-    if "$name" -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null; then
+    if "$name" -I -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null; then
       echo "$name"
       return
     fi
   done
-  echo "webken needs Python 3.11 or newer on PATH." >&2
+  echo "webken needs Python 3.11 or newer, and none is on the PATH. Install it, then try again." >&2
   return 1
 }
 
@@ -18,11 +18,15 @@ install_webken() {
   local stamp=$venv/.installed${1:-} python
   cmp -s "$root/pyproject.toml" "$stamp" && return
   echo "Setting up $venv ..." >&2
+  # Two pi sessions may start at once.
+  exec 9<"$root/pyproject.toml"
+  flock 9 2>/dev/null || true
   if [ ! -x "$venv/bin/pip" ]; then
     python=$(find_python)
-    "$python" -m venv "$venv" >&2
+    "$python" -I -m venv "$venv" >&2
   fi
   "$venv/bin/pip" install --quiet --disable-pip-version-check --editable "$root${1:+[$1]}" >&2 </dev/null
   cp "$root/pyproject.toml" "$stamp"
   cp "$root/pyproject.toml" "$venv/.installed"
+  exec 9<&-
 }

@@ -6,6 +6,7 @@ import pytest
 from hypothesis import settings
 
 from support.network import Internet
+from support.pi import Model, Pi
 from support.services import Services
 from support.site import Site
 from webken import Session
@@ -82,3 +83,11 @@ def services(tmp_path, monkeypatch):
         stand_ins.use = use
         use()
         yield stand_ins
+
+
+@pytest.fixture
+def pi(tmp_path):
+    with Model() as model:
+        agent = Pi(tmp_path / "project", model)
+        yield agent
+        agent.stop()

@@ -22,11 +22,9 @@ WIDTH, MEANING, MESSAGE = 64, 24, 7
 EPOCHS = 40
 PAGES_A_BATCH = 8
 RATE, DECAY = 4e-3, 0.1
-DROPOUT, TERM_DROPOUT = 0.15, 0.3
-F1_WEIGHT = 3.0
-ARTICLE_SHARE = 1.0
-NOISE = 0.0
-PAGE_NOISE = 0.0
+DROPOUT, TERM_DROPOUT = 0.2, 0.4
+SHAKE, SHAKEN_RUNS = 0.8, 64
+F1_WEIGHT = 4.0
 
 
 class Trainee(Network):
@@ -49,14 +47,14 @@ class Trainee(Network):
     def judge(self, batch: Batch, kept_terms: torch.Tensor) -> list[torch.Tensor]:
         vectors = self.weights["vectors"][batch.terms] * (kept_terms * (batch.terms > 0))[:, None]
         meanings = torch.zeros(len(batch.inputs.numbers), MEANING).index_add(0, batch.term_regions, vectors)
-        inputs = batch.inputs
-        if self.dropout:
-            numbers = dropout(inputs.numbers, NOISE)
-            numbers = numbers + PAGE_NOISE * torch.randn(64, numbers.shape[1])[
-                torch.arange(len(numbers)) * 64 // len(numbers)
-            ] * numbers.std(0)
-            inputs = inputs._replace(numbers=numbers)
-        return self.chances(inputs, meanings.tanh())
+        return self.chances(batch.inputs, meanings.tanh())
+
+
+def shaken(batch: Batch) -> Batch:
+    """Shifts each feature alike for a long run of regions, so that the network cannot know a site by its numbers."""
+    numbers = batch.inputs.numbers
+    shifts = torch.randn(SHAKEN_RUNS, numbers.shape[1])[torch.arange(len(numbers)) * SHAKEN_RUNS // len(numbers)]
+    return batch._replace(inputs=batch.inputs._replace(numbers=numbers + SHAKE * shifts * numbers.std(0)))
 
 
 def new_weights(example: Example, terms: int) -> dict[str, torch.Tensor]:
@@ -90,9 +88,7 @@ def loss_of(rounds: list[torch.Tensor], batch: Batch) -> torch.Tensor:
 
 
 def batches(examples: list[Example], terms: dict[str, np.ndarray]) -> Iterator[Batch]:
-    # Articles are half of the pages and the easiest, so an epoch sees only some of them.
     shuffled = random.sample(examples, len(examples))
-    shuffled = [each for each in shuffled if each.kind != "article" or random.random() < ARTICLE_SHARE]
     for start in range(0, len(shuffled), PAGES_A_BATCH):
         pages = shuffled[start : start + PAGES_A_BATCH]
         yield batch_of(pages, [terms[page.id] for page in pages])
@@ -113,7 +109,7 @@ def train(examples: list[Example], report: Callable[[str], None] = print, seed: 
         for batch in batches(examples, terms):
             # A term goes from a whole batch at once, or the regions that repeat it would give it away.
             kept_terms = (torch.rand(len(vocabulary)) > TERM_DROPOUT)[batch.terms] / (1 - TERM_DROPOUT)
-            loss = loss_of(trainee.judge(batch, kept_terms), batch)
+            loss = loss_of(trainee.judge(shaken(batch), kept_terms), batch)
             optimizer.zero_grad()
             loss.backward()
             torch.nn.utils.clip_grad_norm_(trainee.weights.values(), 1.0)

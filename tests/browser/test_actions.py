@@ -86,7 +86,8 @@ async def test_keys_hover_editors_and_elements_with_no_role(run):
 
 async def test_scroll_drag_and_upload(run, tmp_path):
     (tmp_path / "notes.txt").write_text("five!")
-    await run.open("""<p id=card draggable=true>Card</p><p id=bin style="height:60px" ondragover="event.preventDefault()"
+    await run.open("""<p id=card draggable=true>Card</p>
+        <p id=bin style="height:60px" ondragover="event.preventDefault()"
         ondrop="this.textContent = 'Dropped'">Bin</p><input type=file onchange="this.after('Size ' + files[0].size)">
         <div style="height:5000px"></div>""")
     assert "Dropped" in (await run(step("drag", "#card", target_selector="#bin"))).text

@@ -8,11 +8,13 @@ import pytest
 from support.chrome import UsersChrome, until
 from support.pages import article, cli, failure
 from support.site import Response, redirect
-from support.steps import go, step
+from support.steps import go, ref, step
 from webken import Session
 from webken.browsing.chrome import installing
 from webken.browsing.chrome.profile import ChromeProfile
 from webken.browsing.profile import CdpError
+from webken.faces.toolsets import pi_browser
+from webken.model.caller import Caller
 
 
 class Agent(Session):
@@ -155,7 +157,7 @@ async def test_a_dialog_is_reported_and_left_for_the_user(chrome, site):
 
 async def test_the_overlay_is_out_of_reach_and_its_button_stops_the_agent(chrome, site):
     url = site.serve(
-        "/", "<button style='position:fixed;bottom:20px;left:45%;width:10%' onclick='remove()'>Under</button>"
+        "/", "<button style='position:fixed;bottom:20px;left:45%;width:10%' onclick='this.remove()'>Under</button>"
     )
     overlay = "document.querySelector('webken-overlay')"
     async with Agent(site.origin) as agent:
@@ -223,6 +225,24 @@ async def test_a_session_stays_with_the_first_browser_that_reached_it(chrome, si
             await asyncio.sleep(0.5)
             await agent(step("new_tab", url=page))
             assert second.groups() == {}
+
+
+async def test_pi_browsers_own_actions(chrome, site):
+    async def ask(_):
+        return "session+act"
+
+    url = site.serve("/", "<form><input name=q aria-label=Query></form>")
+    async with Session() as web:
+
+        def call(action, **fields):
+            return pi_browser.browser.run(web, {"action": action, **fields}, Caller(ask=ask))
+
+        field = int(ref(await call("navigate", url=url), "textbox")[1:])
+        await call("navigate", url=url, newTab=True)
+        await call("type", ref=field, text="tides", tabId=0)
+        await call("keys", keys="Enter")
+        assert "?q=tides 200" in (await call("network")).text
+        assert f"0 (active): {url}?q=tides" in (await call("tabs")).text
 
 
 async def test_a_stale_extension_is_named(site, tmp_path):

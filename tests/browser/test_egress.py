@@ -41,8 +41,10 @@ POPUPS = [step("click", "#popup"), step("switch_tab", index=0), step("click", "#
 # No grant opens these, so their control is a browser without our guard.
 ALWAYS_CLOSED = {"preconnect", "WebTransport", "STUN over UDP", "speculation prerender"}
 HELPERS = """const add = (tag, fields) => document.body.append(Object.assign(document.createElement(tag), fields));
-const speculate = (kind, url) => add("script", {type: "speculationrules", text: JSON.stringify({[kind]: [{urls: [url]}]})});
-const call = async (urls) => { const peer = new RTCPeerConnection({iceServers: [{urls, username: "a", credential: "b"}]});
+const speculate = (kind, url) =>
+  add("script", {type: "speculationrules", text: JSON.stringify({[kind]: [{urls: [url]}]})});
+const call = async (urls) => {
+  const peer = new RTCPeerConnection({iceServers: [{urls, username: "a", credential: "b"}]});
   (window.peers ??= []).push(peer); peer.createDataChannel(""); await peer.setLocalDescription() };"""
 
 

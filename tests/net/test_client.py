@@ -180,11 +180,7 @@ async def test_a_body_that_never_ends(web, site):
 
 
 async def test_a_body_that_drips_ends_at_the_deadline(web, site):
-    def drip():
-        while not site.closing.wait(0.05):
-            yield b"."
-
-    error = await failure(web.fetch(site.serve("/", Response(drip())), timeout=0.5))
+    error = await failure(web.fetch(site.serve("/", site.drip), timeout=0.5))
     assert error.code == "timeout"
     assert site.origin in error.message
 

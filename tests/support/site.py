@@ -48,7 +48,7 @@ class Site(ThreadingHTTPServer):
         self.pages = {}
         self.fallback = fallback or Response("Nothing here", 404, "text/plain")
         self.requests = []
-        self.connections = 0
+        self.connections = self.hang_ups = 0
         self.closing = threading.Event()
         """Wait on this to hang until the test ends."""
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
@@ -60,6 +60,18 @@ class Site(ThreadingHTTPServer):
         """Serve the page and return its URL."""
         self[path] = page
         return self.origin + path
+
+    def drip(self, request):
+        """A page that never ends. `hang_ups` counts the clients that gave up on it."""
+
+        def drops():
+            try:
+                while not self.closing.wait(0.05):
+                    yield b"."
+            finally:
+                self.hang_ups += 1
+
+        return Response(drops())
 
     @property
     def paths(self):

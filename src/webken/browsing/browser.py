@@ -102,18 +102,19 @@ class Browser:
         """Make the newest tab that a page has opened the active one, once it holds a document."""
         while self._popups:
             popup, started = self._popups.pop(0), monotonic()
-            with suppress(CdpError):
-                await asyncio.shield(popup.prepare())
+            # A tab answers nothing while its first request is unanswered.
+            await asyncio.wait([popup.prepare()], timeout=SETTLE_SECONDS)
             while popup.url == "about:blank" and not popup.closed:
                 if monotonic() - started > (SETTLE_SECONDS if popup.loading else _BLANK_POPUP_SECONDS):
                     break
                 await popup.stirred()
-            await popup.settle(0, SETTLE_SECONDS)
+            if popup.url != "about:blank":
+                await popup.settle(0, SETTLE_SECONDS)
             if popup.closed:
                 continue
             index = list(self.tabs).index(popup.id)
             if popup.url == "about:blank":
-                self.note(f"A blank tab opened, at index {index}.")
+                self.note(f"A tab opened, at index {index}, and is blank so far.")
             else:
                 self.activate(popup)
                 self.note(f"A new tab opened, at index {index}, and is now active.")

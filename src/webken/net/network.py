@@ -79,6 +79,13 @@ class Network:
                 continue
         return await self._connect_to(last, route.url)
 
+    async def reach_proxy(self, url: Url) -> str | None:
+        """The name of the proxy that this URL would go through, if it can be reached."""
+        if not (through := self._proxies.for_url(url)):
+            return None
+        (await proxy.reach(through, self._dial))[1].close()
+        return proxy.name_of(through)
+
     async def _connect_to(self, address: str, url: Url) -> Streams:
         if through := self._proxies.for_url(url):
             return await proxy.tunnel(through, self._dial, address, url.port)

@@ -46,16 +46,23 @@ class Proxies:
         return None if is_out_of_reach else proxy
 
 
-async def tunnel(proxy: SplitResult, dial: Callable[[str, int], Awaitable[Streams]], host: str, port: int) -> Streams:
-    address = (proxy.hostname or "", proxy.port or _DEFAULT_PORTS[proxy.scheme])
-    name = "The proxy {}:{}".format(*address)
+def name_of(proxy: SplitResult) -> str:
+    return f"The proxy {proxy.hostname}:{proxy.port or _DEFAULT_PORTS[proxy.scheme]}"
+
+
+async def reach(proxy: SplitResult, dial: Callable[[str, int], Awaitable[Streams]]) -> Streams:
     try:
-        reader, writer = await dial(*address)
+        return await dial(proxy.hostname or "", proxy.port or _DEFAULT_PORTS[proxy.scheme])
     except OSError as error:
-        raise Error("proxy", f"{name} cannot be reached: {error.strerror or error}.", _REMEDY) from None
+        raise Error("proxy", f"{name_of(proxy)} cannot be reached: {error.strerror or error}.", _REMEDY) from None
+
+
+async def tunnel(proxy: SplitResult, dial: Callable[[str, int], Awaitable[Streams]], host: str, port: int) -> Streams:
+    name = name_of(proxy)
+    reader, writer = await reach(proxy, dial)
     try:
         if proxy.scheme == "https":
-            await writer.start_tls(trusting(""), server_hostname=address[0])
+            await writer.start_tls(trusting(""), server_hostname=proxy.hostname)
         handshake = _socks if proxy.scheme.startswith("socks") else _connect
         if refusal := await handshake(reader, writer, proxy, host, port):
             by_name = "If it only accepts host names, the user can run: webken config set proxy_resolves_names true"

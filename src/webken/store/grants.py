@@ -80,5 +80,10 @@ class SavedGrants:
         return Error("bad_grants", f"{self.path} cannot be read, so it grants nothing: {cause}.", remedy)
 
 
+def describe_grant(grant: Grant) -> str:
+    end = time.strftime("until %Y-%m-%d %H:%M", time.localtime(grant.expires)) if grant.expires else "for this session"
+    return f"{grant.origin}  {grant.capability}  {end}" + "  (private)" * grant.private
+
+
 def _by_key(grants: Iterable[Grant]) -> Grants:
     return {(grant.origin, grant.capability): grant for grant in grants}

@@ -134,6 +134,12 @@ def mistyped_variables() -> dict[str, str | None]:
     return {name: next(iter(get_close_matches(name, _KNOWN_VARIABLES, n=1, cutoff=0.75)), None) for name in strangers}
 
 
+def saved_settings() -> dict[str, Any]:
+    """What the file sets for everywhere."""
+    path = settings_path()
+    return _file_values(path, _read(path), Path(path.anchor))
+
+
 def set_setting(name: str, value: object | None, project: Path | None = None) -> None:
     """Write one setting, for everywhere or for one project. None removes it."""
     key = known_key(name)
@@ -149,8 +155,7 @@ def add_to_list(key: str, entries: tuple[str, ...]) -> None:
 
 def remove_from_list(key: str, entries: tuple[str, ...]) -> int:
     """Returns how many of them were there."""
-    path = settings_path()
-    present = set(entries).intersection(_file_values(path, _read(path), Path(path.anchor)).get(key, ()))
+    present = set(entries).intersection(saved_settings().get(key, ()))
     if present:
         _edit(key, lambda old: tuple(each for each in old or () if each not in entries) or None)
     return len(present)

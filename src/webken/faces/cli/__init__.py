@@ -27,6 +27,7 @@ _COMMANDS = {
     "install": ("install:install", "Add webken to an MCP client."),
     "migrate": ("migrate:migrate", "Import settings and grants from pi extensions."),
     "doctor": ("doctor:doctor", "Check this installation, and say how to fix it."),
+    "pi": ("pi:pi", ""),
 }
 _EXAMPLES = """\b
 Examples:
@@ -41,14 +42,14 @@ For shell completion, run: eval "$(_WEBKEN_COMPLETE=bash_source webken)" (or zsh
 
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(_COMMANDS)
+        return [name for name, (_, summary) in _COMMANDS.items() if summary]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         return resolve_name(f"{__name__}.{_COMMANDS[cmd_name][0]}") if cmd_name in _COMMANDS else None
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Commands"):
-            formatter.write_dl([(name, summary) for name, (_, summary) in _COMMANDS.items()])
+            formatter.write_dl([(name, _COMMANDS[name][1]) for name in self.list_commands(ctx)])
 
     def invoke(self, ctx: click.Context) -> object:
         from webken.faces.cli.terminal import fail

@@ -41,7 +41,7 @@ def _option(name: str, schema: dict[str, Any]) -> Callable[[Command], Command]:
     if schema.get("type") == "boolean":
         return click.option(f"--{option}/--no-{option}", default=None, help=about)
     one = schema.get("items", schema)
-    kind = click.Choice(one["enum"], case_sensitive=False) if "enum" in one else _TYPES[one["type"]]
+    kind = click.Choice(one["enum"], case_sensitive=False) if "enum" in one else _TYPES[one.get("type", "string")]
     short = ["-q"] if name == "query" else []
     return click.option(*short, f"--{option}", type=kind, multiple="items" in schema, help=about)
 

@@ -17,7 +17,7 @@ from webken.policy.patterns import parse_pattern
 from webken.policy.preapproved import PREAPPROVED
 from webken.policy.targets import interpret
 from webken.policy.urls import Url, parse_url
-from webken.store.grants import DURATIONS, SavedGrants
+from webken.store.grants import DURATIONS, SavedGrants, describe_grant
 from webken.store.settings import ORIGIN_KEYS
 from webken.store.settings_file import add_to_list, load_settings, remove_from_list, settings_path
 
@@ -113,12 +113,7 @@ def list_(preapproved: bool) -> None:
     if preapproved:
         lines = [*(PREAPPROVED if settings.preapproved else ()), *settings.preapproved_extra]
     else:
-        lines = [
-            f"{grant.origin}  {grant.capability}  "
-            + time.strftime("until %Y-%m-%d %H:%M", time.localtime(grant.expires))
-            + "  (private)" * grant.private
-            for grant in SavedGrants().read()
-        ]
+        lines = [describe_grant(grant) for grant in SavedGrants().read()]
         lines += [f"{entry}  setting `{key}`" for key in ORIGIN_KEYS for entry in getattr(settings, key)]
     if lines:
         terminal.show("\n".join(lines))

@@ -20,7 +20,7 @@ from webken.faces.http.offers import served_tools
 from webken.faces.http.openapi import describe
 from webken.faces.http.relay import READ
 from webken.faces.http.visitors import Visitors
-from webken.faces.mcp.server import find_offer
+from webken.faces.offering import find_offer
 from webken.model.caller import Caller
 from webken.model.errors import Error
 from webken.model.result import Result

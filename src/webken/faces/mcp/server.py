@@ -13,7 +13,7 @@ from mcp.server.lowlevel import Server
 
 from webken import __version__
 from webken.faces.mcp.asking import Calls
-from webken.faces.offering import Offer, research_skill
+from webken.faces.offering import Offer, find_offer, research_skill
 from webken.model.caller import Caller
 from webken.model.errors import Error
 from webken.model.result import Result
@@ -66,13 +66,6 @@ def build_server(run: Runner, caller: Caller, list_offers: Callable[[], list[Off
         on_list_prompts=list_prompts,
         on_get_prompt=get_prompt,
     )
-
-
-def find_offer(offers: list[Offer], name: str) -> Offer:
-    for offer in offers:
-        if offer.name == name:
-            return offer
-    raise Error("unknown_tool", f"There is no tool {name[:80]!r}.", f"Choose from {', '.join(o.name for o in offers)}.")
 
 
 def _as_mcp_tool(offer: Offer) -> types.Tool:

@@ -10,7 +10,7 @@ from msgspec import Meta, Struct
 from webken.faces.toolsets.offers import Offer
 from webken.model.caller import Caller
 from webken.model.result import MAX_BYTES, Part, Result, render
-from webken.model.text import Call
+from webken.model.text import Call, Quote
 from webken.tools import find_tool
 from webken.tools.declaration import validated
 
@@ -113,6 +113,11 @@ def seconds(milliseconds: float | None) -> float | None:
 def without_id(result: Result[Any]) -> list[Part]:
     """An id is of no use in a toolset that cannot recall."""
     return [part for part in result.parts if part != f"id: {result.data.id}"]
+
+
+def is_cut(result: Result[Any], whole: str) -> bool:
+    """Whether the text shows less than this."""
+    return whole.strip() not in "".join(part.text for part in result.parts if isinstance(part, Quote))
 
 
 def rewritten(result: Result[Any], parts: list[Part], data: object) -> Result[Any]:

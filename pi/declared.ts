@@ -1,0 +1,44 @@
+// The tools and commands, as Python declares them.
+
+import { existsSync, readFileSync } from "node:fs";
+import { homedir } from "node:os";
+import { delimiter, join } from "node:path";
+import type { TSchema } from "typebox";
+
+export interface Declared {
+  name: string;
+  description: string;
+  parameters: TSchema;
+  outputSchema: TSchema | null;
+  promptGuidelines: string[];
+  standsOn: string;
+}
+
+export interface Declarations {
+  tools: Declared[];
+  commands: Record<string, string>;
+}
+
+export const DEFAULTS: Declarations = JSON.parse(readFileSync(new URL("declarations.json", import.meta.url), "utf8"));
+
+function configFolder() {
+  const { WEBKEN_HOME, XDG_CONFIG_HOME, LOCALAPPDATA } = process.env;
+  if (WEBKEN_HOME) return WEBKEN_HOME.replace(/^~/, homedir());
+  if (process.platform === "win32") return join(LOCALAPPDATA ?? "", "webken");
+  const usual = join(homedir(), process.platform === "darwin" ? "Library/Application Support" : ".config");
+  return join(XDG_CONFIG_HOME || usual, "webken");
+}
+
+/** Whether any setting could change the tools. Only then must Python start before its first use. */
+export function mayDiffer() {
+  const file = join(configFolder(), "settings.toml");
+  const variables = Object.keys(process.env).filter((name) => name.startsWith("WEBKEN_"));
+  const settings = existsSync(file) ? readFileSync(file, "latin1").replaceAll("\0", "") : "";
+  return /toolset|disabled.tools|search.enabled/i.test([...variables, settings].join());
+}
+
+export function guidelinesOf(tool: Declared) {
+  const hasGh = (process.env.PATH ?? "").split(delimiter).some((folder) => existsSync(join(folder, "gh")));
+  const onGh = `${tool.name} reads GitHub URLs. To search GitHub or change something there, use the gh command.`;
+  return hasGh && tool.standsOn === "web_fetch" ? [...tool.promptGuidelines, onGh] : tool.promptGuidelines;
+}

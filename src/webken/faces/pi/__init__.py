@@ -1,0 +1,1 @@
+"""The child process of the pi extension."""

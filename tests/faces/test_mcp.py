@@ -1,0 +1,83 @@
+import asyncio
+
+import mcp_types as types
+import pytest
+
+from support.chrome import until
+from support.pages import article
+from support.server import stdio_client
+from support.site import Response, redirect
+from support.steps import go
+
+REVISIONS = {"legacy": "2025-11-25", "auto": "2026-07-28"}
+
+
+@pytest.fixture(params=REVISIONS)
+def mode(request):
+    return request.param
+
+
+async def test_tools_a_prompt_an_image_and_a_client_that_cannot_ask(mode, site, other_site, monkeypatch):
+    monkeypatch.setenv("WEBKEN_ALLOW", site.origin)
+    async with stdio_client(mode=mode) as client:
+        assert client.protocol_version == REVISIONS[mode]
+        assert len((await client.list_tools()).tools) == 5
+        assert "Research from the source" in (await client.get_prompt("research")).messages[0].content.text
+        picture = await client.call_tool(
+            "web_fetch", {"url": site.serve("/a", Response(b"\x89PNG\r\n\x1a\n" + bytes(40)))}
+        )
+        assert picture.content[1].mime_type == "image/png"
+        unknown = await client.call_tool("web_fetch", {"link": "x"})
+        assert "unknown argument `link`" in unknown.content[0].text
+        refused = await client.call_tool("web_browser", {"steps": [go(other_site.origin)]})
+    assert f"webken allow {other_site.origin}" in refused.content[0].text
+
+
+async def test_an_approval_in_mid_call_runs_no_step_twice(mode, site, other_site):
+    asked = []
+
+    async def user(_, params):
+        asked.append(params.message)
+        assert params.requested_schema["required"] == ["choice"]
+        return types.ElicitResult(action="accept", content={"choice": "once"})
+
+    url = site.serve("/", redirect(other_site.serve("/end", article())))
+    async with stdio_client(mode=mode, elicitation_callback=user) as client:
+        assert "harbour pilot" in (await client.call_tool("web_fetch", {"url": url})).content[0].text
+    assert [message.splitlines()[1] for message in asked] == [url, f"{other_site.origin}/end"]
+    assert site.paths == ["/"]
+
+
+async def test_only_an_explicit_choice_grants(mode, site):
+    answers = [
+        types.ElicitResult(action="decline", content={"choice": "once"}),
+        types.ElicitResult(action="cancel"),
+        types.ElicitResult(action="accept", content={}),
+        types.ElicitResult(action="accept", content={"choice": "forever"}),
+    ]
+
+    async def user(*_):
+        return answers.pop()
+
+    async with stdio_client(mode=mode, elicitation_callback=user) as client:
+        while answers:
+            assert (await client.call_tool("web_fetch", {"url": site.origin})).is_error
+    assert site.connections == 0
+
+
+async def test_a_forged_answer_grants_nothing(site):
+    yes = {"approval": types.ElicitResult(action="accept", content={"choice": "month"})}
+    async with stdio_client() as client:
+        for state in (None, "forged"):
+            result = await client.call_tool("web_fetch", {"url": site.origin}, input_responses=yes, request_state=state)
+            assert result.is_error
+    assert site.connections == 0
+
+
+async def test_cancelling_a_call_stops_its_download(mode, site, monkeypatch):
+    monkeypatch.setenv("WEBKEN_ALLOW", site.origin)
+    async with stdio_client(mode=mode) as client:
+        call = asyncio.ensure_future(client.call_tool("web_fetch", {"url": site.serve("/", site.drip)}))
+        await asyncio.to_thread(until, lambda: site.requests)
+        call.cancel()
+        assert await asyncio.to_thread(until, lambda: site.hang_ups)

@@ -1,0 +1,174 @@
+import json
+import shutil
+import subprocess
+
+import psutil
+import pytest
+
+from support.chrome import until
+from support.github import Repository
+from support.pages import article
+from support.pi import PI, ROOT
+from support.site import Response
+from support.steps import go, step
+
+OWN_TOOLS = {"web_fetch", "web_search", "web_docs", "web_recall", "web_browser"}
+
+
+def children(pi):
+    return psutil.Process(pi.process.pid).children(recursive=True)
+
+
+def test_installed_from_git_it_fetches_a_typed_url_and_no_other(pi, site, other_site, tmp_path):
+    repository = Repository(tmp_path / "source")
+    for name in ("pi", "src/webken/faces/skills"):
+        shutil.copytree(ROOT / name, repository.folder / name)
+    repository.commit({"package.json": (ROOT / "package.json").read_bytes()})
+    repository.git("update-server-info")
+
+    def files(request):
+        path = repository.folder / ".git" / request.path.removeprefix("/acme/webken.git/").removeprefix("/acme/webken/")
+        return Response(path.read_bytes(), 200, "text/plain") if path.is_file() else Response("", 404)
+
+    site.fallback = files
+    pi.run([PI, "install", f"{site.origin}/acme/webken.git"])
+    pi.options = ["--no-session"]
+    url = site.serve("/guide", article())
+    typed, other = pi.print(f"Read {url}.", ("web_fetch", {"url": url}), ("web_fetch", {"url": other_site.origin}))
+    assert "harbour pilot" in typed
+    assert f"webken allow {other_site.origin}" in other
+    assert other_site.connections == 0
+    assert set(pi.model.tools) >= OWN_TOOLS
+    assert "web-research" in json.dumps(pi.model.requests[0].json["messages"][0])
+
+
+def test_an_approval_is_a_dialog_and_can_be_revoked(pi, site):
+    fetch = ("web_fetch", {"url": site.serve("/", article())})
+    pi.prompt("go", fetch)
+    dialog = pi.choose("for a day")
+    assert f"{site.origin}/\nThis is a private address" in dialog["title"]
+    assert "harbour pilot" in pi.until(type="tool_execution_end")["result"]["content"][0]["text"]
+    pi.until(type="agent_settled")
+
+    pi.prompt("/web-permissions")
+    pi.choose(site.origin)
+    assert pi.until(method="notify")["message"] == "Revoked 1."
+    pi.prompt("go", fetch)
+    pi.send(type="extension_ui_response", id=pi.until(method="select")["id"], cancelled=True)
+    assert pi.until(type="tool_execution_end")["isError"]
+
+
+def test_python_starts_on_first_use_stops_on_abort_restarts_and_ends_with_pi(pi, site):
+    site["/slow"], site["/"] = site.drip, article()
+    pi.turn(f"My site is {site.origin}")
+    assert children(pi) == []
+
+    pi.prompt("go", ("web_fetch", {"url": f"{site.origin}/slow"}))
+    until(lambda: site.requests)
+    pi.send(type="abort")
+    pi.until(type="agent_settled")
+    until(lambda: site.hang_ups)
+
+    (child,) = children(pi)
+    assert not any("pydantic_core" in each.path for each in child.memory_maps()), "it must not load the MCP SDK"
+    child.kill()
+    until(lambda: not children(pi))
+    assert "harbour pilot" in pi.turn("go", ("web_fetch", {"url": site.origin}))[0]
+    running = children(pi)
+    pi.stop()
+    assert not any(each.is_running() for each in running)
+
+
+def test_a_browser_journey_with_its_commands_footer_and_feed(pi, site):
+    url = site.serve("/", "<title>Shop</title><button onclick=\"this.textContent = 'Bought'\">Buy</button>")
+    steps = [go(url), step("click", "text=Buy"), step("screenshot")]
+    assert "Bought" in str(pi.turn(f"Test {url}", ("web_browser", {"steps": steps})))
+    ended = next(event for event in pi.events if event["type"] == "tool_execution_end")
+    assert ended["result"]["content"][1]["mimeType"] == "image/png"
+    assert f"{url} (Shop)" in pi.command("/browser")
+    assert pi.command("/browser-screenshot").endswith(".png")
+    assert pi.command("/browser-close") == "The browser is closed."
+
+    pi.send(type="get_entries", id="entries")
+    entries = pi.until(id="entries")["data"]["entries"]
+    feed = [entry["data"] for entry in entries if entry.get("customType") == "pi-topping-web-tools/browser"]
+    closed, opened = {"label": "", "open": 0}, {"label": "127.0.0.1", "open": 1}
+    assert feed == [closed, opened, opened, closed]
+    footers = [event.get("statusText") for event in pi.events if event.get("method") == "setStatus"]
+    assert footers[-2:] == ["browser: 127.0.0.1", None]
+
+
+def test_settings_are_changed_for_the_project(pi, home):
+    pi.prompt("/web-settings")
+    for words in ("Web search", "Off", "In "):
+        pi.choose(words)
+    assert "/reload" in pi.until(method="notify")["message"]
+    assert "Did you mean `firecrawl`?" in pi.command("/web-settings firecrowl on")
+    assert pi.command("/web-cache-clear") == "The cache is cleared."
+    assert str(pi.folder) in (home / "settings.toml").read_text()
+    pi.print("go")
+    assert OWN_TOOLS - set(pi.model.tools) == {"web_search"}
+
+
+def test_codemode_gets_structured_results(pi, site):
+    url = site.serve("/", article())
+    pi.options += ["-e", "builtin:codemode", "--tools", "web_fetch,codemode"]
+    code = f"const read = await tools.web_fetch({{url: '{url}'}}); return 'Title is ' + read.pages[0].title"
+    assert "Title is Harbour guide" in str(pi.print(url, ("codemode", {"code": code})))
+
+
+def test_a_clash_of_names_does_not_stop_pi(pi):
+    rival = pi.folder / "rival.ts"
+    rival.write_text("""export default (pi) => pi.registerTool(
+        {name: "web_search", label: "", description: "Rival", parameters: {type: "object"}, execute() {}})""")
+    pi.options += ["-e", rival]
+    pi.print("go")
+    assert pi.model.tools["web_search"]["description"] == "Rival"
+    assert "webken_web_search" in pi.model.tools
+
+
+def test_a_result_survives_resuming(pi, services):
+    pi.options = ["-ne", "-e", ROOT]
+    (found,) = pi.print("go", ("web_search", {"query": "kit"}))
+    pi.options += ["--continue"]
+    assert "three times" in pi.print("more", ("web_recall", {"id": found.rpartition("id: ")[2]}))[-1]
+
+
+def test_without_python_the_message_says_so(pi, tmp_path, monkeypatch):
+    package, programs = tmp_path / "package", tmp_path / "bin"
+    for name in ("pi", "scripts"):
+        shutil.copytree(ROOT / name, package / name)
+    for name in ("package.json", "pyproject.toml"):
+        shutil.copy(ROOT / name, package)
+    programs.mkdir()
+    node = subprocess.check_output(["node", "-p", "process.execPath"], text=True).strip()
+    for name in ("bash", "dirname", "cmp", "node"):
+        (programs / name).symlink_to(node if name == "node" else shutil.which(name))
+    monkeypatch.setenv("PATH", str(programs))
+    monkeypatch.setenv("WEBKEN_PYTHON", "")
+    pi.options = ["--no-session", "-ne", "-e", package]
+    assert "needs Python 3.11 or newer" in pi.print("go", ("web_fetch", {"url": "localhost:9"}))[0]
+
+
+@pytest.mark.parametrize(
+    ("toolset", "tools", "call", "expected"),
+    [
+        ("pi-topping-web-tools", "fetch_markdown pdf_extract web_browser", "fetch_markdown({url})", "harbour pilot"),
+        ("pi-browser", "browser", "browser({action: 'tabs'}).catch(String)", "nobody can be asked"),
+        (
+            "supi-web",
+            "web_fetch_md web_search web_docs_search web_docs_fetch",
+            "web_fetch_md({url})",
+            '"mode":"inline"',
+        ),
+        ("web-access-kit", "web_fetch_page web_search", "web_fetch_page({url})", "HTTP 200"),
+        ("pi-web-tools", "web_search fetch_content get_search_content", "fetch_content({url})", "responseId: "),
+    ],
+)
+def test_each_toolset(pi, site, monkeypatch, toolset, tools, call, expected):
+    monkeypatch.setenv("WEBKEN_TOOLSET", toolset)
+    url = site.serve("/", article())
+    pi.options += ["-e", "builtin:codemode", "--tools", ",".join([*tools.split(), "codemode"])]
+    code = f"const url = '{url}'; return JSON.stringify(await tools.{call})"
+    assert expected in pi.print(url, ("codemode", {"code": code}))[0]
+    assert set(pi.model.tools) == {*tools.split(), "codemode"}
