@@ -22,9 +22,9 @@ WIDTH, MEANING, MESSAGE = 64, 24, 7
 EPOCHS = 40
 PAGES_A_BATCH = 8
 RATE, DECAY = 4e-3, 0.1
-DROPOUT, TERM_DROPOUT = 0.2, 0.4
+DROPOUT, TERM_DROPOUT = 0.25, 0.5
 SHAKE, SHAKEN_RUNS = 0.8, 64
-F1_WEIGHT = 4.0
+F1_WEIGHT = 3.0
 
 
 class Trainee(Network):
@@ -122,5 +122,7 @@ def train(examples: list[Example], report: Callable[[str], None] = print, seed: 
 
 
 if __name__ == "__main__":
+    # More threads are no faster here, and make each run differ.
+    torch.set_num_threads(1)
     labelled = [example for page in metrics.load(Path(sys.argv[1])) if (example := example_of(page))]
     np.savez_compressed(sys.argv[2] if sys.argv[2:] else WEIGHTS, **train(labelled))

@@ -7,12 +7,12 @@ from typing import NamedTuple
 from webken.model.result import Budget
 from webken.passages.inline import LINK
 from webken.passages.ranking import Hit, Paragraph
-from webken.passages.tune import T
 from webken.passages.windows import mended, window
 
 GAP = "[…]"
 _SMALLEST_ROOM = 60
 _TOO_SHORT_TO_REPEAT = 100
+_LEAST_SHARE_OF_BEST = 0.2
 
 
 class Choice(NamedTuple):
@@ -31,16 +31,12 @@ def choose(hits: list[Hit], budget: Budget, label: Callable[[Hit], str]) -> list
     if not room.holds(_joined(best, [top])):
         return [_part_of(best, top, room)]
     offers = [(index, paragraph) for index, hit in enumerate(hits) for paragraph in hit.paragraphs]
-    offers.sort(
-        key=lambda offer: (
-            not (T["whole"] and offer[0] == 0),
-            -offer[1].score / (offer[1].end - offer[1].start + 300) ** T["cost"],
-        )
-    )
+    # A definition that was asked for by name comes whole.
+    offers.sort(key=lambda offer: (not (best.defines and offer[0] == 0), -offer[1].score))
     chosen: dict[int, list[Paragraph]] = {0: []}
     texts = {0: ""}
     seen: set[str] = set()
-    floor = T["floor"] * next((hit.score for hit in hits if not hit.defines), 0)
+    floor = _LEAST_SHARE_OF_BEST * next((hit.score for hit in hits if not hit.defines), 0)
     for index, paragraph in offers:
         if room.chars < _SMALLEST_ROOM and chosen[0]:
             break
@@ -82,9 +78,4 @@ def _joined(hit: Hit, paragraphs: list[Paragraph]) -> str:
             runs[-1][1] = end
         else:
             runs.append([start, end])
-    text = f"\n\n{GAP}\n\n".join(dedent(mended(hit.layout, start, end)).strip("\n") for start, end in runs)
-    if T["strip"] == 2:
-        return LINK.sub(r"\1", text)
-    if T["strip"] == 1:
-        return text.replace(f"]({hit.entry.source}#", "](#")
-    return text
+    return f"\n\n{GAP}\n\n".join(dedent(mended(hit.layout, start, end)).strip("\n") for start, end in runs)

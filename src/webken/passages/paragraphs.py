@@ -3,10 +3,10 @@
 import re
 
 from webken.passages.layout import Layout
-from webken.passages.tune import T
 
 _BREAK = re.compile(r"\n(?:[ \t\r>]*\n)++|\n(?=[ \t>]*+(?:[-*+] |\d{1,9}[.)] |\|))")
 _LONG_TABLE = 600
+_SHORTEST = 120
 
 
 def paragraphs_of(layout: Layout) -> list[tuple[int, int]]:
@@ -20,7 +20,7 @@ def paragraphs_of(layout: Layout) -> list[tuple[int, int]]:
         block = layout.block_around(end)
         if block and (block.closing or end <= block.body or block.end - block.start < _LONG_TABLE):
             continue
-        is_lead_in = end - start < T["short"] or text[match.start() - 1] in ":："
+        is_lead_in = end - start < _SHORTEST or text[match.start() - 1] in ":："
         if not is_lead_in and end not in fences and end < len(text):
             extents.append((start, end))
             start = end

@@ -12,7 +12,6 @@ from webken.passages.inline import LINK_TARGET, plain
 from webken.passages.layout import line_end
 from webken.passages.outline import DEFINITION, Outline, Section
 from webken.passages.terms import TOKEN, spellings, symbol_key, terms
-from webken.passages.tune import T
 from webken.passages.windows import cut, mended
 
 _SHORTEST = 150
@@ -21,6 +20,7 @@ _ARGUMENTS = re.compile(r"\(.*|=\S*|(?<=\w)\[.*?\]|(?<=\s)<.*?>")
 _NUMBERING = re.compile(r"^[A-Z]?[\d.]+\s")
 _UNDERLINE = re.compile(r" {0,3}(?:=+|-+)\s*\n")
 _BLANK = re.compile(r"(?:[ \t\r]*\n)*")
+_LONGEST = 2000
 
 
 class Piece(Struct, frozen=True, array_like=True):
@@ -89,14 +89,14 @@ def _pieces(outline: Outline) -> Iterator[tuple[Piece, Section | None]]:
         is_first = section is not None and section.start == first
         is_at_anchor = is_first and section is not None and bool(section.anchor)
         start = _past_heading(markdown, first) if is_first and section and section.level < DEFINITION else first
-        is_long = stop - start > T["piece"]
+        is_long = stop - start > _LONGEST
         if start >= stop and is_first:
             yield Piece(markdown[first:stop], first, path, anchor, is_at_anchor, is_first), section
         while start < stop:
             # Some manuals mark their entries with anchors alone.
             later = starts[bisect_right(starts, start + _SHORTEST) :][:1] if is_long else []
             end = min([stop, *later])
-            end = end if end - start <= T["piece"] else cut(layout, start, start + int(T["piece"]))
+            end = end if end - start <= _LONGEST else cut(layout, start, start + _LONGEST)
             index = bisect_left(starts, start + _SHORTEST) - 1
             if not is_at_anchor and index >= 0 and first <= starts[index] < end and places[starts[index]] != anchor:
                 anchor, is_at_anchor = places[starts[index]], True

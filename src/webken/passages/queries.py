@@ -4,8 +4,8 @@ import re
 from itertools import pairwise
 from typing import NamedTuple
 
+from webken.passages.synonyms import synonyms_of
 from webken.passages.terms import TOKEN, symbol_key, terms
-from webken.passages.tune import T
 
 # Manuals seldom say "how" or "my", so their rarity would pass for importance.
 _FUNCTION_WORDS = frozenset(
@@ -19,6 +19,8 @@ _FUNCTION_WORDS = frozenset(
 _LOOKS_LIKE_CODE = re.compile(r"^[-.]|_|\w(?:\.|::)\w|[a-z][A-Z]|[A-Z]{2}[a-z]{2}")
 _OPERATOR = re.compile(r"(?<!\S)[^\w\s`]{1,4}(?!\S)")
 _MOST_WORDS = 40
+_SYNONYM_WEIGHT = 0.5
+_NAME_AMONG_WORDS = 0.25
 
 
 class Query(NamedTuple):
@@ -38,11 +40,14 @@ def parse_query(text: str) -> Query:
     weights: dict[str, float] = {}
     for token, found in words.items():
         # A symbol's words share its weight; pairs of characters each stand for a word.
-        share = len(found) ** -T["part"] if token.isascii() else 1.0
+        share = len(found) ** -0.5 if token.isascii() else 1.0
         for term in found:
             weights[term] = max(weights.get(term, 0), 1.0 if term == symbol_key(token) else share)
+    # A question is in the asker's words. Keywords and symbols are usually in the manual's own.
+    for term in list(weights) if len(words) < len(every) else ():
+        weights = dict.fromkeys(synonyms_of(term), _SYNONYM_WEIGHT) | weights
     sequence = [term for found in words.values() for term in found if "_" not in term]
-    names = {symbol_key(token): T["name_in_query"] for token in tokens if looks_like_code(token)}
+    names = {symbol_key(token): _NAME_AMONG_WORDS for token in tokens if looks_like_code(token)}
     if len(tokens) <= 4:
         names[symbol_key(" ".join(tokens))] = 1.0
     return Query(words, weights, list(pairwise(sequence)), names)

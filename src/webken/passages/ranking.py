@@ -14,12 +14,28 @@ from webken.passages.paragraphs import paragraphs_of
 from webken.passages.pieces import Entry
 from webken.passages.queries import Query
 from webken.passages.terms import terms
-from webken.passages.tune import T
 
-# Usual lengths, in characters of terms.
-_USUAL_PIECE = 600
-_USUAL_PARAGRAPH = 300
 _HISTORY = re.compile(r"change-?log|changes\b|rel(?:ease|notes)|whats-?new|\bnews\b|\bblog/", re.IGNORECASE)
+_CANDIDATES = 50
+_NEAR_CHARS = 28
+# What a paragraph gains from its piece, its page, words that stand together, and opening its section.
+_FROM_PIECE, _FROM_PAGE, _FROM_NEARNESS, _FROM_OPENING = 0.5, 0.2, 0.3, 0.1
+_HISTORY_WORTH = 0.8
+_LINKS_PENALTY = 0.6
+
+
+class _Bm25(NamedTuple):
+    k1: float
+    b: float
+    usual_length: int
+    """In characters of terms."""
+    title: float
+    path: float
+    """What a term in the heading, and in the headings above that, is worth in uses."""
+
+
+_PIECE = _Bm25(k1=1.2, b=0.6, usual_length=600, title=2.0, path=0.7)
+_PARAGRAPH = _Bm25(k1=0.9, b=0.5, usual_length=300, title=1.0, path=0.4)
 
 
 class Candidates(NamedTuple):
@@ -67,13 +83,13 @@ def rank(query: Query, *collections: Candidates, defining: Sequence[Entry] = ())
     total = sum(rarity.values()) or 1
     naming = {entry: _naming(entry, query) for collection in collections for entry in collection.entries}
     naming |= {entry: 2 + 1 / place for place, entry in enumerate(defining, 1)}
-    scores = {entry: _piece_score(entry, rarity) + T["name"] * total * strength for entry, strength in naming.items()}
-    best = nlargest(int(T["cand"]), filter(scores.__getitem__, scores), key=scores.__getitem__)
+    scores = {entry: _piece_score(entry, rarity) + total * strength for entry, strength in naming.items()}
+    best = nlargest(_CANDIDATES, filter(scores.__getitem__, scores), key=scores.__getitem__)
     pages = _page_scores(best, scores)
     hits = []
     for entry in best:
-        context = T["context"] * scores[entry] + T["page"] * pages[entry.source] * (len(pages) > 1)
-        worth = T["hist"] if len(pages) > 1 and is_history(entry.source) else 1
+        context = _FROM_PIECE * scores[entry] + _FROM_PAGE * pages[entry.source] * (len(pages) > 1)
+        worth = _HISTORY_WORTH if len(pages) > 1 and is_history(entry.source) else 1
         layout, paragraphs = _paragraphs(entry, query, rarity, context, worth)
         hits.append(Hit(entry, layout, paragraphs, max(each.score for each in paragraphs), naming[entry] >= 1))
     return Ranking(sorted(hits, key=lambda hit: -hit.score), missing)
@@ -85,13 +101,13 @@ def is_history(address: str) -> bool:
 
 
 def _piece_score(entry: Entry, rarity: dict[str, float]) -> float:
-    damping = 1 - T["b"] + T["b"] * len(entry.body) / _USUAL_PIECE
+    damping = 1 - _PIECE.b + _PIECE.b * len(entry.body) / _PIECE.usual_length
     score = 0.0
     for term, weight in rarity.items():
         spaced = f" {term} "
         uses = entry.body.count(spaced) / damping
-        uses += T["title"] * (spaced in entry.title) + T["path"] * (spaced in entry.context)
-        score += weight * uses / (uses + T["k1"])
+        uses += _PIECE.title * (spaced in entry.title) + _PIECE.path * (spaced in entry.context)
+        score += weight * uses / (uses + _PIECE.k1)
     return score
 
 
@@ -112,17 +128,17 @@ def _paragraphs(
 ) -> tuple[Layout, list[Paragraph]]:
     layout, analysed = _analyse(entry.piece.text)
     above = {
-        term: T["utitle"] * (f" {term} " in entry.title) + T["upath"] * (f" {term} " in entry.context)
+        term: _PARAGRAPH.title * (f" {term} " in entry.title) + _PARAGRAPH.path * (f" {term} " in entry.context)
         for term in rarity
     }
     paragraphs = []
     for start, end, found, worth in analysed:
-        damping = 1 - T["ub"] + T["ub"] * len(found) / _USUAL_PARAGRAPH
-        score = context + T["pair"] * _nearness(found, query, rarity)
+        damping = 1 - _PARAGRAPH.b + _PARAGRAPH.b * len(found) / _PARAGRAPH.usual_length
+        score = context + _FROM_NEARNESS * _nearness(found, query, rarity)
         for term, weight in rarity.items():
             uses = found.count(f" {term} ") / damping + above[term]
-            score += weight * uses / (uses + T["uk1"])
-        score *= 1 + T["first"] * (entry.piece.is_first and not start)
+            score += weight * uses / (uses + _PARAGRAPH.k1)
+        score *= 1 + _FROM_OPENING * (entry.piece.is_first and not start)
         paragraphs.append(Paragraph(start, end, score * worth * page_worth))
     return layout, paragraphs
 
@@ -130,11 +146,10 @@ def _paragraphs(
 def _nearness(found: str, query: Query, rarity: dict[str, float]) -> float:
     """Words that are neighbours in the query count again when they stand close together."""
     score = 0.0
-    reach = int(T["near"] * 7)
     for first, second in query.pairs:
         at = found.find(f" {first} ") if first in rarity and second in rarity and f" {second} " in found else -1
         while at >= 0:
-            if f" {second} " in found[max(at - reach, 0) : at + len(first) + len(second) + reach]:
+            if f" {second} " in found[max(at - _NEAR_CHARS, 0) : at + len(first) + len(second) + _NEAR_CHARS]:
                 score += (rarity[first] + rarity[second]) / 2
                 break
             at = found.find(f" {first} ", at + 1)
@@ -153,4 +168,4 @@ def _worth(paragraph: str) -> float:
     """Less for a list of links, which names a subject and says nothing of it."""
     linked = sum(map(len, LINK.findall(paragraph)))
     share = linked / (linked + len(LINK.sub("", paragraph)) + 1)
-    return 1 - T["links"] * share**2
+    return 1 - _LINKS_PENALTY * share**2

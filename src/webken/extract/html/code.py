@@ -22,7 +22,10 @@ _NEEDS_CARE = (
     " [style*=user-select], [class*=copy], [class*=popup]"
 )
 _GUTTER = re.compile(r"line[-_]?n[ou]|gutter|\bln[t]?\b|-ln\b|blob-num|select-none|user-select: ?none", re.IGNORECASE)
-_TOOL = re.compile(r"(?:code|hljs|block)\w*[-_]+(?:header|toolbar|title)|\bcopy|clipboard|twoslash-popup|\btoolbar")
+# Not `hljs-title`, which is the name of a function or a class.
+_TOOL = re.compile(
+    r"(?:code|block)\w*[-_]+(?:header|toolbar|title)|hljs-header|\bcopy|clipboard|twoslash-popup|\btoolbar"
+)
 _CHANGE = re.compile(r"\bdiff[ -](add|remove)|\b(ins|del)\b")
 _NUMBERS = re.compile(r"[\d\s.:|]*")
 _LONGEST_CAPTION = 80

@@ -15,8 +15,14 @@ from webken.extract.html.features import Features, Floats, Name
 from webken.extract.html.footnotes import MARK, NOTE
 
 Flags = NDArray[np.bool_]
-OFF: set[str] = set()
-K = dict(ref=0.7, lst=0.15, idx=1.0, pre=40, small=16, gap=0.15, post=0.5, bias=0.0, head=0.8)
+
+_SMALL_PAGE_BLOCKS = 16
+_REFERENCE_KEPT_SHARE = 0.7
+_LIST_KEPT_SHARE = 0.15
+_THREAD_SHARE = 0.5
+_GAP_CHANCE = 0.15
+_BARE_HEADING_CHANCE = 0.8
+_WORDS_BEFORE_TITLE = 40
 
 _FRAME_TAGS = frozenset({"nav", "footer", "aside", "header", "form", "dialog", "noscript", "button"})
 _FRAME_ROLES = frozenset({"navigation", "contentinfo", "banner", "complementary", "search", "dialog"})
@@ -30,19 +36,16 @@ _AUTHOR = re.compile(r"author|user-?_?(?:name|link|details)|poster|creator|nick|
 
 def choose(page: Blocks, features: Features, chances: Floats) -> Flags:
     choice = _Choice(page, features, chances)
-    for rule in (
-        "keep_small_page",
-        "keep_index",
-        "keep_reference_whole",
-        "fill_gaps",
-        "keep_lists_whole",
-        "keep_posts",
-        "keep_notes",
-        "match_headings",
-        "open_with_title",
-    ):
-        if rule not in OFF:
-            getattr(choice, rule)()
+    choice.keep_small_page()
+    choice.keep_index()
+    # A thread about code is no manual: its counters and buttons are boilerplate after all.
+    if not choice.keep_posts():
+        choice.keep_reference_whole()
+    choice.fill_gaps()
+    choice.keep_lists_whole()
+    choice.keep_notes()
+    choice.match_headings()
+    choice.open_with_title()
     return choice.kept
 
 
@@ -99,7 +102,7 @@ class _Choice:
 
     def keep_small_page(self) -> None:
         """With a handful of blocks there is little to judge by and little to save."""
-        if len(self.kept) <= K["small"]:
+        if len(self.kept) <= _SMALL_PAGE_BLOCKS:
             self.kept |= ~self._in_frame
 
     def keep_index(self) -> None:
@@ -108,7 +111,7 @@ class _Choice:
         is_list = np.array([tag in ("ul", "li", "table") for tag in self.tags[home]]) & self.is_link[home]
         lists = is_list & ~self._in_frame[home]
         words = self.words[home]
-        if words[lists].sum() > K["idx"] * words[~lists & ~self._in_frame[home]].sum():
+        if words[lists].sum() > words[~lists & ~self._in_frame[home]].sum():
             self.kept[home] |= lists
 
     def keep_reference_whole(self) -> None:
@@ -120,7 +123,7 @@ class _Choice:
         is_code = [tag in ("pre", "dt") for tag in self.tags[home]]
         is_prose = ~self._in_frame[home] & ~self.is_link[home] & ~np.array(is_code)
         words = self.words[home]
-        if words[is_prose & self.kept[home]].sum() >= K["ref"] * words[is_prose].sum():
+        if words[is_prose & self.kept[home]].sum() >= _REFERENCE_KEPT_SHARE * words[is_prose].sum():
             self.kept[home] |= ~self._in_frame[home]
 
     def fill_gaps(self) -> None:
@@ -131,7 +134,7 @@ class _Choice:
         following = np.searchsorted(places, gaps)
         is_among = (parents[places[following]] == parents[gaps]) & (parents[places[following - 1]] == parents[gaps])
         for block, is_sibling in zip(gaps.tolist(), is_among.tolist(), strict=True):
-            tag, is_possible = self.tags[block], self.chances[block] > K["gap"]
+            tag, is_possible = self.tags[block], self.chances[block] > _GAP_CHANCE
             is_paragraph = is_sibling and tag == "p" and not self.is_link[block]
             self.kept[block] = tag == "pre" or (is_possible and (tag == "table" or is_paragraph))
 
@@ -149,14 +152,14 @@ class _Choice:
                     # Longer items are cards or posts, which have buttons and counters of their own to leave out.
                     if len(kept) > 2 * items:
                         continue
-                    kept[:] = self.words[span][kept].sum() > K["lst"] * self.words[span].sum()
+                    kept[:] = self.words[span][kept].sum() > _LIST_KEPT_SHARE * self.words[span].sum()
                 end = span.stop
 
-    def keep_posts(self) -> None:
-        """In a thread, each post that is kept keeps its author's name."""
+    def keep_posts(self) -> bool:
+        """In a thread, each post that is kept keeps its author's name. Returns whether this is one."""
         authors = self._regions_named([_is_author(name) for name in self.features.names])
         if len(authors) < 2:
-            return
+            return False
         regions = self.regions
         authors = authors[self._by_region(self.words)[authors] < 30]
         firsts = np.unique(regions.starts[authors])
@@ -172,10 +175,12 @@ class _Choice:
         templates = self.features.templates[list(posts.values())]
         if (
             len(posts) > 1
-            and kept_words[list(posts)].sum() > K["post"] * kept_words[0]
+            and kept_words[list(posts)].sum() > _THREAD_SHARE * kept_words[0]
             and len(set(templates.tolist())) < len(posts)
         ):
             self.kept[list(posts.values())] = True
+            return True
+        return False
 
     def keep_notes(self) -> None:
         body = self.page.elements[0]
@@ -204,7 +209,7 @@ class _Choice:
                     block, block + 1 + int(kept[section].argmax())
                 )
             elif not self.is_link[block] and section.stop > section.start and not kept[section].any():
-                kept[block] = self.chances[block] > K["head"]
+                kept[block] = self.chances[block] > _BARE_HEADING_CHANCE
             for deeper in range(level, 7):
                 next_start[deeper] = block
 
@@ -219,7 +224,7 @@ class _Choice:
             return
         self.kept[title] = True
         before = self.kept[:title]
-        if self.words[:title][before].sum() < K["pre"]:
+        if self.words[:title][before].sum() < _WORDS_BEFORE_TITLE:
             before[:] = False
 
 
@@ -243,5 +248,5 @@ def _best_cut(chances: Floats, words: Floats) -> Flags:
     order = np.argsort(-chances)
     right = (chances * words)[order].cumsum()
     best = (right / (words[order].cumsum() + right[-1] + 1e-9)).argmax()
-    kept: Flags = chances >= chances[order[best]] + K["bias"] * (chances[order[best]] < 0.5) * (chances.max() > 0.8)
+    kept: Flags = chances >= chances[order[best]]
     return kept
