@@ -8,10 +8,10 @@ from pathlib import Path
 import psutil
 import pytest
 
-from support.chrome import until
 from support.pages import SENTENCE, article, cli, failure
 from support.site import Response, Site
 from support.steps import go, step
+from support.waiting import until
 from webken import Session
 
 

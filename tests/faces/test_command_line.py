@@ -7,9 +7,9 @@ import sys
 
 import pytest
 
-from support.chrome import until
 from support.pages import article, cli, manual
 from support.site import redirect
+from support.waiting import until
 
 
 def at_a_terminal(typed, *arguments):

@@ -3,11 +3,11 @@ import asyncio
 import mcp_types as types
 import pytest
 
-from support.chrome import until
 from support.pages import article
 from support.server import stdio_client
 from support.site import Response, redirect
 from support.steps import go
+from support.waiting import until
 
 REVISIONS = {"legacy": "2025-11-25", "auto": "2026-07-28"}
 

@@ -5,10 +5,10 @@ from concurrent.futures import ThreadPoolExecutor
 import mcp
 import pytest
 
-from support.chrome import until
 from support.pages import article, cli, failure, manual
 from support.server import Server
 from support.steps import go, step
+from support.waiting import until
 from webken.model.caller import Caller
 
 TOKEN = "a-long-random-token"

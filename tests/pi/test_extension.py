@@ -5,12 +5,12 @@ import subprocess
 import psutil
 import pytest
 
-from support.chrome import until
 from support.github import Repository
 from support.pages import article
 from support.pi import PI, ROOT
 from support.site import Response
 from support.steps import go, step
+from support.waiting import until
 
 OWN_TOOLS = {"web_fetch", "web_search", "web_docs", "web_recall", "web_browser"}
 

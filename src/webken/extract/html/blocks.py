@@ -47,7 +47,7 @@ class Blocks:
         self._close_block()
 
     def _visit(self, element: Element, index: int, in_link: bool, depth: int) -> None:
-        pieces, nodes = self._pieces, self._nodes
+        pieces, nodes, elements, tags, parents = self._pieces, self._nodes, self.elements, self.tags, self.parents
         for child in element:
             if type(child) is Text:
                 text = child.data
@@ -63,10 +63,10 @@ class Blocks:
                     pieces.append(" ")
             elif type(child) is Element:
                 tag = child.tag
-                number = len(self.tags)
-                self.elements.append(child)
-                self.tags.append(tag)
-                self.parents.append(index)
+                number = len(tags)
+                elements.append(child)
+                tags.append(tag)
+                parents.append(index)
                 if tag in BLOCKS or depth > DEEPEST:
                     if nodes:
                         self._close_block()

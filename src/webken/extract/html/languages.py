@@ -17,13 +17,16 @@ _ATTRIBUTES = ("data-language", "data-lang", "data-code-language", "data-enlight
 _STATED = re.compile(r"(?:^|\s)(?:language-|lang[-:]|brush: ?|src-|highlight-source-|mw-highlight-lang-)([\w+#.-]+)")
 _SPHINX = re.compile(r"highlight-([\w+#.-]+) notranslate")
 _NAME = re.compile(r"[a-z][a-z0-9+#._-]{0,23}")
+_TABLE_PARTS = ("td", "tr", "tbody")
 _WRAPPERS = 4
 
 
 def language_of(block: Element) -> str:
     """The language named on the block, on the `<code>` inside it or on a wrapper, safe to put after a fence."""
     own = [*islice(block.iter_elements("code"), 1), block]
-    wrappers = [node for node in islice(block.ancestors, _WRAPPERS) if isinstance(node, Element)]
+    # A table that holds the line numbers beside the code is no wrapper.
+    around = (node for node in block.ancestors if not (isinstance(node, Element) and node.tag in _TABLE_PARTS))
+    wrappers = [node for node in islice(around, _WRAPPERS) if isinstance(node, Element)]
     for distance, element in enumerate(own + wrappers):
         if element.tag in ("body", "main", "article", "section"):
             break

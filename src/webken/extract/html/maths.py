@@ -20,6 +20,8 @@ _IN_PROSE = re.compile(
     r"|(?<![\w$])\$(?P<dollar>[^\s$][^$]{0,400}(?<=\S))\$(?![\w$])",
     re.DOTALL,
 )
+_TEX_AFTER_DOLLAR = re.compile(r"\$[^$_^=]{0,2000}[_^=][^$]{0,2000}\$")
+_NOT_PROSE = "head, pre, code, math, kbd, samp, tt"
 _COMMAND = re.compile(r"\\[A-Za-z]{2,}[{_^ (]|\\[a-z]{2,}$")
 
 
@@ -79,9 +81,11 @@ def _pictured(image: Element) -> str:
 
 def mark_formulas_in_prose(body: Element) -> None:
     """TeX that a script would have typeset is kept as TeX, where otherwise its backslashes would be escaped."""
-    for node in body.xpath_iter(r"//text()[contains(., '\') or contains(., '$')]"):
-        if not isinstance(node, Text) or (node.parent and node.parent.closest("pre, code, math, kbd, samp, tt")):
-            continue
+    if "\\" not in (whole := body.text) and not _TEX_AFTER_DOLLAR.search(whole):
+        return
+    holders = body.xpath_iter(r"//*[text()[contains(., '\') or contains(., '$')]]")
+    prose = [each for each in holders if isinstance(each, Element) and not each.closest(_NOT_PROSE)]
+    for node in [child for holder in prose for child in holder if isinstance(child, Text)]:
         text, end = node.data, 0
         parts: list[Element | Text] = []
         for found in _IN_PROSE.finditer(text):

@@ -12,7 +12,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from webken.extract.html.features import Features, Floats, Indexes, Name, terms_of
+from webken.extract.html.cues import name_terms
+from webken.extract.html.features import Features, Floats, Indexes, Name, split_name
 
 Array = Any
 """A NumPy array, or a tensor in training."""
@@ -145,10 +146,15 @@ class Model:
             terms = stored["terms"].tobytes().decode().split("\n")
             self._network = Network({name: stored[name].astype(np.float32) for name in stored if name != "terms"})
         self._numbers = {term: number for number, term in enumerate(terms)}
-        self._known_terms = lru_cache(maxsize=4096)(self._look_up)
+        # Classes recur from name to name far more than whole names do.
+        self._known_in_class = lru_cache(maxsize=32_768)(lambda word: self._known(name_terms(word)))
 
-    def _look_up(self, name: Name) -> set[int]:
-        return {0, *filter(None, map(self._numbers.get, terms_of(name)))}  # term 0 means nothing, and fills no row
+    def _known(self, terms: list[str]) -> set[int]:
+        return {self._numbers.get(term, 0) for term in terms}  # term 0 means nothing, and its vector is zero
+
+    def _known_terms(self, name: Name) -> set[int]:
+        own, chosen = split_name(name)
+        return {0}.union(self._known(own), *map(self._known_in_class, chosen))
 
     def chances(self, features: Features) -> Floats:
         known = [self._known_terms(name) for name in features.names]

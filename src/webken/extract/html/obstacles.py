@@ -16,11 +16,21 @@ _THIN = 900
 _VERY_THIN = 350
 _NEXT_TO_NOTHING = 120
 
-_CHALLENGE_MARKUP = re.compile(
-    r"_cf_chl_opt|cf-browser-verification|id=\"(?:challenge-form|cf-error-details|px-captcha|anubis_challenge)\""
-    r"|captcha-delivery\.com|_Incapsula_Resource\?(?:CWUDNSAI|SWUDNSAI)|/errors/validateCaptcha|sec-if-cpt-container"
-    r"|AwsWafIntegration\.(?:checkForceRefresh|getToken)|/\.well-known/(?:ddos-guard|sgcaptcha)/"
-    r"|errors(?:\.|&#46;)edgesuite"
+# Plain strings, which are found in a long page many times faster than a pattern is.
+_CHALLENGE_MARKS = (
+    "_cf_chl_opt",
+    "cf-browser-verification",
+    *(f'id="{name}"' for name in ("challenge-form", "cf-error-details", "px-captcha", "anubis_challenge")),
+    "captcha-delivery.com",
+    "WUDNSAI=",
+    "/errors/validateCaptcha",
+    "sec-if-cpt-container",
+    "AwsWafIntegration.checkForceRefresh",
+    "AwsWafIntegration.getToken",
+    "/.well-known/ddos-guard/",
+    "/.well-known/sgcaptcha/",
+    "errors.edgesuite",
+    "errors&#46;edgesuite",
 )
 _CAPTCHA = ".g-recaptcha, .h-captcha, .cf-turnstile, form[action*=captcha i], form[id*=captcha i], img[src*=captcha i]"
 _CHALLENGE_TITLE = re.compile(
@@ -82,7 +92,7 @@ def find_obstacle(source: str, page: Blocks, content: list[Block], titles: list[
 
 
 def _is_challenge(source: str, body: Element, labels: list[str], prose: int, is_reference: bool) -> bool:
-    if _CHALLENGE_MARKUP.search(source) and not (is_reference and _CHALLENGE_MARKUP.search(body.text)):
+    if any(mark in source and not (is_reference and mark in body.text) for mark in _CHALLENGE_MARKS):
         return True
     if is_reference and not _SCRIPT.search(source):
         return False

@@ -28,10 +28,9 @@ _FRAME_TAGS = frozenset({"nav", "footer", "aside", "header", "form", "dialog", "
 _FRAME_ROLES = frozenset({"navigation", "contentinfo", "banner", "complementary", "search", "dialog"})
 _FRAME_NAME = re.compile(
     r"nav|menu|foot(?!note)|sidebar|cookie|consent|shar(?:e|ing)|social|related|newsletter|subscri|breadcrumb|\bads?\b"
-    r"|advert|promo|comment|feedback|pagina|\btoc\b|author|meta|\btags\b|\bcta\b",
-    re.IGNORECASE,
+    r"|advert|promo|comment|feedback|pagina|\btoc\b|author|meta|\btags\b|\bcta\b"
 )
-_AUTHOR = re.compile(r"author|user-?_?(?:name|link|details)|poster|creator|nick|hnuser", re.IGNORECASE)
+_AUTHOR = re.compile(r"author|user-?_?(?:name|link|details)|poster|creator|nick|hnuser")
 
 
 def choose(page: Blocks, features: Features, chances: Floats) -> Flags:
@@ -109,6 +108,8 @@ class _Choice:
         """Where lists of links outweigh the text around them, they are what the page is for."""
         home = self._home
         is_list = np.array([tag in ("ul", "li", "table") for tag in self.tags[home]]) & self.is_link[home]
+        if not (is_list & ~self.kept[home]).any():
+            return
         lists = is_list & ~self._in_frame[home]
         words = self.words[home]
         if words[lists].sum() > words[~lists & ~self._in_frame[home]].sum():
@@ -235,12 +236,22 @@ def _is_frame(name: Name) -> bool:
         return False
     # The id of a section, heading or term is made from its subject, which may well be menus or cookies.
     chosen = f"{classes or ''} {identifier or ''}" if tag in ("div", "ul") else classes or ""
-    return tag in _FRAME_TAGS or role in _FRAME_ROLES or bool(_FRAME_NAME.search(chosen))
+    return tag in _FRAME_TAGS or role in _FRAME_ROLES or any(map(_is_frame_word, chosen.split()))
+
+
+@lru_cache(maxsize=16384)
+def _is_frame_word(word: str) -> bool:
+    return bool(_FRAME_NAME.search(word.lower()))
+
+
+@lru_cache(maxsize=16384)
+def _is_author_word(word: str) -> bool:
+    return bool(_AUTHOR.search(word.lower()))
 
 
 def _is_author(name: Name) -> bool:
     tag, classes, _, role = name
-    return role == "author" or (classes is not None and tag != "body" and bool(_AUTHOR.search(classes)))
+    return role == "author" or (classes is not None and tag != "body" and any(map(_is_author_word, classes.split())))
 
 
 def _best_cut(chances: Floats, words: Floats) -> Flags:

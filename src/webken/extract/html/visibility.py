@@ -15,6 +15,7 @@ _HIDING_CLASSES = frozenset({"hidden", "d-none", "hide", "is-hidden", "invisible
 _SPOKEN_CLASSES = frozenset({"sr-only", "visually-hidden", "visuallyhidden", "screen-reader-text", "mw-editsection"})
 _ICON_CLASSES = frozenset({"material-icons", "material-symbols-outlined", "material-symbols-rounded"})
 _NOISE_CLASSES = _SPOKEN_CLASSES | _ICON_CLASSES
+_MAY_BE_HIDDEN = ", ".join(["[style]", "[hidden]", *(f".{name}" for name in _NOISE_CLASSES | _HIDING_CLASSES)])
 
 _ZERO = r"0*\.?0+(?:px|pt|r?em|%)?(?:;|!|$)"
 # Styles that scripts commonly switch off again, and styles that serve only to conceal.
@@ -32,8 +33,7 @@ _CLEAR = re.compile(r"transparent|rgba\(.*,0(?:\.0+)?\)")
 _ANIMATED = re.compile("transform|transition|animation|will-change")
 _UNFOLDS = re.compile(
     r"tab(?!le)|pane|collaps|accordion|faq|answer|toggle|expand|spoiler|slide|carousel|more|footnote|disclos|fold"
-    r"|switcher|code-?group|fade|anim|reveal",
-    re.IGNORECASE,
+    r"|switcher|code-?group|fade|anim|reveal"
 )
 _UNFOLDING_ATTRIBUTES = ("aria-labelledby", "data-state", "x-show", "data-tab", "data-w-id", "data-aos", "data-lang")
 _CONTROLS = ("aria-controls", "data-target", "data-bs-target", "href")
@@ -77,14 +77,14 @@ def remove_unseen(page: Document, body: Element) -> int:
     passages = sum(isinstance(c, Comment) and "<" not in c.data and bool(_PROSE.search(c.data)) for c in comments)
     folds = _Folds(body)
     removed: set[Element] = set()
-    for element in body.iter_elements():
+    for element in body.select(", ".join([_MAY_BE_HIDDEN, *styled_away])):
         if element in removed:
             continue
         classes, style = element.attr("class"), element.attr("style")
         state = _class_state(classes) if classes else None
         if style and state != "noise":
             state = _style_state(style) or (None if "display" in style else state)
-        if state is None and (element.attr("hidden") is not None or element in styled_away):
+        if state is None and (element.attr("hidden") is not None or any(map(element.matches, styled_away))):
             state = "folded"
         if state is None or _stays(element, state, folds):
             continue
@@ -135,13 +135,13 @@ def _style_state(declared: str) -> str | None:
     return None
 
 
-def _hidden_by_style_sheets(page: Document) -> set[Element]:
-    """Elements that a short style sheet hides by one class or id, with no other rule that could show them again."""
+def _hidden_by_style_sheets(page: Document) -> list[str]:
+    """The classes and ids that a short style sheet hides, with no other rule that could show them again."""
     sheets = [sheet.text for sheet in page.iter_elements("style") if not sheet.closest("noscript, [media*=print]")]
     css = re.sub(r"/\*[^*]*\*/", "", "".join(sheet for sheet in sheets if len(sheet) < _LONGEST_STYLE_SHEET))
     css = css[: 4 * _LONGEST_STYLE_SHEET]
     if not _HIDING_RULE.search(css):
-        return set()
+        return []
     selectors = []
     depth = 0
     for rule in css.split("}"):
@@ -149,8 +149,7 @@ def _hidden_by_style_sheets(page: Document) -> set[Element]:
         if depth == 0 and opened == 1 and _HIDING_RULE.search(rule + "}"):
             selectors += [selector.strip() for selector in rule.partition("{")[0].split(",")]
         depth = max(0, depth + opened - 1)
-    simple = [name for name in selectors[:50] if _SIMPLE_SELECTOR.fullmatch(name) and css.count(name) == 1]
-    return set(page.select(",".join(simple))) if simple else set()
+    return [name for name in selectors[:50] if _SIMPLE_SELECTOR.fullmatch(name) and css.count(name) == 1]
 
 
 class _Folds:
@@ -181,8 +180,8 @@ class _Folds:
         parent, before = parent_element(element), previous_element(element)
         return bool(
             any(element.attr(name) is not None for name in _UNFOLDING_ATTRIBUTES)
-            or _UNFOLDS.search(names(element))
-            or (parent and parent != self._body and _UNFOLDS.search(names(parent)))
+            or _UNFOLDS.search(names(element).lower())
+            or (parent and parent != self._body and _UNFOLDS.search(names(parent).lower()))
             or (before and (before.tag == "button" or before.attr("aria-expanded") or before.attr("onclick")))
             or (before and element.select_one("pre") and (before.tag == "pre" or before.select_one("pre")))
             or ((name := element.attr("id")) and name in self._controlled)

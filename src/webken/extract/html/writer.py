@@ -63,7 +63,9 @@ class Writer:
         line = self.line
         for child in element:
             if type(child) is Text:
-                line.add_text(child.data)
+                text = child.data
+                if line.pieces or not text.isspace():
+                    line.add_text(text)
             elif type(child) is Element:
                 tag = child.tag
                 is_block = tag in BLOCKS
@@ -94,7 +96,7 @@ class Writer:
         """End the paragraph, where there can be more than one."""
         if self._place == "heading":
             self.line.add_text(" ")
-        elif text := self._take_line():
+        elif self.line.pieces and (text := self._take_line()):
             if self._place == "cell":
                 self._cell_lines.append(self._prefix + text)
             else:

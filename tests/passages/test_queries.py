@@ -1,0 +1,47 @@
+import pytest
+
+from support.pages import SENTENCE, failure, quoted
+from support.site import Response
+
+FILLER = "".join(f"<h2>Topic {number}</h2><p>{SENTENCE * 4}" for number in range(40))
+API = f"""<main><h1>Port API</h1>{FILLER}<h2 id=cranes>Cranes</h2><p>Call <code>Crane.lift</code> to load a ship.
+<dl><dt class=sig id=port.Crane.lift>lift(load)<dd><p>Raises a load.
+<dt class=sig id=port.Crane.park>park()<dd><p>Parks.</dl>
+<h3 id=retire>Retiring</h3><p>To remove a directory of manifests, call purge.<h2>Tugs</h2><p>Tugs push.</main>"""
+
+
+@pytest.fixture
+def api(site):
+    return site.serve("/api", API)
+
+
+async def test_a_symbol_gives_its_definition_with_path_and_anchor(web, api):
+    result = await web.fetch(api, query="Crane.lift")
+    assert quoted(result.text)[0].startswith(f"## Port API > Cranes > lift\n{api}#port.Crane.lift\n\n`lift(load)`")
+    assert len(result.text) <= 8000
+
+
+async def test_a_question_in_other_words(web, api):
+    assert "call purge" in (await web.fetch(api, query="how do I delete a folder")).data.pages[0].passages[0].text
+
+
+async def test_a_miss_says_so_and_a_hit_lists_what_came_next(web, api):
+    assert "No passage matches" in (await web.fetch(api, query="zeppelin")).text
+    assert "## Next most likely sections" in (await web.fetch(api, query="pilot buoy", max_chars=3000)).text
+
+
+async def test_a_section_has_its_subsections_and_an_unknown_one_lists_the_nearest(web, api):
+    (section,) = quoted((await web.fetch(api, section="cranes")).text)
+    assert section.startswith("## Cranes")
+    assert section.endswith("call purge.")
+    assert quoted((await web.fetch(f"{api}#port.Crane.park")).text) == ["`park()`\n\nParks."]
+    assert (await failure(web.fetch(api, section="Crones"))).quote.text.startswith("Cranes #cranes")
+
+
+@pytest.mark.parametrize(("query", "heading"), [("如何设置重试次数", "重试"), ("タイムアウトの変更", "時間")])
+async def test_chinese_and_japanese(web, site, query, heading):
+    text = "# 指南\n\n## 安装\n\n使用包管理器安装。\n\n## 重试\n\n可以设置失败后的重试次数。\n\n"
+    text += "## 時間\n\nタイムアウトは設定で変更できます。\n"
+    url = site.serve("/guide.md", Response(text, content_type="text/markdown"))
+    assert (await web.fetch(url, query=query)).data.pages[0].passages[0].path == ["指南", heading]
+    assert quoted((await web.fetch(url, section=heading)).text)[0].startswith(f"## {heading}")
