@@ -5,10 +5,11 @@ import stat
 
 import pytest
 
-from support.chrome import UsersChrome, until
+from support.chrome import UsersChrome
 from support.pages import article, cli, failure
 from support.site import Response, redirect
 from support.steps import go, ref, step
+from support.waiting import until
 from webken import Session
 from webken.browsing.chrome import installing
 from webken.browsing.chrome.profile import ChromeProfile

@@ -12,6 +12,7 @@ from support import office
 from support.pages import SENTENCE, cli, failure, quoted
 from support.pdfs import Picture, Text, make_pdf
 from support.site import Response
+from support.waiting import until
 from webken import convert
 from webken.model.caller import Caller
 from webken.workers.pool import run_in_worker

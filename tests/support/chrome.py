@@ -4,11 +4,11 @@ import json
 import os
 import shutil
 import subprocess
-import time
 from itertools import count
 
 import psutil
 
+from support.waiting import until
 from webken.browsing.chrome import installing
 
 OFFLINE = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"
@@ -16,14 +16,6 @@ _FLAGS = (
     "--remote-debugging-pipe --no-first-run --disable-gpu --disable-quic --disable-background-networking "
     "--disable-component-update --disable-sync --password-store=basic --disable-dev-shm-usage --no-proxy-server"
 )
-
-
-def until(condition, seconds=15):
-    end = time.monotonic() + seconds
-    while not (value := condition()):
-        assert time.monotonic() < end, "it did not happen in time"
-        time.sleep(0.05)
-    return value
 
 
 class UsersChrome:
