@@ -7,6 +7,7 @@ signup.html, a form that posts to /api/signup, and table.html, which has 2,000 r
 """
 
 import asyncio
+import logging
 import os
 import re
 import shutil
@@ -76,8 +77,8 @@ class Playwright(Driver):
         await self.call("browser_type", target=email, text="ada@kit.test")
         await self.call("browser_click", target=terms)
         result = await self.call("browser_click", target=submit)
-        await self.call("browser_console_messages")
-        await self.call("browser_network_requests")
+        await self.call("browser_console_messages", level="error")
+        await self.call("browser_network_requests", static=False)
         return result
 
 
@@ -175,4 +176,6 @@ async def main(peers: Path, pages: Path) -> None:
 
 
 if __name__ == "__main__":
+    # The client complains of each tool that is not on the first page of agent-browser's list.
+    logging.disable(logging.WARNING)
     asyncio.run(main(*map(Path, sys.argv[1:])))

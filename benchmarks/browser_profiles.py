@@ -37,10 +37,8 @@ async def main(pages: Path) -> None:
             for number in range(1, 501):
                 await web.browser([go(f"{url}?{number}")])
                 if number in (50, 250, 500):
-                    ours, *browser = harness.family()
-                    print(
-                        f"after {number}: Python {harness.megabytes(ours):.0f} MB, browser {harness.megabytes(*browser):.0f} MB"
-                    )
+                    ours, *browser = map(harness.megabytes, harness.family())
+                    print(f"after {number}: Python {ours:.0f} MB, browser {sum(browser):.0f} MB")
         profiles = list(Path(tempfile.gettempdir()).glob("webken-browser-*"))
         print(f"left behind: {len(harness.family()) - 1} processes, {len(profiles)} profiles")
 

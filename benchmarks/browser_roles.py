@@ -20,6 +20,7 @@ from support.steps import go, step
 from webken import Error, Session
 from webken.browsing.browsers import Browsers
 from webken.browsing.isolated.profile import IsolatedProfile
+from webken.browsing.profile import CdpError
 
 ROLES = "button link textbox searchbox checkbox radio combobox switch slider spinbutton tab menuitem"
 CONTROL = re.compile(rf'\[(e\d+) ({"|".join(ROLES.split())})\b(?: ("(?:[^"\\]|\\.)*"))?')
@@ -57,10 +58,12 @@ async def main(archive: Path, count: int) -> None:
             for page in metrics.load(archive)[:count]:
                 try:
                     pairs += await compare(web, site.serve(f"/{page.id}", Response(page.html)))
-                except Error:
+                except (Error, CdpError):
                     failures += 1
     differing = Counter(pair for pair in pairs if not agree(*pair))
-    print(f"{1 - differing.total() / len(pairs):.1%} of {len(pairs)} controls agree; {failures} pages did not load")
+    print(
+        f"{1 - differing.total() / len(pairs):.1%} of {len(pairs)} controls agree; {failures} pages did not load or moved on"
+    )
     for (ours, theirs), times in differing.most_common(25):
         print(f"{times:4} ours {ours}, Chromium's {theirs}"[:200])
 

@@ -27,7 +27,8 @@ os.environ.update(WEBKEN_HOME=str(HOME), WEBKEN_ALLOW="127.0.0.1:*", PYTHONPATH=
 def serve_folder(folder: Path) -> str:
     """From a process of its own, so that it takes none of our time. Returns its origin."""
     code = (
-        "from http.server import *; handler = SimpleHTTPRequestHandler; handler.disable_nagle_algorithm = True;"
+        "from http.server import SimpleHTTPRequestHandler as handler, ThreadingHTTPServer, test;"
+        "handler.disable_nagle_algorithm = True;"
         "ThreadingHTTPServer.request_queue_size = 256; test(handler, protocol='HTTP/1.1', port=0, bind='127.0.0.1')"
     )
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}

@@ -18,6 +18,7 @@ Send = Callable[[str, str | None, str, Json], Awaitable[Json]]
 _LINGER_SECONDS = 30
 _NEW_PAGE_SECONDS = 0.1
 _REMOVAL_SECONDS = 0.5
+_SMALLEST_FILM = {"maxWidth": 16, "maxHeight": 16, "everyNthFrame": 1_000_000}
 
 
 @cache
@@ -52,6 +53,7 @@ class Overlays:
 
     async def remove_all(self) -> None:
         removals = [spawn(self._call(tab, world, "remove")) for tab, world in self._worlds.items()]
+        removals += [spawn(self._send(tab, None, "Page.stopScreencast", {})) for tab in self._worlds]
         self.forget_all()
         if removals:
             # A page with an open dialog answers nothing.
@@ -62,12 +64,18 @@ class Overlays:
             await self._call_anew(tab, command, *arguments)
 
     async def _keep(self, tab: str) -> None:
-        while monotonic() < self._until:
-            try:
-                if await self._call_anew(tab, "watch", self.label):
-                    self._on_stop()
-            except CdpError:
-                await asyncio.sleep(_NEW_PAGE_SECONDS)
+        """A tab in the background draws one frame a second, and input waits for it, unless the tab is being filmed."""
+        spawn(self._send(tab, None, "Page.startScreencast", _SMALLEST_FILM))
+        try:
+            while monotonic() < self._until:
+                try:
+                    if await self._call_anew(tab, "watch", self.label):
+                        self._on_stop()
+                except CdpError:
+                    await asyncio.sleep(_NEW_PAGE_SECONDS)
+        finally:
+            if tab in self._worlds:
+                spawn(self._send(tab, None, "Page.stopScreencast", {}))
 
     async def _call_anew(self, tab: str, command: str, *arguments: Any) -> Any:
         """In the world that we know, or in a new one if its page has gone."""

@@ -2,6 +2,7 @@
 
 import asyncio
 from contextlib import suppress
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +17,7 @@ from webken.policy.urls import try_url
 from webken.store.files import OutputFiles
 
 _UNREAD_KINDS = ("Image", "Media", "Font")
+_LOADS_BETWEEN_SWEEPS = 25
 
 
 class Compartment:
@@ -35,6 +37,7 @@ class Compartment:
         self._asked: dict[str, tuple[str, str]] = {}
         """For each tab, the id and URL of its latest request for a page."""
         self._unused_popups: set[str] = set()
+        self._loads = count(1)
 
     async def open(self, files: OutputFiles | None) -> None:
         """Without `files` it only reads: it loads no pictures and keeps no downloads."""
@@ -132,6 +135,9 @@ class Compartment:
         elif url != "about:blank" or tab not in self._unused_popups:
             self._unused_popups.discard(tab or "")
             self.guard.commit(session, url)
+            # With memory to spare, a renderer keeps hundreds of its dead documents.
+            if tab and next(self._loads) % _LOADS_BETWEEN_SWEEPS == 0:
+                spawn(self.process.send(session, "HeapProfiler.collectGarbage", {}))
 
     def _close_if_unused(self, tab: str) -> bool:
         if tab not in self._unused_popups:

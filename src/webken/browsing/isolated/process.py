@@ -21,6 +21,8 @@ _FEATURES_OFF = (
     # Each of these talks to Google, or changes where a request goes.
     "AutofillServerCommunication,OptimizationHints,OptimizationGuideModelDownloading,Translate,MediaRouter,"
     "DialMediaRouteProvider,CertificateTransparencyComponentUpdater,HttpsUpgrades,HttpsFirstBalancedModeAutoEnable,"
+    # These load the window's own toolbar, which nobody sees, and take a fifth of the start.
+    "WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,PreloadTopChromeWebUI,InitialWebUI,WebUIReloadButton,"
     # These keep old pages in memory, or delay input to new ones.
     "BackForwardCache,PaintHolding,RenderDocument"
 )

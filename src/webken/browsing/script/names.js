@@ -88,10 +88,17 @@ function nativeName(element, seen) {
 function contentOf(element, seen, withHidden) {
   let text = generated(element, "::before");
   for (const child of childrenOf(element)) {
-    if (child instanceof Text) text += child.data;
+    if (child instanceof Text) text += asShown(child.data, element);
     else if (child instanceof Element) text += partOf(child, seen, withHidden);
   }
   return text + generated(element, "::after");
+}
+
+/** @param {string} text @param {Element} parent */
+function asShown(text, parent) {
+  const transform = text.trim() && getComputedStyle(parent).textTransform;
+  if (transform === "capitalize") return text.replace(/(?<![\p{L}\p{N}'’])\p{L}/gu, (letter) => letter.toUpperCase());
+  return transform === "uppercase" ? text.toUpperCase() : transform === "lowercase" ? text.toLowerCase() : text;
 }
 
 /** What an element adds to the name of another. @param {Element} element @param {Set<Element>} seen @param {boolean} withHidden */

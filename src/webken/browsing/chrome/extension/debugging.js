@@ -13,12 +13,13 @@ const COMMANDS = names({
   Log: "enable",
   Network: "enable",
   Page: `addScriptToEvaluateOnNewDocument captureScreenshot createIsolatedWorld enable getFrameTree getNavigationHistory
-    navigate navigateToHistoryEntry reload setInterceptFileChooserDialog stopLoading`,
+    navigate navigateToHistoryEntry reload setInterceptFileChooserDialog startScreencast stopLoading stopScreencast`,
   Runtime: "callFunctionOn enable evaluate releaseObjectGroup runIfWaitingForDebugger",
   Target: "setAutoAttach",
 });
 const CHILDREN = [{ type: "iframe" }, { type: "worker" }];
-const UNSENT_EVENT = /ExtraInfo$|^Network\.(webSocketFrame(Sent|Received)|webSocketWillSend|eventSourceMessage)/;
+const UNSENT_EVENT =
+  /ExtraInfo$|^Page\.screencast|^Network\.(webSocketFrame(Sent|Received)|webSocketWillSend|eventSourceMessage)/;
 
 /** The session that each attached tab answers to. @type {Map<number, string>} */
 const attached = new Map();

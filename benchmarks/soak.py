@@ -1,0 +1,124 @@
+"""5,000 mixed calls from eight processes on one home folder, while things are cancelled, killed, filled and damaged.
+
+python benchmarks/soak.py      (as root on Linux: the home folder is a small tmpfs, so that it can be filled)
+"""
+
+import asyncio
+import os
+import random
+import subprocess
+import sys
+import tempfile
+import time
+from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import suppress
+from pathlib import Path
+
+import harness
+
+import psutil
+
+from support.network import Internet
+from support.pages import SENTENCE, article
+from support.pdfs import make_pdf
+from support.site import Response
+from support.steps import go
+from webken import Error, Session
+from webken.policy.decisions import Grant
+from webken.store.grants import SavedGrants
+from webken.store.settings_file import add_to_list, saved_settings
+from webken.workers.pool import stop_workers
+
+PROCESSES, CALLS, PAGES = 8, 625, 60
+
+
+async def one_call(web: Session, choose: random.Random, origin: str, kept: list[str], name: str) -> None:
+    mark = f"Mark{choose.randrange(PAGES)}x"
+    kind = choose.choices(["page", "query", "pdf", "recall", "browser", "grant", "setting"], [45, 20, 12, 8, 7, 4, 4])[
+        0
+    ]
+    if kind == "grant":
+        SavedGrants().add([Grant(f"https://{name}.test", "read", False, time.time() + 3600)])
+    elif kind == "setting":
+        add_to_list("deny", (f"https://{name}.test",))
+    elif kind == "recall":
+        assert all(mark in each.text + each.url for each in (await web.recall(query=mark)).data.passages)
+    else:
+        url = f"{origin}/{mark}" + ".pdf" * (kind == "pdf")
+        call = web.browser([go(url)]) if kind == "browser" else web.fetch(url, query=mark if kind == "query" else None)
+        text = (await call).text
+        assert text.count("Mark") == text.count(mark) and f"{mark} " in text, f"a wrong page: {text}"
+    kept += [f"https://{name}.test"] * (kind in ("grant", "setting"))
+
+
+async def work(number: int) -> tuple[Counter[str], list[str]]:
+    choose, outcomes, kept = random.Random(number), Counter(), []
+    descriptors = psutil.Process().num_fds()
+    with tempfile.TemporaryDirectory() as folder:
+        internet = Internet(Path(folder))
+        site = internet.host("port.test", scheme="http")
+        for mark in (f"Mark{page}x" for page in range(PAGES)):
+            site[f"/{mark}"] = article("Harbour", f"{mark} {SENTENCE * 200}")
+            site[f"/{mark}.pdf"] = Response(make_pdf(f"{mark} is here"), content_type="application/pdf")
+        async with Session(network=internet.network()) as web:
+            for call in range(CALLS):
+                patience = choose.random() / 50 if choose.random() < 0.1 else 120
+                try:
+                    await asyncio.wait_for(one_call(web, choose, site.origin, kept, f"p{number}-{call}"), patience)
+                    outcomes["answered"] += 1
+                except (Error, TimeoutError) as error:
+                    outcomes[getattr(error, "code", "cancelled")] += 1
+        internet.close()
+    stop_workers()
+    await asyncio.sleep(1)
+    outcomes["processes left"] = len(psutil.Process().children(recursive=True))
+    outcomes["descriptors left"] = psutil.Process().num_fds() - descriptors
+    return outcomes, kept
+
+
+def run_process(number: int) -> tuple[Counter[str], list[str]]:
+    return asyncio.run(work(number))
+
+
+def disturb(choose: random.Random) -> str:
+    kind = choose.choice(["killed", "killed", "damaged", "filled"])
+    with suppress(psutil.Error, OSError, IndexError):
+        if kind == "killed":
+            choose.choice(
+                [each for child in psutil.Process().children() for each in child.children(recursive=True)]
+            ).kill()
+        elif kind == "damaged":
+            with choose.choice(list(harness.HOME.glob("cache/**/*.sqlite"))).open("r+b") as file:
+                file.seek(choose.randrange(file.seek(0, os.SEEK_END) + 1))
+                file.write(choose.randbytes(3000))
+        else:
+            (harness.HOME / "ballast").write_bytes(bytes(100 * 2**20))
+    time.sleep(0.4)
+    (harness.HOME / "ballast").unlink(missing_ok=True)
+    return kind
+
+
+def main() -> None:
+    choose, disturbances = random.Random(0), Counter()
+    with ProcessPoolExecutor(PROCESSES) as pool:
+        running = [pool.submit(run_process, number) for number in range(PROCESSES)]
+        while not all(each.done() for each in running):
+            disturbances[disturb(choose)] += 1
+            time.sleep(0.4)
+    outcomes, kept = Counter(), set()
+    for own_outcomes, own_kept in (each.result() for each in running):
+        outcomes.update(own_outcomes)
+        kept.update(own_kept)
+    stored = {grant.origin for grant in SavedGrants().read()} | set(saved_settings()["deny"])
+    left = [*harness.HOME.glob("cache/sessions/*"), *Path(tempfile.gettempdir()).glob("webken-browser-*")]
+    print(f"{dict(disturbances)}\n{dict(outcomes)}")
+    print(f"{len(kept - stored)} of {len(kept)} grants and settings lost; files left: {left}")
+
+
+if __name__ == "__main__":
+    subprocess.run(["mount", "-t", "tmpfs", "-o", "size=64m,mode=700", "tmpfs", harness.HOME], check=True)
+    try:
+        sys.exit(main())
+    finally:
+        subprocess.run(["umount", "--lazy", harness.HOME], check=True)
