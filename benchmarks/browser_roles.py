@@ -61,9 +61,7 @@ async def main(archive: Path, count: int) -> None:
                 except (Error, CdpError):
                     failures += 1
     differing = Counter(pair for pair in pairs if not agree(*pair))
-    print(
-        f"{1 - differing.total() / len(pairs):.1%} of {len(pairs)} controls agree; {failures} pages did not load or moved on"
-    )
+    print(f"{1 - differing.total() / len(pairs):.1%} of {len(pairs)} controls agree; {failures} pages failed")
     for (ours, theirs), times in differing.most_common(25):
         print(f"{times:4} ours {ours}, Chromium's {theirs}"[:200])
 

@@ -32,7 +32,7 @@ async def main(manual: Path, pdf: Path) -> None:
 
     async def read_pdf() -> None:
         async with httpx2.AsyncClient(base_url=server.url, timeout=300) as client:
-            await asyncio.sleep(30)
+            await halfway.wait()
             reading.append(start := time.perf_counter())
             await fetch(client, url=pdf_url, pages="1-2000", timeout=300)
             reading.clear()
@@ -44,10 +44,13 @@ async def main(manual: Path, pdf: Path) -> None:
                 start = time.perf_counter()
                 await fetch(client, url=f"{origin}/library/{choose.choice(pages)}")
                 times[bool(reading)].append(1000 * (time.perf_counter() - start))
+                if number == FETCHES // 2:
+                    halfway.set()
                 if number % 2000 == 0:
                     print(f"after {number}: {harness.megabytes(psutil.Process(server.process.pid)):.0f} MB", flush=True)
 
     reading: list[float] = []
+    halfway = asyncio.Event()
     with Server() as server:
         start = time.perf_counter()
         await asyncio.gather(read_pdf(), *(one_client() for _ in range(CLIENTS)))

@@ -83,3 +83,20 @@ async def test_a_refusal_names_the_proxy_and_not_its_password(internet, proxy, m
     error = await failure(fetch(internet))
     assert f"{proxy.address} refused" in error.message
     assert "hunter2" not in str(error)
+
+
+async def test_search_git_and_the_browser_use_the_proxy_too(internet, proxy, monkeypatch):
+    for name in ("HTTPS_PROXY", "http_proxy"):
+        monkeypatch.setenv(name, f"http://{proxy.address}")
+    for name in ("SEARXNG", "GITHUB", "GITHUB_API"):
+        monkeypatch.setenv(f"WEBKEN_{name}_URL", "https://docs.test")
+    monkeypatch.setenv("WEBKEN_SEARCH", "searxng")
+    async with Session(network=internet.network()) as web:
+        # That host is none of these services, and the browser does not trust its certificate.
+        assert (await failure(web.search("kit"))).status == 404
+        assert (await failure(web.fetch("https://github.com/acme/kit"))).code == "not_found"
+        assert any("User-Agent: git/" in request for request in proxy.asked)
+        proxy.asked.clear()
+        assert (await failure(web.browser([{"action": "navigate", "url": "https://docs.test/"}]))).code == "tls"
+    assert proxy.asked[0].startswith(f"CONNECT {PUBLIC}:443")
+    assert {address for address, _ in internet.dialled} == {"127.0.0.1"}

@@ -2,7 +2,7 @@
 
 import asyncio
 import json
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable, Coroutine
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -13,7 +13,7 @@ from webken.browsing.frames import result_of
 from webken.browsing.profile import CdpError, Json
 from webken.browsing.tasks import spawn
 
-Send = Callable[[str, str | None, str, Json], Awaitable[Json]]
+Send = Callable[[str, str | None, str, Json], Coroutine[Any, Any, Json]]
 # Most hosts do not say when a turn ends.
 _LINGER_SECONDS = 30
 _NEW_PAGE_SECONDS = 0.1

@@ -1,0 +1,59 @@
+"""The manual's examples. A `sh` or `python` block is run; a `shell` block needs the outside world, so it is only parsed."""
+
+import os
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from support.pages import cli
+from support.pdfs import make_pdf
+from webken.faces.cli import webken
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+APP = """<!doctype html><meta name=viewport content="width=device-width"><title>Sign up</title><h1>Sign up</h1>
+<label>Email <input></label><button>Sign up</button><h2 id=retries>Retries</h2><p>The retry policy is three tries."""
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```$", page.read_text(encoding="utf-8"), re.MULTILINE | re.DOTALL)
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "(?:sh|python)")], ids=lambda page: page.name)
+def test_examples_run(page, site, services, tmp_path):
+    site["/"] = site["/docs/"] = APP
+    (tmp_path / "report.pdf").write_bytes(make_pdf(*["Tides"] * 9))
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    environment = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+    for language, runner in (("sh", ["bash", "-ec"]), ("python", [sys.executable, "-c"])):
+        for code in blocks(page, language):
+            code = code.replace("localhost:3000", f"localhost:{site.port}")
+            done = subprocess.run(
+                [*runner, code], cwd=tmp_path, env=environment, input="", capture_output=True, text=True
+            )
+            assert done.returncode == 0, f"{code}\n{done.stdout}\n{done.stderr}"
+
+
+def test_the_other_commands_parse():
+    lines = [line for page in PAGES for code in blocks(page, "shell") for line in code.splitlines()]
+    commands = [shlex.split(line, comments=True)[1:] for line in lines if line.startswith("webken ")]
+    assert commands
+    for name, *arguments in commands:
+        webken.get_command(None, name).make_context(name, arguments)
+
+
+def test_the_readme_shows_the_real_output():
+    shown = re.search(r"^````markdown\n(.*?)^````$", PAGES[0].read_text(encoding="utf-8"), re.MULTILINE | re.DOTALL)[1]
+    assert cli("fetch", ROOT / "examples/harbour.html").stdout == shown
+
+
+def test_links_lead_to_files():
+    links = [
+        (page, target) for page in PAGES for target in re.findall(r"\]\((?!http)([^)#]+)", page.read_text("utf-8"))
+    ]
+    assert [target for page, target in links if not (page.parent / target).exists()] == []
