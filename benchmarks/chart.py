@@ -15,9 +15,7 @@ LEFT, PANEL, BAR, ROW = 110, 230, 160, 28
 
 engines = {name: json.loads(figures) for name, _, figures in (line.partition(" ") for line in sys.stdin)}
 width, height = LEFT + PANEL * len(PANELS), 44 + ROW * len(engines)
-print(
-    f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" font-family="sans-serif" font-size="13">'
-)
+print(f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" style="font:13px sans-serif">')
 print(f'<rect width="{width}" height="{height}" fill="#fff"/>')
 for row, name in enumerate(engines):
     print(f'<text x="8" y="{50 + ROW * row}">{name}</text>')
@@ -26,8 +24,7 @@ for column, (key, (title, form)) in enumerate(PANELS.items()):
     print(f'<text x="{x}" y="22" font-weight="bold">{title}</text>')
     for row, (name, figures) in enumerate(engines.items()):
         y, length = 36 + ROW * row, round(BAR * figures[key] / longest)
-        print(
-            f'<rect x="{x}" y="{y}" width="{length}" height="18" fill="{"#2563eb" if name == "webken" else "#9ca3af"}"/>'
-        )
+        colour = "#2563eb" if name == "webken" else "#9ca3af"
+        print(f'<rect x="{x}" y="{y}" width="{length}" height="18" fill="{colour}"/>')
         print(f'<text x="{x + length + 6}" y="{y + 14}">{form.format(figures[key])}</text>')
 print("</svg>")

@@ -1,4 +1,4 @@
-"""The manual's examples. A `sh` or `python` block is run; a `shell` block needs the outside world, so it is only parsed."""
+"""The manual's examples. A `sh` or `python` block is run; a `shell` block, which needs more, is only parsed."""
 
 import os
 import re
@@ -16,12 +16,14 @@ from webken.faces.cli import webken
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+SHOWN_OUTPUT = re.compile(r"^````markdown\n(.*?)^````$", re.MULTILINE | re.DOTALL)
 APP = """<!doctype html><meta name=viewport content="width=device-width"><title>Sign up</title><h1>Sign up</h1>
 <label>Email <input></label><button>Sign up</button><h2 id=retries>Retries</h2><p>The retry policy is three tries."""
 
 
 def blocks(page, language):
-    return re.findall(rf"^```{language}\n(.*?)^```$", page.read_text(encoding="utf-8"), re.MULTILINE | re.DOTALL)
+    text = SHOWN_OUTPUT.sub("", page.read_text(encoding="utf-8"))
+    return re.findall(rf"^```{language}\n(.*?)^```$", text, re.MULTILINE | re.DOTALL)
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "(?:sh|python)")], ids=lambda page: page.name)
@@ -48,7 +50,7 @@ def test_the_other_commands_parse():
 
 
 def test_the_readme_shows_the_real_output():
-    shown = re.search(r"^````markdown\n(.*?)^````$", PAGES[0].read_text(encoding="utf-8"), re.MULTILINE | re.DOTALL)[1]
+    shown = SHOWN_OUTPUT.search(PAGES[0].read_text(encoding="utf-8"))[1]
     assert cli("fetch", ROOT / "examples/harbour.html").stdout == shown
 
 

@@ -62,6 +62,7 @@ async def test_supi_webs_structured_results(web, site, services):
     assert (found["sourceCount"], found["excerptCount"], found["sources"][0]["sourceDate"]) == (2, 2, "2026-03-01")
     libraries = await data("web_docs_search", library_name="kit", query="retry")
     assert (libraries["count"], libraries["results"][0]["trustScore"]) == (1, 9)
+    assert services.calls[-1][1].query == {"libraryName": "kit", "query": "retry"}
     docs = await data("web_docs_fetch", library_id="/acme/kit", query="retry", raw=True)
     assert (docs["format"], set(docs["snippets"][0])) == ("snippets", {"title", "content", "source"})
 

@@ -1,6 +1,7 @@
 """supi-web's four tools, with the structured results that its codemode scripts expect."""
 
 import json
+from dataclasses import replace
 from typing import Annotated, Any, Literal
 
 import msgspec
@@ -23,11 +24,12 @@ from webken.libraries.entries import Snippet
 from webken.model.result import DEFAULT_CHARS, Result
 from webken.model.text import Call, printable
 from webken.tools.declaration import Offset
-from webken.tools.docs import DocsData
+from webken.tools.docs import TOOL, DocsData
 from webken.tools.fetch import Page
 from webken.tools.search import SearchData
 
 _LISTED = 10
+_LIBRARY_SEARCH = replace(TOOL, handler="webken.tools.handlers.docs:list_ranked")
 
 
 class Output(Struct, kw_only=True, omit_defaults=True, rename="camel"):
@@ -188,7 +190,7 @@ async def web_search(args: SearchArgs, core: Core) -> Result[Any]:
 )
 async def web_docs_search(args: LibrariesArgs, core: Core) -> Result[Any]:
     """Find a library's Context7 id, versions and scores."""
-    result = await core.call(library=args.library_name, via="context7")
+    result = await core.session.run(_LIBRARY_SEARCH, {"library": args.library_name, "query": args.query}, core.caller)
     found: DocsData = result.data
     results = [
         Library(

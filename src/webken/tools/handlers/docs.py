@@ -47,6 +47,11 @@ async def run(args: DocsArgs, context: Context) -> Reply[DocsData]:
     return await lookup.by_name(library)
 
 
+async def list_ranked(args: DocsArgs, context: Context) -> Reply[DocsData]:
+    """For a toolset whose library search takes a `query` that only ranks the matches."""
+    return _Lookup(context, args, None, None).listing(await context7.find_libraries(context, args.library, args.query))
+
+
 @dataclass
 class _Lookup:
     context: Context
@@ -80,7 +85,7 @@ class _Lookup:
                 self.notes.append("Nothing on its own docs site matches.")
         libraries = await context7.find_libraries(self.context, name, self.query)
         if not (self.query and libraries):
-            return self._listing(libraries)
+            return self.listing(libraries)
         best = min(libraries, key=lambda each: not _is_named(each, name, self.package))
         if others := [each.id for each in libraries if each is not best][:_OTHERS_NAMED]:
             self.notes.append(f"Other libraries of that name: {', '.join(others)}.")
@@ -92,7 +97,7 @@ class _Lookup:
             return await self._from_context7(library_id, self.query, [], [])
         libraries = await context7.find_libraries(self.context, bare.lstrip("/"), self.query)
         if not self.query:
-            return self._listing(libraries)
+            return self.listing(libraries)
         tags = next((each.versions for each in libraries if each.id.lower() == bare.lower()), [self.version or ""])
         return await self._from_context7(library_id, self.query, tags, [])
 
@@ -145,7 +150,7 @@ class _Lookup:
         data.next_offset = shown.next_offset
         return self._reply([*notes, *shown.parts], data)
 
-    def _listing(self, libraries: list[Library]) -> Reply[DocsData]:
+    def listing(self, libraries: list[Library]) -> Reply[DocsData]:
         rows = [_row(each) for each in libraries]
         data = DocsData(id="", via="context7", libraries=libraries, markdown="\n".join(rows))
         if not libraries:
