@@ -94,7 +94,7 @@ async def test_search_git_and_the_browser_use_the_proxy_too(internet, proxy, mon
     async with Session(network=internet.network()) as web:
         # That host is none of these services, and the browser does not trust its certificate.
         assert (await failure(web.search("kit"))).status == 404
-        assert (await failure(web.fetch("https://github.com/acme/kit"))).code == "not_found"
+        assert "has no repository" in str(await failure(web.fetch("https://github.com/acme/kit")))
         assert any("User-Agent: git/" in request for request in proxy.asked)
         proxy.asked.clear()
         assert (await failure(web.browser([{"action": "navigate", "url": "https://docs.test/"}]))).code == "tls"

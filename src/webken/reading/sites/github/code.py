@@ -109,7 +109,7 @@ async def _open(context: Context, api: Api, address: Address, options: ReadOptio
             return await _from_api(api, address, facts, f"not cloned: {megabytes:,.0f} MB is over {limit:g}; {hint}")
         clones.names[key] = facts.full_name if _FULL_NAME.fullmatch(facts.full_name) else key
     name = clones.names[key]
-    git = Git(context.settings, name, api.token)
+    git = Git(context, name, api.token)
     if options.fresh or key not in clones.refs:
         clones.refs[key] = await list_refs(context, git)
     revision = await _revision(api, name, address, clones.refs[key])

@@ -3,11 +3,12 @@
 import base64
 import os
 import re
+import ssl
 from pathlib import Path
 
+from webken.context import Context
 from webken.model.errors import Error
 from webken.model.text import Quote, shorten
-from webken.store.settings import Settings
 from webken.workers.commands import run_command
 
 _LARGEST_OUTPUT = 200 * 2**20
@@ -37,17 +38,18 @@ _OF_ANOTHER_REPOSITORY = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJ
 
 
 class Git:
-    def __init__(self, settings: Settings, repository: str, token: str) -> None:
+    def __init__(self, context: Context, repository: str, token: str) -> None:
+        settings = context.settings
         self.remote = f"{settings.github_url.rstrip('/')}/{repository}.git"
         self._repository = repository
         config = dict(_CONFIG)
         if token:
             login = base64.b64encode(f"x-access-token:{token}".encode()).decode()
             config[f"http.{self.remote}.extraHeader"] = f"Authorization: Basic {login}"
-        if settings.ca_file:
-            config["http.sslCAInfo"] = settings.ca_file
         self._environment = {name: value for name, value in os.environ.items() if name not in _OF_ANOTHER_REPOSITORY}
         self._environment |= _ENVIRONMENT
+        if settings.ca_file:
+            self._environment["GIT_SSL_CAINFO"] = str(context.files.write(_authorities(settings.ca_file), ".pem"))
         # In the environment, where other users cannot see the token, and after the user's own entries there.
         first = int(os.environ.get("GIT_CONFIG_COUNT") or 0)
         for number, (key, value) in enumerate(config.items(), first):
@@ -65,3 +67,10 @@ class Git:
             raise Error("not_found", message, "Check the URL. If it is private, the user can run `gh auth login`.")
         remedy = 'Check the URL, or read its web page with via "direct".'
         raise Error("clone_failed", f"git could not fetch {self._repository}.", remedy, quote=quote)
+
+
+def _authorities(ca_file: str) -> bytes:
+    """git takes one file, and `ca_file` is meant to add to the system's."""
+    names = (os.environ.get("GIT_SSL_CAINFO") or ssl.get_default_verify_paths().cafile, ca_file)
+    paths = [Path(name).expanduser() for name in names if name]
+    return b"\n".join(path.read_bytes() for path in paths if path.is_file())
