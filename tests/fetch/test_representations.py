@@ -184,3 +184,10 @@ async def test_what_is_not_content_is_neither_returned_nor_cached(internet, onli
     assert error.code == code
     assert error.remedy
     assert "harbour" in (await online.fetch(site.serve("/", article()))).text
+
+
+@pytest.mark.parametrize("name", ["notes.txt", "notes.md"])
+@pytest.mark.parametrize("line_end", ["\r", "\r\n"])
+async def test_other_line_ends_stay_line_ends(web, tmp_path, name, line_end):
+    (tmp_path / name).write_bytes(f"one{line_end}two{line_end}".encode())
+    assert "one\ntwo" in (await web.fetch(tmp_path / name)).text

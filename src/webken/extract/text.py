@@ -8,11 +8,14 @@ from webken.model.document import Document
 
 _TITLE = re.compile(r"^(?:# +|title: *)(\S.*)", re.MULTILINE)
 _NOT_FOUND = re.compile(r"(404\W*)?(page )?not found\W*|404", re.IGNORECASE)
+# A carriage return is never shown, so alone it would run two lines together.
+_OLD_LINE_END = re.compile(r"\r(?!\n)")
 _TITLE_WITHIN = 2_000
 _LONGEST_NOTICE = 3_000
 
 
 def convert_markdown(text: str, *, url: str | None = None) -> Document:
+    text = _OLD_LINE_END.sub("\n", text)
     heading = _TITLE.search(text[:_TITLE_WITHIN].partition("```")[0])
     title = heading[1].strip().strip("\"'") if heading else None
     is_notice = title is not None and len(text) < _LONGEST_NOTICE and _NOT_FOUND.fullmatch(title)
@@ -23,7 +26,7 @@ def convert_text(text: str, *, url: str | None = None, content_type: str | None 
     stated = (language_of_type(content_type), language_of_name(url), "json" if is_json(text[:200]) else None)
     # Had it been HTML, it would not be here.
     language = next((each for each in stated if each not in (None, "html", "text")), None)
-    return Document(markdown=fence(text, language or "text"), kind="text", url=url)
+    return Document(markdown=fence(_OLD_LINE_END.sub("\n", text), language or "text"), kind="text", url=url)
 
 
 def fence(text: str, language: str = "") -> str:

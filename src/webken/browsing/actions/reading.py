@@ -1,5 +1,7 @@
 """Steps that read the page, or wait for it."""
 
+from unicodedata import normalize
+
 from webken.browsing.run import Run
 from webken.browsing.snapshots import snapshot
 from webken.browsing.targets import NotReady, patiently, scope, search
@@ -24,7 +26,7 @@ async def find(run: Run) -> None:
     """The snapshot's lines that hold the text, or failing that all of its words, each under its heading."""
     frame, ref = await scope(run)
     lines = await snapshot(frame, ref, with_urls=True)
-    wanted, folded = " ".join((run.step.text or "").casefold().split()), [line.casefold() for line in lines]
+    wanted, folded = " ".join(_folded(run.step.text or "").split()), list(map(_folded, lines))
     words = [wanted] if any(wanted in line for line in folded) else wanted.split()
     found: list[str] = []
     heading, matches = None, 0
@@ -37,6 +39,10 @@ async def find(run: Run) -> None:
             heading = line
     run.said.append(f"{matches or 'No'} matching line{'s' * (matches != 1)} of {len(lines)}.")
     run.text, run.resume, run.value = "\n".join(found), run.step, matches
+
+
+def _folded(text: str) -> str:
+    return normalize("NFKC", text).casefold()
 
 
 def _around(line: str, at: int) -> str:
