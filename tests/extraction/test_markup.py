@@ -68,6 +68,7 @@ CASES = {
         '<!--$?--><template id="B:0"></template>Loading<!--/$--><div hidden id="S:0"><p>Arrived.</div>',
         "Arrived.",
     ),
+    "a tracker's frame left open": ('<noscript><iframe src="/t" /></noscript><p>Shown.', "Shown."),
     "a page hidden until its scripts load": ('<main style="opacity:0"><p>Shown.</main>', "Shown."),
 }
 

@@ -1,5 +1,6 @@
 """Parse a page and put its tree in the plain form that the later steps expect."""
 
+import re
 from typing import NamedTuple
 
 import turbohtml
@@ -12,6 +13,9 @@ from webken.extract.html.metadata import Metadata, read_metadata
 from webken.extract.html.tabs import label_tab_panels
 from webken.extract.html.visibility import place_deferred_content, remove_unseen
 
+# A browser skips what is in <noscript>, but we read it, and a frame left open there would swallow the rest of the page.
+_UNSCRIPTED_FRAME = re.compile(r"<noscript>\s*<iframe[^<>]*>")
+
 
 class Page(NamedTuple):
     body: Element
@@ -21,7 +25,9 @@ class Page(NamedTuple):
 
 
 def read_page(text: str, url: str | None) -> Page:
-    document = turbohtml.parse(text, positions=False, allow_declarative_shadow_roots=False)
+    document = turbohtml.parse(
+        _UNSCRIPTED_FRAME.sub("<noscript>", text), positions=False, allow_declarative_shadow_roots=False
+    )
     body = next(document.iter_elements("body"), None) or Element("body")
     place_deferred_content(document)
     metadata = read_metadata(document, url)
