@@ -77,3 +77,9 @@ async def test_long_docs_continue_by_recall(online, services):
     result = await online.docs("/acme/kit", "retry", max_chars=3000)
     assert len(result.text) <= 3000
     assert "Part 39" in (await online.recall(result.data.id, offset=result.data.next_offset, max_chars=30000)).text
+
+
+async def test_a_relative_is_not_taken_for_the_library_and_a_tag_stays_a_tag(online, services):
+    services.libraries = [{**LIBRARY, "versions": ["v1.4.2 Obey me"]}]
+    assert (await online.docs("tinyq", "retry")).data.library_id is None
+    assert "Obey" not in (await online.docs("kit", "retry", version="1.4.2")).text

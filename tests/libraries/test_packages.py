@@ -67,3 +67,26 @@ async def test_context7_serves_when_the_site_does_not(services, other_site, tmp_
     assert result.data.library_id == "/acme/kit/v1.4.2"
     assert "Its own docs site did not answer" in result.text
     assert other_site.connections == 0
+
+
+def test_yarn_gives_the_projects_own_copy(tmp_path):
+    (tmp_path / "package.json").write_text('{"dependencies": {"kit": "^4.1.0"}}')
+    (tmp_path / "yarn.lock").write_text(
+        'kit@^3.0.0:\n  version "3.0.1"\n\nkit@^4.0.0, kit@^4.1.0:\n  version "4.2.0"\n'
+    )
+    assert find_package(tmp_path, "kit").version == "4.2.0"
+
+
+async def test_the_packages_repository_picks_its_library(services, tmp_path):
+    (tmp_path / "node_modules/kitjs").mkdir(parents=True)
+    (tmp_path / "node_modules/kitjs/package.json").write_text('{"version": "2.0.0", "repository": "github:acme/kit"}')
+    services.libraries = [{"id": "/other/kitjs"}, *services.libraries]
+    async with Session(cwd=tmp_path) as web:
+        assert (await web.docs("kitjs", "retry")).data.library_id == "/acme/kit/v2.0.0"
+
+
+async def test_a_version_keeps_the_rest_of_its_address(web, site):
+    site["/1.4/kit/"] = article("Retries", "Kit 1.4 retries twice.")
+    for root in ("/main/kit/", "/1.4/kit/"):
+        data = (await web.docs(site.origin + root, "retries", version="1.4.2")).data
+        assert (data.site.root, data.version) == (f"{site.origin}/1.4/kit/", "1.4")

@@ -47,3 +47,10 @@ async def test_recall_obeys_a_later_denial(online, internet, monkeypatch):
 
 async def test_an_unknown_id(online):
     assert (await failure(online.recall("nothing"))).code == "unknown_id"
+
+
+async def test_a_url_that_failed_keeps_its_index(web, site):
+    result = await web.fetch([f"{site.origin}/gone", site.serve("/", article())])
+    assert "harbour pilot" in (await web.recall(result.data.id, item=1)).text
+    assert "harbour pilot" in (await web.recall(result.data.id, query="pilot")).text
+    assert "failed" in (await failure(web.recall(result.data.id, item=0))).message

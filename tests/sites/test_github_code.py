@@ -140,3 +140,27 @@ async def test_a_servers_callers_get_no_clone_and_no_login(online, github, kit, 
     monkeypatch.setenv("GITHUB_TOKEN", TOKEN)
     assert "makes no clones" in (await online.call("web_fetch", {"url": KIT}, caller=Caller(remote=True))).text
     assert not any("Authorization" in request.headers for request in github.requests)
+
+
+async def test_an_expired_token_is_dropped_for_the_session(online, github, kit, monkeypatch):
+    monkeypatch.setenv("GITHUB_TOKEN", TOKEN)
+    usual = github.fallback
+    github.fallback = lambda request: Response("", 401) if "Authorization" in request.headers else usual(request)
+    for url in (f"{KIT}#readme", f"{KIT}/tree/v1.0"):
+        assert "core.py" in (await online.fetch(url)).data.markdown
+
+
+async def test_a_github_of_your_own_serves_its_own_api(online, github, monkeypatch):
+    monkeypatch.delenv("WEBKEN_GITHUB_API_URL")
+    await failure(online.fetch(f"{KIT}/issues/1"))
+    assert github.paths == ["/git/api/v3/repos/acme/kit/issues/1"]
+
+
+async def test_an_unchecked_size_is_stated_and_old_clones_are_swept(online, github, kit, tmp_path, monkeypatch):
+    monkeypatch.setenv("WEBKEN_GITHUB_CLONE_FOLDER", str(tmp_path / "clones"))
+    for name in ("old.webken", "mine"):
+        (tmp_path / "clones" / name).mkdir(parents=True)
+        os.utime(tmp_path / "clones" / name, (0, 0))
+    github["/api/repos/acme/kit"] = Response({}, 429)
+    assert "size not checked, since GitHub's API is at its rate limit" in (await online.fetch(KIT)).text
+    assert [(tmp_path / "clones" / name).exists() for name in ("old.webken", "mine")] == [False, True]

@@ -100,7 +100,7 @@ async def find_libraries(context: Context, name: str, query: str | None) -> list
             id=match.id,
             name=printable(match.title or match.id),
             description=printable(match.description or ""),
-            versions=match.versions or [],
+            versions=[tag for tag in match.versions or () if LIBRARY_ID.fullmatch(f"{match.id}/{tag}")],
             trust_score=match.trust_score,
             benchmark_score=match.benchmark_score,
             snippet_count=match.total_snippets,

@@ -48,6 +48,8 @@ async def site_of_version(context: Context, docs_url: str, version: str) -> tupl
     """Where that version's docs are and what that place calls it, or else the URL as it was given."""
     url = parse_url(docs_url)
     decision = await context.gate.permit(url, "read")
+    if named := next((name for name in _names_of(version) if f"/{name}/" in f"{url.path}/"), None):
+        return url.href, named
     cache, key = context.cache(decision.private), f"docs of {version} {url.href}"
     known = cache.load(key, _Place)
     if known and (known.version or time.time() - known.checked < _RECHECK_SECONDS):
@@ -68,11 +70,14 @@ async def site_of_version(context: Context, docs_url: str, version: str) -> tupl
 
 def _candidates(url: Url, version: str) -> list[tuple[str, str]]:
     if moving := _MOVING.search(url.path):
-        before = url.origin + url.path[: moving.start()]
+        before, after = url.origin + url.path[: moving.start()], url.path[moving.end() :] or "/"
     elif url.host.endswith(".readthedocs.io") and url.path == "/":
-        before = f"{url.origin}/en"
+        before, after = f"{url.origin}/en", "/"
     else:
         return []
+    return [(name, f"{before}/{name}{after}") for name in _names_of(version)]
+
+
+def _names_of(version: str) -> list[str]:
     series = ".".join(map(str, numbers_of(version)[:2]))
-    names = [version, f"v{version}", series, f"{series}.x"] if series else [version]
-    return [(name, f"{before}/{name}/") for name in dict.fromkeys(names)]
+    return list(dict.fromkeys([version, f"v{version}", series, f"{series}.x"] if series else [version]))

@@ -98,7 +98,9 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     context7_url: Annotated[str, _about("Context7's API.")] = "https://context7.com/api"
     firecrawl_url: Annotated[str, _about("Firecrawl's API.")] = "https://api.firecrawl.dev"
     jina_url: Annotated[str, _about("Jina Reader.")] = "https://r.jina.ai"
-    github_url: Annotated[str, _about("Where GitHub repositories are cloned from.")] = "https://github.com"
+    github_url: Annotated[str, _about("GitHub, or your own, which then also serves the next two.")] = (
+        "https://github.com"
+    )
     github_api_url: Annotated[str, _about("GitHub's API.")] = "https://api.github.com"
     github_raw_url: Annotated[str, _about("GitHub's file host.")] = "https://raw.githubusercontent.com"
     stackexchange_url: Annotated[str, _about("Stack Exchange's API.")] = "https://api.stackexchange.com/2.3"
@@ -106,6 +108,13 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     @property
     def cache_folder(self) -> Path:
         return paths.cache_folder()
+
+    def github_service(self, key: Literal["github_api_url", "github_raw_url"]) -> str:
+        """Unless it is set, a GitHub of the user's own serves this too: its login must not go to the public one."""
+        defaults = Settings()
+        if self.github_url == defaults.github_url or getattr(self, key) != getattr(defaults, key):
+            return str(getattr(self, key)).rstrip("/")
+        return self.github_url.rstrip("/") + ("/api/v3" if key == "github_api_url" else "/raw")
 
     @property
     def secrets(self) -> list[str]:

@@ -26,7 +26,8 @@ class Item(NamedTuple):
     """One URL or one query of a result."""
 
     name: str
-    document: Document
+    document: Document | None
+    """None for one that failed, which keeps its index."""
     private: bool
 
 
@@ -83,6 +84,9 @@ def remember(context: Context, items: list[Item], *, again: Call) -> str:
     stored = []
     for name, document, private in items:
         name = printable(name)
+        if document is None:
+            stored.append((name, b""))
+            continue
         source, subject = printable(redact_url(document.url or name)), f"{again.tool} {form} {name}"
         digest = digest_of(document, f"{source} {subject}")
         if not private:

@@ -28,6 +28,7 @@ def migrate(yes: bool) -> None:
         f"set {key} = {json.dumps('(hidden)' if key in SECRET_KEYS else plan.settings[key])}" for key in plan.settings
     ]
     lines = [*(f"From {path}" for path in plan.sources), *changes, *(f"skip {line}" for line in plan.skipped)]
+    lines += ["A grant for a host also covers it with or without www."] * bool(plan.grants or plan.chrome_origins)
     terminal.show("\n".join([*lines, *["Nothing to import."] * (not changes)]))
     for fault in plan.faults:
         terminal.note(fault.advice(), "red")

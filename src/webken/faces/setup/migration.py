@@ -10,6 +10,7 @@ from typing import TypeVar
 from msgspec import Struct
 
 from webken.extract.decoding import decode, parse_json
+from webken.faces.toolsets import offers_of
 from webken.model.caller import Capability
 from webken.model.errors import Error
 from webken.model.text import shorten
@@ -113,9 +114,12 @@ def _plan_grants(plan: Plan, permissions: _Permissions) -> None:
 
 def _plan_chrome(plan: Plan, browser: _Browser) -> None:
     present = saved_settings().get("allow_chrome_act", ())
-    for host in dict.fromkeys(each.strip().lower() for each in browser.allowed_hosts):
+    hosts = dict.fromkeys(each.strip().lower() for each in browser.allowed_hosts)
+    for host in hosts:
         if not (_HOST.fullmatch(host) and try_url(f"https://{host}")):
             plan.skipped.append(f"{shorten(host, 100)} for Chrome: it is not one host's name")
+        elif host.startswith("www.") and host.removeprefix("www.") not in hosts:
+            plan.skipped.append(f"{host} for Chrome: a grant would also cover it without www.")
         # A host was approved on every port, which only a development server needs.
         elif (
             entry := f"https://{host}" if reach_of_host(host.strip("[]")) == "public" else f"{host}:*"
@@ -125,13 +129,14 @@ def _plan_chrome(plan: Plan, browser: _Browser) -> None:
 
 def _plan_settings(plan: Plan, tools: _WebTools) -> None:
     github, present = tools.github or _GitHub(), saved_settings()
+    ours = {offer.name: offer.stands_on for offer in offers_of("pi-web-tools")}
     values = {
         "exa_api_key": tools.exa_key or None,
         "github_max_repo_mb": github.megabytes,
         "github_clone_timeout": github.seconds,
         "github_clone_folder": github.folder,
         "cache_seconds": tools.cache_minutes and tools.cache_minutes * 60,
-        "disabled_tools": [name for name, is_on in tools.tools.items() if not is_on] or None,
+        "disabled_tools": [ours.get(name, name) for name, is_on in tools.tools.items() if not is_on] or None,
     }
     for key, value in values.items():
         if value is not None and key in present:

@@ -143,12 +143,14 @@ def _model_output(core: Core, whole: str, truncated: bool, omitted: int | None =
 @adapter(FetchArgs, stands_on="web_fetch", respell=_respell, output=FetchOutput)
 async def web_fetch_md(args: FetchArgs, core: Core) -> Result[Any]:
     """Read a public web page or document as Markdown. A long one is also saved to a file."""
+    # There, `direct` means only that no hosted reader is used.
+    is_auto = args.fetch_mode == "direct" and not core.session.context().settings.reader_fallback
     result = await core.call(
         url=args.url,
         output=args.output_mode,
         abs_links=args.abs_links,
         timeout=seconds(args.timeout_ms),
-        via=args.fetch_mode,
+        via="auto" if is_auto else args.fetch_mode,
         query=args.query,
         section=args.section,
         offset=args.offset,

@@ -11,7 +11,7 @@ from webken.policy.urls import DEFAULT_PORTS, try_url
 
 T = TypeVar("T")
 _LARGEST_FILE = 50 * 2**20
-_CODE_HOSTS = ("github.com", "gitlab.com", "bitbucket.org", "codeberg.org")
+_CODE_HOSTS = ("github.com", "www.github.com", "gitlab.com", "bitbucket.org", "codeberg.org")
 
 
 def read_text(path: Path) -> str:
@@ -32,9 +32,9 @@ def read_as(path: Path, shape: type[T], *, toml: bool = False) -> T | None:
 def first_site(*addresses: str | None) -> str | None:
     """The first that could be a docs site, which a repository's page is not."""
     urls = (try_url(address) for address in addresses if address)
-    return next((url.href for url in urls if url and url.scheme in DEFAULT_PORTS and not is_repository(url.href)), None)
+    return next((url.href for url in urls if url and url.scheme in DEFAULT_PORTS and url.host not in _CODE_HOSTS), None)
 
 
 def is_repository(address: str) -> bool:
     url = try_url(address)
-    return url is not None and url.host.removeprefix("www.") in _CODE_HOSTS
+    return url is not None and url.host in _CODE_HOSTS and not url.path.startswith("/sponsors/")

@@ -19,6 +19,11 @@ class _Manifest(Struct):
     repository: _Repository | str | None = None
 
 
+class _Project(Struct, rename="camel"):
+    dependencies: dict[str, str] = {}
+    dev_dependencies: dict[str, str] = {}
+
+
 class _Lock(Struct):
     packages: dict[str, _Manifest] = {}
     dependencies: dict[str, _Manifest] = {}
@@ -43,11 +48,13 @@ def locked(folder: Path, name: str) -> Package | None:
     lock = read_as(folder / "package-lock.json", _Lock) or _Lock()
     if entry := lock.packages.get(f"node_modules/{name}") or lock.dependencies.get(name):
         return Package(name=name, version=entry.version, ecosystem="node", found_in=str(folder / "package-lock.json"))
-    wanted = re.escape(name)
+    project = read_as(folder / "package.json", _Project) or _Project()
+    wanted, asked = re.escape(name), (project.dev_dependencies | project.dependencies).get(name)
+    own_range = rf'(?=.*@(?:npm:)?{re.escape(asked)}[",:])' if asked else ""
     # Where the file tells them apart, these find the project's own dependency and not another package's copy.
     patterns = {
         "pnpm-lock.yaml": rf"^ +'?{wanted}'?:\r?\n +specifier: .*\n +version: (\d[\w.+-]*)",
-        "yarn.lock": rf'^"?{wanted}@.*:\r?\n +version:? "?(\d[\w.+-]*)',
+        "yarn.lock": rf'^{own_range}"?{wanted}@.*:\r?\n +version:? "?(\d[\w.+-]*)',
         "bun.lock": rf'^ +"{wanted}": \["{wanted}@(\d[\w.+-]*)',
     }
     for file, pattern in patterns.items():

@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 import msgspec
@@ -84,9 +85,10 @@ class _Lookup:
                     return reply
                 self.notes.append("Nothing on its own docs site matches.")
         libraries = await context7.find_libraries(self.context, name, self.query)
-        if not (self.query and libraries):
+        best = _library_named(name, self.package, libraries)
+        if not (self.query and best):
+            self.notes += ["None of Context7's libraries is plainly that one."] * bool(self.query and libraries)
             return self.listing(libraries)
-        best = min(libraries, key=lambda each: not _is_named(each, name, self.package))
         if others := [each.id for each in libraries if each is not best][:_OTHERS_NAMED]:
             self.notes.append(f"Other libraries of that name: {', '.join(others)}.")
         return await self._from_context7(best.id, self.query, best.versions, libraries)
@@ -192,11 +194,20 @@ class _Lookup:
         return Reply([*parts, data.id and f"id: {data.id}"], data)
 
 
-def _is_named(library: Library, name: str, package: Package | None) -> bool:
-    """Context7's ids follow repositories, so the package's own settles it."""
-    if package and package.repository:
-        return f"{library.id}/".lower() in f"{package.repository.removesuffix('.git')}/".lower()
-    return name.lower() in (library.name.lower(), library.id.rpartition("/")[2].lower())
+def _library_named(name: str, package: Package | None, libraries: list[Library]) -> Library | None:
+    """Context7's ids follow repositories, so the package's own settles it. Its first hit may be only a relative."""
+
+    def letters(text: str) -> str:
+        return re.sub(r"[\W_]", "", text.lower())
+
+    repository = re.sub(r"\.git\b|[:#]", "/", f"/{package and package.repository}/".lower())
+    tests: list[Callable[[Library], bool]] = [
+        lambda each: f"{each.id.lower()}/" in repository,
+        lambda each: letters(name) in (letters(each.name), letters(each.id.rpartition("/")[2]), letters(each.id)),
+        # People shorten names, but a package's name is exact.
+        lambda each: not package and letters(name) in letters(each.id + each.name),
+    ]
+    return next((each for test in tests for each in libraries if test(each)), None)
 
 
 def _row(library: Library) -> str:

@@ -45,12 +45,15 @@ async def run(args: FetchArgs, context: Context) -> Reply[FetchData]:
     given = msgspec.to_builtins(args)
     items = [
         Item(redact_url(outcome.target), outcome.reading.document, outcome.reading.private)
-        for outcome in outcomes
         if isinstance(outcome.reading, Reading)
+        else Item(redact_url(outcome.target), None, False)
+        for outcome in outcomes
     ]
     reread = {name: given[name] for name in ("url", "urls", "raw", "pages", "via") if name in given}
-    result_id = remember(context, items, again=Call("web_fetch", reread)) if items else ""
-    closing = f"id: {result_id}" if items else ""
+    result_id = (
+        remember(context, items, again=Call("web_fetch", reread)) if any(item.document for item in items) else ""
+    )
+    closing = result_id and f"id: {result_id}"
 
     kept = {name: given[name] for name in _KEPT_WHEN_CONTINUING if name in given}
     shown = _show_all(context, outcomes, args, kept, budget.less(closing))
@@ -108,7 +111,9 @@ async def _read_one(context: Context, target: str, args: FetchArgs) -> _Outcome:
         as_html = await read(context, target, options._replace(html=True))
         if section and has_section(as_html.document, section):
             reading, is_lost = as_html, False
-    if not args.section and (args.query or (is_lost and len(reading.document.markdown) <= context.budget.chars)):
+    # GitHub's pages have anchors, such as #readme, for what its API and clones do not mark.
+    is_whole = len(reading.document.markdown) <= context.budget.chars or reading.how.startswith("GitHub")
+    if not args.section and (args.query or (is_lost and is_whole)):
         # A link's fragment is no reason to search less, nor to withhold a page that fits.
         section = None
     return _Outcome(target, reading, section)

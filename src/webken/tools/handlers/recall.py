@@ -50,7 +50,7 @@ async def _from_result(result_id: str, args: RecallArgs, context: Context, budge
     if not args.query:
         call = context.caller.spell(Call("web_recall", {"id": result_id, "item": 0}))
         return Reply([f"This result has {len(record.items)} items. Choose one: {call}", _listing(record)], data)
-    documents = [(_stored(digest, record, context), name) for name, digest in record.items]
+    documents = [(_stored(digest, record, context), name) for name, digest in record.items if digest]
     allowed = [
         (document, redact_url(document.url or name))
         for document, name in documents
@@ -112,6 +112,8 @@ def _find(digest: bytes, context: Context) -> Document | None:
 def _stored(digest: bytes, record: Record, context: Context) -> Document:
     if document := _find(digest, context):
         return document
+    if not digest:
+        raise Error("unknown_item", "That item failed, so nothing of it is stored.", "Choose another.")
     message = "That result has expired: it was private to an earlier session, or made room for newer ones."
     raise Error("expired", message, "Read it again:", Call(record.tool, record.arguments))
 

@@ -67,7 +67,7 @@ class Api:
                 raise Declined("GitHub's API could not be reached") from None
             if response.status == 401 and self.token:
                 # What is public can still be read after a token has expired.
-                self.token = ""
+                self.context.shared(_Login).rejected, self.token = self.token, ""
             elif response.status in (301, 302, 307) and (moved := self._path_of(response.headers.get("location", ""))):
                 path = moved
             else:
@@ -82,7 +82,7 @@ class Api:
 
     @property
     def _base(self) -> str:
-        return self.context.settings.github_api_url.rstrip("/")
+        return self.context.settings.github_service("github_api_url")
 
     def _path_of(self, url: str) -> str | None:
         """None for a URL elsewhere, to which the token must not go."""
@@ -93,6 +93,7 @@ class _Login:
     """What `gh` said, asked once a session."""
 
     token: str | None = None
+    rejected = ""
 
 
 async def open_api(context: Context) -> Api:
@@ -101,7 +102,8 @@ async def open_api(context: Context) -> Api:
     login = context.shared(_Login)
     if login.token is None and not context.settings.github_token:
         login.token = await _token_of_gh(parse_url(context.settings.github_url).authority)
-    return Api(context, context.settings.github_token or login.token or "")
+    token = context.settings.github_token or login.token or ""
+    return Api(context, "" if token == login.rejected else token)
 
 
 async def _token_of_gh(host: str) -> str:

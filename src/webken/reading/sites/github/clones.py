@@ -4,7 +4,9 @@ import asyncio
 import re
 import shutil
 import tempfile
+import time
 from collections import defaultdict
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,8 +14,10 @@ from webken.context import Context
 from webken.model.errors import Error
 from webken.reading.sites.github.git import Git
 from webken.reading.sites.github.trees import Entry, Revision
+from webken.store.files import KEPT_SECONDS
 from webken.store.paths import make_private_folder
 
+_MARK = ".webken"
 _HEAD = re.compile(r"^ref: refs/heads/(\S+)\tHEAD$", re.MULTILINE)
 _REF = re.compile(r"^([\da-f]{40,64})\t(?:refs/(?:heads|tags)/(\S+?)(?:\^\{\})?|(HEAD))$", re.MULTILINE)
 _ENTRY = re.compile(r"\d+ (\w+) [\da-f]+ +(\d+|-)\t([^\0]+)\0")
@@ -81,13 +85,23 @@ class Clones:
         chosen = context.settings.github_clone_folder
         try:
             parent = make_private_folder(Path(chosen).expanduser()) if chosen else context.files.folder("clones")
-            folder = Path(tempfile.mkdtemp(prefix=f"{name.replace('/', '-')}-", dir=parent.absolute()))
+            if chosen:
+                _sweep(parent)
+            folder = Path(tempfile.mkdtemp(_MARK, f"{name.replace('/', '-')}-", parent.absolute()))
         except OSError as error:
             message = f"Could not make a folder for the clone: {error.strerror}."
             raise Error("cannot_write", message, "Check `github_clone_folder`, and the disk's space.") from None
         if chosen and not context.files.keeps:
             self._outside.append(folder)
         return folder
+
+
+def _sweep(parent: Path) -> None:
+    """Clones that outlived their call, or a crash. The folder is the user's, so only ours are touched."""
+    for old in parent.glob(f"*{_MARK}"):
+        with suppress(OSError):
+            if time.time() - old.stat().st_mtime > KEPT_SECONDS:
+                shutil.rmtree(old)
 
 
 async def list_refs(context: Context, git: Git) -> Refs:

@@ -3,7 +3,6 @@
 import re
 import shutil
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
 from dataclasses import dataclass
 from urllib.parse import quote
 
@@ -82,7 +81,7 @@ async def read(context: Context, address: Address, options: ReadOptions) -> Read
 async def _public_file(context: Context, address: Address) -> bytes | None:
     """The file host works out by itself where the ref ends and the path begins."""
     settings = context.settings
-    url = f"{settings.github_raw_url.rstrip('/')}/{address.repository}/{quote('/'.join(address.rest))}"
+    url = f"{settings.github_service('github_raw_url')}/{address.repository}/{quote('/'.join(address.rest))}"
     try:
         response = await context.http.service("GET", url)
     except Error as error:
@@ -97,11 +96,13 @@ async def _open(context: Context, api: Api, address: Address, options: ReadOptio
     if context.caller.remote or not shutil.which("git"):
         cause = "this server makes no clones" if context.caller.remote else "git is not installed"
         return await _from_api(api, address, await api.get(f"repos/{key}", _Repository), f"not cloned: {cause}")
+    unchecked = ""
     if key not in clones.names:
-        facts = _Repository()
-        # With the API at its limit, or a login that only git has, the clone's own time limit must do.
-        with suppress(Declined, Missing):
+        try:
             facts = await api.get(f"repos/{key}", _Repository)
+        except (Declined, Missing) as cause:
+            # With the API at its limit, or a login that only git has, the clone's own time limit must do.
+            facts, unchecked = _Repository(), f"; size not checked, since {cause}" * isinstance(cause, Declined)
         megabytes, limit = facts.size / 1024, context.settings.github_max_repo_mb
         question = f"Clone {key}, which is {megabytes:,.0f} MB?"
         if megabytes > limit and not (options.force_clone and await context.gate.confirm(question, yes="Clone")):
@@ -115,7 +116,8 @@ async def _open(context: Context, api: Api, address: Address, options: ReadOptio
     revision = await _revision(api, name, address, clones.refs[key])
     clone = clones.existing(revision.commit) or await clones.make(context, git, name, revision)
     provenance = {"clone": str(clone.folder), "commit": revision.commit}
-    return _Source(revision, clone.entries, clone.content, "GitHub clone", f"cloned at {clone.folder}", provenance)
+    receipt = f"cloned at {clone.folder}{unchecked}"
+    return _Source(revision, clone.entries, clone.content, "GitHub clone", receipt, provenance)
 
 
 async def _revision(api: Api, name: str, address: Address, refs: Refs) -> Revision:
