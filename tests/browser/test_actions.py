@@ -1,5 +1,6 @@
 """Every action, in both profiles."""
 
+import threading
 import time
 from pathlib import Path
 
@@ -153,3 +154,33 @@ async def test_evaluate_and_wait_for(run):
 async def test_a_server_that_is_down(run, other_site):
     other_site.server_close()
     assert (await failure(run(go(other_site.origin)))).code == "connection_refused"
+
+
+async def test_a_password_is_masked_in_any_spelling_even_if_it_was_filled_in_for_us(run):
+    form = "<form action=/login><input name=a type=password value=autofilled99><input name=b type=password><button>Go"
+    result = await run.open(form, step("type", "[name=b]", text="Tr0ub4 dor&3*!"), step("click", "button"))
+    assert "/login?a=[hidden]&b=[hidden]" in result.data.status.url
+    assert all(secret not in f"{result.text}{result.data}" for secret in ("autofilled", "Tr0ub4"))
+
+
+async def test_a_function_that_a_script_only_returns_is_not_run(run):
+    await run.open("<p>Kept<script>function wipe() { document.body.remove() }</script>")
+    result = await run(step("evaluate", script="window.wipe"), step("get_text"))
+    assert quoted(result.text) == ["function wipe() { document.body.remove() }", "Kept"]
+
+
+async def test_a_slow_form_is_not_cancelled_or_sent_twice(run, site):
+    answer = threading.Event()
+    site["/pay"] = lambda _: answer.wait() and "<p>Paid"
+    await run.open("<form method=post action=/pay><button>Pay")
+    assert "do not repeat it" in (await failure(run(step("click", "button"), timeout=2))).message
+    answer.set()
+    assert "Paid" in (await run(step("wait_for", text="Paid"))).text
+
+
+async def test_an_inner_pane_and_an_empty_error_page(run, site):
+    result = await run.open(
+        "<div style='height:200px;overflow:auto'><p style='height:5000px;margin:0'>", step("scroll", "div", delta_y=900)
+    )
+    assert "The pane shows 900-1100 of 5000 pixels." in result.text
+    assert "HTTP 500" in (await run(go(site.serve("/broken", Response("", 500))))).text

@@ -270,3 +270,26 @@ def test_the_command_installs_names_the_broken_link_and_uninstalls(tmp_path, mon
     assert f"Load unpacked (or reload): {installing.EXTENSION}" in done.stderr
     assert cli("chrome", "uninstall").returncode == 0
     assert not list(brave.rglob("*.json"))
+
+
+async def test_a_frame_is_asked_about_when_named_and_its_warnings_are_kept_out_until_then(chrome, site, other_site):
+    other_site["/"] = Response(
+        "<p>Inner text<script>1</script>", headers={"Content-Security-Policy": "script-src inner.test"}
+    )
+    url = site.serve("/", f"<iframe src={other_site.origin}></iframe>")
+    async with Agent(site.origin, other_site.origin) as agent:
+        assert "inner" not in (await agent(go(url), step("get_console_logs"))).text.lower()
+        assert "Inner text" in (await agent(step("get_text", frame="iframe"))).text
+    assert agent.asked[1].targets == (f"{other_site.origin}/",)
+
+
+async def test_stop_works_over_a_modal_dialog(chrome, site):
+    url = site.serve("/modal", "<dialog id=d style='translate:9px'>Sure?</dialog><script>d.showModal()</script>")
+    async with Agent(site.origin) as agent:
+        await agent(step("set_viewport", width=700, height=300), go(url))
+        waiting = asyncio.ensure_future(failure(agent(step("wait_for", text="never", timeout=10))))
+        await eventually(lambda: chrome.evaluate(url, "!!d.querySelector('webken-overlay')"))
+        user = chrome.attach(url)
+        for kind in ("mousePressed", "mouseReleased"):
+            chrome.send("Input.dispatchMouseEvent", user, type=kind, button="left", x=350, y=270, clickCount=1)
+        assert (await waiting).code == "stopped"

@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 SCRIPTS = Path(__file__).parent / "script"
 CHILD_PATIENCE = 2.0
 """Seconds. A frame that hangs, as an advert may, must not take its page with it."""
+INLINE = ("about:", "data:", "blob:")
+"""Such a frame holds what its parent put there."""
 _REVEAL_NOTHING = ("isBusy", "nextFrame")
 
 
@@ -53,8 +55,7 @@ class Frame:
         may_read = self.tab.browser.profile.may_read
         if self.parent is None:
             return may_read(url, url)
-        # A blank or inline frame holds what its parent put there.
-        return self.parent.readable and (url.startswith("about:") or may_read(self.tab.url, url))
+        return self.parent.readable and (url.startswith(INLINE) or may_read(self.tab.url, url))
 
     async def send(self, method: str, **params: Any) -> Json:
         return await self.tab.browser.profile.send(self.tab.id, self.session, method, params)
@@ -76,7 +77,8 @@ class Frame:
         # Shielded, so that the refs which a cancelled command gave out are still counted.
         reply = await asyncio.shield(spawn(self._call(command, parameters)))
         # The address comes with the answer: the frame may have moved on since it was approved.
-        if command not in _REVEAL_NOTHING and not self._may_read(reply["url"]):
+        url = self.url if reply["url"].startswith("chrome-error:") else reply["url"]
+        if command not in _REVEAL_NOTHING and not self._may_read(url):
             raise Error("not_permitted", "This page or frame is not one that is approved.", "Navigate to approve it.")
         return reply.get("value")
 

@@ -8,7 +8,7 @@ from time import monotonic
 from typing import TYPE_CHECKING, Any
 
 from webken.browsing.browser import Browser
-from webken.browsing.frames import Frame
+from webken.browsing.frames import INLINE, Frame
 from webken.browsing.profile import CdpError, Effect, Json
 from webken.browsing.steps import Step
 from webken.browsing.tab import PARSE_SECONDS, Tab, dialog_error
@@ -81,9 +81,9 @@ class Run:
 
     async def approve(self, frame: Frame) -> None:
         """A frame of another origin needs an approval of its own."""
-        while frame.parent and frame.url.startswith("about:"):
+        while frame.parent and frame.url.startswith(INLINE):
             frame = frame.parent
-        if frame.parent and self.effect == "act":
+        if frame.parent and self.effect in ("read", "act"):
             await self.browser.profile.before(self.context, self.step, self.effect, frame.url)
 
     async def send_input(self, tab: Tab, *commands: Awaitable[Json]) -> None:

@@ -84,15 +84,23 @@ async def watched(run: Run, work: Coroutine[Any, Any, None]) -> None:
     if interruption.done():
         raise interruption.result()
     if is_cut:
-        if browser.active and browser.active.frames:
-            spawn(browser.active.unstick())
-        sent = " Its input was sent." * run.sent_input
-        raise Error("timeout", f"`{run.step.action}` did not finish in time.{sent}", "Give a longer `timeout`.")
+        raise _late(run)
     try:
         task.result()
     except CdpError as error:
         quote = Quote("the browser", str(error)[:1000])
         raise Error("browser_failed", "The browser could not do that.", "Take a snapshot.", quote=quote) from None
+
+
+def _late(run: Run) -> Error:
+    tab, message = run.browser.active, f"`{run.step.action}` did not finish in time."
+    message += " Its input was sent, so do not repeat it." * run.sent_input
+    if tab and tab.awaits_page and run.effect != "navigate":
+        # Stopping it would hide the outcome of a form that the server has received.
+        return Error("timeout", f"{message} The tab still awaits its next page.", "`wait_for` waits longer.")
+    if tab and tab.frames:
+        spawn(tab.unstick())
+    return Error("timeout", message, "Take a snapshot." if run.sent_input else "Give a longer `timeout`.")
 
 
 async def _perform(run: Run, following: Step | None) -> None:
@@ -102,6 +110,9 @@ async def _perform(run: Run, following: Step | None) -> None:
     while approved != (page := browser.url):
         await browser.profile.before(run.context, step, action.effect, page)
         approved = page
+    if action.effect == "act" and step.action != "type":
+        # It may submit or clear a password that we did not type.
+        await browser.collect_secrets()
     await action.run(run)
     if action.effect != "navigate":
         await browser.profile.after(run.context, step, action.effect, browser.url)

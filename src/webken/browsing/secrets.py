@@ -4,13 +4,15 @@ import html
 import json
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any
-from urllib.parse import quote, quote_plus, unquote
+from urllib.parse import unquote
 
 MASK = "[hidden]"
 _MOST_KEPT = 2000
 # Anything shorter turns up in ordinary words, so it is masked only where it stands alone.
 _SHORTEST_ANYWHERE = 6
+_PLAIN = re.compile("[A-Za-z0-9]+")
 _TOKEN = re.compile(r"(?=.*\d)(?=.*[A-Za-z])[^\s/@]{12,}|[^\s/@]{24,}")
 
 
@@ -35,14 +37,9 @@ class Secrets:
                 text = re.sub(rf"(?<![\w?&])({re.escape(name)}=){re.escape(value)}(?!\w)", rf"\g<1>{MASK}", text)
         for value in sorted(values, key=len, reverse=True):
             if len(value) >= _SHORTEST_ANYWHERE:
-                for spelling in {
-                    value,
-                    quote(value, safe=""),
-                    quote_plus(value),
-                    html.escape(value),
-                    json.dumps(value)[1:-1],
-                }:
-                    text = text.replace(spelling, MASK)
+                # Looking for its plainest part first is far quicker.
+                if max(_PLAIN.findall(value), key=len, default="") in text:
+                    text = _in_any_spelling(value).sub(MASK, text)
             elif value in text and (len(value) >= 4 or not is_page):
                 text = re.sub(rf"(?<!\w){re.escape(value)}(?!\w)", MASK, text)
         return text
@@ -53,6 +50,20 @@ class Secrets:
         if isinstance(value, dict):
             return {self.mask(key): self.mask_data(each) for key, each in value.items()}
         return [self.mask_data(each) for each in value] if isinstance(value, list) else value
+
+
+@lru_cache(maxsize=256)
+def _in_any_spelling(value: str) -> re.Pattern[str]:
+    """Forms, scripts and HTML each escape a different set of characters."""
+
+    def spellings(character: str) -> str:
+        if _PLAIN.fullmatch(character):
+            return character
+        encoded = "".join(f"%{byte:02x}" for byte in character.encode(errors="replace"))
+        written = {character, html.escape(character), json.dumps(character)[1:-1], character.replace(" ", "+")}
+        return f"(?:(?i:{encoded})|{'|'.join(map(re.escape, sorted(written, key=len, reverse=True)))})"
+
+    return re.compile("".join(map(spellings, value)))
 
 
 def _newest(kept: dict[Any, None]) -> dict[Any, None]:

@@ -52,6 +52,10 @@ class Tab:
     def url(self) -> str:
         return self.main.url
 
+    @property
+    def awaits_page(self) -> bool:
+        return self.loading and self.traffic.document is not None and self.traffic.document.status is None
+
     async def send(self, method: str, **params: Any) -> Json:
         return await self.browser.profile.send(self.id, None, method, params)
 
@@ -140,14 +144,19 @@ class Tab:
 
     async def unstick(self) -> None:
         """After a step ran out of time: stop the navigation or the script that may be holding the tab."""
-        if self.traffic.document and self.traffic.document.status is None and self.loading:
+        if self.awaits_page:
             await self.send("Page.stopLoading")
             return
-        answered, _ = await asyncio.wait([spawn(self.send("Runtime.evaluate", expression="0"))], timeout=1)
+        probe = spawn(self.send("Runtime.evaluate", expression="0"))
+        answered, _ = await asyncio.wait([probe], timeout=1)
         if not answered:
-            # An extension may not do this.
-            with suppress(CdpError):
+            try:
                 await self.send("Runtime.terminateExecution")
+            except CdpError:
+                # An extension may not do that.
+                await asyncio.wait([probe], timeout=1)
+                if not probe.done():
+                    self.browser.note("The tab's script is stuck and cannot be stopped: use `close_tab`.")
 
     def event(self, session: str | None, method: str, params: Json) -> None:
         if method.startswith("Network."):
@@ -231,6 +240,11 @@ class Tab:
         if entry := console_entry(method, params):
             context = params.get("exceptionDetails", params).get("executionContextId")
             frame = self.frames.get(self._contexts.get((session, context), ""))
+            if frame is None:
+                # The browser's own warnings name no frame, so one that may not be read gets the blame.
+                frame = next(
+                    (each for each in self.frames.values() if each.session == session and not each.readable), None
+                )
             entry.page = self.url
             entry.frame = frame.url if frame else self._sessions.get(session) or self.url
             self.browser.logs.add(entry)

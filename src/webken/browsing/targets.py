@@ -83,6 +83,7 @@ async def frame_of(run: Run, selector: str | None) -> Frame:
     frame = await owner.frame.child(owner.ref)
     if frame is None:
         raise NotReady(Error("no_frame", f"{_shown(selector)} is not an iframe.", "Give the selector of an <iframe>."))
+    await run.approve(frame)
     return frame
 
 

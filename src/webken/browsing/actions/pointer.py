@@ -80,7 +80,11 @@ async def scroll(run: Run) -> None:
     await run.settle(tab, frame)
     view = await frame.call("viewport")
     run.value = view
-    run.said.append(f"The page shows {view['y']}-{view['y'] + view['height']} of {view['pageHeight']} pixels.")
+    pane = await frame.call("pane", ref)
+    for name, shown in {"pane": pane, "page": view}.items():
+        if shown and (shown["pageHeight"] > shown["height"] or not pane):
+            bottom = shown["y"] + shown["height"]
+            run.said.append(f"The {name} shows {shown['y']}-{bottom} of {shown['pageHeight']} pixels.")
 
 
 async def _come_to_rest(tab: Tab, start: Json) -> None:

@@ -19,7 +19,7 @@ _AS_JSON = f"""async function () {{
   const value = await this;
   const plain = (_, each) =>
     each instanceof Element ? each.outerHTML
-    : each instanceof Error || typeof each === "bigint" ? String(each)
+    : each instanceof Error || ["bigint", "function"].includes(typeof each) ? String(each)
     : [Map, Set, NodeList, HTMLCollection].some((kind) => each instanceof kind) ? [...each]
     : each;
   const json = JSON.stringify(value, plain);
@@ -30,8 +30,6 @@ _AS_JSON = f"""async function () {{
 
 async def evaluate(run: Run) -> None:
     tab, seconds = await run.tab(), run.patience(SCRIPT_SECONDS)
-    # Before as well as after: the script may read a password and then clear its field.
-    await run.browser.collect_secrets()
     try:
         async with asyncio.timeout(seconds):
             encoded = await _result_of(tab, run.step.script or "", seconds + _STOPPING_SECONDS)
@@ -55,7 +53,8 @@ async def _result_of(tab: Tab, script: str, seconds: float) -> str | None:
     reply = await evaluate(expression=script)
     if "exceptionDetails" in reply and "Illegal return" in _thrown(reply):
         reply = await evaluate(expression=f"(async () => {{{script}\n}})()")
-    elif reply["result"]["type"] == "function" and "[native code]" not in reply["result"]["description"]:
+    elif reply["result"]["type"] == "function" and _bare(reply["result"]["description"]) == _bare(script):
+        # The script is a function, as other tools want it. One that it only returns is not run.
         reply = await evaluate(expression=f"({reply['result']['description']})()")
     result = reply["result"]
     if "exceptionDetails" not in reply and "objectId" not in result:
@@ -72,6 +71,10 @@ async def _result_of(tab: Tab, script: str, seconds: float) -> str | None:
         raise Error("script_failed", "The script threw an error.", quote=Quote(tab.url, _thrown(reply)[:8000]))
     encoded: str | None = reply["result"].get("value")
     return encoded
+
+
+def _bare(code: str) -> str:
+    return code.strip("(); \t\r\n")
 
 
 def _thrown(reply: Json) -> str:

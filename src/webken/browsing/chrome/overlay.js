@@ -15,6 +15,7 @@
       pointer-events: auto }
     button.aside { top: 16px; bottom: auto }`);
   const host = document.createElement("webken-overlay");
+  host.popover = "manual";
   const root = host.attachShadow({ mode: "closed" });
   const [glow, dot, button] = ["main", "div", "button"].map((tag) => document.createElement(tag));
   root.adoptedStyleSheets = [sheet];
@@ -34,7 +35,12 @@
     /** Shows it for a moment more. Resolves to whether Stop was pressed. @param {string} label */
     async watch(label) {
       button.textContent = label;
-      if (!host.isConnected) document.documentElement?.append(host);
+      // All that is outside a modal dialog takes no clicks.
+      const parent = [...document.querySelectorAll("dialog:modal")].at(-1) ?? document.documentElement;
+      if (parent && host.parentNode !== parent) {
+        parent.append(host);
+        host.showPopover();
+      }
       clearTimeout(expiry);
       expiry = window.setTimeout(overlay.remove, 3 * HEARTBEAT);
       if (!isPressed) {

@@ -120,6 +120,18 @@ export function viewport() {
   return { x, y, width: innerWidth, height: innerHeight, ratio: devicePixelRatio, ...whole };
 }
 
+/** The pane that a wheel over this element, or over the middle of the window, scrolls. @param {string | null} ref */
+export function pane(ref) {
+  const start = ref ? elementOf(ref) : elementAt({ x: innerWidth / 2, y: innerHeight / 2 });
+  const found = (start ? lineage(start) : []).find(
+    (each) =>
+      !each.matches("html,body") &&
+      each.scrollHeight > each.clientHeight &&
+      /auto|scroll/.test(getComputedStyle(each).overflowY),
+  );
+  return found && { y: Math.round(found.scrollTop), height: found.clientHeight, pageHeight: found.scrollHeight };
+}
+
 /** Greys out a frame for a screenshot, or brings it back. @param {HTMLElement} frame @param {boolean} masked */
 export function mask(frame, masked) {
   if (masked) {

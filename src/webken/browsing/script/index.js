@@ -1,6 +1,6 @@
 // What Python may call. All of this runs in an isolated world, out of the page's sight.
 
-import { aim, aimThrough, boxOf, mask, viewport } from "./aim.js";
+import { aim, aimThrough, boxOf, mask, pane, viewport } from "./aim.js";
 import { markup, visibleText } from "./content.js";
 import { describe } from "./describe.js";
 import { faults } from "./faults.js";
@@ -27,6 +27,7 @@ const COMMANDS = {
   locate,
   markup,
   nextFrame,
+  pane,
   prepareToType,
   secrets,
   snapshot,
