@@ -139,6 +139,13 @@ async def test_encodings(web, site, text, encoding, content_type, head):
     assert text in (await web.fetch(site.serve("/", page))).text
 
 
+@pytest.mark.parametrize("cut", ["<meta", "<META", "<meta charset="])
+def test_bytes_that_end_inside_a_tag(cut):
+    page = article(head=" " * (2048 - len(article().partition("</head>")[0]) - len(cut)) + cut + " name=x>")
+    assert "harbour pilot" in webken.convert(page.encode()).markdown
+    assert "harbour pilot" in webken.convert((article() + cut).encode()).markdown
+
+
 def test_convert_takes_text_that_is_already_decoded():
     document = webken.convert(article(text="Der Lotse grüßt.", head='<meta charset="gbk">'))
     assert (document.title, document.markdown.strip()) == ("Harbour guide", "# Harbour guide\n\nDer Lotse grüßt.")

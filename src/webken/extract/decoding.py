@@ -10,7 +10,9 @@ T = TypeVar("T")
 
 
 def decode(data: bytes, content_type: str | None = None) -> str:
-    return html_to_unicode(content_type, data)[1]
+    # w3lib 2.6 panics on bytes that end in "<meta", as the head of one page in a thousand does.
+    end = -1 if data[-5:].lower() == b"<meta" else len(data)
+    return html_to_unicode(content_type, data[:end])[1] + data[end:].decode()
 
 
 def parse_json(text: str, shape: type[T]) -> T:
