@@ -3,8 +3,8 @@
 Where a rule has to choose, it widens: a stray line costs a reader less than a lost one.
 """
 
-import re
-from functools import cached_property, lru_cache
+from collections.abc import Callable
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +13,7 @@ from webken.extract.html.blocks import Blocks
 from webken.extract.html.elements import LISTS
 from webken.extract.html.features import Features, Floats, Name
 from webken.extract.html.footnotes import MARK, NOTE
+from webken.extract.html.parts import is_author, is_declared_frame, is_frame, is_main
 
 Flags = NDArray[np.bool_]
 
@@ -23,14 +24,11 @@ _THREAD_SHARE = 0.5
 _GAP_CHANCE = 0.15
 _BARE_HEADING_CHANCE = 0.8
 _WORDS_BEFORE_TITLE = 40
-
-_FRAME_TAGS = frozenset({"nav", "footer", "aside", "header", "form", "dialog", "noscript", "button"})
-_FRAME_ROLES = frozenset({"navigation", "contentinfo", "banner", "complementary", "search", "dialog"})
-_FRAME_NAME = re.compile(
-    r"nav|menu|foot(?!note)|sidebar|cookie|consent|shar(?:e|ing)|social|related|newsletter|subscri|breadcrumb|\bads?\b"
-    r"|advert|promo|comment|feedback|pagina|\btoc\b|author|meta|\btags\b|\bcta\b"
-)
-_AUTHOR = re.compile(r"author|user-?_?(?:name|link|details)|poster|creator|nick|hnuser")
+_SURE_OF_PROSE = 0.75
+_SURE_OF_THE_REST = 0.95
+_PARAGRAPH_WORDS = 30
+_PROSE_SHARE = 0.3
+_DOUBTFUL_SHARE = 0.4
 
 
 def choose(page: Blocks, features: Features, chances: Floats) -> Flags:
@@ -44,6 +42,7 @@ def choose(page: Blocks, features: Features, chances: Floats) -> Flags:
     choice.keep_lists_whole()
     choice.keep_notes()
     choice.match_headings()
+    choice.widen_if_doubtful()
     choice.open_with_title()
     return choice.kept
 
@@ -66,7 +65,8 @@ class _Choice:
         running = np.concatenate(([0], amounts.cumsum(dtype=np.float64)))
         return running[self.regions.ends] - running[self.regions.starts]
 
-    def _regions_named(self, flags: list[bool]) -> NDArray[np.intp]:
+    def _regions_named(self, test: Callable[[Name], bool]) -> NDArray[np.intp]:
+        flags = list(map(test, self.features.names))
         return self.features.named_regions.compress(np.array(flags)[self.features.region_names])
 
     def _blocks_in(self, regions: NDArray[np.intp]) -> Flags:
@@ -77,8 +77,11 @@ class _Choice:
 
     @cached_property
     def _in_frame(self) -> Flags:
+        return self._framed(is_frame)
+
+    def _framed(self, test: Callable[[Name], bool]) -> Flags:
         """Blocks that the markup calls navigation, a footer and so on. A wrapper of the content is not believed."""
-        regions = self._regions_named([_is_frame(name) for name in self.features.names])
+        regions = self._regions_named(test)
         kept_words = self._by_region(self.words * self.kept)
         return self._blocks_in(regions[kept_words[regions] <= kept_words[0] / 2])
 
@@ -87,9 +90,7 @@ class _Choice:
         """The blocks of the smallest region that holds most of what is kept, or of the landmark around that."""
         kept_words = self._by_region(self.words * self.kept)
         holds_most = kept_words > 0.8 * kept_words[0]
-        landmarks = self._regions_named(
-            [tag in ("main", "article") or role == "main" for tag, *_, role in self.features.names]
-        )
+        landmarks = self._regions_named(is_main)
         title = self.features.title
         if holds_most[landmarks].any():
             region = landmarks[holds_most[landmarks]].max()
@@ -158,7 +159,7 @@ class _Choice:
 
     def keep_posts(self) -> bool:
         """In a thread, each post that is kept keeps its author's name. Returns whether this is one."""
-        authors = self._regions_named([_is_author(name) for name in self.features.names])
+        authors = self._regions_named(is_author)
         if len(authors) < 2:
             return False
         regions = self.regions
@@ -219,6 +220,18 @@ class _Choice:
         parents = self.regions.parents
         return bool(block < self.regions.ends[parents[parents[self.regions.leaves[heading]]]])
 
+    def widen_if_doubtful(self) -> None:
+        """A small part of the page, chosen without confidence, is a shop or a listing misread."""
+        words, kept = self.words, self.kept
+        size = words[kept].sum()
+        is_prose = words[kept & (words > _PARAGRAPH_WORDS)].sum() > _PROSE_SHARE * size
+        if (self.chances * words)[kept].sum() > (_SURE_OF_PROSE if is_prose else _SURE_OF_THE_REST) * size:
+            return
+        wider = ~self._framed(is_declared_frame)
+        wider[: max(0, self.features.title)] = False
+        if size < _DOUBTFUL_SHARE * words[kept | wider].sum():
+            kept |= wider
+
     def open_with_title(self) -> None:
         title = self.features.title
         if title < 0:
@@ -227,31 +240,6 @@ class _Choice:
         before = self.kept[:title]
         if self.words[:title][before].sum() < _WORDS_BEFORE_TITLE:
             before[:] = False
-
-
-@lru_cache(maxsize=4096)
-def _is_frame(name: Name) -> bool:
-    tag, classes, identifier, role = name
-    if tag in ("page", "body") or "footnote" in (classes or "") or "admonition" in (classes or ""):
-        return False
-    # The id of a section, heading or term is made from its subject, which may well be menus or cookies.
-    chosen = f"{classes or ''} {identifier or ''}" if tag in ("div", "ul") else classes or ""
-    return tag in _FRAME_TAGS or role in _FRAME_ROLES or any(map(_is_frame_word, chosen.split()))
-
-
-@lru_cache(maxsize=16384)
-def _is_frame_word(word: str) -> bool:
-    return bool(_FRAME_NAME.search(word.lower()))
-
-
-@lru_cache(maxsize=16384)
-def _is_author_word(word: str) -> bool:
-    return bool(_AUTHOR.search(word.lower()))
-
-
-def _is_author(name: Name) -> bool:
-    tag, classes, _, role = name
-    return role == "author" or (classes is not None and tag != "body" and any(map(_is_author_word, classes.split())))
 
 
 def _best_cut(chances: Floats, words: Floats) -> Flags:

@@ -174,7 +174,7 @@ class _Folds:
 
     def can_open(self, element: Element) -> bool:
         if holds_at_most(element, 0):
-            return element.tag != "img" and element.select_one("img") is None
+            return element.tag != "img" and element.select_one("img, input") is None
         if element.attr("role") == "tabpanel" or element.attr("hidden") == "until-found":
             return True
         parent, before = parent_element(element), previous_element(element)
@@ -190,7 +190,7 @@ class _Folds:
 
     def _is_the_page(self, element: Element) -> bool:
         """Some sites hide their whole content until their scripts have loaded."""
-        if element.tag != "main" and not element.select_one("h1, main, article"):
+        if element.tag != "main" and not element.select_one("h1, main, article, section"):
             return False
         landmarks = self._landmarks
         return len(element.text) > self._length / 2 or (

@@ -1,0 +1,49 @@
+"""What an element's tag, role and classes say that it is. The frame is all that surrounds a page's content."""
+
+import re
+from functools import lru_cache
+
+from webken.extract.html.features import Name
+
+_FRAME_TAGS = frozenset({"nav", "footer", "aside", "header", "form", "dialog", "noscript", "button"})
+_FRAME_ROLES = frozenset({"navigation", "contentinfo", "banner", "complementary", "search", "dialog"})
+_FRAME_NAME = re.compile(
+    r"nav|menu|foot(?!note)|sidebar|cookie|consent|shar(?:e|ing)|social|related|newsletter|subscri|breadcrumb|\bads?\b"
+    r"|advert|promo|comment|feedback|pagina|\btoc\b|author|meta|\btags\b|\bcta\b"
+)
+_AUTHOR = re.compile(r"author|user-?_?(?:name|link|details)|poster|creator|nick|hnuser")
+
+
+def is_main(name: Name) -> bool:
+    tag, *_, role = name
+    return tag in ("main", "article") or role == "main"
+
+
+def is_declared_frame(name: Name) -> bool:
+    tag, *_, role = name
+    return tag in _FRAME_TAGS or role in _FRAME_ROLES
+
+
+@lru_cache(maxsize=4096)
+def is_frame(name: Name) -> bool:
+    tag, classes, identifier, _ = name
+    if tag in ("page", "body") or "footnote" in (classes or "") or "admonition" in (classes or ""):
+        return False
+    # The id of a section, heading or term is made from its subject, which may well be menus or cookies.
+    chosen = f"{classes or ''} {identifier or ''}" if tag in ("div", "ul") else classes or ""
+    return is_declared_frame(name) or any(map(_is_frame_word, chosen.split()))
+
+
+@lru_cache(maxsize=16384)
+def _is_frame_word(word: str) -> bool:
+    return bool(_FRAME_NAME.search(word.lower()))
+
+
+@lru_cache(maxsize=16384)
+def _is_author_word(word: str) -> bool:
+    return bool(_AUTHOR.search(word.lower()))
+
+
+def is_author(name: Name) -> bool:
+    tag, classes, _, role = name
+    return role == "author" or (classes is not None and tag != "body" and any(map(_is_author_word, classes.split())))
