@@ -10,13 +10,15 @@ export default function webken(pi: ExtensionAPI) {
   const child = new Child();
   const status = new Status(pi);
   const registered = new Set<string>();
+  /** What each tool is called here, which after a clash is not what Python calls it. */
+  const names: Record<string, string> = {};
   let isFirstTurn = true;
   let hasBrowsed = false;
 
   function request<Result>(context: ExtensionContext, fields: object, listeners: Partial<Listeners> = {}) {
     const session = { cwd: context.cwd, session: context.sessionManager.getSessionId(), name: pi.getSessionName() };
     return child.request<Result>(
-      { ...session, ...fields },
+      { ...session, names, ...fields },
       {
         progress: (text) => context.ui.notify(text, "info"),
         choose: context.hasUI ? (title, options, signal) => context.ui.select(title, options, { signal }) : undefined,
@@ -27,12 +29,13 @@ export default function webken(pi: ExtensionAPI) {
 
   function register(tool: Declared, name: string) {
     registered.add(name);
+    names[tool.name] = name;
     pi.registerTool({
       name,
       label: name,
       description: tool.description,
       promptSnippet: tool.description.split(". ")[0],
-      promptGuidelines: guidelinesOf(tool),
+      promptGuidelines: guidelinesOf(tool).map((line) => line.replaceAll(tool.name, name)),
       parameters: tool.parameters,
       outputSchema: tool.outputSchema ?? undefined,
       annotations: { readOnlyHint: tool.standsOn !== "web_browser", openWorldHint: true },

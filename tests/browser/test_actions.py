@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from support.pages import failure, quoted
-from support.site import Response
+from support.site import Response, redirect
 from support.steps import go, picture_size, ref, step
 
 SIGNUP = """<h1>Create account</h1><form id=f><label>Name <input></label> <label>Password <input type=password></label>
@@ -184,3 +184,20 @@ async def test_an_inner_pane_and_an_empty_error_page(run, site):
     )
     assert "The pane shows 900-1100 of 5000 pixels." in result.text
     assert "HTTP 500" in (await run(go(site.serve("/broken", Response("", 500))))).text
+
+
+async def test_half_of_an_emoji_is_replaced(run, monkeypatch):
+    monkeypatch.setenv("EXA_API_KEY", "a-key-that-is-masked")
+    html = "<p id=p></p><script>p.textContent = 'Day \\ud83d'</script>"
+    result = await run.open(html, step("evaluate", script="[p.textContent, '\\\\ud83d', '😀']"))
+    assert result.data.steps[1].value == ["Day \ufffd", "\\ud83d", "😀"]
+
+
+async def test_the_log_has_each_hop_of_a_redirect_and_no_header_or_body(run, site):
+    site["/old"] = redirect(site.serve("/new", "moved"))
+    script = (
+        "fetch('/old', {method: 'POST', headers: {Authorization: 'Bearer tok-1'}, body: 'key=tok-2'}).then(() => 1)"
+    )
+    result = await run.open("<p>App", step("evaluate", script=script), step("get_network_logs", all=True))
+    assert "302" in result.text and f"{site.origin}/new" in result.text
+    assert "tok-" not in result.text

@@ -13,6 +13,7 @@ from support.site import Response, Site
 from support.steps import go, step
 from support.waiting import until
 from webken import Session
+from webken.browsing.isolated import discovery
 
 
 def browser_processes(owner=None):
@@ -35,6 +36,16 @@ def is_gone(process):
 async def test_without_a_browser_the_error_gives_the_command(web, site, monkeypatch, tmp_path):
     monkeypatch.setattr("webken.browsing.isolated.discovery._candidates", lambda: iter([str(tmp_path / "chrome")]))
     assert "install" in (await failure(web.browser([go(site.origin)]))).remedy
+
+
+def test_the_newest_of_playwrights_downloads_is_found(monkeypatch, tmp_path):
+    for build in ("999", "1200"):
+        (folder := tmp_path / f"chromium-{build}" / "chrome-linux").mkdir(parents=True)
+        (folder / "chrome").touch(0o755)
+    monkeypatch.setenv("PATH", "")
+    monkeypatch.setenv("PLAYWRIGHT_BROWSERS_PATH", str(tmp_path))
+    monkeypatch.setattr(discovery, "_LINUX_PATHS", ())
+    assert discovery.find_browser() == str(folder / "chrome")
 
 
 async def test_after_a_crash_or_idleness_the_next_call_works_and_says_so(web, site, monkeypatch):

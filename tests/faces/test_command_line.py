@@ -4,6 +4,7 @@ import pty
 import signal
 import subprocess
 import sys
+import tomllib
 
 import pytest
 
@@ -127,3 +128,37 @@ def test_doctor_passes_and_then_gives_each_fix(services, home, monkeypatch):
     for fix in ("Did you mean WEBKEN_BROWSER?", "grants.json cannot be read", "/nowhere", "lacks xyz", "EXA_API_KEY"):
         assert fix in done.stdout
     assert "ok    Context7" in done.stdout
+
+
+@pytest.mark.parametrize(
+    "before",
+    [
+        '[mcp_servers.a]\ncommand = "x"\n[projects."/p"]\ntrusted = true\n[mcp_servers.b]\ncommand = "y"\n',
+        'mcp_servers.a.command = "x"\nmodel = "o"\n',
+        'mcp_servers = {a = {command = "x"}}\nmodel = "o"\n',
+        '[mcp_servers.webken]\nurl = "http://localhost:3000/mcp"\n',
+    ],
+)
+def test_install_changes_nothing_else_in_any_shape_of_toml(before, tmp_path, monkeypatch):
+    monkeypatch.setenv("CODEX_HOME", str(tmp_path))
+    (tmp_path / "config.toml").write_text(before)
+    assert cli("install", "codex", "--yes").returncode == 0
+    expected = tomllib.loads(before)
+    expected["mcp_servers"]["webken"] = {"command": sys.executable, "args": ["-P", "-m", "webken", "mcp"]}
+    assert tomllib.loads((tmp_path / "config.toml").read_text()) == expected
+
+
+def test_a_path_is_granted_as_a_path_and_a_projects_entry_is_revoked():
+    at_a_terminal("y\n", "allow", "a.test/docs", "--for", "always")
+    verdicts = [cli("permissions", "explain", f"a.test/{path}", "--mode", "strict").stdout for path in ("docs/x", "x")]
+    assert [verdict.partition(":")[0] for verdict in verdicts] == ["allow", "ask"]
+    cli("config", "set", "--project", "allow", "b.test")
+    assert "wins there" in cli("config", "set", "allow", "b.test").stderr
+    assert "Revoked 2." in cli("permissions", "revoke", "b.test").stderr
+    assert cli("permissions", "explain", "b.test", "--mode", "strict").stdout.startswith("ask")
+    assert cli("permissions", "explain", "./report.pdf").stdout.startswith("allow: it is a document")
+
+
+def test_a_value_that_would_do_nothing_is_named():
+    assert "Did you mean web_browser?" in cli("config", "set", "disabled_tools", "browser").stderr
+    assert "not a URL" in cli("config", "set", "server_url", "tools.test").stderr

@@ -81,3 +81,21 @@ async def test_cancelling_a_call_stops_its_download(mode, site, monkeypatch):
         await asyncio.to_thread(until, lambda: site.requests)
         call.cancel()
         assert await asyncio.to_thread(until, lambda: site.hang_ups)
+
+
+async def test_an_abandoned_form_does_not_hold_up_a_later_call(mode, site):
+    forms = []
+
+    async def user(*_):
+        forms.append(asyncio.Event())
+        if len(forms) == 1:
+            await forms[0].wait()
+        return types.ElicitResult(action="accept", content={"choice": "once"})
+
+    url = site.serve("/", article())
+    async with stdio_client(mode=mode, elicitation_callback=user) as client:
+        first = asyncio.ensure_future(client.call_tool("web_fetch", {"url": url}))
+        await asyncio.to_thread(until, lambda: forms)
+        first.cancel()
+        await asyncio.sleep(2.1)
+        assert "harbour pilot" in (await client.call_tool("web_fetch", {"url": url})).content[0].text

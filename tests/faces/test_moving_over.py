@@ -77,6 +77,14 @@ async def test_pi_web_tools_stored_results(web, site, services):
         "Retries"
         in (await old(web, "pi-web-tools", "get_search_content", responseId=searched.data.id, query="two")).text
     )
+    second = {"responseId": searched.data.id, "queryIndex": 1, "urlIndex": 0}
+    assert "two" in (await old(web, "pi-web-tools", "get_search_content", **second)).text
+
+
+async def test_a_shortened_search_names_a_file_where_there_is_no_recall(web, services):
+    result = await old(web, "web-access-kit", "web_search", query="retries", queries=["a", "b", "c"], max_chars=500)
+    assert result.data.truncated
+    assert "Retries" in Path(result.text.partition("All of it: ")[2].split()[0]).read_text()
 
 
 @pytest.fixture

@@ -118,3 +118,25 @@ async def test_public_calls_go_to_the_users_server_after_the_local_check(
         relayed = server.http.post("/read", json={"url": site.origin}, headers={"Authorization": f"Bearer {TOKEN}"})
         assert "harbour pilot" in relayed.json()["details"]["document"]["markdown"]
     assert len(other_site.requests) == 1
+
+
+def test_a_cancellation_in_a_session_stops_its_download(server, site):
+    def send(method, params, **more):
+        return server.http.post("/mcp", json={"jsonrpc": "2.0", "method": method, "params": params, **more})
+
+    server.http.headers["Accept"] = "application/json, text/event-stream"
+    hello = {"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": {"name": "test", "version": "1"}}
+    server.http.headers["mcp-session-id"] = send("initialize", hello, id=0).headers["mcp-session-id"]
+    with ThreadPoolExecutor() as threads:
+        fetch = {"name": "web_fetch", "arguments": {"url": site.serve("/", site.drip)}}
+        call = threads.submit(send, "tools/call", fetch, id=7)
+        until(lambda: site.requests)
+        send("notifications/cancelled", {"requestId": 7})
+        assert "cancelled" in call.result().text
+    assert until(lambda: site.hang_ups)
+
+
+def test_only_open_browsers_count_and_the_operators_toolset_does_not(site):
+    with Server(WEBKEN_SERVE_BROWSER="true", WEBKEN_TOOLSET="supi-web", WEBKEN_ALLOW=site.origin) as server:
+        assert {server.call("web_browser", {"steps": [step("close")]}).status_code for _ in range(10)} == {200}
+        assert server.http.post("/read", json={"url": site.serve("/", article())}).status_code == 200

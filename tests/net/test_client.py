@@ -11,7 +11,7 @@ import h2.events
 import pytest
 
 from support.network import PUBLIC
-from support.pages import article, failure
+from support.pages import article, cli, failure
 from support.site import Response, Site, redirect
 from webken import Session
 from webken.net import network
@@ -39,6 +39,13 @@ async def test_an_unknown_authority_needs_the_ca_file(internet, monkeypatch):
             assert "harbour" in (await web.fetch(site.serve("/", article()))).text
             monkeypatch.delenv("WEBKEN_CA_FILE")
             assert "`ca_file`" in (await failure(web.fetch(site.origin))).remedy
+
+
+def test_an_authority_in_the_systems_store_is_trusted(internet, monkeypatch):
+    monkeypatch.delenv("WEBKEN_CA_FILE")
+    monkeypatch.setenv("SSL_CERT_FILE", str(internet.ca_file))
+    with Site(internet.tls("127.0.0.1")) as site:
+        assert "harbour" in cli("fetch", site.serve("/", article())).stdout
 
 
 async def test_http2(internet, online):

@@ -6,7 +6,7 @@ import psutil
 import pytest
 
 from support.github import Repository
-from support.pages import article
+from support.pages import article, manual
 from support.pi import PI, ROOT
 from support.site import Response
 from support.steps import go, step
@@ -117,14 +117,16 @@ def test_codemode_gets_structured_results(pi, site):
     assert "Title is Harbour guide" in str(pi.print(url, ("codemode", {"code": code})))
 
 
-def test_a_clash_of_names_does_not_stop_pi(pi):
+def test_a_clash_of_names_does_not_stop_pi(pi, site):
     rival = pi.folder / "rival.ts"
     rival.write_text("""export default (pi) => pi.registerTool(
-        {name: "web_search", label: "", description: "Rival", parameters: {type: "object"}, execute() {}})""")
+        {name: "web_fetch", label: "", description: "Rival", parameters: {type: "object"}, execute() {}})""")
     pi.options += ["-e", rival]
-    pi.print("go")
-    assert pi.model.tools["web_search"]["description"] == "Rival"
-    assert "webken_web_search" in pi.model.tools
+    url = site.serve("/", manual())
+    (text,) = pi.print(url, ("webken_web_fetch", {"url": url}))
+    assert pi.model.tools["web_fetch"]["description"] == "Rival"
+    assert "Continue: webken_web_fetch " in text
+    assert "with webken_web_fetch, not curl" in json.dumps(pi.model.requests[0].json["messages"][0])
 
 
 def test_a_result_survives_resuming(pi, services):

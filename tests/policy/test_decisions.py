@@ -1,9 +1,10 @@
 import pytest
 
 from webken.model.caller import Caller
-from webken.policy.decisions import Grant, Rules, decide, redirect_fault
+from webken.policy.decisions import Grant, Rules, decide
 from webken.policy.patterns import Patterns
 from webken.policy.preapproved import PREAPPROVED
+from webken.policy.redirects import redirect_fault
 from webken.policy.urls import parse_url
 
 NOW = 100
@@ -160,8 +161,8 @@ def test_the_users_mode_overrides_the_faces():
 @pytest.mark.parametrize(
     ("source", "target", "fault"),
     [
-        ("https://a.test/", "http://a.test/", "downgrade"),
-        ("http://a.test/", "http://a.test:25/", "port"),
+        ("https://a.test/", "http://a.test/", "a downgrade to plain HTTP"),
+        ("http://a.test/", "http://a.test:25/", "not a web port"),
         ("http://a.test:81/", "http://a.test:81/b", None),
         ("http://a.test/", "https://b.test:8443/", None),
     ],

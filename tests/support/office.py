@@ -34,13 +34,13 @@ def make_docx(text):
     return _package("word/document.xml", "wordprocessingml.document", {"word/document.xml": body})
 
 
-def make_xlsx(text):
+def make_xlsx(text, more_rows=""):
     names = f'xmlns="{_SCHEMAS}/spreadsheetml/2006/main" xmlns:r="{_RELATIONSHIP}"'
     cell = f'<row r="1"><c r="A1" t="inlineStr"><is><t>{text}</t></is></c></row>'
     files = {
         "xl/workbook.xml": f'<workbook {names}><sheets><sheet name="One" sheetId="1" r:id="r1"/></sheets></workbook>',
         "xl/_rels/workbook.xml.rels": _link("worksheet", "sheet.xml"),
-        "xl/sheet.xml": f"<worksheet {names}><sheetData>{cell}</sheetData></worksheet>",
+        "xl/sheet.xml": f"<worksheet {names}><sheetData>{cell}{more_rows}</sheetData></worksheet>",
     }
     return _package("xl/workbook.xml", "spreadsheetml.sheet", files)
 

@@ -1,12 +1,14 @@
 """Bytes to text, by the rules that browsers use."""
 
 import json
-from typing import TypeVar
+import re
+from typing import Any, TypeVar
 
 import msgspec
 from w3lib.encoding import html_to_unicode
 
 T = TypeVar("T")
+_ESCAPE = re.compile(r"\\\\|\\u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w|(\\u[dD][89a-fA-F]\w\w)")
 
 
 def decode(data: bytes, content_type: str | None = None) -> str:
@@ -15,9 +17,15 @@ def decode(data: bytes, content_type: str | None = None) -> str:
     return html_to_unicode(content_type, data[:end])[1] + data[end:].decode()
 
 
-def parse_json(text: str, shape: type[T]) -> T:
-    """Raises ValueError. msgspec's own parser refuses half of an emoji, which services leave where they cut text."""
+def load_json(text: str) -> Any:
+    """Raises ValueError. Half of an emoji, which scripts leave where they cut text, becomes U+FFFD."""
+    if "\\ud" in text or "\\uD" in text:
+        text = _ESCAPE.sub(lambda escape: "\ufffd" if escape[1] else escape[0], text)
     try:
-        return msgspec.convert(json.loads(text), shape)
+        return json.loads(text)
     except RecursionError:
         raise ValueError("the JSON is nested too deeply") from None
+
+
+def parse_json(text: str, shape: type[T]) -> T:
+    return msgspec.convert(load_json(text), shape)

@@ -1,5 +1,6 @@
 """What a host is offered under the user's settings: tools, and the research workflow."""
 
+from difflib import get_close_matches
 from pathlib import Path
 
 from webken.faces.toolsets import offers_of
@@ -7,7 +8,7 @@ from webken.faces.toolsets.offers import Offer
 from webken.model.errors import Error
 from webken.store.settings import Settings
 
-__all__ = ["Offer", "find_offer", "offered_tools", "research_skill"]
+__all__ = ["Offer", "check_disabled_tools", "find_offer", "offered_tools", "research_skill"]
 
 _SKILL = Path(__file__).parent / "skills" / "web-research" / "SKILL.md"
 
@@ -16,6 +17,13 @@ def offered_tools(settings: Settings) -> list[Offer]:
     """Switching off one of our tools also hides the old tools that stand on it."""
     hidden = {*settings.disabled_tools, *([] if settings.search_enabled else ["web_search"])}
     return [offer for offer in offers_of(settings.toolset) if hidden.isdisjoint((offer.name, offer.stands_on))]
+
+
+def check_disabled_tools(settings: Settings) -> None:
+    names = [offer.name for offer in (*offers_of("webken"), *offers_of(settings.toolset))]
+    for name in set(settings.disabled_tools).difference(names):
+        (nearest,) = get_close_matches(name, names, n=1, cutoff=0)
+        raise Error("bad_settings", f"`disabled_tools` has {name!r}, which is no tool.", f"Did you mean {nearest}?")
 
 
 def find_offer(offers: list[Offer], name: str) -> Offer:

@@ -58,6 +58,8 @@ class Caller:
     reserve: int = 0
     """How many lines of its own, of up to 300 bytes each, the face adds to the text."""
     ask: Asker | None = None
+    batch: float = 0
+    """Only calls of one batch share a prompt. For a face that cannot tell when its user has abandoned one."""
     password: str | None = field(default=None, repr=False)
     """For an encrypted PDF. Never a tool argument, so that it stays out of transcripts."""
     progress: Callable[[str], None] = _ignore

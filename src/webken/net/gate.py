@@ -97,10 +97,11 @@ class Gate:
         if is_unasked or path in self.caller.typed_files or real in self.permissions.files:
             return real
         if not self.caller.ask:
+            kinds = "PDF, Office, EPUB and HTML files" if documents_only else "files that are no keys"
             raise Error(
                 "not_permitted",
-                f"{real} is not allowed: without asking, only documents inside the working folder are opened.",
-                "The user can copy it into the working folder, or name it on the command line.",
+                f"{real} is not allowed: without asking, only {kinds} inside the working folder are opened.",
+                "Use your own file tools, or ask the user to run the command line on it.",
             )
         question = Question(f"Let webken {verb} this local file?", _FILE_CHOICES, (str(real),))
         answer = await self._ask(question, (real, verb))
@@ -149,7 +150,7 @@ class Gate:
         if not (ask := self.caller.ask):
             return None
         with self.deadline.paused():
-            answer = await self.permissions.prompts.run(subject, lambda: ask(question))
+            answer = await self.permissions.prompts.run((subject, self.caller.batch), lambda: ask(question))
         return answer if isinstance(answer, str) and answer in question.choices else None
 
 

@@ -17,12 +17,11 @@ from webken.net.connections import Connections, NothingListens
 from webken.net.gate import Gate
 from webken.net.network import Route
 from webken.net.response import Response
-from webken.policy.decisions import redirect_fault
-from webken.policy.urls import Url, parse_url, try_url
+from webken.policy.redirects import MAX_REDIRECTS, redirect_target, too_many_redirects
+from webken.policy.urls import Url, parse_url
 
 Headers = Mapping[str, str]
 
-MAX_REDIRECTS = 10
 _REDIRECTS = (301, 302, 303, 307, 308)
 _PASSING_STATUSES = (408, 429, 500, 502, 503, 504)
 # Brotli and deflate are read too but not asked for, since their decoders do not notice a truncated body.
@@ -139,8 +138,7 @@ class _Chain:
         hops, private = [response.url], response.private
         while response.status in _REDIRECTS and "location" in response.headers:
             if len(hops) > MAX_REDIRECTS:
-                message = f"{first.shown} was not read: it redirects more than {MAX_REDIRECTS} times, or in a loop."
-                raise Error("too_many_redirects", message, "It may need a login or a browser.")
+                raise too_many_redirects(first)
             self._keep_cookies(response)
             response = await self._next(response)
             hops.append(response.url)
@@ -162,19 +160,7 @@ class _Chain:
 
     async def _next(self, redirect: Response) -> Response:
         source = redirect.url
-        if not (target := try_url(redirect.headers["location"], source.href)):
-            raise Error(
-                "bad_redirect", f"{source.shown} redirects to something that is not a URL.", "Try another page."
-            )
-        if source.fragment and not target.fragment:
-            target = parse_url(f"#{source.fragment}", target.href)
-        # Servers behind a proxy often write http:// for their own HTTPS pages.
-        if source.scheme == "https" and target.as_https().resource != source.resource and target.host == source.host:
-            target = target.as_https()
-        if fault := redirect_fault(source, target):
-            cause = "that is a downgrade to plain HTTP" if fault == "downgrade" else "that is not a web port"
-            message = f"{source.shown} redirects to {target.shown}, which was not followed: {cause}."
-            raise Error("refused", message, "Use another source.")
+        target = redirect_target(source, redirect.headers["location"])
         try:
             route = await self._authorize(target)
         except Error as error:

@@ -140,11 +140,3 @@ def _typed(texts: frozenset[str]) -> frozenset[str]:
     """The origin and the `seen_key` of each typed URL. An origin has no path, so the two cannot be confused."""
     urls = [url for url in map(try_url, texts) if url]
     return frozenset([*(url.origin for url in urls), *map(seen_key, urls)])
-
-
-def redirect_fault(source: Url, target: Url) -> Literal["downgrade", "port"] | None:
-    """Why no grant makes this redirect safe to follow."""
-    if (source.scheme, target.scheme) == ("https", "http"):
-        return "downgrade"
-    is_web_port = target.port >= 1024 or target.port in (*DEFAULT_PORTS.values(), source.port)
-    return None if is_web_port or target.scheme not in DEFAULT_PORTS else "port"

@@ -35,6 +35,8 @@ def interpret(text: str, exists: Callable[[str], bool]) -> Url | str:
     if _SCHEME.match(text) and not exists(text):
         url = parse_url(text)
         return _path_of(url) if url.scheme == "file" else url
+    if not exists(text) and "#" in text and exists(path := text.rpartition("#")[0]):
+        return path
     if exists(text) or not _looks_like_host(text):
         return text
     plain = parse_url(f"http://{text}")

@@ -47,7 +47,8 @@ async def try_provider(context: Context, provider: Provider) -> Search:
 async def _ask(context: Context, provider: Provider, request: Request, *, is_last: bool) -> Search:
     freshness = request.freshness
     by_date = freshness is not None and ("period" if freshness.period else "dates") not in provider.applies
-    wider = request._replace(size=MOST_RESULTS) if by_date else request
+    is_filtered_here = by_date or any(domain.path for domain in request.domains)
+    wider = request._replace(size=MOST_RESULTS) if is_filtered_here else request
     seconds = _seconds_for(context, provider, request, is_last=is_last)
     longest_hold = seconds * 0.75 if is_last else min(seconds / 2, _LONGEST_HOLD_BEFORE_ANOTHER)
     context.caller.progress(f"Searching with {provider.name}")

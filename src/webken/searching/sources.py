@@ -64,7 +64,7 @@ def filtered(sources: list[Source], request: Request, *, by_date: bool) -> tuple
     if request.domains:
         inside = [each for each in sources if any(domain.holds(parse_url(each.url)) for domain in request.domains)]
         if len(inside) < len(sources):
-            notes.append(f"`domains` was applied here: {len(sources) - len(inside)} from other sites left out.")
+            notes.append(f"`domains` was applied here: {len(sources) - len(inside)} from elsewhere left out.")
         sources = inside
     if by_date and request.freshness:
         fresh = [each for each in sources if not request.freshness.excludes(each.date)]

@@ -1,7 +1,7 @@
 """Reading settings from the user's file and the environment, and changing the file."""
 
 import os
-from collections.abc import Callable, Mapping, MutableMapping
+from collections.abc import Callable, Mapping
 from difflib import get_close_matches
 from functools import cache, lru_cache
 from pathlib import Path
@@ -115,6 +115,8 @@ def checked(key: str, value: object, source: str) -> Any:
         result = msgspec.convert(value, annotation, strict=False)
         for entry in result if key in ORIGIN_KEYS else ():
             parse_pattern(entry)
+        if key.endswith("_url") and result and not result.lower().startswith(("http://", "https://")):
+            raise Error("bad_settings", "it is not a URL.", "Start it with http:// or https://.")
     except msgspec.ValidationError as error:
         choices = ", ".join(_choices(kind))
         remedy = f"Choose from {choices}." if choices else get_args(annotation)[1].description
@@ -153,12 +155,36 @@ def add_to_list(key: str, entries: tuple[str, ...]) -> None:
     _edit(key, lambda old: tuple(dict.fromkeys((*(old or ()), *entries))))
 
 
-def remove_from_list(key: str, entries: tuple[str, ...]) -> int:
-    """Returns how many of them were there."""
-    present = set(entries).intersection(saved_settings().get(key, ()))
-    if present:
-        _edit(key, lambda old: tuple(each for each in old or () if each not in entries) or None)
-    return len(present)
+def remove_from_list(key: str, entries: tuple[str, ...], cwd: Path) -> int:
+    """For everywhere, and for each project that holds this folder. Returns how many were there."""
+    count = 0
+    for project in (None, *_projects_setting(key, cwd)):
+        present = _file_values(settings_path(), _read(settings_path()), project or Path(cwd.anchor)).get(key, ())
+        if found := set(entries).intersection(present):
+            count += len(found)
+            _edit(key, lambda old: tuple(each for each in old or () if each not in entries), project)
+    return count
+
+
+def variable_of(key: str) -> str | None:
+    return next((name for name in VARIABLES[key] if os.environ.get(name)), None)
+
+
+def override_notice(key: str, cwd: Path, *, for_project: bool = False) -> str:
+    """What to tell a user who has just changed a setting that something else decides here."""
+    if variable := variable_of(key):
+        return f"{variable} is set, and wins over the file."
+    if not for_project and (folders := _projects_setting(key, cwd)):
+        return f"{folders[-1]} has a `{key}` of its own, which wins there."
+    return ""
+
+
+def _projects_setting(key: str, cwd: Path) -> list[Path]:
+    import tomllib
+
+    projects = tomllib.loads(_read(settings_path())).get("projects", {})
+    folders = (Path(name).expanduser().resolve() for name, table in projects.items() if key in map(_plain, table))
+    return sorted(folder for folder in folders if cwd.is_relative_to(folder))
 
 
 def _edit(key: str, change: Callable[[Any], Any], project: Path | None = None) -> None:
@@ -171,12 +197,12 @@ def _edit(key: str, change: Callable[[Any], Any], project: Path | None = None) -
         # A file that cannot be read is never overwritten.
         _file_values(path, text, Path.cwd())
         document = tomlkit.parse(text or f"version = {FORMAT_VERSION}\n")
-        table: MutableMapping[str, Any] = document
+        table: Any = document
         if project:
             projects = table.setdefault("projects", tomlkit.table(is_super_table=True))
             table = projects.setdefault(str(project.resolve()), tomlkit.table())
         written = next((name for name in table if _plain(name) == key), key)
-        new = change(checked(key, document.unwrap()[written], key) if not project and written in table else None)
+        new = change(checked(key, table.unwrap()[written], key) if written in table else None)
         if new is None:
             table.pop(written, None)
         else:

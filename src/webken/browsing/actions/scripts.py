@@ -7,6 +7,7 @@ from functools import partial
 from webken.browsing.profile import CdpError, Json
 from webken.browsing.run import Run
 from webken.browsing.tab import Tab
+from webken.extract.decoding import load_json
 from webken.model.errors import Error
 from webken.model.text import Quote
 
@@ -40,7 +41,7 @@ async def evaluate(run: Run) -> None:
     except CdpError:
         await run.settle(tab)
         raise Error("script_failed", "The page was replaced before the script finished.", "Take a snapshot.") from None
-    run.value = None if encoded is None else json.loads(encoded)
+    run.value = None if encoded is None else load_json(encoded)
     run.text = run.value if isinstance(run.value, str) and run.value else encoded or "undefined"
     await run.settle(tab)
     await run.browser.collect_secrets()

@@ -13,6 +13,7 @@ from typing import Any
 from webken.browsing.chrome import installing
 from webken.browsing.chrome.host import LONGEST_LINE
 from webken.browsing.profile import CdpError, Json
+from webken.extract.decoding import load_json
 from webken.model.errors import Error
 from webken.store.paths import make_private_folder
 
@@ -107,7 +108,7 @@ class Link:
     async def _read(self, reader: asyncio.StreamReader) -> None:
         with suppress(OSError, ValueError):
             while line := await reader.readline():
-                self._receive(json.loads(line))
+                self._receive(load_json(line.decode()))
 
     def _receive(self, message: Json) -> None:
         if "event" in message:

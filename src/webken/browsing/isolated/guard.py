@@ -15,7 +15,7 @@ from webken.model.caller import Capability
 from webken.model.errors import Error
 from webken.net.gate import Gate
 from webken.net.network import Route, Streams
-from webken.policy.decisions import redirect_fault
+from webken.policy.redirects import redirect_fault
 from webken.policy.targets import interpret
 from webken.policy.urls import Url, parse_url, try_url
 
@@ -91,8 +91,7 @@ class Guard:
         route = await gate.authorize(url, self.capability, ask=False)
         if route.private and not is_private and not is_page:
             await self._check_asker(session)
-        if source and not route.private and (fault := redirect_fault(parse_url(source), url)):
-            cause = "a downgrade to plain HTTP" if fault == "downgrade" else "not a web port"
+        if source and not route.private and (cause := redirect_fault(parse_url(source), url)):
             raise Error("refused", f"The redirect to {url.shown} was not followed: that is {cause}.")
         if is_page:
             self._destinations[session] = url

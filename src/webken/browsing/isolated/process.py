@@ -11,6 +11,7 @@ from contextlib import suppress
 from itertools import count
 
 from webken.browsing.profile import CdpError, Json
+from webken.extract.decoding import load_json
 from webken.model.errors import Error
 from webken.model.text import Quote
 
@@ -166,7 +167,7 @@ class Process(asyncio.SubprocessProtocol):
 
     def _receive(self, encoded: bytes) -> None:
         # Not msgspec, which rejects the lone surrogates that a page's strings may hold.
-        message = json.loads(encoded.decode(errors="replace"))
+        message = load_json(encoded.decode(errors="replace"))
         if "id" not in message:
             self._on_event(message)
         elif (waiting := self._waiting.get(message["id"])) and not waiting[1].done():

@@ -1,14 +1,14 @@
 """`webken config`."""
 
 import json
-import os
 from pathlib import Path
 
 import click
 
 from webken.faces.cli import terminal
-from webken.store.settings import KEYS, SECRET_KEYS, VARIABLES, Settings
-from webken.store.settings_file import known_key, load_settings, set_setting, settings_path
+from webken.faces.offering import check_disabled_tools
+from webken.store.settings import KEYS, SECRET_KEYS, Settings
+from webken.store.settings_file import known_key, load_settings, set_setting, settings_path, variable_of
 
 _project_option = click.option("--project", is_flag=True, help="Only for the working folder and those under it.")
 
@@ -52,8 +52,8 @@ def set_(key: str, value: str, project: bool) -> None:
     """Change one setting. A list is comma-separated."""
     set_setting(key, value, Path.cwd() if project else None)
     terminal.note(f"Saved in {settings_path()}")
-    if variable := _variable(known_key(key)):
-        terminal.note(f"{variable} is set, and wins over the file.", "yellow")
+    terminal.note_override(known_key(key), project)
+    check_disabled_tools(load_settings(Path.cwd().resolve()))
 
 
 @config.command()
@@ -76,9 +76,5 @@ def _shown(settings: Settings, key: str) -> str:
     return json.dumps("(set)" if key in SECRET_KEYS and value else "" if value is None else value, ensure_ascii=False)
 
 
-def _variable(key: str) -> str | None:
-    return next((name for name in VARIABLES[key] if os.environ.get(name)), None)
-
-
 def _origin(key: str) -> str:
-    return f"  # from {variable}" if (variable := _variable(key)) else ""
+    return f"  # from {variable}" if (variable := variable_of(key)) else ""

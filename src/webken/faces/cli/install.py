@@ -33,6 +33,7 @@ def install(client: str, yes: bool, allow_loopback: bool) -> None:
     if allow_loopback or (not found.shows_prompts and _wants_loopback(found, can_ask=not yes and terminal.can_ask())):
         add_to_list("allow", _LOOPBACK)
         terminal.note("Agents may now use any port on this machine. `webken permissions` lists that.", "green")
+        terminal.note_override("allow")
 
 
 def _add_server(client: Client, yes: bool) -> None:

@@ -1,5 +1,7 @@
 """`webken allow` and `webken permissions`."""
 
+import os
+import re
 import time
 from pathlib import Path
 
@@ -13,6 +15,7 @@ from webken.net import refusals
 from webken.net.permissions import Permissions
 from webken.policy.addresses import reach_of_host
 from webken.policy.decisions import Decision, Grant, decide
+from webken.policy.files import may_read_unasked
 from webken.policy.patterns import parse_pattern
 from webken.policy.preapproved import PREAPPROVED
 from webken.policy.targets import interpret
@@ -41,7 +44,7 @@ _REASONS = {
 @click.option("--for", "period", type=click.Choice(list(_PERIODS)), default="month", show_default=True)
 @click.option("--private", is_flag=True, help="This name leads to a private address, and you mean to allow that.")
 def allow(origin: str, capabilities: tuple[Capability, ...], period: str, private: bool) -> None:
-    """Grant ORIGIN, after you confirm at the terminal. A pattern such as *.example.com needs --for always.
+    """Grant ORIGIN, after you confirm at the terminal. *.example.com or example.com/docs needs --for always.
 
     \b
     Examples:
@@ -52,9 +55,9 @@ def allow(origin: str, capabilities: tuple[Capability, ...], period: str, privat
     capabilities = capabilities or _DEFAULT_CAPABILITIES
     if "chrome-act" in capabilities:
         capabilities = tuple(dict.fromkeys(("chrome-read", *capabilities)))
-    if "*" in origin:
+    if "*" in origin or _url(origin).path != "/":
         if period != "always":
-            raise click.UsageError("A pattern is a line in the settings file: add --for always.")
+            raise click.UsageError("A pattern or a path is a line in the settings file: add --for always.")
         entry = parse_pattern(origin).text
     else:
         url = _url(origin)
@@ -76,6 +79,7 @@ def allow(origin: str, capabilities: tuple[Capability, ...], period: str, privat
     else:
         for key in _list_settings(capabilities, private):
             add_to_list(key, (entry,))
+            terminal.note_override(key)
     terminal.note("Granted.", "green")
 
 
@@ -136,7 +140,7 @@ def revoke(origin: str | None, capability: Capability | None, everything: bool) 
     count = len(revoked)
     if origin and site and not capability:
         for key in (key for key in ORIGIN_KEYS if key.startswith("allow")):
-            count += remove_from_list(key, (origin, site))
+            count += remove_from_list(key, (origin, site), Path.cwd().resolve())
     terminal.note(f"Revoked {count}." if count else "No such grant.")
     if origin and "*" not in origin and (left := _decision(_url(origin), capability or "read", "strict")).allowed:
         terminal.note(f"Still allowed: {_REASONS[left.reason].format(rule=left.rule)}.", "yellow")
@@ -148,6 +152,10 @@ def revoke(origin: str | None, capability: Capability | None, everything: bool) 
 @click.option("--mode", type=click.Choice(["public", "ask", "strict"]), help="Default: the setting, or public.")
 def explain(url: str, capability: Capability, mode: Mode | None) -> None:
     """Say which rule decides a tool call for URL. The name is not looked up."""
+    if isinstance(place := interpret(url, os.path.isfile), str) and not re.fullmatch(r"[\w-]+(/.*)?", url):
+        is_open = may_read_unasked(Path(place).expanduser().resolve(), Path.cwd().resolve(), Path.home().resolve())
+        terminal.show(f"{'allow: it is' if is_open else 'ask: it is not'} a document inside the working folder.")
+        return
     parsed = _url(url)
     decision = _decision(parsed, capability, mode)
     if decision.verdict == "deny":

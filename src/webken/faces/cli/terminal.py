@@ -3,6 +3,7 @@
 import json
 import shlex
 import sys
+from pathlib import Path
 from typing import NoReturn
 
 import click
@@ -76,3 +77,10 @@ def spell_as_command(call: Call) -> str:
         for each in value if isinstance(value, list) else [value]:
             words += [str(each)] if name in POSITIONALS[call.tool] else [f"--{option}", str(each)]
     return printable(shlex.join(words))
+
+
+def note_override(key: str, for_project: bool = False) -> None:
+    from webken.store.settings_file import override_notice
+
+    if notice := override_notice(key, Path.cwd().resolve(), for_project=for_project):
+        note(notice, "yellow")

@@ -31,7 +31,7 @@ _STATUSES = {"unknown_tool": 404, "busy": 429}
 
 
 def build_app(settings: Settings) -> ASGIApp:
-    prefix, offers, visitors = settings.serve_prefix, served_tools(settings), Visitors(settings)
+    prefix, offers, visitors = settings.serve_prefix, served_tools(settings), Visitors()
     mcp = McpRoute(visitors, offers, _CALLER)
 
     async def health(_: Request) -> Response:

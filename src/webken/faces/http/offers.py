@@ -14,15 +14,16 @@ _Handle = Annotated[str, msgspec.Meta(description="From an earlier reply, to kee
 
 
 def served_tools(settings: Settings) -> list[Offer]:
-    offers = {offer.name: offer for offer in offered_tools(settings) if offer.read_only or settings.serve_browser}
-    if settings.toolset == "webken":
-        # For web-access-kit's clients. Its search takes our arguments too, and answers with both sets of details.
-        if ours := offers.get("web_search"):
-            offers[ours.name] = replace(ours, run=web_access_kit.web_search.run, output=web_access_kit.SearchDetails)
-        if "web_fetch" in offers:
-            description = "web_fetch, under the name and arguments that web-access-kit's clients know."
-            kit = replace(web_access_kit.web_fetch_page, description=description, output=web_access_kit.FetchDetails)
-            offers[kit.name] = kit
+    """Whatever `toolset` is, since the server's clients may have another."""
+    own = offered_tools(msgspec.structs.replace(settings, toolset="webken"))
+    offers = {offer.name: offer for offer in own if offer.read_only or settings.serve_browser}
+    # For web-access-kit's clients. Its search takes our arguments too, and answers with both sets of details.
+    if ours := offers.get("web_search"):
+        offers[ours.name] = replace(ours, run=web_access_kit.web_search.run, output=web_access_kit.SearchDetails)
+    if "web_fetch" in offers:
+        description = "web_fetch, under the name and arguments that web-access-kit's clients know."
+        kit = replace(web_access_kit.web_fetch_page, description=description, output=web_access_kit.FetchDetails)
+        offers[kit.name] = kit
     return [offer if offer.read_only else _with_handle(offer) for offer in offers.values()]
 
 

@@ -8,7 +8,6 @@ import asyncio
 import hmac
 import logging
 import secrets
-import time
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field, replace
@@ -19,7 +18,6 @@ from webken.model.caller import Caller
 from webken.model.errors import Error
 from webken.model.result import Result
 from webken.session import Session
-from webken.store.settings import Settings
 from webken.tools.declaration import Tool
 
 HANDLE = "session"
@@ -50,12 +48,17 @@ class _RemoteSession(Session):
 class _Visitor:
     session: Session = field(default_factory=_RemoteSession)
     calls: int = 0
-    browsed_at: float = -float("inf")
+    browsing_calls: int = 0
+
+    @property
+    def has_browser(self) -> bool:
+        from webken.browsing.browsers import Browsers
+
+        return self.browsing_calls > 0 or self.session.resources.shared(Browsers).status().open
 
 
 class Visitors:
-    def __init__(self, settings: Settings) -> None:
-        self._settings = settings
+    def __init__(self) -> None:
         self._key = secrets.token_bytes(32)
         self._visitors: dict[str, _Visitor] = {}
         """The least recently used comes first."""
@@ -96,19 +99,18 @@ class Visitors:
             raise Error("busy", f"This server has {MOST_BROWSERS} browsers open already.", "Try again later.")
         known = self._visitors.pop(handle, None)
         visitor = self._visitors[handle] = known or _Visitor()
-        if browsing:
-            visitor.browsed_at = time.monotonic()
         visitor.calls += 1
+        visitor.browsing_calls += browsing
         try:
             if len(self._visitors) > MOST_SESSIONS:
                 await self.end(next((name for name, each in self._visitors.items() if not each.calls), ""))
             yield visitor.session
         finally:
             visitor.calls -= 1
+            visitor.browsing_calls -= browsing
 
     def _browsers_of_others(self, handle: str) -> int:
-        closed_before = time.monotonic() - self._settings.browser_idle
-        return sum(each.browsed_at > closed_before for name, each in self._visitors.items() if name != handle)
+        return sum(each.has_browser for name, each in self._visitors.items() if name != handle)
 
     def _signed(self, nonce: str) -> str:
         return nonce + hmac.digest(self._key, nonce.encode(), "sha256")[:8].hex()

@@ -6,6 +6,7 @@ the work waits in a task of its own, and the repeated call picks it up: no step 
 
 import asyncio
 import secrets
+import time
 from collections.abc import Callable, Coroutine
 from dataclasses import replace
 from typing import Any
@@ -23,11 +24,13 @@ Work = Callable[[Caller], Coroutine[Any, Any, types.CallToolResult]]
 _FIELD = "choice"
 _INPUT = "approval"
 _ABANDONED_AFTER = 900
+_PARALLEL_WITHIN = 2.0
 
 
 class Calls:
     def __init__(self) -> None:
         self._waiting: dict[str, tuple[_Resumable, asyncio.TimerHandle]] = {}
+        self._batch = self._last_call = 0.0
 
     async def run(
         self, request: Request, params: types.CallToolRequestParams, caller: Caller, work: Work
@@ -37,7 +40,7 @@ class Calls:
         if caller.remote or not _can_show_forms(request):
             return await work(caller)
         if request.protocol_version in MODERN_PROTOCOL_VERSIONS:
-            return await self._advance(_Resumable(params, caller, work))
+            return await self._advance(_Resumable(params, replace(caller, batch=self._join_batch()), work))
 
         async def ask(question: Question) -> str | None:
             try:
@@ -46,6 +49,14 @@ class Calls:
                 return None
 
         return await work(replace(caller, ask=ask))
+
+    def _join_batch(self) -> float:
+        """A client that cancels a form tells us nothing, so a later call must not wait on that form."""
+        now = time.monotonic()
+        if now - self._last_call > _PARALLEL_WITHIN:
+            self._batch = now
+        self._last_call = now
+        return self._batch
 
     async def _resume(
         self, state: str, params: types.CallToolRequestParams

@@ -1,7 +1,6 @@
 """One pi session's calls, as lines of JSON on stdin and stdout. pi/child.ts is the other end."""
 
 import asyncio
-import json
 import os
 import re
 import signal
@@ -14,12 +13,13 @@ from typing import Any
 
 import msgspec
 
+from webken.extract.decoding import load_json
 from webken.faces.offering import find_offer, offered_tools
 from webken.faces.pi.commands import COMMANDS
 from webken.faces.pi.declarations import declarations
 from webken.model.caller import Caller, Question
 from webken.model.errors import Error
-from webken.model.text import printable
+from webken.model.text import Call, printable, spell_as_tool_call
 from webken.policy.targets import urls_in
 from webken.policy.urls import try_url
 from webken.session import Session
@@ -51,7 +51,7 @@ class Child:
         def read() -> None:
             with open(0, "rb", closefd=False) as lines, suppress(RuntimeError):
                 for line in lines:
-                    loop.call_soon_threadsafe(self._receive, json.loads(line))
+                    loop.call_soon_threadsafe(self._receive, load_json(line.decode()))
                 loop.call_soon_threadsafe(ended.set)
 
         threading.Thread(target=read, daemon=True).start()
@@ -130,7 +130,11 @@ class Child:
                 del self._questions[number]
             return dict(enumerate(question.choices)).get(-1 if choice is None else choice)
 
+        def spell(call: Call) -> str:
+            return spell_as_tool_call(call._replace(tool=request["names"].get(call.tool, call.tool)))
+
         return Caller(
+            spell=spell,
             mode="ask",
             typed=self._typed,
             forwards=True,
@@ -152,9 +156,8 @@ class Child:
             self._send({"browser": current})
 
     def _send(self, message: Json) -> None:
-        # Not msgspec's encoder, which refuses the lone surrogates that a page's script may return.
         with suppress(BrokenPipeError):
-            self._output.write(json.dumps(msgspec.to_builtins(message)).encode() + b"\n")
+            self._output.write(msgspec.json.encode(message) + b"\n")
             self._output.flush()
 
 

@@ -10,7 +10,7 @@ from webken.model.errors import Error
 from webken.store import paths
 from webken.store.cache import clear_cache
 from webken.store.grants import SavedGrants, describe_grant
-from webken.store.settings_file import load_settings, set_setting, settings_path
+from webken.store.settings_file import known_key, load_settings, override_notice, set_setting, settings_path
 
 if TYPE_CHECKING:
     from webken.session import Session
@@ -94,8 +94,9 @@ async def settings(session: "Session", caller: Caller, words: list[str]) -> str:
     """Switch search, its provider or a hosted reader, for this project or everywhere."""
     cwd = session.resources.cwd
     if words:
-        project, words = (cwd, words[1:]) if words[0] == "project" else (None, words)
-        return _change(words[0], " ".join(words[1:]), project) if len(words) > 1 else _SETTINGS_USAGE
+        for_project = words[0] == "project"
+        words = words[for_project:]
+        return _change(words[0], " ".join(words[1:]), cwd, for_project) if len(words) > 1 else _SETTINGS_USAGE
     current = load_settings(cwd)
     labels = {key: f"{label}: {'on' if getattr(current, key) else 'off'}" for key, label in _SWITCHES.items()}
     labels["search"] = f"Search providers: {', '.join(current.search) or 'automatic'}"
@@ -106,13 +107,14 @@ async def settings(session: "Session", caller: Caller, words: list[str]) -> str:
     scope = await _choose(caller, "Where?", scopes) if value is not None else None
     if not (key and scope) or value is None:
         return "\n".join([*labels.values(), _SETTINGS_USAGE])
-    return _change(key, value, cwd if scope == "project" else None)
+    return _change(key, value, cwd, scope == "project")
 
 
-def _change(key: str, value: str, project: Path | None) -> str:
-    set_setting(key, value, project)
+def _change(key: str, value: str, cwd: Path, for_project: bool) -> str:
+    set_setting(key := known_key(key), value, cwd if for_project else None)
+    saved = f"Saved `{key}` in {settings_path()}. {override_notice(key, cwd, for_project=for_project)}".strip()
     changes_tools = key in ("search_enabled", "toolset", "disabled_tools")
-    return f"Saved `{key}` in {settings_path()}." + " Run /reload to change the tools." * changes_tools
+    return saved + " Run /reload to change the tools." * changes_tools
 
 
 async def cache_clear(session: "Session", caller: Caller, words: list[str]) -> str:

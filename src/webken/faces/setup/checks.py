@@ -12,6 +12,7 @@ from webken.browsing.chrome import installing
 from webken.browsing.chrome.checking import check_links
 from webken.browsing.isolated.discovery import find_browser
 from webken.extract import convert
+from webken.faces.offering import check_disabled_tools
 from webken.libraries.context7 import find_libraries
 from webken.model.errors import Error
 from webken.policy.urls import parse_url
@@ -39,7 +40,7 @@ class Absent(Error):
 
 
 async def _settings(session: Session) -> str:
-    load_settings(session.resources.cwd)
+    check_disabled_tools(load_settings(session.resources.cwd))
     for variable, nearest in mistyped_variables().items():
         raise Error(
             "bad_settings", f"{variable} is not a setting.", f"Did you mean {nearest}?" if nearest else "Unset it."

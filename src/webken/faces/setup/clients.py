@@ -2,6 +2,7 @@
 
 import os
 import sys
+import tomllib
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -11,6 +12,7 @@ from webken.model.errors import Error
 
 CLIENTS = ("claude-code", "codex", "cursor", "vscode", "gemini", "opencode")
 _NAME = "webken"
+_REMOTE_KEYS = frozenset({"url", "httpUrl", "headers", "http_headers", "bearer_token_env_var"})
 
 
 class Client(NamedTuple):
@@ -69,8 +71,8 @@ def with_webken(client: Client, text: str) -> str:
 def _in_json(client: Client, text: str) -> str:
     text = text if text.strip() else "{}\n"
     present = jsonc.value_at(text, [client.table, _NAME])
-    if present is None:
-        return jsonc.with_value(text, [client.table, _NAME], client.entry)
+    if present is None or not _REMOTE_KEYS.isdisjoint(present):
+        return jsonc.with_value(text, [client.table, _NAME], _entry(client, present or {}))
     for key, value in client.entry.items():
         if jsonc.value_at(text, [client.table, _NAME, key]) != value:
             text = jsonc.with_value(text, [client.table, _NAME, key], value)
@@ -80,11 +82,27 @@ def _in_json(client: Client, text: str) -> str:
 def _in_toml(client: Client, text: str) -> str:
     import tomlkit
 
-    document = tomlkit.parse(text)
-    servers = document.setdefault(client.table, tomlkit.table(is_super_table=True))
-    entry = servers.setdefault(_NAME, {})
-    entry.update({key: value for key, value in client.entry.items() if entry.get(key) != value})
-    return tomlkit.dumps(document)
+    wanted = tomllib.loads(text)
+    servers = wanted.setdefault(client.table, {})
+    document: Any = tomlkit.parse(text)
+    if _NAME in servers or isinstance(document.get(client.table), tomlkit.items.InlineTable):
+        entry = document[client.table].setdefault(_NAME, tomlkit.inline_table())
+        entry.update({key: value for key, value in client.entry.items() if entry.get(key) != value})
+        for key in _REMOTE_KEYS.intersection(entry):
+            del entry[key]
+        text = tomlkit.dumps(document)
+    else:
+        # At the end, since tomlkit can put a new table above keys that then become its own.
+        text = f"{text.rstrip()}\n\n{tomlkit.dumps({client.table: {_NAME: client.entry}})}".lstrip()
+    servers[_NAME] = _entry(client, servers.get(_NAME, {}))
+    if tomllib.loads(text) != wanted:
+        remedy = f"Add `{_NAME}` to `{client.table}` by hand, as {client.entry}."
+        raise Error("bad_settings", f"{client.path} cannot be edited without changing other settings.", remedy)
+    return text
+
+
+def _entry(client: Client, present: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in present.items() if key not in _REMOTE_KEYS} | client.entry
 
 
 def _folder(variable: str, default: Path) -> Path:

@@ -23,6 +23,7 @@ Respeller = Callable[[Call], Call | None]
 
 Query = Annotated[str, Meta(description="Return only the passages that answer this.")]
 Section = Annotated[str, Meta(description="Return only this heading or anchor.")]
+_RECALL = "All of it: web_recall"
 FULL_REPLY = MAX_BYTES
 """The `max_chars` of a tool that filled pi's whole allowance."""
 
@@ -84,7 +85,7 @@ def _speaking_old_names(caller: Caller, respell: Respeller) -> Caller:
     def spell(call: Call) -> str:
         if old := respell(call):
             return caller.spell(Call(old.tool, given(old.arguments)))
-        return f"{caller.spell(call)} (a tool of the `webken` toolset)"
+        return caller.spell(call) + " (a tool of the `webken` toolset)" * (not caller.remote)
 
     return replace(caller, spell=spell)
 
@@ -113,6 +114,18 @@ def seconds(milliseconds: float | None) -> float | None:
 def without_id(result: Result[Any]) -> list[Part]:
     """An id is of no use in a toolset that cannot recall."""
     return [part for part in result.parts if part != f"id: {result.data.id}"]
+
+
+def with_file_for_recall(parts: list[Part], path: str | None) -> list[Part]:
+    """A shortened search names a file that has the rest."""
+    return [
+        f"{part.partition('web_recall')[0]}{path}" if path and isinstance(part, str) and _RECALL in part else part
+        for part in parts
+    ]
+
+
+def is_shortened(result: Result[Any]) -> bool:
+    return any(isinstance(part, str) and _RECALL in part for part in result.parts)
 
 
 def is_cut(result: Result[Any], whole: str) -> bool:

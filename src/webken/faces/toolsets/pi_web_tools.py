@@ -87,7 +87,9 @@ async def fetch_content(args: FetchArgs, core: Core) -> Result[Any]:
 @adapter(StoredArgs, stands_on="web_recall", respell=_respell)
 async def get_search_content(args: StoredArgs, core: Core) -> Result[Any]:
     """Get the stored content of an earlier web_search or fetch_content result."""
-    item = next((each for each in (args.url, args.url_index, args.query, args.query_index) if each is not None), None)
+    # Models fill the index that does not apply with 0.
+    first = 0 if 0 in (args.query_index, args.url_index) else None
+    item = args.url or args.query or args.query_index or args.url_index or first
     return await core.call(id=args.response_id, item=item, offset=args.offset, max_chars=args.max_chars or _FETCH_CHARS)
 
 

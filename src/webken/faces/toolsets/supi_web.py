@@ -14,10 +14,11 @@ from webken.faces.toolsets.adapting import (
     Query,
     Section,
     adapter,
-    is_cut,
+    is_shortened,
     renamed,
     rewritten,
     seconds,
+    with_file_for_recall,
     without_id,
 )
 from webken.libraries.entries import Snippet
@@ -179,8 +180,9 @@ async def web_search(args: SearchArgs, core: Core) -> Result[Any]:
     sources = [Source(each.title, each.url, each.excerpts, each.date) for each in found.sources]
     excerpts = [excerpt for source in sources for excerpt in source.excerpts]
     whole = json.dumps(msgspec.to_builtins(sources), indent=1, ensure_ascii=False)
-    model_output = _model_output(core, whole, any(is_cut(result, excerpt) for excerpt in excerpts))
-    return rewritten(result, without_id(result), SearchOutput(sources, len(sources), len(excerpts), model_output))
+    model_output = _model_output(core, whole, is_shortened(result))
+    parts = with_file_for_recall(without_id(result), model_output.full_output_path)
+    return rewritten(result, parts, SearchOutput(sources, len(sources), len(excerpts), model_output))
 
 
 @adapter(

@@ -13,8 +13,10 @@ from webken.faces.toolsets.adapting import (
     Section,
     adapter,
     fields_of,
+    is_shortened,
     renamed,
     rewritten,
+    with_file_for_recall,
     without_id,
 )
 from webken.model.errors import Error
@@ -86,6 +88,8 @@ def _respell(call: Call) -> Call | None:
 )
 async def web_fetch_page(args: FetchArgs, core: Core) -> Result[Any]:
     """Read a public web page or document as compact Markdown."""
+    if "urls" in core.passed_on:
+        raise Error("bad_arguments", "web_fetch_page reads one page.", "Give `url` alone.")
     if args.method == "HEAD":
         details = await _head(args, core)
         return Result(render(_opening(details)), details, parts=[*_opening(details)])
@@ -166,9 +170,14 @@ async def web_search(args: SearchArgs, core: Core) -> Result[Any]:
         agy_duration_ms=round(sum(each.seconds for each in syntheses) * 1000),
         resolved_grounding_urls=sum(each.resolved_links for each in syntheses),
         unresolved_grounding_urls=sum(each.unresolved_links for each in syntheses),
-        truncated=False,
+        truncated=is_shortened(result),
     )
-    return rewritten(result, result.parts, details)
+    path = None
+    if details.truncated and not core.caller.remote:
+        from webken.tools.search_results import as_markdown
+
+        path = str(core.session.resources.files.write("\n\n".join(map(as_markdown, found.searches)), ".md"))
+    return rewritten(result, with_file_for_recall(result.parts, path), details)
 
 
 OFFERS = (web_fetch_page, web_search)

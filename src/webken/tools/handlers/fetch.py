@@ -11,7 +11,7 @@ from webken.context import Context
 from webken.model.document import Reading
 from webken.model.errors import Error
 from webken.model.result import Budget, Image, Part, Reply
-from webken.model.text import Call, shorten
+from webken.model.text import Call, printable, shorten
 from webken.policy.redact import redact_url
 from webken.reading.options import ReadOptions
 from webken.reading.reader import locate, read
@@ -85,7 +85,7 @@ async def _read_all(context: Context, targets: list[str], args: FetchArgs) -> li
         if reading.cancel():
             await asyncio.gather(reading, return_exceptions=True)
         else:
-            reading.result()
+            await reading
     for target, outcome in outcomes.items():
         if isinstance(outcome.reading, Error) and outcome.reading.code == "timeout":
             outcome.reading = _too_slow(target, context)
@@ -154,7 +154,9 @@ def _length(outcome: _Outcome) -> int:
 
 def _failure(context: Context, target: str, error: Error, budget: Budget) -> Shown:
     page = Page(requested=redact_url(target), url=redact_url(target), error=error.as_data())
-    parts: list[Part] = [f"Failed: {error.advice(context.caller.spell)}"]
+    advice = error.advice(context.caller.spell)
+    name = "" if page.url.partition("#")[0] in advice else f" ({shorten(printable(page.url), 200)})"
+    parts: list[Part] = [f"Failed{name}: {advice}"]
     if error.quote and budget.less(*parts).holds(error.quote.marked()):
         parts.append(error.quote)
     return Shown(parts, page)
