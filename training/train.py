@@ -1,6 +1,6 @@
 """Train the block classifier, and write the weights that ship in the package.
 
-PYTHONPATH=benchmarks python training/train.py TRAIN.tar.xz [WEIGHTS.npz]
+PYTHONPATH=benchmarks python training/train.py SET.tar.xz ...
 
 It needs PyTorch and markdown-it-py. docs/extraction.md says where the pages come from.
 """
@@ -13,9 +13,9 @@ from pathlib import Path
 import metrics
 import numpy as np
 import torch
-from examples import Batch, Example, batch_of, common_terms, example_of, numbered_terms
 from torch.nn.functional import binary_cross_entropy, dropout
 
+from examples import Batch, Example, batch_of, common_terms, example_of, numbered_terms
 from webken.extract.html.network import ROUNDS, WEIGHTS, Network
 
 WIDTH, MEANING, MESSAGE = 64, 24, 7
@@ -124,5 +124,5 @@ def train(examples: list[Example], report: Callable[[str], None] = print, seed: 
 if __name__ == "__main__":
     # More threads are no faster here, and make each run differ.
     torch.set_num_threads(1)
-    labelled = [example for page in metrics.load(Path(sys.argv[1])) if (example := example_of(page))]
-    np.savez_compressed(sys.argv[2] if sys.argv[2:] else WEIGHTS, **train(labelled))
+    pages = [page for archive in sys.argv[1:] for page in metrics.load(Path(archive))]
+    np.savez_compressed(WEIGHTS, **train([example for page in pages if (example := example_of(page))]))

@@ -41,3 +41,27 @@ def test_a_thread_keeps_every_post_with_its_author():
     post += "<div class=body><p>Post {0}. {1}</div></div>"
     markdown = convert(page("".join(post.format(number, SENTENCE * 2) for number in range(8)))).markdown
     assert all(markdown.index(f"member{number}") < markdown.index(f"Post {number}.") for number in range(8))
+
+
+def test_an_api_page_keeps_members_that_look_like_boilerplate():
+    own = "<h3>fn own{0}()</h3><p>{1} Call <code>own{0}</code>.<pre>own{0}()</pre>"
+    inherited = (
+        "<div><a href=/s>Source</a><h4><a href=#m{0}>fn m{0}()</a></h4><div>Read <a href=/t>more</a></div></div>"
+    )
+    members = [own.format(number, SENTENCE) for number in range(20)] + [inherited.format(n) for n in range(150)]
+    markdown = convert(page("".join(members))).markdown
+    assert all(f"fn m{number}()" in markdown for number in range(150))
+
+
+def test_a_shop_without_prose_keeps_its_goods():
+    card = "<div class=promo-carousel><a href=/p{0}>Rope {0}</a><button>Add</button><div>${0}.99</div></div>"
+    markdown = convert(page("<h2>All models</h2>" + "".join(map(card.format, range(40))))).markdown
+    assert all(f"Rope {number}]" in markdown for number in range(40))
+
+
+def test_a_quoted_post_stays_in_its_article():
+    post = (
+        "<div class=social-embed><blockquote class=twitter-tweet><p>Tide is in <a href=/t>#port</a></blockquote></div>"
+    )
+    prose = f"<p>{SENTENCE * 3}" * 5
+    assert "> Tide is in" in convert(page(prose + post + prose)).markdown

@@ -45,6 +45,11 @@ CASES = {
     ),
     "an admonition": ('<div class="admonition note"><p>Note<p>Mind it.</div>', "> Note\n>\n> Mind it."),
     "a collapsed section": ("<details><summary>More</summary><p>Inside.</details>", "**More**\n\nInside."),
+    "items with paragraphs, or only a link": (
+        "<ul><li><p>a<p>b<li><a href=/c>c</a></ul>",
+        "- a\n\n  b\n- [c](https://a.test/c)",
+    ),
+    "spans that hold only spaces": ("<pre><span>if</span><span> </span><span>x</span></pre>", "```\nif x\n```"),
     "nested lists": ("<ol start=3><li>a<ul><li>b</ul><li>c</ol>", "3. a\n   - b\n4. c"),
     "spans in a table": (
         "<table><tr><th>A<th>B<tr><td rowspan=2>x<td><p>1<p>2|3<tr><td>4</table>",
@@ -68,6 +73,36 @@ CASES = {
         '<!--$?--><template id="B:0"></template>Loading<!--/$--><div hidden id="S:0"><p>Arrived.</div>',
         "Arrived.",
     ),
+    "a collapsed section with a style of its own": (
+        '<details><summary>Why?</summary><div style="display:none"><p>Because of the tide.</div></details>',
+        "**Why?**\n\nBecause of the tide.",
+    ),
+    "a signature with a badge and a clause": (
+        "<section id=new><span>1.0</span><h4 class=code-header>fn new()<div>where T: Ord</div></h4></section>",
+        "#### `fn new() where T: Ord`\n\n1.0",
+    ),
+    "sections in a list": ("<ul><li><h3>push</h3><p>Adds.<li><h3>pop</h3></ul>", "### push\n\nAdds.\n\n### pop"),
+    "tabs that filter one panel": (
+        "<div role=tablist><button role=tab aria-controls=a>All</button>"
+        "<button role=tab aria-controls=a>Deprecated</button></div><div id=a>push</div>",
+        "**All**\n\npush",
+    ),
+    "powers and bases": (
+        "<p><code>2<sup>63</sup></code>, 1010<sub>2</sub>, H<sub>2</sub>O",
+        "`2^63`, 1010_2, H2O",
+    ),
+    "icons in a table": (
+        "<table><tr><th>A<th>B<tr><td><svg aria-label=Yes></svg><td><svg></svg><span class=sr-only>No</span></table>",
+        "| A | B |\n| --- | --- |\n| Yes | No |",
+    ),
+    "an example in an editor": (
+        "<textarea class=exampleCode>f(1)</textarea><textarea>Say</textarea>",
+        "```\nf(1)\n```",
+    ),
+    "a page that is only a frame": (
+        "<h1>API</h1><iframe src=api.html title=Reference></iframe>",
+        "# API\n\n[Reference](https://a.test/api.html)",
+    ),
     "a tracker's frame left open": ('<noscript><iframe src="/t" /></noscript><p>Shown.', "Shown."),
     "a page hidden until its scripts load": ('<main style="opacity:0"><p>Shown.</main>', "Shown."),
 }
@@ -84,7 +119,8 @@ def test_text_that_nobody_can_see_is_dropped_and_counted():
         f'<p style="{style}">{order}</p>' for style in ("display:none", "font-size:0", "position:absolute;left:-9999px")
     ]
     hidden += [f"<!-- {order} -->", f"<style>.x {{display: none}}</style><p class=x>{order}</p>"]
+    hidden += [f"<style>.w {{color: #fff; background: #fff}}</style><p class=w>{order}</p>"]
     tags = "".join(chr(0xE0000 + ord(letter)) for letter in order)
     document = convert(f"<!doctype html><body><h1>Guide</h1>{''.join(hidden)}<p>{SENTENCE}{tags}</p>")
     assert document.markdown == f"# Guide\n\n{SENTENCE}"
-    assert document.receipt == "left out 6 hidden passages"
+    assert document.receipt == "left out 7 hidden passages"

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 import webken
-from support.pages import SENTENCE, article, failure
+from support.pages import SENTENCE, article, failure, manual, quoted
 from support.pdfs import make_pdf
 from support.site import Response, redirect
 
@@ -198,3 +198,30 @@ async def test_what_is_not_content_is_neither_returned_nor_cached(internet, onli
 async def test_other_line_ends_stay_line_ends(web, tmp_path, name, line_end):
     (tmp_path / name).write_bytes(f"one{line_end}two{line_end}".encode())
     assert "one\ntwo" in (await web.fetch(tmp_path / name)).text
+
+
+async def test_a_refresh_is_followed_as_a_redirect_is(web, site, other_site):
+    def signpost(target):
+        return f'<meta http-equiv="Refresh" content="0; URL={target}"><p>Redirecting...'
+
+    site.serve("/new", article())
+    assert (await web.fetch(site.serve("/old", signpost("new")))).data.pages[0].url == f"{site.origin}/new"
+    assert (await failure(web.fetch(site.serve("/out", signpost(other_site.origin))))).code == "not_permitted"
+    assert other_site.connections == 0
+    site.serve("/a", signpost("b"))
+    assert (await failure(web.fetch(site.serve("/b", signpost("a"))))).code == "too_many_redirects"
+
+
+def test_a_shell_with_a_hidden_login_form_is_no_login_wall():
+    form = '<form style="display:none"><input name=user><input type=password></form>'
+    assert webken.convert(SHELL + form).obstacle == "empty_shell"
+
+
+async def test_a_local_file_takes_a_fragment(web, tmp_path):
+    (tmp_path / "manual.html").write_text(manual())
+    assert quoted((await web.fetch("manual.html#c7")).text)[0].startswith("## Chapter 7")
+
+
+async def test_each_failure_among_several_names_its_url(web, site):
+    broken = site.serve("/a.pdf", Response(b"%PDF-1.7 and no more"))
+    assert f"Failed ({broken}): The PDF is damaged" in (await web.fetch(urls=[broken, site.serve("/", article())])).text

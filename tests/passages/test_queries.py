@@ -45,3 +45,15 @@ async def test_chinese_and_japanese(web, site, query, heading):
     url = site.serve("/guide.md", Response(text, content_type="text/markdown"))
     assert (await web.fetch(url, query=query)).data.pages[0].passages[0].path == ["指南", heading]
     assert quoted((await web.fetch(url, section=heading)).text)[0].startswith(f"## {heading}")
+
+
+@pytest.mark.parametrize(("name", "title"), [("Section 9 Baz", "9 Baz"), ("baz", "3 Baz"), ("1.8.0", "1.8.0 (2024)")])
+async def test_a_number_that_is_given_must_match(web, site, name, title):
+    url = site.serve("/", Response("# 3 Baz\n\n# 9 Baz\n\n# 1.8.0 (2024)\n", content_type="text/markdown"))
+    assert quoted((await web.fetch(url, section=name)).text)[0].strip() == f"# {title}"
+    assert (await failure(web.fetch(url, section="4 Baz"))).quote
+
+
+@pytest.mark.parametrize("query", [" ", "`"])
+async def test_a_query_without_words_matches_nothing(web, api, query):
+    assert "No passage matches" in (await web.fetch(api, query=query)).text

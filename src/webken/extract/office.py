@@ -1,6 +1,8 @@
 """Word, Excel, PowerPoint, OpenDocument, RTF and EPUB files as Markdown."""
 
 import re
+import zlib
+from collections import Counter
 from io import BytesIO
 from zipfile import BadZipFile, ZipFile
 
@@ -18,6 +20,13 @@ _FIRST_ENTRY = re.compile(
 )
 _OFFICE_ENTRIES = (b"[Content_Types].xml", b"_rels/", b"docProps/", b"word/", b"xl/", b"ppt/")
 _FIRST_NAME = 30
+_WORKBOOK_PART = re.compile(r"xl/(workbook|(worksheets/)?sheet[^/]*)\.xml")
+_UNSEEN = {
+    "hidden sheets": re.compile(rb'<sheet [^<>]*state="(?:veryH|h)idden"'),
+    "hidden rows": re.compile(rb'<row [^<>]*hidden="(?:1|true)"'),
+    "hidden column ranges": re.compile(rb'<col [^<>]*hidden="(?:1|true)"'),
+    "formulas saved without a value": re.compile(rb"</f>(?:<v ?/>|<v></v>)?</c>"),
+}
 _TITLE = re.compile(r"\A\s*# (.+)")
 
 
@@ -38,9 +47,11 @@ def is_office(data: bytes) -> bool:
 def convert_office(data: bytes, *, url: str | None = None) -> Document:
     import anydoc
 
+    left_out = ["pictures"]
     try:
         if data.startswith(_ZIP):
             _check_size(data)
+            left_out += _unseen_in_workbook(data)
         # Any other value of `ocr` uploads the file.
         markdown = anydoc.to_markdown_bytes(data, ocr="reject")
     except anydoc.EncryptedError:
@@ -49,7 +60,7 @@ def convert_office(data: bytes, *, url: str | None = None) -> Document:
     except anydoc.ResourceLimitError as error:
         message = f"This document is too large to read safely once unpacked ({error.limit})."
         raise Error("too_large", message, "Export the part that you need.") from None
-    except (anydoc.ConvertError, BadZipFile, ValueError, NotImplementedError):
+    except (anydoc.ConvertError, BadZipFile, ValueError, RuntimeError, EOFError, zlib.error):
         message = "The document is damaged or incomplete."
         raise Error("damaged_document", message, "Download or export it again.") from None
     if not markdown.strip():
@@ -57,8 +68,18 @@ def convert_office(data: bytes, *, url: str | None = None) -> Document:
             "empty_document", "The document holds no text.", "If it holds pictures of text, export it as a PDF."
         )
     title = _TITLE.match(markdown)
-    receipt = "Text, lists and tables; pictures left out."
+    receipt = f"Text, lists and tables; left out: {', '.join(left_out)}."
     return Document(markdown=markdown, kind="office", url=url, title=title and title[1], receipt=receipt)
+
+
+def _unseen_in_workbook(data: bytes) -> list[str]:
+    """anydoc gives what Excel shows, and a saved filter hides rows that a total still counts."""
+    archive = ZipFile(BytesIO(data))
+    counts: Counter[str] = Counter()
+    for name in filter(_WORKBOOK_PART.fullmatch, archive.namelist()):
+        xml = archive.read(name)
+        counts.update({kind: len(pattern.findall(xml)) for kind, pattern in _UNSEEN.items()})
+    return [f"{kind} ({count})" for kind, count in counts.items() if count]
 
 
 def _check_size(data: bytes) -> None:

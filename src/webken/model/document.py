@@ -34,6 +34,8 @@ class Document(Struct, kw_only=True, omit_defaults=True):
     """Set when the page stands in the way of the content instead of being it."""
     markdown_alternate: str | None = None
     """The absolute URL that the page declares for its Markdown form."""
+    moved_to: str | None = None
+    """Set when the page only sends its reader on, with a refresh."""
 
 
 class Reading(Struct, kw_only=True, omit_defaults=True):

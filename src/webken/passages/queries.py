@@ -40,7 +40,7 @@ def parse_query(text: str) -> Query:
     weights: dict[str, float] = {}
     for token, found in words.items():
         # A symbol's words share its weight; pairs of characters each stand for a word.
-        share = len(found) ** -0.5 if token.isascii() else 1.0
+        share = max(len(found), 1) ** -0.5 if token.isascii() else 1.0
         for term in found:
             weights[term] = max(weights.get(term, 0), 1.0 if term == symbol_key(token) else share)
     # A question is in the asker's words. Keywords and symbols are usually in the manual's own.

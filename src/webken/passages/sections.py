@@ -9,7 +9,7 @@ from urllib.parse import unquote
 from webken.passages.inline import plain
 from webken.passages.outline import DEFINITION, Outline, Section, slug
 
-_NUMBERING = re.compile(r"^(?:(?:chapter|section|appendix|part) )?(?:[a-z]?[\d.]*\d\.?|[a-z]\.) ")
+_NUMBERING = re.compile(r"^(?:(?:chapter|section|appendix|part) )?([a-z]?[\d.]*\d\.?|[a-z]\.)(?: |$)")
 _WORD = re.compile(r"\w+")
 _PATH_SEPARATOR = " > "
 
@@ -60,18 +60,30 @@ def _end_of_place(outline: Outline, start: int, around: Section | None) -> int:
 
 
 def _by_title(sections: list[Section], name: str) -> Section | None:
-    wanted = _key(unquote(name))
-    if not wanted:
+    whole = plain(unquote(name)).lower()
+    number, words = _numbered(whole)
+    if not whole:
         return None
     tests: tuple[Callable[[Section], bool], ...] = (
         lambda section: section.title == name,
-        lambda section: wanted in (section.title.lower(), section.anchor.lower(), slug(section.title)),
-        lambda section: (
-            _key(section.title) == wanted or _WORD.findall(section.title.lower()) == _WORD.findall(wanted) != []
-        ),
-        lambda section: section.level == DEFINITION and _names(section, wanted.removesuffix("()")),
+        lambda section: whole in (section.title.lower(), section.anchor.lower(), slug(section.title)),
+        lambda section: _is_titled(section, number, words),
+        lambda section: section.level == DEFINITION and _names(section, whole.removesuffix("()")),
     )
     return next((section for test in tests for section in sections if test(section)), None)
+
+
+def _is_titled(section: Section, number: str, words: list[str]) -> bool:
+    """Either the number or the words are enough, but neither may be wrong."""
+    own_number, own_words = _numbered(section.title.lower())
+    if not words:
+        return bool(number) and number == own_number
+    return words == own_words and (number == own_number or not (number and own_number))
+
+
+def _numbered(title: str) -> tuple[str, list[str]]:
+    found = _NUMBERING.match(title)
+    return found[1].rstrip(".") if found else "", _WORD.findall(title, found.end() if found else 0)
 
 
 def _names(definition: Section, wanted: str) -> bool:
@@ -91,4 +103,5 @@ def _by_path(outline: Outline, name: str) -> Section | None:
 
 
 def _key(title: str) -> str:
-    return _NUMBERING.sub("", plain(title).lower())
+    lower = plain(title).lower()
+    return _NUMBERING.sub("", lower) or lower

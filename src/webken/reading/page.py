@@ -7,6 +7,7 @@ from msgspec import structs
 from webken.context import Context
 from webken.model.document import Reading
 from webken.model.errors import Error
+from webken.policy.redirects import MAX_REDIRECTS, redirect_target, too_many_redirects
 from webken.policy.urls import Url, parse_url
 from webken.reading.conversion import read_bytes
 from webken.reading.downloads import Download, Downloads
@@ -16,6 +17,17 @@ from webken.reading.options import ReadOptions
 
 
 async def read_page(context: Context, url: Url, options: ReadOptions) -> Reading:
+    """Docs on a static host redirect with a refresh, so that is followed as any redirect is."""
+    target = url
+    for _ in range(MAX_REDIRECTS + 1):
+        reading = await _read_at(context, target, options)
+        if not reading.document.moved_to:
+            return reading
+        target = redirect_target(parse_url(reading.url), reading.document.moved_to)
+    raise too_many_redirects(url)
+
+
+async def _read_at(context: Context, url: Url, options: ReadOptions) -> Reading:
     downloads = Downloads(context, url, html=options.html)
     download = await downloads.get(fresh=options.fresh)
     try:
@@ -44,6 +56,8 @@ async def _read_download(context: Context, download: Download, options: ReadOpti
     )
     age = time.time() - download.fetched_at if download.from_cache else None
     reading = structs.replace(reading, status=download.status, age=age)
+    if reading.document.moved_to:
+        return reading
     if reading.document.kind == "html" and not (options.raw or options.html):
         reading = await markdown_form(context, reading, download, fresh=options.fresh) or reading
     if obstacle := reading.document.obstacle:

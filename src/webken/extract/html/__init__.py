@@ -4,6 +4,7 @@ page.py tidies the tree, blocks.py cuts it up, main_content.py chooses among the
 """
 
 from webken.extract.html.blocks import Blocks
+from webken.extract.html.headings import unlist_sections
 from webken.extract.html.obstacles import find_obstacle
 from webken.extract.html.page import read_page
 from webken.extract.html.receipt import Receipt
@@ -12,6 +13,7 @@ from webken.model.document import Document
 
 # Scoring takes about 5 KB of memory a block. A page with more than this is a listing or a book, and is kept whole.
 _MOST_BLOCKS = 40_000
+_LONGEST_SIGNPOST = 500
 
 
 def convert_html(text: str, *, url: str | None = None, raw: bool = False, abs_links: bool = True) -> Document:
@@ -28,6 +30,7 @@ def convert_html(text: str, *, url: str | None = None, raw: bool = False, abs_li
     obstacle = find_obstacle(text, page, content, metadata.titles)
     if main:
         main.remove_the_rest()
+    unlist_sections(body)
     writer = Writer(metadata.base if abs_links else None)
     writer.write(body)
     return Document(
@@ -41,4 +44,5 @@ def convert_html(text: str, *, url: str | None = None, raw: bool = False, abs_li
         receipt=receipt.line(content, writer, hidden + writer.line.hidden),
         obstacle=obstacle,
         markdown_alternate=metadata.markdown_alternate,
+        moved_to=metadata.refresh if sum(len(block.text) for block in content) < _LONGEST_SIGNPOST else None,
     )

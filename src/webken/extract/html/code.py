@@ -33,6 +33,10 @@ _WRAPPERS = 5
 
 
 def plain_code_blocks(body: Element) -> None:
+    for power in list(body.iter_elements("sup")):
+        before = power.previous_sibling
+        if isinstance(before, Text) and before.data[-1:].isdigit() and power.closest("pre, code"):
+            before.data += "^"
     for element in list(body.iter_elements(("code", "xmp", "listing", "plaintext"))):
         if element.tag != "code" or _is_block_of_code(element):
             element.tag = "pre"

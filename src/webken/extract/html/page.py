@@ -7,7 +7,10 @@ import turbohtml
 from turbohtml import Element
 
 from webken.extract.html.code import plain_code_blocks
+from webken.extract.html.elements import holds_at_most
+from webken.extract.html.embedded import links_to_frames, name_icons_in_cells, plain_editors
 from webken.extract.html.footnotes import pair_footnotes
+from webken.extract.html.headings import plain_headings
 from webken.extract.html.maths import mark_formulas_in_prose, plain_formulas
 from webken.extract.html.metadata import Metadata, read_metadata
 from webken.extract.html.tabs import label_tab_panels
@@ -15,6 +18,7 @@ from webken.extract.html.visibility import place_deferred_content, remove_unseen
 
 # A browser skips what is in <noscript>, but we read it, and a frame left open there would swallow the rest of the page.
 _UNSCRIPTED_FRAME = re.compile(r"<noscript>\s*<iframe[^<>]*>")
+_LONGEST_TEXT_AROUND_FRAMES = 200
 
 
 class Page(NamedTuple):
@@ -31,10 +35,16 @@ def read_page(text: str, url: str | None) -> Page:
     body = next(document.iter_elements("body"), None) or Element("body")
     place_deferred_content(document)
     metadata = read_metadata(document, url)
-    # These two come first: a formula's source and a tab's panel are hidden, and would be removed.
+    # These come first, since they read what is hidden or is no text, and would be removed.
     plain_formulas(body)
     label_tab_panels(body)
+    name_icons_in_cells(body)
+    plain_editors(body)
+    frames = links_to_frames(document)
     hidden = remove_unseen(document, body)
+    if holds_at_most(body, _LONGEST_TEXT_AROUND_FRAMES):
+        body.extend(frames)
+    plain_headings(body)
     plain_code_blocks(body)
     mark_formulas_in_prose(body)
     pair_footnotes(body)

@@ -9,7 +9,7 @@ _FRAME_TAGS = frozenset({"nav", "footer", "aside", "header", "form", "dialog", "
 _FRAME_ROLES = frozenset({"navigation", "contentinfo", "banner", "complementary", "search", "dialog"})
 _FRAME_NAME = re.compile(
     r"nav|menu|foot(?!note)|sidebar|cookie|consent|shar(?:e|ing)|social|related|newsletter|subscri|breadcrumb|\bads?\b"
-    r"|advert|promo|comment|feedback|pagina|\btoc\b|author|meta|\btags\b|\bcta\b"
+    r"|advert|promo|comment|feedback|pagina|prev-?next|\btoc\b|author|meta|\btags\b|\bcta\b"
 )
 _AUTHOR = re.compile(r"author|user-?_?(?:name|link|details)|poster|creator|nick|hnuser")
 
@@ -17,6 +17,10 @@ _AUTHOR = re.compile(r"author|user-?_?(?:name|link|details)|poster|creator|nick|
 def is_main(name: Name) -> bool:
     tag, *_, role = name
     return tag in ("main", "article") or role == "main"
+
+
+def is_quotation(name: Name) -> bool:
+    return name[0] == "blockquote"
 
 
 def is_declared_frame(name: Name) -> bool:

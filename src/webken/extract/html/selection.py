@@ -13,12 +13,14 @@ from webken.extract.html.blocks import Blocks
 from webken.extract.html.elements import LISTS
 from webken.extract.html.features import Features, Floats, Name
 from webken.extract.html.footnotes import MARK, NOTE
-from webken.extract.html.parts import is_author, is_declared_frame, is_frame, is_main
+from webken.extract.html.parts import is_author, is_declared_frame, is_frame, is_main, is_quotation
 
 Flags = NDArray[np.bool_]
 
 _SMALL_PAGE_BLOCKS = 16
 _REFERENCE_KEPT_SHARE = 0.7
+_API_KEPT_SHARE = 0.2
+_API_CODE_A_BLOCK = 0.1
 _LIST_KEPT_SHARE = 0.15
 _THREAD_SHARE = 0.5
 _GAP_CHANCE = 0.15
@@ -35,9 +37,10 @@ def choose(page: Blocks, features: Features, chances: Floats) -> Flags:
     choice = _Choice(page, features, chances)
     choice.keep_small_page()
     choice.keep_index()
-    # A thread about code is no manual: its counters and buttons are boilerplate after all.
+    # A thread about code is no manual: its counters and buttons are boilerplate after all, and its quotes are repeats.
     if not choice.keep_posts():
         choice.keep_reference_whole()
+        choice.keep_quotations()
     choice.fill_gaps()
     choice.keep_lists_whole()
     choice.keep_notes()
@@ -120,13 +123,21 @@ class _Choice:
         """In a manual, a line that looks like boilerplate is a parameter or a cross-reference."""
         home = self._home
         tags = self.page.tags
-        if tags.count("code") + tags.count("tt") + 3 * tags.count("pre") + tags.count("dt") < 3:
+        code = tags.count("code") + tags.count("tt") + 3 * tags.count("pre") + tags.count("dt")
+        if code < 3:
             return
         is_code = [tag in ("pre", "dt") for tag in self.tags[home]]
         is_prose = ~self._in_frame[home] & ~self.is_link[home] & ~np.array(is_code)
         words = self.words[home]
-        if words[is_prose & self.kept[home]].sum() >= _REFERENCE_KEPT_SHARE * words[is_prose].sum():
+        share = _API_KEPT_SHARE if code > _API_CODE_A_BLOCK * len(words) else _REFERENCE_KEPT_SHARE
+        if words[is_prose & self.kept[home]].sum() >= share * words[is_prose].sum():
             self.kept[home] |= ~self._in_frame[home]
+
+    def keep_quotations(self) -> None:
+        """An embedded post looks like a sharing widget, but the text around it is about it."""
+        places = np.flatnonzero(self.kept)
+        between = slice(places[0], places[-1])
+        self.kept[between] |= self._blocks_in(self._regions_named(is_quotation))[between]
 
     def fill_gaps(self) -> None:
         """Keep code, tables and sentences that stand between kept blocks."""

@@ -22,12 +22,15 @@ def label_tab_panels(body: Element) -> None:
             continue
         named = [by_id.get(tab.attr("aria-controls") or (tab.attr("href") or "#")[1:] or "#") for tab in tabs]
         panels = named if any(named) else _panels_in_order(bar, len(tabs))
+        # Tabs that share a panel are filters on it, and the first shows all of it.
+        labelled = set()
         for tab, panel in zip(tabs, panels, strict=False):
             if panel is None or panel in tab.ancestors or not holds_at_most(tab, _LONGEST_LABEL):
                 continue
             label = spaced_text(tab)
-            if label and next(panel.stripped_strings, label) != label:
+            if label and panel not in labelled and next(panel.stripped_strings, label) != label:
                 panel.insert(0, Element("summary", {}, [Text(label)]))
+            labelled.add(panel)
             panel.attrs["role"] = "tabpanel"
             tab.clear()
 

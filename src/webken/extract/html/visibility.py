@@ -38,7 +38,7 @@ _UNFOLDS = re.compile(
 _UNFOLDING_ATTRIBUTES = ("aria-labelledby", "data-state", "x-show", "data-tab", "data-w-id", "data-aos", "data-lang")
 _CONTROLS = ("aria-controls", "data-target", "data-bs-target", "href")
 
-_HIDING_RULE = re.compile(r"display: ?none|visibility: ?hidden|font-size: ?0(?:px)? ?[;}]|left: ?-9999")
+_MAY_HIDE = re.compile(r"display: ?none|visibility: ?hidden|font-size: ?0|left: ?-9999|color: ?(?:transp|#fff|white)")
 _SIMPLE_SELECTOR = re.compile(r"[.#][A-Za-z_][\w-]*")
 # A site's framework runs to far more than this, and its rules depend on each other in ways only a browser can follow.
 _LONGEST_STYLE_SHEET = 8000
@@ -84,8 +84,9 @@ def remove_unseen(page: Document, body: Element) -> int:
         state = _class_state(classes) if classes else None
         if style and state != "noise":
             state = _style_state(style) or (None if "display" in style else state)
-        if state is None and (element.attr("hidden") is not None or any(map(element.matches, styled_away))):
+        if state is None and element.attr("hidden") is not None:
             state = "folded"
+        state = state or next((hiding for name, hiding in styled_away.items() if element.matches(name)), None)
         if state is None or _stays(element, state, folds):
             continue
         passages += state != "noise" and not holds_at_most(element, 10)
@@ -135,21 +136,21 @@ def _style_state(declared: str) -> str | None:
     return None
 
 
-def _hidden_by_style_sheets(page: Document) -> list[str]:
-    """The classes and ids that a short style sheet hides, with no other rule that could show them again."""
+def _hidden_by_style_sheets(page: Document) -> dict[str, str]:
+    """The classes and ids that a short style sheet hides, and how, if no other rule could show them again."""
     sheets = [sheet.text for sheet in page.iter_elements("style") if not sheet.closest("noscript, [media*=print]")]
     css = re.sub(r"/\*[^*]*\*/", "", "".join(sheet for sheet in sheets if len(sheet) < _LONGEST_STYLE_SHEET))
     css = css[: 4 * _LONGEST_STYLE_SHEET]
-    if not _HIDING_RULE.search(css):
-        return []
-    selectors = []
+    hidden: dict[str, str] = {}
     depth = 0
-    for rule in css.split("}"):
+    for rule in css.split("}") if _MAY_HIDE.search(css) else ():
         opened = rule.count("{")
-        if depth == 0 and opened == 1 and _HIDING_RULE.search(rule + "}"):
-            selectors += [selector.strip() for selector in rule.partition("{")[0].split(",")]
+        selectors, _, declared = rule.partition("{")
+        if depth == 0 and opened == 1 and _MAY_HIDE.search(declared) and (state := _style_state(declared)):
+            hidden |= dict.fromkeys(map(str.strip, selectors.split(",")), state)
         depth = max(0, depth + opened - 1)
-    return [name for name in selectors[:50] if _SIMPLE_SELECTOR.fullmatch(name) and css.count(name) == 1]
+    simple = [name for name in list(hidden)[:50] if _SIMPLE_SELECTOR.fullmatch(name) and css.count(name) == 1]
+    return {name: hidden[name] for name in simple}
 
 
 class _Folds:
@@ -181,6 +182,7 @@ class _Folds:
         return bool(
             any(element.attr(name) is not None for name in _UNFOLDING_ATTRIBUTES)
             or _UNFOLDS.search(names(element).lower())
+            or (parent and parent.tag == "details")
             or (parent and parent != self._body and _UNFOLDS.search(names(parent).lower()))
             or (before and (before.tag == "button" or before.attr("aria-expanded") or before.attr("onclick")))
             or (before and element.select_one("pre") and (before.tag == "pre" or before.select_one("pre")))

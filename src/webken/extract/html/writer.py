@@ -369,6 +369,16 @@ class Writer:
         else:
             self._children(element, depth)
 
+    def _lowered(self, element: Element, depth: int) -> None:
+        """Marked only where running on would say something else: `1010_2` and `x_(i+1)`, but `H2O`."""
+        text, before = element.text.strip(), self.line.pieces[-1][-1:] if self.line.pieces else ""
+        if before.isdigit() and text.isdigit():
+            self.line.add_text(f"_{text}")
+        elif before.isalnum() and re.fullmatch(r"\w+[-−+]\w+", text):
+            self.line.add_text(f"_({text})")
+        else:
+            self._children(element, depth)
+
     def _set_apart(self, element: Element, depth: int) -> None:
         edge = '"' if element.tag == "q" else " "
         self.line.add_text(edge)
@@ -412,6 +422,7 @@ _METHODS: dict[str, Callable[[Writer, Element, int], None]] = {
     "li": Writer._item,
     "math": Writer._formula,
     "pre": Writer._code_block,
+    "sub": Writer._lowered,
     "sup": Writer._raised,
     "table": Writer._table,
 }
