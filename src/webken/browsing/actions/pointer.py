@@ -8,9 +8,11 @@ from webken.browsing.profile import CdpError, Json
 from webken.browsing.run import Run
 from webken.browsing.tab import Tab
 from webken.browsing.targets import NotReady, Point, Purpose, Target, aim, locate, look, patiently, scope, unready
+from webken.browsing.tasks import spawn
 
 _DRAG_MOVES = 5
 _LOOKS_FOR_A_START = 5
+_MOVE_SECONDS = 0.5
 _HELD = {"button": "left", "buttons": 1}
 
 
@@ -28,7 +30,10 @@ async def reach(run: Run, selector: str, purpose: Purpose) -> tuple[Target, Poin
         if target.frame.parent:
             # The browser routes input by the last frame drawn, which may be from before we scrolled.
             await tab.main.call("nextFrame")
-        await asyncio.gather(_mouse(tab, "mouseMoved", point), target.frame.call("nextFrame"))
+        moved = spawn(_mouse(tab, "mouseMoved", point))
+        await target.frame.call("nextFrame")
+        # A popup that was moved into a tab group draws no frames, and holds a move for 5 s unless a press follows.
+        await asyncio.wait([moved], timeout=_MOVE_SECONDS if purpose == "click" else None)
         # What appears under a hovering mouse is the point of hovering.
         if purpose != "hover" and await aim(target, purpose) != point:
             raise NotReady(await unready(target, "keeps moving"))
