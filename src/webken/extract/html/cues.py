@@ -4,7 +4,7 @@ The network learns one weight for a meaning, so what it learns from English page
 """
 
 import re
-from functools import cache, lru_cache
+from functools import cache
 
 _TEXT_CUES = {
     "related": """related similar recommended popular trending latest recent featured ähnliche verwandte empfohlen
@@ -96,7 +96,7 @@ _NAME_STEMS = {
     "tags": "^tag|tags$|categor|kategor|keyword|taxonom",
 }
 _NAME_STEM = re.compile("|".join(f"(?P<{name}>{pattern})" for name, pattern in _NAME_STEMS.items()))
-_NAME_WORD = re.compile(r"[A-Z]?[a-z]{2,}|[A-Z]{2,}(?![a-z])")
+NAME_WORD = re.compile(r"[A-Z]?[a-z]{2,}|[A-Z]{2,}(?![a-z])")
 
 
 @cache
@@ -116,13 +116,10 @@ def unspaced_cues() -> re.Pattern[str]:
     return re.compile("|".join(word for words in _TEXT_CUES.values() for word in words.split() if word >= "\u3000"))
 
 
-def name_terms(names: str) -> list[str]:
-    """The words of class names, ids or a URL's path, and the meanings that they hint at."""
-    return [term for word in _NAME_WORD.findall(names) for term in _word_terms(word)]
-
-
-@lru_cache(maxsize=8192)
-def _word_terms(word: str) -> tuple[str, ...]:
+def word_terms(word: str) -> tuple[str, ...]:
+    """A word of a class, id or path, and the meaning that it hints at. A tag or role stands as it is."""
+    if not word.isalpha():
+        return (word,)
     word = word.lower()
     stem = _NAME_STEM.search(word)
     return (word, f"~{stem.lastgroup}") if stem else (word,)

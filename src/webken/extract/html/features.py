@@ -130,17 +130,17 @@ def features_of(page: Blocks, metadata: Metadata) -> Features:
 
 
 def terms_of(name: Name) -> list[str]:
-    own, chosen = split_name(name)
-    return [*own, *(term for word in chosen for term in cues.name_terms(word))]
+    return [term for word in words_of(name) for term in cues.word_terms(word)]
 
 
-def split_name(name: Name) -> tuple[list[str], list[str]]:
-    """Its terms that are ready, and the classes and id that hold the rest."""
+def words_of(name: Name) -> list[str]:
+    """The tag and role, and the words of the classes and id."""
     tag, classes, identifier, role = name
     if tag in ("page", "body"):  # these describe the whole page: "has-sidebar" there is no sidebar
-        return [f"{tag}:{term}" for term in cues.name_terms((classes or "")[:400])], []
-    own = [f"<{tag}>", f"role={role}"] if role else [f"<{tag}>"]
-    return own, f"{(classes or '')[:200]} {(identifier or '')[:40]}".split()
+        words = cues.NAME_WORD.findall((classes or "")[:400])
+        return [f"{tag}:{term}" for word in words for term in cues.word_terms(word)]
+    words = cues.NAME_WORD.findall(f"{(classes or '')[:200]} {(identifier or '')[:40]}")
+    return [f"<{tag}>", f"role={role}", *words] if role else [f"<{tag}>", *words]
 
 
 @cache

@@ -12,8 +12,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from webken.extract.html.cues import name_terms
-from webken.extract.html.features import Features, Floats, Indexes, Name, split_name
+from webken.extract.html.cues import word_terms
+from webken.extract.html.features import Features, Floats, Indexes, words_of
 
 Array = Any
 """A NumPy array, or a tensor in training."""
@@ -146,18 +146,14 @@ class Model:
             terms = stored["terms"].tobytes().decode().split("\n")
             self._network = Network({name: stored[name].astype(np.float32) for name in stored if name != "terms"})
         self._numbers = {term: number for number, term in enumerate(terms)}
-        # Classes recur from name to name far more than whole names do.
-        self._known_in_class = lru_cache(maxsize=32_768)(lambda word: self._known(name_terms(word)))
+        self._known = lru_cache(maxsize=32_768)(self._numbers_of)
 
-    def _known(self, terms: list[str]) -> set[int]:
-        return {self._numbers.get(term, 0) for term in terms}  # term 0 means nothing, and its vector is zero
-
-    def _known_terms(self, name: Name) -> set[int]:
-        own, chosen = split_name(name)
-        return {0}.union(self._known(own), *map(self._known_in_class, chosen))
+    def _numbers_of(self, word: str) -> tuple[int, ...]:
+        return tuple(self._numbers[term] for term in word_terms(word) if term in self._numbers)
 
     def chances(self, features: Features) -> Floats:
-        known = [self._known_terms(name) for name in features.names]
+        # Term 0 means nothing, and its vector is zero.
+        known = [{0}.union(*map(self._known, words_of(name))) for name in features.names]
         vectors = self._network.weights["vectors"].take(list(chain.from_iterable(known)), axis=0)
         lengths: Indexes = np.fromiter(map(len, known), np.intp)
         by_name = np.add.reduceat(vectors, lengths.cumsum() - lengths)

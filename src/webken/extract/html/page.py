@@ -17,7 +17,7 @@ from webken.extract.html.tabs import label_tab_panels
 from webken.extract.html.visibility import place_deferred_content, remove_unseen
 
 # A browser skips what is in <noscript>, but we read it, and a frame left open there would swallow the rest of the page.
-_UNSCRIPTED_FRAME = re.compile(r"<noscript>\s*<iframe[^<>]*>")
+_UNSCRIPTED_FRAME = re.compile(r"<noscript>\s*<iframe[^<>]*+>(?!\s*</iframe)")
 _LONGEST_TEXT_AROUND_FRAMES = 200
 
 

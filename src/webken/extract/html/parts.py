@@ -43,11 +43,6 @@ def _is_frame_word(word: str) -> bool:
     return bool(_FRAME_NAME.search(word.lower()))
 
 
-@lru_cache(maxsize=16384)
-def _is_author_word(word: str) -> bool:
-    return bool(_AUTHOR.search(word.lower()))
-
-
 def is_author(name: Name) -> bool:
     tag, classes, _, role = name
-    return role == "author" or (classes is not None and tag != "body" and any(map(_is_author_word, classes.split())))
+    return role == "author" or (classes is not None and tag != "body" and bool(_AUTHOR.search(classes.lower())))

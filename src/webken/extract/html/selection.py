@@ -197,7 +197,7 @@ class _Choice:
 
     def keep_notes(self) -> None:
         body = self.page.elements[0]
-        marks = body.select(f"[{MARK}]")
+        marks = body.select(f"a[{MARK}]")
         if not marks:
             return
         indexes = {element: index for index, element in enumerate(self.page.elements)}

@@ -42,7 +42,7 @@ _MAY_HIDE = re.compile(r"display: ?none|visibility: ?hidden|font-size: ?0|left: 
 _SIMPLE_SELECTOR = re.compile(r"[.#][A-Za-z_][\w-]*")
 # A site's framework runs to far more than this, and its rules depend on each other in ways only a browser can follow.
 _LONGEST_STYLE_SHEET = 8000
-_PROSE = re.compile(r"[^\W\d_]+[,.:]?(?: [^\W\d_]+[,.:]?){5}|[\u3040-\u9fff]{12}")
+_PROSE = re.compile(r"[^\W\d_][,.:]?(?: [^\W\d_]++[,.:]?){5}|[\u3040-\u9fff]{12}")
 
 
 def place_deferred_content(page: Document) -> None:
