@@ -111,10 +111,10 @@ def test_settings_are_changed_for_the_project(pi, home):
 
 
 def test_codemode_gets_structured_results(pi, site):
-    url = site.serve("/", article())
+    url = site.serve("/", manual(200))
     pi.options += ["-e", "builtin:codemode", "--tools", "web_fetch,codemode"]
-    code = f"const read = await tools.web_fetch({{url: '{url}'}}); return 'Title is ' + read.pages[0].title"
-    assert "Title is Harbour guide" in str(pi.print(url, ("codemode", {"code": code})))
+    code = f"const read = await tools.web_fetch({{url: '{url}'}}); return read.pages[0].markdown.slice(-600)"
+    assert "Berth199" in str(pi.print(url, ("codemode", {"code": code})))
 
 
 def test_a_clash_of_names_does_not_stop_pi(pi, site):
