@@ -65,3 +65,10 @@ def test_a_quoted_post_stays_in_its_article():
     )
     prose = f"<p>{SENTENCE * 3}" * 5
     assert "> Tide is in" in convert(page(prose + post + prose)).markdown
+
+
+def test_a_section_is_no_widget_for_being_about_one():
+    section = "<div class=section id={0}><h2>On {0}</h2><p>{1}<pre>{0}()</pre><p>So much for {0}.</div>"
+    names = ("berths", "tides", "shared-cookies", "related-comments", "tugs")
+    markdown = convert(page("".join(section.format(name, SENTENCE * 3) for name in names))).markdown
+    assert all(f"So much for {name}." in markdown for name in names)

@@ -82,6 +82,12 @@ CASES = {
         "#### `fn new() where T: Ord`\n\n1.0",
     ),
     "sections in a list": ("<ul><li><h3>push</h3><p>Adds.<li><h3>pop</h3></ul>", "### push\n\nAdds.\n\n### pop"),
+    "numbered sections": ("<ol start=2><li><h3>Build</h3><li><h3>Run</h3></ol>", "### 2. Build\n\n### 3. Run"),
+    "a footnote under its number": (
+        '<p>Claim<a href="#FOOT1"><sup>1</sup></a><h5><a id=FOOT1 href="#D1">(1)</a></h5><p>Source.',
+        "Claim[^1]\n\n[^1]: Source.",
+    ),
+    "a link to this page by its name": ('<a href="./#top">Up</a>', "[Up](#top)"),
     "tabs that filter one panel": (
         "<div role=tablist><button role=tab aria-controls=a>All</button>"
         "<button role=tab aria-controls=a>Deprecated</button></div><div id=a>push</div>",

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 import webken
-from support.pages import SENTENCE, article, failure, manual, quoted
+from support.pages import SENTENCE, article, cli, failure, manual, quoted
 from support.pdfs import make_pdf
 from support.site import Response, redirect
 
@@ -217,9 +217,11 @@ def test_a_shell_with_a_hidden_login_form_is_no_login_wall():
     assert webken.convert(SHELL + form).obstacle == "empty_shell"
 
 
-async def test_a_local_file_takes_a_fragment(web, tmp_path):
+async def test_a_local_file_takes_a_fragment(tmp_path):
     (tmp_path / "manual.html").write_text(manual())
-    assert quoted((await web.fetch("manual.html#c7")).text)[0].startswith("## Chapter 7")
+    async with webken.Session(cwd=tmp_path) as web:
+        assert quoted((await web.fetch("manual.html#c7")).text)[0].startswith("## Chapter 7")
+    assert cli("fetch", f"{tmp_path}/manual.html#c7").stdout.startswith("## Chapter 7")
 
 
 async def test_each_failure_among_several_names_its_url(web, site):

@@ -57,3 +57,8 @@ async def test_a_number_that_is_given_must_match(web, site, name, title):
 @pytest.mark.parametrize("query", [" ", "`"])
 async def test_a_query_without_words_matches_nothing(web, api, query):
     assert "No passage matches" in (await web.fetch(api, query=query)).text
+
+
+async def test_an_anchor_inside_code_leads_to_its_block(web, site):
+    url = site.serve("/", API.replace("</main>", "<pre>const (\n<span id=MaxLoad>MaxLoad = 40</span>\n)</pre>"))
+    assert quoted((await web.fetch(f"{url}#MaxLoad")).text) == ["```\nconst (\nMaxLoad = 40\n)\n```"]

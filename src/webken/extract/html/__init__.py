@@ -31,7 +31,7 @@ def convert_html(text: str, *, url: str | None = None, raw: bool = False, abs_li
     if main:
         main.remove_the_rest()
     unlist_sections(body)
-    writer = Writer(metadata.base if abs_links else None)
+    writer = Writer(metadata.base, url) if abs_links else Writer(None, None)
     writer.write(body)
     return Document(
         markdown=writer.output.markdown(),

@@ -1,7 +1,7 @@
 """Turn each highlighter's markup into a bare `<pre>` that holds what a user would copy."""
 
 import re
-from itertools import islice
+from itertools import filterfalse, islice
 
 from turbohtml import Element, Text
 
@@ -30,6 +30,8 @@ _CHANGE = re.compile(r"\bdiff[ -](add|remove)|\b(ins|del)\b")
 _NUMBERS = re.compile(r"[\d\s.:|]*")
 _LONGEST_CAPTION = 80
 _WRAPPERS = 5
+_LINE_ANCHOR = re.compile(r"(?:cb|l|lc|line|_*codelineno|_*span|local)?[\d_-]*", re.IGNORECASE)
+_MOST_ANCHORS = 200
 
 
 def plain_code_blocks(body: Element) -> None:
@@ -54,8 +56,16 @@ def plain_code_blocks(body: Element) -> None:
             continue
         language = language_of(block)
         label = _remove_tools(block)
+        _keep_anchors(block)
         block.text = code
         block.attrs[LANGUAGE] = language or label
+
+
+def _keep_anchors(block: Element) -> None:
+    """A name inside a block, such as a constant's or that of a section of an RFC, leads to the block."""
+    names = (part.attr("id") or part.attr("name") or "" for part in block.select("[id], a[name]"))
+    for name in islice(filterfalse(_LINE_ANCHOR.fullmatch, names), _MOST_ANCHORS):
+        block.insert_before(Element("a", {"name": name}))
 
 
 def _is_block_of_code(code: Element) -> bool:

@@ -54,3 +54,8 @@ def holds_at_most(node: Node, characters: int) -> bool:
         if characters < 0:
             return False
     return True
+
+
+def first_number(numbered_list: Element) -> int:
+    start = numbered_list.attr("start") or ""
+    return int(start[:8]) if start.isdecimal() else 1

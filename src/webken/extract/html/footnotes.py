@@ -28,7 +28,7 @@ def pair_footnotes(body: Element) -> None:
     used: set[str] = set()
     for link, label in marks:
         target = targets.get((link.attr("href") or "")[1:])
-        note = target and order[target] > order[link] and _note_at(target)
+        note = target and order[target] > order[link] and (_note_after(target, label) or _note_at(target))
         if not note or note in link.ancestors:
             continue
         if note not in labels:
@@ -45,6 +45,18 @@ def _label(link: Element) -> str | None:
     parent = parent_element(link)
     is_raised = (parent is not None and parent.tag == "sup") or link.select_one("sup") is not None
     return found[1] if is_raised or _NOTE_WORDS.search(f"{names(link)} {link.attr('href')}") else None
+
+
+def _note_after(target: Element, label: str) -> Element | None:
+    """Texinfo and docutils give a note's number a heading or a term of its own."""
+    holder = target.closest("dt, h3, h4, h5, h6")
+    if holder is None or not holds_at_most(holder, 6) or holder.text.strip("[]() \n") != label:
+        return None
+    note = next((node for node in holder.next_siblings if isinstance(node, Element)), None)
+    if note:
+        note.attrs["id"] = target.attr("id") or target.attr("name") or ""
+        holder.text = ""
+    return note
 
 
 def _note_at(target: Element) -> Element | None:

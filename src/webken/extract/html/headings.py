@@ -2,7 +2,7 @@
 
 from turbohtml import Element, Text
 
-from webken.extract.html.elements import HEADINGS, holds_at_most, parent_element
+from webken.extract.html.elements import HEADINGS, child_elements, first_number, holds_at_most, parent_element
 
 _LONGEST_HEADING = 500
 _LONGEST_BADGES = 120
@@ -23,7 +23,13 @@ def plain_headings(body: Element) -> None:
 
 
 def unlist_sections(body: Element) -> None:
-    """A bulleted item that has a heading is a section, such as a method in Javadoc."""
+    """An item that has a heading is a section, such as a method in Javadoc or a step in a tutorial."""
+    for steps in list(body.iter_elements("ol")):
+        items = child_elements(steps)
+        if all(next(item.iter_elements(HEADINGS), None) for item in items):
+            for number, item in enumerate(items, first_number(steps)):
+                item.tag = "div"
+                next(item.iter_elements(HEADINGS)).insert(0, Text(f"{number}. "))
     for heading in list(body.iter_elements(HEADINGS)):
-        while item := heading.closest("ul > li"):
-            item.tag = "div"
+        while bulleted := heading.closest("ul > li"):
+            bulleted.tag = "div"

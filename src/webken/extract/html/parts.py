@@ -11,6 +11,7 @@ _FRAME_NAME = re.compile(
     r"nav|menu|foot(?!note)|sidebar|cookie|consent|shar(?:e|ing)|social|related|newsletter|subscri|breadcrumb|\bads?\b"
     r"|advert|promo|comment|feedback|pagina|prev-?next|\btoc\b|author|meta|\btags\b|\bcta\b"
 )
+_SECTION = re.compile(r"^(?:(?:sub|ref)*sect(?:ion|\d)|chapter|appendix)")
 _AUTHOR = re.compile(r"author|user-?_?(?:name|link|details)|poster|creator|nick|hnuser")
 
 
@@ -34,7 +35,8 @@ def is_frame(name: Name) -> bool:
     if tag in ("page", "body") or "footnote" in (classes or "") or "admonition" in (classes or ""):
         return False
     # The id of a section, heading or term is made from its subject, which may well be menus or cookies.
-    chosen = f"{classes or ''} {identifier or ''}" if tag in ("div", "ul") else classes or ""
+    has_chosen_id = tag in ("div", "ul") and not _SECTION.search(classes or "")
+    chosen = f"{classes or ''} {identifier or ''}" if has_chosen_id else classes or ""
     return is_declared_frame(name) or any(map(_is_frame_word, chosen.split()))
 
 

@@ -126,12 +126,12 @@ class _Choice:
         code = tags.count("code") + tags.count("tt") + 3 * tags.count("pre") + tags.count("dt")
         if code < 3:
             return
-        is_code = [tag in ("pre", "dt") for tag in self.tags[home]]
-        is_prose = ~self._in_frame[home] & ~self.is_link[home] & ~np.array(is_code)
+        is_code = np.array([tag in ("pre", "dt") for tag in self.tags[home]])
+        is_prose = ~self._in_frame[home] & ~self.is_link[home] & ~is_code
         words = self.words[home]
         share = _API_KEPT_SHARE if code > _API_CODE_A_BLOCK * len(words) else _REFERENCE_KEPT_SHARE
         if words[is_prose & self.kept[home]].sum() >= share * words[is_prose].sum():
-            self.kept[home] |= ~self._in_frame[home]
+            self.kept[home] |= ~self._in_frame[home] | [tag == "pre" for tag in self.tags[home]]
 
     def keep_quotations(self) -> None:
         """An embedded post looks like a sharing widget, but the text around it is about it."""
@@ -211,8 +211,8 @@ class _Choice:
                 self.kept[self._span(indexes[note])] = True
 
     def match_headings(self) -> None:
-        """A kept section keeps its heading, and a heading over nothing goes."""
-        levels, kept = self.features.headings, self.kept
+        """A kept section keeps its heading, and a heading over nothing goes or gets its text back."""
+        levels, kept, leaves = self.features.headings, self.kept, self.regions.leaves
         next_start = dict.fromkeys(range(1, 7), len(kept))  # where the next heading of that level or higher is
         for block in np.flatnonzero(levels)[::-1].tolist():
             level = int(levels[block])
@@ -223,6 +223,8 @@ class _Choice:
                 )
             elif not self.is_link[block] and section.stop > section.start and not kept[section].any():
                 kept[block] = self.chances[block] > _BARE_HEADING_CHANCE
+                own = slice(block + 1, min(section.stop, self.regions.ends[self.regions.parents[leaves[block]]]))
+                kept[own] = kept[block] & ~self.is_link[own] & ~self._in_frame[own]
             for deeper in range(level, 7):
                 next_start[deeper] = block
 

@@ -51,9 +51,10 @@ def command_line_caller(targets: Iterable[str] = (), *, unbounded: bool = False,
     from webken.policy.targets import interpret
 
     places = {text: interpret(text, lambda _: False) for text in targets}
+    paths = {*map(str.strip, places), *(each for each in places.values() if isinstance(each, str))}
     return Caller(
         typed=frozenset(place.href for place in places.values() if not isinstance(place, str)),
-        typed_files=frozenset([*map(str.strip, places), *(each for each in places.values() if isinstance(each, str))]),
+        typed_files=frozenset(paths | {path.rpartition("#")[0] for path in paths if "#" in path}),
         command_line=True,
         forwards=True,
         unbounded=unbounded,
