@@ -62,3 +62,19 @@ async def test_a_query_without_words_matches_nothing(web, api, query):
 async def test_an_anchor_inside_code_leads_to_its_block(web, site):
     url = site.serve("/", API.replace("</main>", "<pre>const (\n<span id=MaxLoad>MaxLoad = 40</span>\n)</pre>"))
     assert quoted((await web.fetch(f"{url}#MaxLoad")).text) == ["```\nconst (\nMaxLoad = 40\n)\n```"]
+
+
+async def test_a_signature_in_a_heading_defines_its_name(web, site):
+    member = "<h3 class=code-header>pub fn {0}&lt;F>(&self, f: F) where F: Fn(&T)</h3><p>Does {0}."
+    member += "<h4>Examples</h4><pre>let vec = Vec::new(); vec.retain(|x| x); vec.{0}(f);</pre>"
+    members = "".join(map(member.format, ("retain_mut", "retain", "drain")))
+    url = site.serve("/", f"<main><h1>Struct Vec <button>Copy path</button></h1>{members}</main>")
+    best = (await web.fetch(url, query="Vec::retain")).data.pages[0].passages[0]
+    assert (best.path[0], best.text.strip()) == ("Struct Vec", "Does retain.")
+    assert "Does retain." in (await web.fetch(url, section="retain")).text
+
+
+async def test_a_term_with_an_empty_description_has_the_text_after_it(web, site):
+    term = "<dl><dt class=sig id={0}>{0}()<dd></dl><p>Does {0}."
+    url = site.serve("/", f"<main><h1>Port</h1>{term.format('lift')}{term.format('park')}</main>")
+    assert quoted((await web.fetch(url, section="lift")).text) == ["`lift()`\n\nDoes lift."]

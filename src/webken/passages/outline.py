@@ -14,6 +14,7 @@ DEFINITION = 7
 """The level of a definition: below every heading."""
 _NOT_IN_SLUG = re.compile(r"[^\w\- ]")
 _STATED_ID = re.compile(r"\s\{(?:#|/\* ?#?)([\w.:-]+) ?(?:\*/)?\}$")
+_SIGNATURE = re.compile(r"(?<![\w.:])([A-Za-z_][\w.:]*+)(?:<[^()]*>)?\(")
 _LONGEST_TITLE = 500
 
 
@@ -26,6 +27,12 @@ class Section:
     """Past its subsections."""
     anchor: str
     parent: "Section | None" = field(default=None, repr=False)
+
+    @property
+    def declares(self) -> str:
+        """The function whose signature the title is, or nothing."""
+        found = _SIGNATURE.search(self.title) if "(" in self.title else None
+        return found[1] if found else ""
 
     @property
     def lineage(self) -> "list[Section]":

@@ -17,6 +17,7 @@ from webken.passages.windows import cut, mended
 _SHORTEST = 150
 _LONGEST_TERM = 200
 _ARGUMENTS = re.compile(r"\(.*|=\S*|(?<=\w)\[.*?\]|(?<=\s)<.*?>")
+_OWNER = re.compile(r"(?:class|struct|enum|trait|interface|type|primitive type) ([\w.:]+)(?:<.*)?", re.IGNORECASE)
 _NUMBERING = re.compile(r"^[A-Z]?[\d.]+\s")
 _UNDERLINE = re.compile(r" {0,3}(?:=+|-+)\s*\n")
 _BLANK = re.compile(r"(?:[ \t\r]*\n)*")
@@ -64,6 +65,8 @@ def entries_of(outline: Outline, title: str | None, source: str) -> list[Entry]:
             heading += f" {term}"
         if section and section.level == DEFINITION:
             heading = f"{_ARGUMENTS.sub(' ', heading)} {section.anchor}"
+        elif section and piece.is_first:
+            heading += f" {_member(section)}"
         above = " ".join(dict.fromkeys((title or "", *piece.path[:-1])))
         keys = f" {' '.join(dict.fromkeys(names))} "
         entries.append(
@@ -129,7 +132,15 @@ def _opening_term(piece: Piece, section: Section | None) -> str:
 
 
 def _names(section: Section) -> list[str]:
-    return _names_in(section.title) + (spellings(section.anchor) if section.level == DEFINITION else [])
+    symbol = section.anchor if section.level == DEFINITION else _member(section)
+    return _names_in(section.title) + (spellings(symbol) if symbol else [])
+
+
+def _member(section: Section) -> str:
+    """The symbol that a heading defines. On the page "Struct Vec", `retain` is `Vec.retain`."""
+    name = section.declares or (section.title if section.title.isidentifier() else "")
+    owner = name and section.parent and _OWNER.fullmatch(section.lineage[0].title)
+    return f"{owner[1]}.{name}" if owner else section.declares
 
 
 def _names_in(title: str) -> list[str]:

@@ -62,13 +62,15 @@ def _end_of_place(outline: Outline, start: int, around: Section | None) -> int:
 def _by_title(sections: list[Section], name: str) -> Section | None:
     whole = plain(unquote(name)).lower()
     number, words = _numbered(whole)
+    symbol = whole.removesuffix("()") or whole
     if not whole:
         return None
     tests: tuple[Callable[[Section], bool], ...] = (
         lambda section: section.title == name,
         lambda section: whole in (section.title.lower(), section.anchor.lower(), slug(section.title)),
         lambda section: _is_titled(section, number, words),
-        lambda section: section.level == DEFINITION and _names(section, whole.removesuffix("()")),
+        lambda section: section.level == DEFINITION and _names(section, symbol),
+        lambda section: f".{section.declares}".lower().replace("::", ".").endswith(f".{symbol.replace('::', '.')}"),
     )
     return next((section for test in tests for section in sections if test(section)), None)
 

@@ -14,6 +14,10 @@ def plain_headings(body: Element) -> None:
             for part in heading.iter_elements("div"):
                 part.insert(0, Text(" "))
                 part.tag = "span"
+            # Beside the words it is a tool, such as "Copy". By itself it is the heading of a fold.
+            for button in list(heading.iter_elements("button")):
+                if heading.text.strip() != button.text.strip() and not button.attr("aria-expanded"):
+                    button.extract()
         # A version or a source link that is set beside a signature would otherwise end the section before.
         section = parent_element(heading)
         if section and section.tag == "section" and section.attr("id") and not heading.next_sibling:

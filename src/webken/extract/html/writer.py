@@ -29,13 +29,20 @@ class Writer(PhraseWriter):
         self._terms: list[int] = []
         """The anchors of the terms that the next description defines."""
         self._is_described = False
+        self._undescribed: list[int] = []
+        """Terms with an empty description, which the text up to the next term or heading explains."""
         self._code_after_table: list[Element] = []
+
+    def write(self, root: Element) -> None:
+        super().write(root)
+        self._end_undescribed()
 
     def _heading(self, element: Element, depth: int) -> None:
         # A heading that was never closed holds the rest of the page.
         if self._place != "paragraph" or element.select_one("pre, table, ul, ol") or not holds_at_most(element, 500):
             self._children(element, depth)
             return
+        self._end_undescribed()
         self._place = "heading"
         was_styled, self._is_styled = self._is_styled, True
         if _SIGNATURE.search(element.attr("class") or ""):
@@ -118,6 +125,7 @@ class Writer(PhraseWriter):
         self._terms, self._is_described = outer
 
     def _term(self, element: Element, depth: int) -> None:
+        self._end_undescribed()
         output = self.output
         length, first = output.length, len(output.anchors)
         if _SIGNATURE.search(element.attr("class") or ""):
@@ -139,10 +147,17 @@ class Writer(PhraseWriter):
         output.end_here([first])
 
     def _description(self, element: Element, depth: int) -> None:
+        length = self.output.length
         self._children(element, depth)
         self._end_line()
+        self._end_undescribed()
         self.output.end_here(self._terms[-20:])
+        self._undescribed = self._terms[-20:] if self.output.length == length else []
         self._is_described = True
+
+    def _end_undescribed(self) -> None:
+        self.output.end_here(self._undescribed)
+        self._undescribed = []
 
     def _table(self, element: Element, depth: int) -> None:
         if self._place != "paragraph" or not tables.holds_data(element):
