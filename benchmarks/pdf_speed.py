@@ -3,7 +3,8 @@
 python benchmarks/pdf_speed.py UNPDF_FOLDER LONG_PDF FOLDER...
 
 UNPDF_FOLDER is where `npm install unpdf` was run. LONG_PDF has over 2,000 pages, like fullrefman.pdf in Debian's
-r-doc-pdf. Both sides are warm, take turns, and report their best round.
+r-doc-pdf. The sides take turns. Each row is timed as the first work of a new process, with its library loaded,
+and then warm, as the best of five more rounds.
 """
 
 import asyncio
@@ -12,7 +13,10 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
 from functools import partial
+from importlib import import_module
+from multiprocessing import get_context
 from pathlib import Path
 
 import psutil
@@ -24,8 +28,9 @@ ROUNDS = 5
 UNPDF = """
 import { readFileSync } from "node:fs";
 import { createInterface } from "node:readline";
-import { extractText, getDocumentProxy } from "unpdf";
+import { extractText, getDocumentProxy, getResolvedPDFJS } from "unpdf";
 
+await getResolvedPDFJS();
 for await (const line of createInterface({ input: process.stdin })) {
   const { paths, page } = JSON.parse(line);
   const files = paths.map((path) => new Uint8Array(readFileSync(path)));
@@ -54,15 +59,23 @@ def time_webken(paths: list[Path], page: int | None, *, raw: bool) -> float:
     return time.perf_counter() - start
 
 
-def compare(name: str, node: subprocess.Popen[str], paths: list[Path], page: int | None = None) -> None:
-    sides: list[Callable[[], float]] = [
-        partial(time_unpdf, node, paths, page),
-        partial(time_webken, paths, page, raw=True),
-        partial(time_webken, paths, page, raw=False),
-    ]
-    rounds = [[side() for side in sides] for _ in range(ROUNDS)]
-    peer, *ours = map(min, zip(*rounds, strict=True))
-    print(f"{name:<26}{peer * 1000:>9.0f}" + "".join(f"{own * 1000:>9.0f} {peer / own:>5.1f}x" for own in ours))
+def compare(name: str, unpdf_folder: Path, paths: list[Path], page: int | None = None) -> None:
+    argv = ["node", "--input-type=module", "--eval", UNPDF]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen(argv, cwd=unpdf_folder, text=True, **pipes) as node, new_python() as one, new_python() as two:
+        sides: list[Callable[[], float]] = [
+            partial(time_unpdf, node, paths, page),
+            lambda: one.submit(time_webken, paths, page, raw=True).result(),
+            lambda: two.submit(time_webken, paths, page, raw=False).result(),
+        ]
+        first, *rounds = [[side() for side in sides] for _ in range(ROUNDS + 1)]
+    for label, (peer, *ours) in {"first": first, "warm": map(min, zip(*rounds, strict=True))}.items():
+        ratios = "".join(f"{own * 1000:>9.0f} {peer / own:>5.1f}x" for own in ours)
+        print(f"{name:<26}{label:<6}{peer * 1000:>9.0f}{ratios}")
+
+
+def new_python() -> ProcessPoolExecutor:
+    return ProcessPoolExecutor(1, get_context("spawn"), import_module, ("webken.extract.pdf.reader",))
 
 
 async def measure_memory(pdf: Path) -> None:
@@ -79,13 +92,11 @@ async def measure_memory(pdf: Path) -> None:
 
 def main(unpdf_folder: Path, long_pdf: Path, *folders: Path) -> None:
     asyncio.run(measure_memory(long_pdf))
-    print(f"{'ms':<26}{'unpdf':>9}{'plain text':>16}{'Markdown':>16}")
-    argv = ["node", "--input-type=module", "--eval", UNPDF]
-    with subprocess.Popen(argv, cwd=unpdf_folder, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as node:
-        for folder in folders:
-            compare(folder.name, node, sorted(folder.glob("*.pdf")))
-        for page in (5, 1200):
-            compare(f"page {page} of the long PDF", node, [long_pdf], page)
+    print(f"{'ms':<32}{'unpdf':>9}{'plain text':>16}{'Markdown':>16}")
+    for folder in folders:
+        compare(folder.name, unpdf_folder, sorted(folder.glob("*.pdf")))
+    for page in (5, 1200):
+        compare(f"page {page} of the long PDF", unpdf_folder, [long_pdf], page)
 
 
 if __name__ == "__main__":

@@ -101,13 +101,27 @@ CASES = {
         "<table><tr><th>A<th>B<tr><td><svg aria-label=Yes></svg><td><svg></svg><span class=sr-only>No</span></table>",
         "| A | B |\n| --- | --- |\n| Yes | No |",
     ),
+    "icons that are hidden, unnamed or text": (
+        "<table><tr><th>A<th>B<th>C<tr><td><svg aria-label=Yes hidden></svg><svg aria-label=No></svg>"
+        '<td><i class="fa fa-check"></i><td><span role=img aria-label=stars>★★</span></table>',
+        "| A | B | C |\n| --- | --- | --- |\n| No | ✓ | ★★ |",
+    ),
+    "a badge": ('<p>lift()<abbr class=icon title="Deprecated."></abbr>', "lift() (Deprecated)"),
+    "a heading that is a button": ("<h3><button>Can I cancel?</button><span>+</span></h3>", "### Can I cancel? +"),
+    "a timeline": ("<ol><li><time>May</time><h2>2.0.1</h2></ol>", "## 2.0.1\n\nMay"),
+    "a tab that opens with a heading": (
+        "<div role=tablist><button role=tab aria-controls=a>Linux<b hidden>Obey</b></button></div>"
+        "<div id=a><h2>Remove</h2></div>",
+        "## Remove\n\n**Linux**",
+    ),
+    "paragraphs that are spans": ("<span data-as=p>One.</span><span data-as=p>Two.</span>", "One.\n\nTwo."),
     "an example in an editor": (
         "<textarea class=exampleCode>f(1)</textarea><textarea>Say</textarea>",
         "```\nf(1)\n```",
     ),
     "a page that is only a frame": (
-        "<h1>API</h1><iframe src=api.html title=Reference></iframe>",
-        "# API\n\n[Reference](https://a.test/api.html)",
+        "<h1>API</h1><iframe src=api.html></iframe><iframe src=ad.html hidden></iframe>",
+        "# API\n\n[Frame](https://a.test/api.html)",
     ),
     "a tracker's frame left open": ('<noscript><iframe src="/t" /></noscript><p>Shown.', "Shown."),
     "a page hidden until its scripts load": ('<main style="opacity:0"><p>Shown.</main>', "Shown."),

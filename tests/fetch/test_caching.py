@@ -88,3 +88,11 @@ async def test_cancelling_one_of_them_leaves_the_other_its_page(web, site):
     first.cancel()
     assert "shared" in (await second).text
     assert first.cancelled()
+
+
+async def test_a_page_reached_by_a_signed_refresh_stays_off_the_disk(internet, online, home):
+    site = internet.host("a.test")
+    site.serve("/report", article())
+    site.fallback = lambda _: '<meta http-equiv=refresh content="0; url=/report">'
+    assert "harbour" in (await online.fetch(f"{site.origin}/s?X-Amz-Signature=abc")).text
+    assert not any(b"sandbank" in path.read_bytes() for path in home.rglob("*.sqlite*"))

@@ -18,18 +18,21 @@ from webken.reading.options import ReadOptions
 
 async def read_page(context: Context, url: Url, options: ReadOptions) -> Reading:
     """Docs on a static host redirect with a refresh, so that is followed as any redirect is."""
-    target = url
+    target, private = url, False
     for _ in range(MAX_REDIRECTS + 1):
-        reading = await _read_at(context, target, options)
-        if not reading.document.moved_to:
+        reading = await _read_at(context, target, options, private)
+        if options.raw or not reading.document.moved_to:
             return reading
-        target = redirect_target(parse_url(reading.url), reading.document.moved_to)
+        target, private = redirect_target(parse_url(reading.url), reading.document.moved_to), reading.private
     raise too_many_redirects(url)
 
 
-async def _read_at(context: Context, url: Url, options: ReadOptions) -> Reading:
+async def _read_at(context: Context, url: Url, options: ReadOptions, private: bool) -> Reading:
+    """`private` says that the way here was, and so this is too."""
     downloads = Downloads(context, url, html=options.html)
     download = await downloads.get(fresh=options.fresh)
+    if private:
+        download = structs.replace(download, no_store=True)
     try:
         reading = await _read_download(context, download, options)
     except Error as error:

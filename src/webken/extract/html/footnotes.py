@@ -25,10 +25,15 @@ def pair_footnotes(body: Element) -> None:
         targets[element.attr("id")] = targets[element.attr("name")] = element
     order = {element: number for number, element in enumerate(body.iter_elements())}
     labels: dict[Element, str] = {}
+    notes: dict[Element, Element | None] = {}
     used: set[str] = set()
     for link, label in marks:
         target = targets.get((link.attr("href") or "")[1:])
-        note = target and order[target] > order[link] and (_note_after(target, label) or _note_at(target))
+        if not target or order[target] < order[link]:
+            continue
+        if target not in notes:
+            notes[target] = _note_after(target, label) or _note_at(target)
+        note = notes[target]
         if not note or note in link.ancestors:
             continue
         if note not in labels:

@@ -1,10 +1,14 @@
 """Put headings where an outline can find them: whole, first in their section, and outside lists."""
 
+from itertools import islice
+
 from turbohtml import Element, Text
 
 from webken.extract.html.elements import HEADINGS, child_elements, first_number, holds_at_most, parent_element
 
 _LONGEST_HEADING = 500
+_LONGEST_TOOL = 20
+_MOST_BADGES = 3
 _LONGEST_BADGES = 120
 
 
@@ -14,16 +18,21 @@ def plain_headings(body: Element) -> None:
             for part in heading.iter_elements("div"):
                 part.insert(0, Text(" "))
                 part.tag = "span"
-            # Beside the words it is a tool, such as "Copy". By itself it is the heading of a fold.
-            for button in list(heading.iter_elements("button")):
-                if heading.text.strip() != button.text.strip() and not button.attr("aria-expanded"):
+            # After the words it is a tool, such as "Copy". Before them it is the heading of a fold.
+            for button in list(islice(heading.iter_elements("button"), _MOST_BADGES)):
+                if holds_at_most(button, _LONGEST_TOOL) and not heading.text.strip().startswith(button.text.strip()):
                     button.extract()
-        # A version or a source link that is set beside a signature would otherwise end the section before.
-        section = parent_element(heading)
-        if section and section.tag == "section" and section.attr("id") and not heading.next_sibling:
-            badges = list(heading.previous_siblings)
-            if len(badges) < 4 and sum(len(badge.text) for badge in badges) <= _LONGEST_BADGES:
-                section.insert(0, heading)
+        _put_before_badges(heading)
+
+
+def _put_before_badges(heading: Element) -> None:
+    """A version, a date or a source link that is set beside a heading would otherwise end the section before."""
+    parent = parent_element(heading)
+    if parent and (parent.tag == "li" or (parent.tag == "section" and parent.attr("id") and not heading.next_sibling)):
+        badges = list(islice(heading.previous_siblings, _MOST_BADGES + 1))
+        is_first = not any(isinstance(badge, Element) and badge.tag in HEADINGS for badge in badges)
+        if is_first and len(badges) <= _MOST_BADGES and sum(len(badge.text) for badge in badges) <= _LONGEST_BADGES:
+            parent.insert(0, heading)
 
 
 def unlist_sections(body: Element) -> None:
@@ -33,7 +42,8 @@ def unlist_sections(body: Element) -> None:
         if all(next(item.iter_elements(HEADINGS), None) for item in items):
             for number, item in enumerate(items, first_number(steps)):
                 item.tag = "div"
-                next(item.iter_elements(HEADINGS)).insert(0, Text(f"{number}. "))
+                if not any(map(str.isdigit, (first := next(item.iter_elements(HEADINGS))).text.strip()[:8])):
+                    first.insert(0, Text(f"{number}. "))
     for heading in list(body.iter_elements(HEADINGS)):
         while bulleted := heading.closest("ul > li"):
             bulleted.tag = "div"

@@ -29,7 +29,7 @@ _DATE_KEYS = (
 _DATE = re.compile(r"((?:19|20)\d\d)[-/.]?(0[1-9]|1[0-2])[-/.]?(0[1-9]|[12]\d|3[01])")
 _NOT_A_NAME = re.compile(r"^https?:|^/|\{\{|^\W*$|^(?:null|undefined|none)$", re.IGNORECASE)
 _SITE_SEPARATOR = re.compile(r" (?:[|–—·•»-]|::) ")
-_REFRESH = re.compile(r"""[0-5](?:\.\d*)?\s*[;,]\s*(?:url\s*=\s*)?['"]?([^'"]+)['"]?""", re.IGNORECASE)
+_REFRESH = re.compile(r"""[01](?:\.\d*)?\s*[;,]\s*+(?:url\s*=\s*+)?['"]?([^'"]+)['"]?""", re.IGNORECASE)
 _URL_PARTS = re.compile(r"\w+://(?:www\.)?([^/?#]*)([^?#]*)")
 
 
@@ -43,7 +43,7 @@ class Metadata(NamedTuple):
     """The URL that links are relative to."""
     markdown_alternate: str | None
     refresh: str | None
-    """Where the page sends its reader within a few seconds."""
+    """Where the page sends its reader at once. A page that waits longer is meant to be read."""
     host: str
     hints: str
     """Words on what kind of page this is: its Open Graph type and the first steps of its path."""
@@ -81,7 +81,8 @@ def read_metadata(page: Document, url: str | None) -> Metadata:
     authors = [*(_names(work.get("author")) for work in works), *map(stated.get, _AUTHOR_KEYS)]
     dates = [*(str(work.get("datePublished")) for work in works), *map(stated.get, _DATE_KEYS)]
     refresh = _REFRESH.fullmatch(stated.get("<refresh>", "").strip())
-    target = refresh and resolve(refresh[1], base)
+    target = (refresh and resolve(refresh[1], base)) or ""
+    is_elsewhere = target.startswith("http") and target.partition("#")[0] != (url or "").partition("#")[0]
     address = _URL_PARTS.match(url or "")
     folders = " ".join(address[2].strip("/").split("/")[:-1][:2]) or "top" if address else ""
     return Metadata(
@@ -91,7 +92,7 @@ def read_metadata(page: Document, url: str | None) -> Metadata:
         date=next(filter(None, map(_as_date, dates)), None) or _dateline(page),
         base=base,
         markdown_alternate=resolve(stated["<link>"], base) if "<link>" in stated else None,
-        refresh=target if target and target.partition("#")[0] != (url or "").partition("#")[0] else None,
+        refresh=target if is_elsewhere else None,
         host=address[1] if address else "",
         hints=f"{stated.get('og:type', '')} {folders}",
     )

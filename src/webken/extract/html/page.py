@@ -8,7 +8,7 @@ from turbohtml import Element
 
 from webken.extract.html.code import plain_code_blocks
 from webken.extract.html.elements import holds_at_most
-from webken.extract.html.embedded import links_to_frames, name_icons_in_cells, plain_editors
+from webken.extract.html.embedded import link_frames, name_icons, plain_editors
 from webken.extract.html.footnotes import pair_footnotes
 from webken.extract.html.headings import plain_headings
 from webken.extract.html.maths import mark_formulas_in_prose, plain_formulas
@@ -38,12 +38,14 @@ def read_page(text: str, url: str | None) -> Page:
     # These come first, since they read what is hidden or is no text, and would be removed.
     plain_formulas(body)
     label_tab_panels(body)
-    name_icons_in_cells(body)
+    name_icons(body)
     plain_editors(body)
-    frames = links_to_frames(document)
+    frames = link_frames(document, body)
     hidden = remove_unseen(document, body)
-    if holds_at_most(body, _LONGEST_TEXT_AROUND_FRAMES):
-        body.extend(frames)
+    for frame in frames if not holds_at_most(body, _LONGEST_TEXT_AROUND_FRAMES) else ():
+        frame.extract()
+    for paragraph in body.select("span[data-as=p]"):
+        paragraph.tag = "p"
     plain_headings(body)
     plain_code_blocks(body)
     mark_formulas_in_prose(body)

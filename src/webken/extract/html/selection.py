@@ -23,6 +23,7 @@ _API_KEPT_SHARE = 0.2
 _API_CODE_A_BLOCK = 0.1
 _LIST_KEPT_SHARE = 0.15
 _THREAD_SHARE = 0.5
+_POSTS_SHARE = 0.4
 _GAP_CHANCE = 0.15
 _BARE_HEADING_CHANCE = 0.8
 _WORDS_BEFORE_TITLE = 40
@@ -43,6 +44,7 @@ def choose(page: Blocks, features: Features, chances: Floats) -> Flags:
         choice.keep_quotations()
     choice.fill_gaps()
     choice.keep_lists_whole()
+    choice.keep_buttons_whole()
     choice.keep_notes()
     choice.match_headings()
     choice.widen_if_doubtful()
@@ -168,6 +170,12 @@ class _Choice:
                     kept[:] = self.words[span][kept].sum() > _LIST_KEPT_SHARE * self.words[span].sum()
                 end = span.stop
 
+    def keep_buttons_whole(self) -> None:
+        """A button with something worth keeping opens a fold, and names it: an API's method and path, say."""
+        if "button" in self.page.tags:
+            buttons = self._regions_named(lambda name: name[0] == "button")
+            self.kept |= self._blocks_in(buttons[self._by_region(self.kept)[buttons] > 0])
+
     def keep_posts(self) -> bool:
         """In a thread, each post that is kept keeps its author's name. Returns whether this is one."""
         authors = self._regions_named(is_author)
@@ -192,6 +200,9 @@ class _Choice:
             and len(set(templates.tolist())) < len(posts)
         ):
             self.kept[list(posts.values())] = True
+            # A post of a few words, or only a link, is marked up like the others.
+            by_template = np.bincount(self.features.templates, self.words * self.kept)
+            self.kept |= (by_template > _POSTS_SHARE * kept_words[0])[self.features.templates]
             return True
         return False
 

@@ -4,7 +4,7 @@ from itertools import islice
 
 from turbohtml import Element, Text
 
-from webken.extract.html.elements import child_elements, holds_at_most, parent_element, spaced_text
+from webken.extract.html.elements import HEADINGS, child_elements, holds_at_most, parent_element, spaced_text
 
 _TAB_BARS = "[role=tablist], .tabbed-labels, .nav-tabs, div.tabs"
 _LONGEST_LABEL = 60
@@ -27,12 +27,22 @@ def label_tab_panels(body: Element) -> None:
         for tab, panel in zip(tabs, panels, strict=False):
             if panel is None or panel in tab.ancestors or not holds_at_most(tab, _LONGEST_LABEL):
                 continue
+            tab.remove("[hidden], .hidden, .sr-only, [style*=none], [style*=hidden]")
             label = spaced_text(tab)
             if label and panel not in labelled and next(panel.stripped_strings, label) != label:
-                panel.insert(0, Element("summary", {}, [Text(label)]))
+                _label(panel, Element("summary", {}, [Text(label)]))
             labelled.add(panel)
             panel.attrs["role"] = "tabpanel"
             tab.clear()
+
+
+def _label(panel: Element, label: Element) -> None:
+    """Under the heading that opens the panel, if one does: above it, the label would end the section before."""
+    heading = next(panel.iter_elements(HEADINGS), None)
+    if heading and next(heading.stripped_strings, None) == next(panel.stripped_strings, None):
+        heading.insert_after(label)
+    else:
+        panel.insert(0, label)
 
 
 def _panels_in_order(bar: Element, count: int) -> list[Element | None]:

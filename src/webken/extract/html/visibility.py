@@ -30,7 +30,7 @@ _INK = re.compile(r"(?:^|;)color:([^;!]+)")
 _PAPER = re.compile(r"(?:^|;)background(?:-color)?:([^;!]+)")
 _COLOURS = {"white": "#fff", "#ffffff": "#fff", "rgb(255,255,255)": "#fff", "black": "#000", "#000000": "#000"}
 _CLEAR = re.compile(r"transparent|rgba\(.*,0(?:\.0+)?\)")
-_ANIMATED = re.compile("transform|transition|animation|will-change")
+_ANIMATED = re.compile("(?<!text-)transform|transition|animation|will-change")
 _UNFOLDS = re.compile(
     r"tab(?!le)|pane|collaps|accordion|faq|answer|toggle|expand|spoiler|slide|carousel|more|footnote|disclos|fold"
     r"|switcher|code-?group|fade|anim|reveal"
@@ -112,7 +112,9 @@ def _class_state(classes: str) -> str | None:
     words = classes.split()
     if not _NOISE_CLASSES.isdisjoint(words):
         return None if "not-sr-only" in classes else "noise"
-    if _HIDING_CLASSES.isdisjoint(words) or re.search(r":!?(?:block|flex|grid|inline|table|vis)|\bd-\w\w+-", classes):
+    if _HIDING_CLASSES.isdisjoint(words) or re.search(
+        r":!?(?:block|flex|grid|inline|table|contents|list-item|vis)|\bd-\w\w+-", classes
+    ):
         return None
     return "folded"
 

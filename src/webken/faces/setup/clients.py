@@ -12,7 +12,7 @@ from webken.model.errors import Error
 
 CLIENTS = ("claude-code", "codex", "cursor", "vscode", "gemini", "opencode")
 _NAME = "webken"
-_REMOTE_KEYS = frozenset({"url", "httpUrl", "headers", "http_headers", "bearer_token_env_var"})
+_REMOTE_KEYS = frozenset({"url", "httpUrl", "headers", "http_headers", "env_http_headers", "bearer_token_env_var"})
 
 
 class Client(NamedTuple):
@@ -102,7 +102,7 @@ def _in_toml(client: Client, text: str) -> str:
 
 
 def _entry(client: Client, present: dict[str, Any]) -> dict[str, Any]:
-    return {key: value for key, value in present.items() if key not in _REMOTE_KEYS} | client.entry
+    return {key: value for key, value in present.items() if key not in (*_REMOTE_KEYS, "type")} | client.entry
 
 
 def _folder(variable: str, default: Path) -> Path:
