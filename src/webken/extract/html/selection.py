@@ -21,6 +21,7 @@ _SMALL_PAGE_BLOCKS = 16
 _REFERENCE_KEPT_SHARE = 0.7
 _API_KEPT_SHARE = 0.2
 _API_CODE_A_BLOCK = 0.1
+_CODE_WEIGHTS = {"code": 1, "tt": 1, "dt": 1, "pre": 3}
 _LIST_KEPT_SHARE = 0.15
 _THREAD_SHARE = 0.5
 _POSTS_SHARE = 0.4
@@ -123,17 +124,26 @@ class _Choice:
 
     def keep_reference_whole(self) -> None:
         """In a manual, a line that looks like boilerplate is a parameter or a cross-reference."""
-        home = self._home
-        tags = self.page.tags
-        code = tags.count("code") + tags.count("tt") + 3 * tags.count("pre") + tags.count("dt")
+        code = self._code_in_kept()
         if code < 3:
             return
+        home = self._home
         is_code = np.array([tag in ("pre", "dt") for tag in self.tags[home]])
         is_prose = ~self._in_frame[home] & ~self.is_link[home] & ~is_code
         words = self.words[home]
         share = _API_KEPT_SHARE if code > _API_CODE_A_BLOCK * len(words) else _REFERENCE_KEPT_SHARE
         if words[is_prose & self.kept[home]].sum() >= share * words[is_prose].sum():
             self.kept[home] |= ~self._in_frame[home] | [tag == "pre" for tag in self.tags[home]]
+
+    def _code_in_kept(self) -> int:
+        """Code elsewhere, such as in the help under a comment form, does not make a page a manual."""
+        count, ends, running = 0, self.regions.element_ends, np.concatenate(([0], self.kept.cumsum()))
+        for index, tag in enumerate(self.page.tags):
+            if weight := _CODE_WEIGHTS.get(tag):
+                while not ends[index]:
+                    index = self.page.parents[index]
+                count += weight * bool(running[ends[index]] > running[self.regions.element_starts[index]])
+        return count
 
     def keep_quotations(self) -> None:
         """An embedded post looks like a sharing widget, but the text around it is about it."""
