@@ -40,12 +40,11 @@ export default function webken(pi: ExtensionAPI) {
       outputSchema: tool.outputSchema ?? undefined,
       annotations: { readOnlyHint: tool.standsOn !== "web_browser", openWorldHint: true },
       ...rowsOf(name),
-      async execute(id, args, signal, onUpdate, context) {
+      async execute(_id, args, signal, onUpdate, context) {
         hasBrowsed ||= tool.standsOn === "web_browser";
         child.onStop = () => context.abort();
         const progress = (text: string) => onUpdate?.({ content: [{ type: "text", text }], details: {} });
-        // pi gives a script's calls ids of the form PARENT/N.
-        const call = { op: "call", tool: tool.name, arguments: args, byScript: /\/\d+$/.test(id) };
+        const call = { op: "call", tool: tool.name, arguments: args };
         return { ...(await request<AgentToolResult<object>>(context, call, { signal, progress })), details: {} };
       },
     });

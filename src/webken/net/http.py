@@ -6,6 +6,7 @@ import os
 import ssl
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from io import BytesIO
 from urllib.parse import urlencode
 
 import httpcore2
@@ -105,20 +106,21 @@ class Http:
         settings = self.gate.settings
         length = response.headers.get("content-length", "")
         declared = int(length) if length.isdigit() and method != "HEAD" else 0
-        body = bytearray()
+        # Unlike a bytearray, this gives up its bytes without a copy.
+        body = BytesIO()
         async for chunk in response.aiter_bytes():
-            body += chunk
+            body.write(chunk)
             if response.status_code >= 300:
                 # Nobody reads far into an error or a redirect.
-                if len(body) > _ERROR_BODY_BYTES:
+                if body.tell() > _ERROR_BODY_BYTES:
                     break
-            elif len(body) >= 1024 or limit:
+            elif body.tell() >= 1024 or limit:
                 limit = limit or (
-                    settings.max_document_bytes if is_binary(bytes(body[:1024])) else settings.max_page_bytes
+                    settings.max_document_bytes if is_binary(body.getvalue()[:1024]) else settings.max_page_bytes
                 )
-                if max(declared, len(body)) > limit:
+                if max(declared, body.tell()) > limit:
                     raise too_large(url.shown, limit)
-        return bytes(body)
+        return body.getvalue()
 
 
 @dataclass

@@ -2,6 +2,7 @@
 
 import asyncio
 from contextlib import suppress
+from functools import lru_cache
 
 from webken.context import Context
 from webken.extract.sniffing import is_binary
@@ -101,4 +102,10 @@ def _note_links(context: Context, reading: Reading) -> None:
     """A link on a page that the user trusts may be read with no prompt."""
     gate = context.gate
     if gate.minds_seen and (url := try_url(reading.url)) and gate.decide(url, "read").reason in _TRUSTED:
-        gate.note_seen(urls_in(reading.document.markdown))
+        gate.note_seen(_links_in(reading.document.markdown))
+
+
+@lru_cache(maxsize=8)
+def _links_in(markdown: str) -> list[Url]:
+    """A long page is often read in several calls."""
+    return list(urls_in(markdown))

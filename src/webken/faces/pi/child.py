@@ -19,13 +19,11 @@ from webken.faces.pi.commands import COMMANDS
 from webken.faces.pi.declarations import declarations
 from webken.model.caller import Caller, Question
 from webken.model.errors import Error
-from webken.model.result import MAX_BYTES
 from webken.model.text import Call, printable, spell_as_tool_call
 from webken.policy.targets import urls_in
 from webken.policy.urls import try_url
 from webken.session import Session
 from webken.store.settings_file import load_settings
-from webken.tools.fetch import FetchData
 
 Json = dict[str, Any]
 _STATUS_SECONDS = 2
@@ -114,10 +112,6 @@ class Child:
         offer = find_offer(offered_tools(load_settings(session.resources.cwd)), request["tool"])
         self._has_browsed |= offer.stands_on == "web_browser"
         result = await offer.run(session, request["arguments"], caller)
-        if isinstance(result.data, FetchData) and not request["byScript"]:
-            # The model never sees the data, and a long page in it would double the time of the call.
-            for page in result.data.pages:
-                page.markdown = page.markdown if len(page.markdown) <= MAX_BYTES else ""
         images = [{"type": "image", "data": image.data, "mimeType": image.media_type} for image in result.images]
         content = [{"type": "text", "text": result.text}, *images]
         return {"content": content, "isError": result.failed} | (
