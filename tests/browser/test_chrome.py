@@ -132,11 +132,13 @@ async def test_nothing_comes_from_an_unapproved_page(chrome, site, other_site):
 
 
 async def test_an_unapproved_frame_is_left_out_and_masked(chrome, site, other_site):
-    other_site["/"] = lambda request: f"<body bgcolor={request.query['colour']}>Private frame"
+    other_site["/"] = lambda request: f"<p style='color:{request.query['colour']}'>Private frame {request.query}"
     site["/"] = lambda request: (
         f"<iframe src='http://localhost:{other_site.port}/?colour={request.query['colour']}'></iframe>"
     )
     async with Agent(site.origin) as agent:
+        # Chrome's debugging bar slides in, and changes the window's own height.
+        await agent(step("set_viewport", width=400, height=300))
         red, blue = [await agent(go(f"{site.origin}/?colour={each}"), step("screenshot")) for each in ("red", "blue")]
     assert "Left out: this frame's site is not approved." in red.text
     assert "Private frame" not in red.text

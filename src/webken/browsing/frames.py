@@ -42,6 +42,7 @@ class Frame:
         self.parent = parent
         self.session: str | None = parent.session if parent else None
         self.url = "about:blank"
+        self.has_navigated = False
         self._world: asyncio.Task[int] | None = None
 
     def start_document(self, url: str, session: str | None) -> None:
@@ -55,7 +56,9 @@ class Frame:
         may_read = self.tab.browser.profile.may_read
         if self.parent is None:
             return may_read(url, url)
-        return self.parent.readable and (url.startswith(INLINE) or may_read(self.tab.url, url))
+        # A blank frame in a process of its own is on its way to another site.
+        is_inline = url.startswith(INLINE) and (url != "about:blank" or self.session == self.parent.session)
+        return self.parent.readable and (is_inline or may_read(self.tab.url, url))
 
     async def send(self, method: str, **params: Any) -> Json:
         return await self.tab.browser.profile.send(self.tab.id, self.session, method, params)

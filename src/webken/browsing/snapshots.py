@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from webken.browsing.frames import CHILD_PATIENCE, Frame
 from webken.browsing.profile import CdpError
+from webken.model.errors import Error
 
 _MOST_FRAMES = 30
 
@@ -24,7 +25,8 @@ async def _lines(frame: Frame, ref: str | None, with_urls: bool, entered: list[F
     inserted = 0
     for place in taken["frames"]:
         inner = ["(This frame could not be read.)"]
-        with suppress(CdpError, TimeoutError):
+        # An Error here is a frame that has just moved to a site which is not approved.
+        with suppress(CdpError, TimeoutError, Error):
             async with asyncio.timeout(CHILD_PATIENCE):
                 if child := await frame.child(place["ref"]):
                     inner = await _child_lines(child, with_urls, entered)

@@ -185,6 +185,7 @@ class Tab:
         self._sessions[session] = target["url"]
         if frame := self.frames.get(target["targetId"]):
             frame.start_document(target["url"] or frame.url, session)
+            frame.has_navigated = False
         spawn(self._enable(session, is_worker=target["type"] != "iframe"))
 
     def _page_event(self, session: str | None, method: str, params: Json) -> None:
@@ -218,13 +219,16 @@ class Tab:
 
     def _learn_tree(self, session: str | None, tree: Json) -> None:
         frame = self._frame_for(tree["frame"])
-        frame.session, frame.url = session, _url_of(tree["frame"])
+        # An event that was sent after this answer may have been handled before it.
+        if not frame.has_navigated:
+            frame.session, frame.url = session, _url_of(tree["frame"])
         for child in tree.get("childFrames", ()):
             self._learn_tree(session, child)
 
     def _navigate(self, session: str | None, described: Json) -> None:
         frame = self._frame_for(described)
         frame.start_document(_url_of(described), session)
+        frame.has_navigated = True
         self._drop_children(frame)
         if frame is self.main:
             self.shown, self.title = None, ""

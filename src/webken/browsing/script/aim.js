@@ -137,7 +137,9 @@ export function mask(frame, masked) {
   if (masked) {
     unmasked.set(frame, frame.style.cssText);
     frame.style.setProperty("transition", "none", "important");
-    frame.style.setProperty("filter", "contrast(0)", "important");
+    // A filter keeps what is transparent so, and the text on it would show.
+    frame.style.setProperty("background", "black", "important");
+    frame.style.setProperty("filter", "brightness(0) invert(0.5)", "important");
   } else frame.style.cssText = unmasked.get(frame) ?? "";
 }
 
