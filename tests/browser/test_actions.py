@@ -9,6 +9,7 @@ import pytest
 from support.pages import failure, quoted
 from support.site import Response, redirect
 from support.steps import go, picture_size, ref, step
+from webken.browsing.run import Run
 
 SIGNUP = """<h1>Create account</h1><form id=f><label>Name <input></label> <label>Password <input type=password></label>
 <label><input type=checkbox> Accept terms</label> <button>Sign up</button></form><p id=s></p>
@@ -83,6 +84,26 @@ async def test_keys_hover_editors_and_elements_with_no_role(run):
     assert "Chosen" in (await run(step("click", ref(page, 'clickable "Tile"')))).text
     assert "Sent hi" in (await run(step("type", "#q", text="hi", mode="press"), step("press", key="Enter"))).text
     assert quoted((await run(step("type", "#editor", text="new"), step("get_text", "#editor"))).text)[-1] == "new"
+
+
+async def test_a_click_never_lands_on_what_slid_under_the_mouse(run, monkeypatch):
+    await run.open("""<div id=late hidden><button onmousedown="log.append('Removed')">Remove</button></div>
+        <div><button id=keep onclick="log.append('Kept')">Keep</button></div><p id=log></p>""")
+    send_input = Run.send_input
+
+    async def shift_first(self, tab, *commands):
+        await tab.send("Runtime.evaluate", expression="late.hidden = false")
+        await send_input(self, tab, *commands)
+
+    monkeypatch.setattr(Run, "send_input", shift_first)
+    assert quoted((await run(step("click", "#keep"), step("get_text", "#log"))).text)[-1] == "Kept"
+
+
+async def test_a_hover_follows_an_element_that_a_closing_menu_moves(run):
+    await run.open("""<style>p {display:none; height:100px} div:hover p {display:block}</style>
+        <div id=file>File<p>Open</div><div id=edit>Edit<p style="height:20px">Undo</div>""")
+    await run(step("hover", "#file"))
+    assert "Undo" in (await run(step("hover", "#edit"))).text
 
 
 async def test_scroll_drag_and_upload(run, tmp_path):

@@ -19,7 +19,7 @@ CHILD_PATIENCE = 2.0
 """Seconds. A frame that hangs, as an advert may, must not take its page with it."""
 INLINE = ("about:", "data:", "blob:")
 """Such a frame holds what its parent put there."""
-_REVEAL_NOTHING = ("isBusy", "nextFrame")
+_REVEAL_NOTHING = ("endPress", "hasMovedAway", "isBusy", "nextFrame")
 
 
 @cache

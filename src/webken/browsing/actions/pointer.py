@@ -7,7 +7,19 @@ from typing import Any
 from webken.browsing.profile import CdpError, Json
 from webken.browsing.run import Run
 from webken.browsing.tab import Tab
-from webken.browsing.targets import NotReady, Point, Purpose, Target, aim, locate, look, patiently, scope, unready
+from webken.browsing.targets import (
+    TARGET_SECONDS,
+    NotReady,
+    Point,
+    Purpose,
+    Target,
+    aim,
+    locate,
+    look,
+    patiently,
+    scope,
+    unready,
+)
 from webken.browsing.tasks import spawn
 
 _DRAG_MOVES = 5
@@ -32,25 +44,46 @@ async def reach(run: Run, selector: str, purpose: Purpose) -> tuple[Target, Poin
             await tab.main.call("nextFrame")
         moved = spawn(_mouse(tab, "mouseMoved", point))
         await target.frame.call("nextFrame")
-        # A popup that was moved into a tab group draws no frames, and holds a move for 5 s unless a press follows.
+        # A tab that draws no frames, such as a popup moved into a group, holds a move for 5 s unless a press follows.
         await asyncio.wait([moved], timeout=_MOVE_SECONDS if purpose == "click" else None)
-        # What appears under a hovering mouse is the point of hovering.
-        if purpose != "hover" and await aim(target, purpose) != point:
+        if await _has_moved(target, purpose, point):
             raise NotReady(await unready(target, "keeps moving"))
+        if purpose == "click":
+            await target.frame.call("guardPress", target.ref)
         return target, point
 
     return await patiently(run, attempt)
 
 
+async def _has_moved(target: Target, purpose: Purpose, point: Point) -> bool:
+    if purpose == "hover":
+        # It may be covered now: what appears under a hovering mouse is the point of hovering.
+        return bool(await target.frame.call("hasMovedAway", target.ref))
+    return await aim(target, purpose) != point
+
+
 async def click_on(run: Run, selector: str) -> None:
-    target, point = await reach(run, selector, "click")
+    async for _ in run.attempts(TARGET_SECONDS):
+        target, point = await reach(run, selector, "click")
+        if await _press(run, target, point):
+            await run.settle(target.frame.tab, target.frame)
+            return
+    raise await unready(target, "keeps moving")
+
+
+async def _press(run: Run, target: Target, point: Point) -> bool:
+    """False if the element had moved, in which case script/press.js kept the press from the page."""
     tab = target.frame.tab
     await run.send_input(
         tab,
         _mouse(tab, "mousePressed", point, clickCount=1, **_HELD),
         _mouse(tab, "mouseReleased", point, clickCount=1, button="left"),
     )
-    await run.settle(tab, target.frame)
+    try:
+        return not await target.frame.call("endPress")
+    except CdpError:
+        # The click took its document away.
+        return True
 
 
 async def click(run: Run) -> None:

@@ -19,7 +19,7 @@ const SPOTS = [
 ];
 
 /** @param {Point} point */
-function elementAt({ x, y }) {
+export function elementAt({ x, y }) {
   let element = document.elementFromPoint(x, y);
   // Our Stop button moves aside before input lands.
   if (element?.localName === "webken-overlay") element = document.elementsFromPoint(x, y)[1] ?? null;
@@ -41,7 +41,7 @@ function pointsOn(element) {
 }
 
 /** @param {Element | null} hit @param {Element} element @param {string} purpose */
-function reaches(hit, element, purpose) {
+export function reaches(hit, element, purpose) {
   // What is being dragged lies over its destination.
   if (!hit || purpose === "drop") return Boolean(hit);
   if (lineage(hit).some((each) => each === element || (each instanceof HTMLLabelElement && each.control === element))) {
@@ -63,11 +63,19 @@ function coveredBy(hit, element) {
   return { problem: "is covered by another element", culprit: describe(overlay) };
 }
 
+/** @param {Element} element */
+function surfacesOf(element) {
+  return [element, ...("labels" in element ? labelsOf(element) : [])].filter(isVisible);
+}
+
+/** @type {Point | undefined} */
+let lastAim;
+
 /** @param {string} ref @param {"click" | "type" | "hover" | "drop"} purpose @returns {Aim} */
 export function aim(ref, purpose) {
   const element = lookUp(ref);
   if (!element) return { problem: "keeps being replaced" };
-  const surfaces = [element, ...("labels" in element ? labelsOf(element) : [])].filter(isVisible);
+  const surfaces = surfacesOf(element);
   if (!surfaces.length) return { problem: "is not visible" };
   const holders = lineage(element);
   if (
@@ -84,8 +92,18 @@ export function aim(ref, purpose) {
     surfaces[0].scrollIntoView({ block, inline: "center", behavior: "instant" });
     point = reachable();
   }
+  lastAim = point;
   const [first] = surfaces.flatMap(pointsOn);
   return point ?? coveredBy(first ? elementAt(first) : null, element);
+}
+
+/** Whether the element shows, but no longer where it was aimed at. @param {string} ref */
+export function hasMovedAway(ref) {
+  const element = lookUp(ref);
+  if (!element || !lastAim) return false;
+  const { x, y } = lastAim;
+  const boxes = surfacesOf(element).flatMap((surface) => [...surface.getClientRects()]);
+  return boxes.length > 0 && !boxes.some((box) => box.left <= x && x <= box.right && box.top <= y && y <= box.bottom);
 }
 
 /** A point inside a frame, as a point of the page that holds the frame. @param {string} ref @param {Point} inner @returns {Aim} */

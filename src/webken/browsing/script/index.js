@@ -1,11 +1,12 @@
 // What Python may call. All of this runs in an isolated world, out of the page's sight.
 
-import { aim, aimThrough, boxOf, mask, pane, viewport } from "./aim.js";
+import { aim, aimThrough, boxOf, hasMovedAway, mask, pane, viewport } from "./aim.js";
 import { markup, visibleText } from "./content.js";
 import { describe } from "./describe.js";
 import { faults } from "./faults.js";
 import { choose, fieldOf, focus, prepareToType, secrets } from "./fields.js";
 import { forgetLabels } from "./names.js";
+import { endPress, guardPress } from "./press.js";
 import { elementOf, numbering, refOf } from "./refs.js";
 import { locate } from "./selectors.js";
 import { isBusy, nextFrame } from "./settle.js";
@@ -20,9 +21,12 @@ const COMMANDS = {
   boxOf,
   choose,
   describe: (ref) => describe(elementOf(ref)),
+  endPress,
   faults,
   fieldOf,
   focus,
+  guardPress,
+  hasMovedAway,
   isBusy,
   locate,
   markup,
