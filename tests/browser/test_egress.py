@@ -3,7 +3,7 @@
 import asyncio
 import select
 import socket
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 
 import pytest
 
@@ -55,9 +55,7 @@ class Ports(ExitStack):
         super().__init__()
         self.origins, self._channels = {}, {}
         for channel in CHANNELS:
-            tcp = self.enter_context(socket.create_server(("127.0.0.1", 0)))
-            udp = self.enter_context(socket.socket(type=socket.SOCK_DGRAM))
-            udp.bind(tcp.getsockname())
+            tcp, udp = self._sockets()
             self.origins[channel] = f"http://127.0.0.1:{tcp.getsockname()[1]}"
             self._channels |= {tcp: channel, udp: channel}
         self.cross = f"http://localhost:{site.port}"
@@ -70,6 +68,15 @@ class Ports(ExitStack):
         site["/worker.js"] = lambda request: Response(f"fetch('{request.query['to']}')", 200, SCRIPT)
         site["/nested.js"] = lambda request: Response(f"new Worker('/worker.js?to={request.query['to']}')", 200, SCRIPT)
         site["/socket.js"] = lambda request: Response(f"new WebSocket('ws{request.query['to'][4:]}')", 200, SCRIPT)
+
+    def _sockets(self):
+        udp = self.enter_context(socket.socket(type=socket.SOCK_DGRAM))
+        while True:
+            tcp = self.enter_context(socket.create_server(("127.0.0.1", 0)))
+            # A port that is free for TCP may be taken for UDP.
+            with suppress(OSError):
+                udp.bind(tcp.getsockname())
+                return tcp, udp
 
     def reached(self):
         return {self._channels[each] for each in select.select(self._channels, [], [], 0)[0]}

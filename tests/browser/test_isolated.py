@@ -8,6 +8,7 @@ from pathlib import Path
 import psutil
 import pytest
 
+from support.chrome import kill
 from support.pages import SENTENCE, article, cli, failure
 from support.site import Response, Site
 from support.steps import go, step
@@ -52,7 +53,7 @@ async def test_after_a_crash_or_idleness_the_next_call_works_and_says_so(web, si
     url = site.serve("/", article())
     await web.browser([go(url)])
     for process in browser_processes():
-        process.kill()
+        kill(process)
     await asyncio.sleep(0.3)
     monkeypatch.setenv("WEBKEN_BROWSER_IDLE", "0.2")
     assert "The browser crashed, so its tabs, cookies and refs were lost." in (await web.browser([go(url)])).text

@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 import subprocess
+from contextlib import suppress
 from itertools import count
 
 import psutil
@@ -16,6 +17,12 @@ _FLAGS = (
     "--remote-debugging-pipe --no-first-run --disable-gpu --disable-quic --disable-background-networking "
     "--disable-component-update --disable-sync --password-store=basic --disable-dev-shm-usage --no-proxy-server"
 )
+
+
+def kill(process):
+    """One of a browser's processes, which may just have ended with its parent."""
+    with suppress(psutil.NoSuchProcess):
+        process.kill()
 
 
 class UsersChrome:
@@ -39,7 +46,7 @@ class UsersChrome:
         self.process.kill()
         self.process.communicate()
         for process in psutil.wait_procs(family, 2)[1]:
-            process.kill()
+            kill(process)
 
     def host(self):
         for process in psutil.Process(self.process.pid).children(recursive=True):
