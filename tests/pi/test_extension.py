@@ -93,7 +93,8 @@ def test_a_browser_journey_with_its_commands_footer_and_feed(pi, site):
     entries = pi.until(id="entries")["data"]["entries"]
     feed = [entry["data"] for entry in entries if entry.get("customType") == "pi-topping-web-tools/browser"]
     closed, opened = {"label": "", "open": 0}, {"label": "127.0.0.1", "open": 1}
-    assert feed == [closed, opened, opened, closed]
+    # "ready" shows only if the first page is slow to arrive.
+    assert [state for state in feed if state["label"] != "ready"] == [closed, opened, opened, closed]
     footers = [event.get("statusText") for event in pi.events if event.get("method") == "setStatus"]
     assert footers[-2:] == ["browser: 127.0.0.1", None]
 
