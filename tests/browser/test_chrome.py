@@ -131,6 +131,23 @@ async def test_nothing_comes_from_an_unapproved_page(chrome, site, other_site):
     assert "private" not in f"{said}{listing.text}{listing.data}{back.text}".lower()
 
 
+async def test_a_background_tab_is_filmed_although_chrome_refuses_at_first(chrome, site, monkeypatch):
+    send, refusals, filmed = ChromeProfile.send, [CdpError("Not attached to an active page")], asyncio.Event()
+
+    async def refuse_once(self, tab, session, method, params):
+        if method == "Page.startScreencast" and refusals:
+            raise refusals.pop()
+        reply = await send(self, tab, session, method, params)
+        if method == "Page.startScreencast":
+            filmed.set()
+        return reply
+
+    monkeypatch.setattr(ChromeProfile, "send", refuse_once)
+    async with Agent(site.origin) as agent:
+        await agent(go(site.serve("/", "Shop")))
+        assert await asyncio.wait_for(filmed.wait(), 10)
+
+
 async def test_an_unapproved_frame_is_left_out_and_masked(chrome, site, other_site):
     other_site["/"] = lambda request: f"<p style='color:{request.query['colour']}'>Private frame {request.query}"
     site["/"] = lambda request: (

@@ -64,8 +64,7 @@ class Overlays:
             await self._call_anew(tab, command, *arguments)
 
     async def _keep(self, tab: str) -> None:
-        """A tab in the background draws one frame a second, and input waits for it, unless the tab is being filmed."""
-        spawn(self._send(tab, None, "Page.startScreencast", _SMALLEST_FILM))
+        filming = spawn(self._film(tab))
         try:
             while monotonic() < self._until:
                 try:
@@ -74,8 +73,18 @@ class Overlays:
                 except CdpError:
                     await asyncio.sleep(_NEW_PAGE_SECONDS)
         finally:
+            filming.cancel()
             if tab in self._worlds:
                 spawn(self._send(tab, None, "Page.stopScreencast", {}))
+
+    async def _film(self, tab: str) -> None:
+        """A tab in the background draws one frame a second, and input waits for it, unless the tab is being filmed."""
+        while True:
+            # Refused while the tab is between two pages.
+            with suppress(CdpError):
+                await self._send(tab, None, "Page.startScreencast", _SMALLEST_FILM)
+                return
+            await asyncio.sleep(_NEW_PAGE_SECONDS)
 
     async def _call_anew(self, tab: str, command: str, *arguments: Any) -> Any:
         """In the world that we know, or in a new one if its page has gone."""
