@@ -74,6 +74,8 @@ async def online(internet):
 @pytest.fixture
 def services(tmp_path, monkeypatch):
     """Stand-ins for search and Context7. `services.use("exa")` sets providers up; until then none is."""
+    # Limits last as long as the process, and a stand-in may get the port of one that was out of quota.
+    monkeypatch.setattr("webken.searching.pacing._PACES", {})
     with Services(tmp_path) as stand_ins:
 
         def use(*providers, listed=True):
