@@ -1,6 +1,6 @@
 """Make two page sets from the reference manuals that Debian 12 packages: one to train on and one to check with.
 
-python training/manuals.py FOLDER
+PYTHONPATH=benchmarks python training/manuals.py FOLDER
 
 A page's main text is what its generator's content element holds. No generator or theme is in both sets.
 """
@@ -9,7 +9,6 @@ import io
 import json
 import random
 import re
-import subprocess
 import sys
 import tarfile
 from collections.abc import Iterator
@@ -17,6 +16,7 @@ from itertools import islice
 from pathlib import Path
 
 import turbohtml
+from debian_packages import unpacked
 
 PAGES_A_MANUAL = 16
 SIZES = range(3_000, 250_000)
@@ -58,13 +58,6 @@ SETS = {
         "yard-doc": ("#content", ".lines"),
     },
 }
-
-
-def unpacked(package: str, folder: Path) -> Path:
-    if not (folder / package).exists():
-        subprocess.run(["apt-get", "download", package], cwd=folder, check=True)
-        subprocess.run(["dpkg", "--extract", next(folder.glob(f"{package}_*.deb")), folder / package], check=True)
-    return folder / package
 
 
 def labelled_pages(manual: Path, content: str, trim: str) -> Iterator[tuple[dict[str, str], bytes]]:

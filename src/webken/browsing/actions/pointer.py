@@ -63,6 +63,7 @@ async def _has_moved(target: Target, purpose: Purpose, point: Point) -> bool:
 
 
 async def click_on(run: Run, selector: str) -> None:
+    # Not `patiently`, which also tries again after a failure, when the press may have landed.
     async for _ in run.attempts(TARGET_SECONDS):
         target, point = await reach(run, selector, "click")
         if await _press(run, target, point):

@@ -3,20 +3,21 @@
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, get_args
 
 from webken.model.caller import Caller, Question
 from webken.model.errors import Error
 from webken.store import paths
 from webken.store.cache import clear_cache
 from webken.store.grants import SavedGrants, describe_grant
+from webken.store.settings import Provider
 from webken.store.settings_file import known_key, load_settings, override_notice, set_setting, settings_path
 
 if TYPE_CHECKING:
     from webken.session import Session
 
 _SWITCHES = {"search_enabled": "Web search", "firecrawl": "Firecrawl", "jina": "Jina Reader"}
-_PROVIDERS = ("exa", "brave", "bx", "agy", "searxng", "tavily")
+_PROVIDERS = get_args(Provider)
 _SETTINGS_USAGE = "/web-settings [project] KEY VALUE changes any setting."
 
 

@@ -3,7 +3,6 @@
 import asyncio
 import os
 import shutil
-import ssl
 from collections.abc import Awaitable, Callable
 from functools import partial
 from pathlib import Path
@@ -15,6 +14,7 @@ from webken.extract import convert
 from webken.faces.offering import check_disabled_tools
 from webken.libraries.context7 import find_libraries
 from webken.model.errors import Error
+from webken.net.tls import trusting
 from webken.policy.urls import parse_url
 from webken.reading.options import ReadOptions
 from webken.reading.page import read_page
@@ -69,13 +69,8 @@ async def _extraction(session: Session) -> str:
 
 
 async def _certificates(session: Session) -> str:
-    if ca_file := session.context().settings.ca_file:
-        try:
-            ssl.create_default_context(cafile=Path(ca_file).expanduser())
-        except OSError as error:
-            raise Error(
-                "bad_settings", f"{ca_file} holds no usable certificate: {error}.", "Correct `ca_file`."
-            ) from None
+    ca_file = session.context().settings.ca_file
+    trusting(ca_file)
     return "the system's" + f" and {ca_file}" * bool(ca_file)
 
 

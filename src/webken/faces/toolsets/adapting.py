@@ -10,7 +10,7 @@ from msgspec import Meta, Struct
 from webken.faces.toolsets.offers import Offer
 from webken.model.caller import Caller
 from webken.model.result import MAX_BYTES, Part, Result, render
-from webken.model.text import Call, Quote
+from webken.model.text import Call
 from webken.tools import find_tool
 from webken.tools.declaration import validated
 
@@ -45,6 +45,10 @@ class Core:
     async def call(self, *, adding_lines: int = 0, **arguments: Any) -> Result[Any]:
         caller = replace(self.caller, reserve=adding_lines)
         return await self.session.call(self.tool, {**given(arguments), **self.passed_on}, caller=caller)
+
+    def save(self, markdown: str) -> str | None:
+        """The path of a file that holds this. A remote caller gets none."""
+        return None if self.caller.remote else str(self.session.resources.files.write(markdown, ".md"))
 
 
 def adapter(
@@ -126,11 +130,6 @@ def with_file_for_recall(parts: list[Part], path: str | None) -> list[Part]:
 
 def is_shortened(result: Result[Any]) -> bool:
     return any(isinstance(part, str) and _RECALL in part for part in result.parts)
-
-
-def is_cut(result: Result[Any], whole: str) -> bool:
-    """Whether the text shows less than this."""
-    return whole.strip() not in "".join(part.text for part in result.parts if isinstance(part, Quote))
 
 
 def rewritten(result: Result[Any], parts: list[Part], data: object) -> Result[Any]:

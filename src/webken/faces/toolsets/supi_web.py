@@ -136,8 +136,7 @@ def _respell(call: Call) -> Call | None:
 
 
 def _model_output(core: Core, whole: str, truncated: bool, omitted: int | None = None) -> ModelOutput:
-    saves = truncated and not core.caller.remote
-    path = str(core.session.resources.files.write(printable(whole), ".md")) if saves else None
+    path = core.save(printable(whole)) if truncated else None
     return ModelOutput(truncated=truncated, full_output_path=path, omitted_results=omitted)
 
 

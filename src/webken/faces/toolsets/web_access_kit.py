@@ -173,10 +173,10 @@ async def web_search(args: SearchArgs, core: Core) -> Result[Any]:
         truncated=is_shortened(result),
     )
     path = None
-    if details.truncated and not core.caller.remote:
+    if details.truncated:
         from webken.tools.search_results import as_markdown
 
-        path = str(core.session.resources.files.write("\n\n".join(map(as_markdown, found.searches)), ".md"))
+        path = core.save("\n\n".join(map(as_markdown, found.searches)))
     return rewritten(result, with_file_for_recall(result.parts, path), details)
 
 

@@ -4,6 +4,7 @@ import base64
 import os
 import re
 import ssl
+from functools import cached_property
 from pathlib import Path
 
 from webken.context import Context
@@ -39,22 +40,25 @@ _OF_ANOTHER_REPOSITORY = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJ
 
 class Git:
     def __init__(self, context: Context, repository: str, token: str) -> None:
-        settings = context.settings
-        self.remote = f"{settings.github_url.rstrip('/')}/{repository}.git"
-        self._repository = repository
+        self.remote = f"{context.settings.github_url.rstrip('/')}/{repository}.git"
+        self._context, self._repository, self._token = context, repository, token
+
+    @cached_property
+    def _environment(self) -> dict[str, str]:
+        """Made on first use, since it may write a file and most calls find their clone already there."""
         config = dict(_CONFIG)
-        if token:
-            login = base64.b64encode(f"x-access-token:{token}".encode()).decode()
+        if self._token:
+            login = base64.b64encode(f"x-access-token:{self._token}".encode()).decode()
             config[f"http.{self.remote}.extraHeader"] = f"Authorization: Basic {login}"
-        self._environment = {name: value for name, value in os.environ.items() if name not in _OF_ANOTHER_REPOSITORY}
-        self._environment |= _ENVIRONMENT
-        if settings.ca_file:
-            self._environment["GIT_SSL_CAINFO"] = str(context.files.write(_authorities(settings.ca_file), ".pem"))
+        environment = {name: value for name, value in os.environ.items() if name not in _OF_ANOTHER_REPOSITORY}
+        environment |= _ENVIRONMENT
+        if ca_file := self._context.settings.ca_file:
+            environment["GIT_SSL_CAINFO"] = str(self._context.files.write(_authorities(ca_file), ".pem"))
         # In the environment, where other users cannot see the token, and after the user's own entries there.
         first = int(os.environ.get("GIT_CONFIG_COUNT") or 0)
         for number, (key, value) in enumerate(config.items(), first):
-            self._environment |= {f"GIT_CONFIG_KEY_{number}": key, f"GIT_CONFIG_VALUE_{number}": value}
-        self._environment["GIT_CONFIG_COUNT"] = str(first + len(config))
+            environment |= {f"GIT_CONFIG_KEY_{number}": key, f"GIT_CONFIG_VALUE_{number}": value}
+        return environment | {"GIT_CONFIG_COUNT": str(first + len(config))}
 
     async def run(self, folder: Path, *arguments: str) -> bytes:
         done = await run_command(["git", *arguments], cwd=folder, env=self._environment, max_output=_LARGEST_OUTPUT)
