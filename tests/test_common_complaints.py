@@ -1,6 +1,8 @@
 """Ways in which other tools fail their users, where no test of one area covers them already."""
 
 import os
+import subprocess
+import sys
 import time
 
 from support.pages import article, cli, failure, manual
@@ -31,6 +33,23 @@ async def test_a_blocked_fetch_says_that_the_page_was_not_read_and_what_to_do(we
     assert (error.code, "was not read" in error.message) == ("blocked", True)
     assert "llms.txt" in error.remedy
     assert 'profile "chrome"' in error.remedy
+
+
+def test_a_blocked_fetch_opens_no_browsers_cookie_store(site, tmp_path):
+    stores = (".config/google-chrome/Default/Cookies", ".mozilla/firefox/a.default/cookies.sqlite")
+    for name in stores:
+        (tmp_path / name).parent.mkdir(parents=True)
+        (tmp_path / name).touch()
+    url = site.serve("/", Response("<title>Just a moment...</title><p>Wait", 403))
+    code = f"""import sys, webken
+WATCHED = ("open", "os.listdir", "os.scandir", "sqlite3.connect", "subprocess.Popen")
+sys.addaudithook(lambda event, arguments: event in WATCHED and print(event, arguments[:2]))
+webken.fetch({url!r}, allow=[{site.origin!r}])"""
+    environment = os.environ | {"HOME": str(tmp_path)}
+    done = subprocess.run([sys.executable, "-c", code], env=environment, capture_output=True, text=True)
+    assert "was not read" in done.stderr
+    assert "sqlite3.connect" in done.stdout, "the hook must see what is opened"
+    assert not any(word in done.stdout for word in ("google-chrome", ".mozilla", "subprocess.Popen"))
 
 
 async def test_one_deadline_covers_all_the_retries(web, site, monkeypatch):
