@@ -11,9 +11,9 @@ from labels import label_blocks
 from w3lib.encoding import html_to_unicode
 
 from webken.extract.html.blocks import Blocks
+from webken.extract.html.classifier import Inputs, inputs_of
 from webken.extract.html.features import features_of, terms_of
-from webken.extract.html.network import Inputs, inputs_of
-from webken.extract.html.page import read_page
+from webken.extract.html.parsing import read_page
 
 FEWEST_HOSTS = 6
 

@@ -16,7 +16,7 @@ import torch
 from torch.nn.functional import binary_cross_entropy, dropout
 
 from examples import Batch, Example, batch_of, common_terms, example_of, numbered_terms
-from webken.extract.html.network import ROUNDS, WEIGHTS, Network
+from webken.extract.html.classifier import ROUNDS, WEIGHTS, Network
 
 WIDTH, MEANING, MESSAGE = 64, 24, 7
 EPOCHS = 40

@@ -13,7 +13,7 @@ from webken.net.gate import Gate
 from webken.net.network import Network
 from webken.net.permissions import Permissions
 from webken.store.cache import Cache
-from webken.store.files import OutputFiles
+from webken.store.output_files import OutputFiles
 from webken.store.settings import Settings
 
 if TYPE_CHECKING:

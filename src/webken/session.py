@@ -15,7 +15,7 @@ from webken.net.deadline import Deadline
 from webken.net.network import Network
 from webken.net.permissions import Permissions
 from webken.store import paths
-from webken.store.files import OutputFiles
+from webken.store.output_files import OutputFiles
 from webken.store.settings_file import load_settings
 from webken.tools import find_tool
 from webken.tools.declaration import Tool

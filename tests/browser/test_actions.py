@@ -9,7 +9,7 @@ import pytest
 from support.pages import failure, quoted
 from support.site import Response, redirect
 from support.steps import go, picture_size, ref, step
-from webken.browsing.run import Run
+from webken.browsing.running_step import Run
 
 SIGNUP = """<h1>Create account</h1><form id=f><label>Name <input></label> <label>Password <input type=password></label>
 <label><input type=checkbox> Accept terms</label> <button>Sign up</button></form><p id=s></p>

@@ -26,7 +26,7 @@ def inventory(*lines):
 
 @pytest.fixture(autouse=True)
 def brisk(monkeypatch):
-    monkeypatch.setattr("webken.libraries.site.manners.POLITE_SECONDS", 0.01)
+    monkeypatch.setattr("webken.libraries.site.robots.POLITE_SECONDS", 0.01)
 
 
 @pytest.mark.parametrize("listing", ["links", "llms.txt", "sitemap.xml", "objects.inv"])

@@ -3,7 +3,7 @@ from pathlib import PurePosixPath as P
 import pytest
 
 from webken import Error
-from webken.policy.files import may_read_unasked
+from webken.policy.local_files import may_read_unasked
 from webken.policy.patterns import parse_pattern
 from webken.policy.redact import redact_url
 from webken.policy.targets import interpret, urls_in

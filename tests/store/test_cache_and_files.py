@@ -2,9 +2,9 @@ import os
 import subprocess
 import sys
 
-from webken.store import files
+from webken.store import output_files
 from webken.store.cache import Cache, clear_cache
-from webken.store.files import OutputFiles
+from webken.store.output_files import OutputFiles
 
 
 def test_the_oldest_entries_make_room(tmp_path):
@@ -41,7 +41,7 @@ def test_clearing_reaches_a_cache_that_is_open(tmp_path):
 
 
 def test_output_files_are_private_bounded_and_removed(tmp_path, monkeypatch):
-    monkeypatch.setattr(files, "MAX_FILES", 3)
+    monkeypatch.setattr(output_files, "MAX_FILES", 3)
     output = OutputFiles(tmp_path)
     written = [output.write(str(n), ".md") for n in range(5)]
     assert [path.exists() for path in written] == [False, False, True, True, True]
@@ -51,7 +51,7 @@ def test_output_files_are_private_bounded_and_removed(tmp_path, monkeypatch):
 
 
 def test_a_sweep_takes_a_crashed_sessions_files_and_leaves_a_live_ones(tmp_path):
-    code = "import os, sys, pathlib; from webken.store.files import OutputFiles"
+    code = "import os, sys, pathlib; from webken.store.output_files import OutputFiles"
     code += "; files = OutputFiles(pathlib.Path(sys.argv[1]))"
     crashed = subprocess.run(
         [sys.executable, "-c", code + "; files.write('x', '.md'); os.kill(os.getpid(), 9)", tmp_path]

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, NamedTuple
 from webken.browsing.actions.navigation import visit
 from webken.browsing.browser import Browser
 from webken.browsing.isolated.profile import IsolatedProfile
-from webken.browsing.run import Run
 from webken.browsing.runner import watched
+from webken.browsing.running_step import Run
 from webken.browsing.steps import Step
 from webken.model.errors import Error
 from webken.policy.urls import Url

@@ -10,7 +10,7 @@ from webken.browsing.browser import Browser
 from webken.browsing.diffs import changes
 from webken.browsing.logs import tally
 from webken.browsing.profile import CdpError
-from webken.browsing.run import Run
+from webken.browsing.running_step import Run
 from webken.browsing.snapshots import snapshot
 from webken.browsing.steps import Step
 from webken.browsing.tasks import spawn

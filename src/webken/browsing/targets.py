@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple, TypeVar
 
 from webken.browsing.frames import CHILD_PATIENCE, Frame
 from webken.browsing.profile import CdpError, Json
-from webken.browsing.run import Run
+from webken.browsing.running_step import Run
 from webken.browsing.snapshots import snapshot
 from webken.browsing.tab import Tab
 from webken.model.errors import Error

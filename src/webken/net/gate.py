@@ -13,7 +13,7 @@ from webken.net.deadline import Deadline
 from webken.net.network import Network, Route, Streams
 from webken.net.permissions import Permissions
 from webken.policy.decisions import Decision, Grant, decide
-from webken.policy.files import may_read_unasked
+from webken.policy.local_files import may_read_unasked
 from webken.policy.urls import Url, try_url
 from webken.store.settings import Settings
 

@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 from pathlib import Path
 
 from webken.model.caller import Capability
-from webken.net.sharing import SharedWork
+from webken.net.single_flight import SharedWork
 from webken.policy.decisions import Grant, Grants, Rules, seen_key
 from webken.policy.patterns import Patterns
 from webken.policy.preapproved import PREAPPROVED

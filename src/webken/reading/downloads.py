@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from msgspec import Struct, structs
 
 from webken.context import Context
-from webken.net.sharing import SharedWork
+from webken.net.single_flight import SharedWork
 from webken.policy.redact import is_signed
 from webken.policy.urls import Url, parse_url
 

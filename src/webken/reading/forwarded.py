@@ -7,8 +7,8 @@ from webken.model.document import Reading
 from webken.model.errors import Error
 from webken.net.own_server import call_own_server
 from webken.policy.urls import Url, parse_url
+from webken.reading.direct import read_page
 from webken.reading.options import ReadOptions
-from webken.reading.page import read_page
 
 _TRAVEL_SECONDS = 0.5
 

@@ -11,9 +11,9 @@ from webken.model.errors import Error
 from webken.policy.targets import interpret, urls_in
 from webken.policy.urls import Url, try_url
 from webken.reading.conversion import read_bytes
+from webken.reading.direct import read_page
 from webken.reading.hosted import fall_back, read_hosted, require_reader
 from webken.reading.options import ReadOptions
-from webken.reading.page import read_page
 from webken.reading.sites import read_site
 
 _DEFAULTS = ReadOptions()

@@ -13,7 +13,7 @@ from typing import TypeVar
 import msgspec
 
 from webken.store.database import Database, used_bytes
-from webken.store.files import SESSIONS_FOLDER
+from webken.store.output_files import SESSIONS_FOLDER
 
 T = TypeVar("T")
 _SCHEMA = "CREATE TABLE IF NOT EXISTS entries (key BLOB UNIQUE NOT NULL, checksum INTEGER, value BLOB NOT NULL);"

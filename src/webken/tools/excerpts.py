@@ -123,7 +123,7 @@ class _View:
 
     def answer(self, outline: Outline, query: str, start: int, stop: int) -> Excerpt:
         # Imported here, so that reading a page without a query never pays for ranking.
-        from webken.passages.searching import search
+        from webken.passages.document_search import search
         from webken.tools.answers import as_markdown, show_passages
 
         total = len(self.document.markdown)

@@ -151,7 +151,7 @@ def _passages(data: SearchData, pages: Mapping[str, Document], room: Budget) -> 
     if not pages:
         return []
     # Imported here, so that a plain search never pays for ranking.
-    from webken.passages.searching import search
+    from webken.passages.document_search import search
     from webken.tools.answers import show_passages
 
     read = [(number, source) for number, source in enumerate(data.sources, 1) if source.url in pages]

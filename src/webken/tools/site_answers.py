@@ -1,7 +1,7 @@
 """Showing what a documentation site's index answered."""
 
-from webken.libraries.site.asking import SiteAnswer
 from webken.libraries.site.data import SiteData
+from webken.libraries.site.lookup import SiteAnswer
 from webken.model.result import Budget, Part
 from webken.model.text import Call, Quote, Speller
 from webken.passages.ranking import Ranking

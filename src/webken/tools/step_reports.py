@@ -5,7 +5,7 @@ from typing import NamedTuple
 import msgspec
 
 from webken.browsing.actions import ACTIONS
-from webken.browsing.run import Run
+from webken.browsing.running_step import Run
 from webken.browsing.secrets import Secrets
 from webken.browsing.steps import StepRecord
 from webken.context import Context

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from webken.browsing.actions import check, forms, housekeeping, navigation, pointer, reading, screenshots, scripts
 from webken.browsing.profile import Effect
-from webken.browsing.run import Run
+from webken.browsing.running_step import Run
 
 
 class Action(NamedTuple):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from webken.browsing.actions.navigation import some_tab, visit
 from webken.browsing.logs import Entry
-from webken.browsing.run import Run
+from webken.browsing.running_step import Run
 from webken.browsing.tab import Tab
 from webken.model.errors import Error
 from webken.model.text import shorten

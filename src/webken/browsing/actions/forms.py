@@ -6,7 +6,7 @@ import json
 from webken.browsing.actions.pointer import click_on
 from webken.browsing.keys import Key, key_events, key_named, presses
 from webken.browsing.profile import Json
-from webken.browsing.run import Run
+from webken.browsing.running_step import Run
 from webken.browsing.tab import Tab
 from webken.browsing.targets import NotReady, Target, aim, locate, look, patiently, unready
 from webken.model.errors import Error

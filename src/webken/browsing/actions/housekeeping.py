@@ -5,7 +5,7 @@ import json
 from webken.browsing.actions.navigation import visit
 from webken.browsing.logs import Kind, tally
 from webken.browsing.profile import CdpError, Json
-from webken.browsing.run import Run
+from webken.browsing.running_step import Run
 from webken.browsing.steps import Cookie
 from webken.browsing.tab import Tab
 from webken.model.errors import Error

@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import partial
 
 from webken.browsing.profile import CdpError
-from webken.browsing.run import Run
+from webken.browsing.running_step import Run
 from webken.browsing.tab import Tab
 from webken.browsing.traffic import REFUSALS
 from webken.model.errors import Error

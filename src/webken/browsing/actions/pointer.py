@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 from webken.browsing.profile import CdpError, Json
-from webken.browsing.run import Run
+from webken.browsing.running_step import Run
 from webken.browsing.tab import Tab
 from webken.browsing.targets import (
     TARGET_SECONDS,

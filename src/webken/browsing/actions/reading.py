@@ -2,7 +2,7 @@
 
 from unicodedata import normalize
 
-from webken.browsing.run import Run
+from webken.browsing.running_step import Run
 from webken.browsing.snapshots import snapshot
 from webken.browsing.targets import NotReady, patiently, scope, search
 from webken.model.errors import Error

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from webken.browsing.frames import Frame
 from webken.browsing.profile import CdpError, Json
-from webken.browsing.run import Run
+from webken.browsing.running_step import Run
 from webken.browsing.tab import Tab
 from webken.browsing.targets import Target, scope, unready
 from webken.model.errors import Error

@@ -5,7 +5,7 @@ import json
 from functools import partial
 
 from webken.browsing.profile import CdpError, Json
-from webken.browsing.run import Run
+from webken.browsing.running_step import Run
 from webken.browsing.tab import Tab
 from webken.extract.decoding import load_json
 from webken.model.errors import Error

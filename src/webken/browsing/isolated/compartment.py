@@ -14,7 +14,7 @@ from webken.browsing.profile import CdpError, Json, Listener
 from webken.browsing.tasks import spawn
 from webken.net.egress import EgressProxy
 from webken.policy.urls import try_url
-from webken.store.files import OutputFiles
+from webken.store.output_files import OutputFiles
 
 _UNREAD_KINDS = ("Image", "Media", "Font")
 _LOADS_BETWEEN_SWEEPS = 25

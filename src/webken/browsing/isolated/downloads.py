@@ -8,7 +8,7 @@ from itertools import count
 from pathlib import Path
 
 from webken.browsing.profile import Json, Listener
-from webken.store.files import MAX_BYTES, MAX_FILES, OutputFiles
+from webken.store.output_files import MAX_BYTES, MAX_FILES, OutputFiles
 
 
 class Downloads:

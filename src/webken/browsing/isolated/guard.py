@@ -10,7 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
-from webken.browsing.isolated.files import may_load
+from webken.browsing.isolated.file_pages import may_load
 from webken.model.caller import Capability
 from webken.model.errors import Error
 from webken.net.gate import Gate

@@ -6,7 +6,7 @@ page.py tidies the tree, blocks.py cuts it up, main_content.py chooses among the
 from webken.extract.html.blocks import Blocks
 from webken.extract.html.headings import unlist_sections
 from webken.extract.html.obstacles import find_obstacle
-from webken.extract.html.page import read_page
+from webken.extract.html.parsing import read_page
 from webken.extract.html.receipt import Receipt
 from webken.extract.html.writer import Writer
 from webken.model.document import Document

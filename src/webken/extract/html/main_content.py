@@ -1,9 +1,9 @@
 """Find a page's main content. NumPy is imported from here down, so a whole-page conversion never loads it."""
 
 from webken.extract.html.blocks import Block, Blocks
+from webken.extract.html.classifier import shipped_model
 from webken.extract.html.features import features_of
 from webken.extract.html.metadata import Metadata
-from webken.extract.html.network import shipped_model
 from webken.extract.html.pruning import prune
 from webken.extract.html.selection import choose
 

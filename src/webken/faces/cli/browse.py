@@ -10,7 +10,7 @@ from typing import Any, BinaryIO
 import click
 
 from webken.faces.cli import terminal
-from webken.faces.cli.calling import command_line_caller, json_option, run_tool, show_result, tool_options
+from webken.faces.cli.tool_calls import command_line_caller, json_option, run_tool, show_result, tool_options
 from webken.model.errors import Error
 from webken.model.result import Result
 from webken.tools.browser import TOOL, BrowserData

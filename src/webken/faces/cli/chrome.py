@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from webken.browsing.chrome import installing
-from webken.browsing.chrome.checking import check_links
+from webken.browsing.chrome.diagnosis import check_links
 from webken.faces.cli import terminal
 
 

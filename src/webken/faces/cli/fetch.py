@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from webken.faces.cli import terminal
-from webken.faces.cli.calling import command_line_caller, json_option, run_tool, show_result, tool_options
+from webken.faces.cli.tool_calls import command_line_caller, json_option, run_tool, show_result, tool_options
 from webken.model.result import Result
 from webken.model.text import Quote
 from webken.tools.fetch import TOOL, FetchData

@@ -15,7 +15,7 @@ from webken.net import refusals
 from webken.net.permissions import Permissions
 from webken.policy.addresses import reach_of_host
 from webken.policy.decisions import Decision, Grant, decide
-from webken.policy.files import may_read_unasked
+from webken.policy.local_files import may_read_unasked
 from webken.policy.patterns import parse_pattern
 from webken.policy.preapproved import PREAPPROVED
 from webken.policy.targets import interpret

@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from webken.extract.decoding import decode
-from webken.faces.cli.calling import command_line_caller, json_option, run_tool, show_result, tool_options
+from webken.faces.cli.tool_calls import command_line_caller, json_option, run_tool, show_result, tool_options
 from webken.model.text import spell_as_tool_call
 from webken.tools import TOOL_NAMES, find_tool
 

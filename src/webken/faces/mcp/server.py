@@ -12,7 +12,7 @@ from mcp.server.context import ServerRequestContext
 from mcp.server.lowlevel import Server
 
 from webken import __version__
-from webken.faces.mcp.asking import Calls
+from webken.faces.mcp.elicitation import Calls
 from webken.faces.offering import Offer, find_offer, research_skill
 from webken.model.caller import Caller
 from webken.model.errors import Error

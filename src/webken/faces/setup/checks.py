@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from webken.browsing.chrome import installing
-from webken.browsing.chrome.checking import check_links
+from webken.browsing.chrome.diagnosis import check_links
 from webken.browsing.isolated.discovery import find_browser
 from webken.extract import convert
 from webken.faces.offering import check_disabled_tools
@@ -16,11 +16,11 @@ from webken.libraries.context7 import find_libraries
 from webken.model.errors import Error
 from webken.net.tls import trusting
 from webken.policy.urls import parse_url
+from webken.reading.direct import read_page
 from webken.reading.options import ReadOptions
-from webken.reading.page import read_page
 from webken.reading.sites.declining import Declined
 from webken.reading.sites.github.api import open_api
-from webken.searching.asking import try_provider
+from webken.searching.fallback import try_provider
 from webken.searching.provider import Provider
 from webken.searching.providers import providers_in_use
 from webken.session import Session

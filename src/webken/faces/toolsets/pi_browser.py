@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta
 
-from webken.faces.toolsets.adapting import FULL_REPLY, Core, OldArgs, adapter
+from webken.faces.toolsets.old_tools import FULL_REPLY, Core, OldArgs, adapter
 from webken.model.errors import Error
 from webken.model.result import Result
 from webken.model.text import Call

@@ -7,7 +7,7 @@ import msgspec
 from msgspec import Meta
 
 from webken.browsing.steps import Action
-from webken.faces.toolsets.adapting import (
+from webken.faces.toolsets.old_tools import (
     FULL_REPLY,
     Core,
     OldArgs,

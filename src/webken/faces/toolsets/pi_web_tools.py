@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from msgspec import Meta
 
-from webken.faces.toolsets.adapting import Core, OldArgs, Section, adapter, renamed, rewritten
+from webken.faces.toolsets.old_tools import Core, OldArgs, Section, adapter, renamed, rewritten
 from webken.model.result import Result
 from webken.model.text import Call
 from webken.tools.declaration import MaxChars, Offset

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 import msgspec
 from msgspec import Meta, Struct
 
-from webken.faces.toolsets.adapting import (
+from webken.faces.toolsets.old_tools import (
     FULL_REPLY,
     Core,
     OldArgs,

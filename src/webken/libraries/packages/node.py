@@ -6,7 +6,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from webken.libraries.entries import Package
-from webken.libraries.packages.files import first_site, read_as, read_text
+from webken.libraries.packages.project_files import first_site, read_as, read_text
 
 
 class _Repository(Struct):

@@ -8,7 +8,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from webken.libraries.entries import Package
-from webken.libraries.packages.files import first_site, is_repository, read_as, read_text
+from webken.libraries.packages.project_files import first_site, is_repository, read_as, read_text
 
 _LOCKS = ("uv.lock", "poetry.lock", "pdm.lock", "pylock.toml")
 _PIN = re.compile(r"^([\w.-]+)(?:\[[^\]\n]*\])? *===? *([\w.+!-]+)(?!\S*\*)", re.MULTILINE)

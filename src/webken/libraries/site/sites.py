@@ -4,7 +4,7 @@ import asyncio
 from collections import defaultdict
 
 from webken.libraries.site.catalog import Catalog
-from webken.libraries.site.manners import Pace
+from webken.libraries.site.robots import Pace
 from webken.store.folders import database_path
 from webken.store.settings import Settings
 

@@ -105,7 +105,7 @@ class _Lookup:
 
     async def at_site(self, address: str) -> Reply[DocsData]:
         # Imported here, so that asking Context7 never loads the crawler.
-        from webken.libraries.site.asking import ask_site
+        from webken.libraries.site.lookup import ask_site
         from webken.reading.reader import locate
         from webken.tools.answers import as_markdown
         from webken.tools.site_answers import show_site

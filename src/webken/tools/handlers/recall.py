@@ -8,9 +8,9 @@ from webken.model.document import Document
 from webken.model.errors import Error
 from webken.model.result import Budget, Part, Reply
 from webken.model.text import Call, Quote, printable, shorten
+from webken.passages.document_search import search
 from webken.passages.queries import parse_query
 from webken.passages.ranking import Ranking, rank
-from webken.passages.searching import search
 from webken.policy.redact import redact_url
 from webken.policy.urls import Url, try_url
 from webken.store.history import History, Record

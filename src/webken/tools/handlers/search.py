@@ -11,7 +11,7 @@ from webken.model.errors import Error
 from webken.model.result import DEFAULT_CHARS, Reply
 from webken.model.text import Call, printable, shorten
 from webken.policy.redact import redact_url
-from webken.searching.asking import search
+from webken.searching.fallback import search
 from webken.searching.findings import Search, Source
 from webken.searching.providers import providers_in_use
 from webken.searching.request import Request, parse_domains, parse_freshness

@@ -14,7 +14,7 @@ from webken.context import Context
 from webken.model.errors import Error
 from webken.reading.sites.github.git import Git
 from webken.reading.sites.github.trees import Entry, Revision
-from webken.store.files import KEPT_SECONDS
+from webken.store.output_files import KEPT_SECONDS
 from webken.store.paths import make_private_folder
 
 _MARK = ".webken"

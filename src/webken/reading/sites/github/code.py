@@ -17,8 +17,8 @@ from webken.reading.options import ReadOptions
 from webken.reading.sites.declining import Declined
 from webken.reading.sites.github.addresses import Address
 from webken.reading.sites.github.api import Api, Missing, open_api
+from webken.reading.sites.github.blobs import as_document, read_file
 from webken.reading.sites.github.clones import Clones, Refs, list_refs
-from webken.reading.sites.github.files import as_document, read_file
 from webken.reading.sites.github.git import Git
 from webken.reading.sites.github.trees import Entry, Revision, inside, readme_among, show_tree, split_ref
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from webken.context import Context
 from webken.libraries.site.catalog import MOST_PAGES, Facts
 from webken.libraries.site.listings import Symbol, inventory_version, markdown_links, read_inventory, read_sitemap
-from webken.libraries.site.manners import Pace, Robots
+from webken.libraries.site.robots import Pace, Robots
 from webken.libraries.site.scope import Link, folder_of, is_under, page_at
 from webken.model.errors import Error
 from webken.model.text import Call

@@ -8,13 +8,13 @@ from dataclasses import dataclass, field
 
 from webken.context import Context
 from webken.libraries.site.catalog import Page
-from webken.libraries.site.crawling import Crawler, may_keep
+from webken.libraries.site.crawler import Crawler, may_keep
 from webken.libraries.site.data import SitePage
-from webken.libraries.site.likelihood import Frontier
 from webken.libraries.site.listings import Symbol
+from webken.libraries.site.page_priority import Frontier
 from webken.libraries.site.scope import Link, folder_of
 from webken.libraries.site.sites import Sites
-from webken.libraries.site.surveying import Survey, survey
+from webken.libraries.site.survey import Survey, survey
 from webken.libraries.site.symbols import definitions_of
 from webken.model.errors import Error
 from webken.model.text import Call

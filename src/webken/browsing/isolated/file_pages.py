@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from pathlib import Path
 
-from webken.policy.files import may_read_unasked
+from webken.policy.local_files import may_read_unasked
 
 _ASSETS = ("Stylesheet", "Script", "Image", "Font", "Media")
 

@@ -7,11 +7,11 @@ from functools import cached_property
 
 from webken.context import Context
 from webken.libraries.site.catalog import Catalog, Facts, Page
-from webken.libraries.site.converting import convert_page
-from webken.libraries.site.likelihood import Frontier
-from webken.libraries.site.manners import Pace, Robots
+from webken.libraries.site.page_priority import Frontier
+from webken.libraries.site.page_rows import convert_page
+from webken.libraries.site.robots import Pace, Robots
 from webken.libraries.site.scope import Link, page_at, page_key
-from webken.libraries.site.surveying import ACCEPT
+from webken.libraries.site.survey import ACCEPT
 from webken.model.errors import Error
 from webken.net.response import Response
 from webken.policy.urls import parse_url
