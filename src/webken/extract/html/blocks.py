@@ -10,6 +10,7 @@ from webken.extract.html.tables import holds_data
 _WHOLE_CANDIDATES = frozenset({"pre", "table", "nav", "ul"})
 _FEWEST_MENU_LINKS = 6
 _LONGEST_MENU_LINK = 40
+_MENU_LINKED_SHARE = 0.85
 
 
 class Block(NamedTuple):
@@ -74,7 +75,8 @@ class Blocks:
                         continue
                     heading, lists_open = self._heading, self._lists_open
                     self._heading = HEADINGS.get(tag, heading)
-                    self._lists_open += tag == "ul"
+                    if tag == "ul":
+                        self._lists_open += 1
                     self._visit(child, number, in_link, depth + 1)
                     if nodes:
                         self._close_block()
@@ -88,7 +90,8 @@ class Blocks:
                 elif tag == "img":
                     self.images.append((child, len(self.blocks), bool(nodes)))
                 elif tag == "input":
-                    self.fields += [len(self.blocks)] * (child.attr("type") != "hidden")
+                    if child.attr("type") != "hidden":
+                        self.fields.append(len(self.blocks))
                 else:
                     self._visit(child, number, in_link, depth + 1)
 
@@ -114,7 +117,7 @@ class Blocks:
             return False
         text = spaced_text(element)
         linked = len(" ".join(" ".join([link.text for link in links]).split()))
-        if may_be_menu and (linked < 0.85 * len(text) or linked > _LONGEST_MENU_LINK * len(links)):
+        if may_be_menu and (linked < _MENU_LINKED_SHARE * len(text) or linked > _LONGEST_MENU_LINK * len(links)):
             return False
         if text:
             href = (links[-1].attr("href") or "") if links else ""

@@ -45,6 +45,7 @@ def inputs_of(features: Features) -> Inputs:
     regions = features.regions
     count = len(features.words)
     here = np.arange(count)
+    zeros = np.zeros_like(here)
     parent = regions.parents[regions.leaves]
     second = regions.parents[parent]
     third = regions.parents[second]
@@ -54,8 +55,8 @@ def inputs_of(features: Features) -> Inputs:
     sizes = np.bincount(features.templates)
     template_end = sizes.cumsum()[features.templates]
     runs = [
-        (0 * here, 0 * here + count),
-        (0 * here, here),
+        (zeros, zeros + count),
+        (zeros, here),
         *((regions.starts[region], regions.ends[region]) for region in (parent, second, third)),
         (np.maximum(here - 6, 0), here),
         (here + 1, np.minimum(here + 7, count)),
@@ -67,7 +68,7 @@ def inputs_of(features: Features) -> Inputs:
         words=features.words[:, None],
         parent_regions=regions.parents,
         leaf_regions=regions.leaves,
-        page_regions=0 * here,
+        page_regions=zeros,
         peer_blocks=np.stack((np.maximum(here - 1, 0), np.minimum(here + 1, count - 1), heading), axis=1),
         template_order_blocks=np.argsort(features.templates, kind="stable"),
         start_blocks=np.stack([start for start, _ in runs], axis=1),

@@ -17,7 +17,7 @@ _LINE_HOLDERS = (
 )
 _LINE_TAGS = frozenset({"div", "p", "tr", "li", "pre"})
 _LINE_CLASSES = frozenset({"line", "code-line", "token-line", "ec-line", "cm-line", "giallo-l", "highlight-line"})
-_NEEDS_CARE = (
+_MORE_THAN_COLOURS = (
     "br, div, p, tr, li, pre, button, [class*=line], [class*=gutter], .ln, .lnt, .giallo-l, .select-none, [data-line],"
     " [style*=user-select], [class*=copy], [class*=popup]"
 )
@@ -50,7 +50,7 @@ def plain_code_blocks(body: Element) -> None:
         if block in nested:
             continue
         nested.update(block.iter_elements("pre"))
-        code = _as_copied(block) if block.select_one(_NEEDS_CARE) else block.text
+        code = _as_copied(block) if block.select_one(_MORE_THAN_COLOURS) else block.text
         if _is_gutter_column(block, code):
             block.extract()
             continue
@@ -117,9 +117,10 @@ def _copy(element: Element, parts: list[str], depth: int) -> None:
         elif isinstance(child, Element):
             tag, classes = child.tag, child.attr("class") or ""
             if tag == "br":
-                parts += ["\n"] * (not line_just_ended)
+                if not line_just_ended:
+                    parts.append("\n")
                 line_just_ended = False
-            elif tag != "button" and not _is_furniture(child, classes):
+            elif tag != "button" and not _is_gutter_or_tool(child, classes):
                 is_line = not _LINE_CLASSES.isdisjoint(classes.split()) or child.attr("data-line") is not None
                 start = len(parts)
                 if depth > DEEPEST:
@@ -130,11 +131,12 @@ def _copy(element: Element, parts: list[str], depth: int) -> None:
                     _mark_change(classes, parts, start)
                 is_empty_line = len(parts) == start and (is_line or tag in ("tr", "li"))
                 ends = is_empty_line or ((is_line or tag in _LINE_TAGS) and bool(parts) and parts[-1][-1:] != "\n")
-                parts += ["\n"] * ends
+                if ends:
+                    parts.append("\n")
                 line_just_ended = ends and tag not in _LINE_TAGS
 
 
-def _is_furniture(element: Element, classes: str) -> bool:
+def _is_gutter_or_tool(element: Element, classes: str) -> bool:
     if _GUTTER.search(f"{classes} {element.attr('style') or ''}") and _NUMBERS.fullmatch(text := element.text):
         return not text.isspace() or element.tag == "td"
     return bool(_TOOL.search(classes)) and ("popup" in classes or _is_tool(element))
@@ -194,7 +196,7 @@ def _remove_tools(block: Element) -> str:
         ):
             break
         others = [node for node in wrapper if node != inner and isinstance(node, Element | Text) and node.text.strip()]
-        if not all(isinstance(node, Element) and _is_trim(node) for node in others):
+        if not all(isinstance(node, Element) and _may_be_caption(node) for node in others):
             break
         for other in others:
             for text in [node for node in other.descendants if isinstance(node, Text)]:
@@ -202,22 +204,15 @@ def _remove_tools(block: Element) -> str:
                 owner = parent_element(text)
                 if owner is None or owner.closest("[role=tab], label, summary"):
                     continue
-                if (
-                    label in KNOWN
-                    or _NUMBERS.fullmatch(label)
-                    or owner.closest("button, [class*=copy]")
-                    in [
-                        other,
-                        *other.iter_elements(),
-                    ]
-                ):
+                is_copy_button = owner.closest("button, [class*=copy]") in [other, *other.iter_elements()]
+                if label in KNOWN or _NUMBERS.fullmatch(label) or is_copy_button:
                     language = label if label in KNOWN else language
                     text.data = " "
         inner = wrapper
     return language
 
 
-def _is_trim(element: Element) -> bool:
+def _may_be_caption(element: Element) -> bool:
     if element.tag in BLOCKS and element.tag not in ("div", "td", "figcaption", "header"):
         return False
     if element.select_one("pre, h1, h2, h3, h4, h5, h6"):

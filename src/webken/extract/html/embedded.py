@@ -9,9 +9,9 @@ from turbohtml import Document, Element, Text
 
 from webken.extract.html.elements import holds_at_most, one_line
 
-_NAMES = ("sr-only", "visually-hidden", "material-icons", "material-symbols-outlined")
+_NAMING_CLASSES = ("sr-only", "visually-hidden", "material-icons", "material-symbols-outlined")
 """Classes of elements whose text is an icon's name."""
-_ICONS = f"td :is(svg, i, [role=img], {', '.join(f'.{name}' for name in _NAMES)})"
+_ICONS = f"td :is(svg, i, [role=img], {', '.join(f'.{name}' for name in _NAMING_CLASSES)})"
 _TICK_OR_CROSS = re.compile(r"\b(?:fa|bi|lucide|feather|octicon|icon)-(?:circle-)?(?:(check)|x|xmark|times)\b")
 _LONGEST_ICON_NAME = 40
 _MOST_FRAMES = 10
@@ -33,15 +33,20 @@ def name_icons(body: Element) -> None:
 
 def _name_of(icon: Element, text: str) -> str:
     if text:
-        return text if icon.tag == "svg" or any(map(icon.has_class, _NAMES)) else ""
-    sign = _TICK_OR_CROSS.search(icon.attr("class") or "")
-    return one_line(icon.attr("aria-label") or icon.attr("title") or "") or (sign and "✗✓"[bool(sign[1])]) or ""
+        return text if icon.tag == "svg" or any(map(icon.has_class, _NAMING_CLASSES)) else ""
+    if label := one_line(icon.attr("aria-label") or icon.attr("title") or ""):
+        return label
+    if sign := _TICK_OR_CROSS.search(icon.attr("class") or ""):
+        return "✓" if sign[1] else "✗"
+    return ""
 
 
 def _show(icon: Element, name: str) -> None:
     if 0 < len(name) <= _LONGEST_ICON_NAME:
         attributes = {key: value for key in ("style", "hidden") if (value := icon.attr(key)) is not None}
-        attributes["class"] = " ".join(word for word in (icon.attr("class") or "").split() if word not in _NAMES)
+        attributes["class"] = " ".join(
+            word for word in (icon.attr("class") or "").split() if word not in _NAMING_CLASSES
+        )
         icon.replace_with(Element("span", attributes, [Text(name)]))
 
 

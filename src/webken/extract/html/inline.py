@@ -75,15 +75,19 @@ class Line:
     def add_code(self, text: str) -> None:
         text = self.clean(text).replace("\xa0", " ").replace("\u200b", "")
         code = " ".join(text.split()) if "\n" in text else text.strip()
-        self.pieces += [" "] * text[:1].isspace()
+        if text[:1].isspace():
+            self.pieces.append(" ")
         if code:
             self.add_markdown(_Code(code))
-        self.pieces += [" "] * text[-1:].isspace()
+        if text[-1:].isspace():
+            self.pieces.append(" ")
 
     def add_tex(self, tex: str, delimiter: str) -> None:
         tex = _MARKUP_IN_TEX.sub(r"\g<0> ", " ".join(self.clean(tex).replace("`", "'").split()))
+        if tex.endswith(("\\", "<")):
+            tex += " "
         if tex:
-            self.add_markdown(delimiter + tex + " " * tex.endswith(("\\", "<")) + delimiter)
+            self.add_markdown(delimiter + tex + delimiter)
 
     def add_image(self, description: str, target: str) -> None:
         plain = re.sub(r"[\\`*\[\]<]|&(?=#?\w+;)", r"\\\g<0>", " ".join(self.clean(description).split()))

@@ -19,7 +19,7 @@ class _Container:
 class Output:
     def __init__(self) -> None:
         self.length = 0
-        self.waiting: list[str] = []
+        self.pending_names: list[str] = []
         """Names for the next block."""
         self.anchors: list[Anchor] = []
         self.joined = False
@@ -46,7 +46,7 @@ class Output:
         self._containers.pop()
 
     def add(self, block: str) -> int:
-        """Write a block and give it the waiting names. Returns the offset of its first line."""
+        """Write a block and give it the pending names. Returns the offset of its first line."""
         gap = "\n" if self.joined else "\n\n"
         if self._containers:
             if not self.joined:
@@ -68,19 +68,19 @@ class Output:
         self._parts.append(block)
         self.length += len(block)
         self.joined = self.wants_rule = False
-        if self.waiting:
+        if self.pending_names:
             # The innermost name first, and one that a person chose before one that a tool made up.
-            self.waiting.reverse()
-            for name in sorted(self.waiting, key=lambda name: bool(_GENERATED.match(name))):
+            self.pending_names.reverse()
+            for name in sorted(self.pending_names, key=lambda name: bool(_GENERATED.match(name))):
                 self.name(name, start)
-            self.waiting.clear()
+            self.pending_names.clear()
         return start
 
     def add_lines(self, lines: list[str], names: list[list[str]]) -> None:
         """Write one block whose lines each have names of their own."""
         for number, (line, line_names) in enumerate(zip(lines, names, strict=True)):
             self.joined |= number > 0
-            self.waiting += line_names
+            self.pending_names += line_names
             self.add(line)
 
     def end_here(self, numbers: list[int]) -> None:

@@ -21,14 +21,14 @@ _UNSCRIPTED_FRAME = re.compile(r"<noscript>\s*<iframe[^<>]*+>(?!\s*</iframe)")
 _LONGEST_TEXT_AROUND_FRAMES = 200
 
 
-class Page(NamedTuple):
+class ParsedPage(NamedTuple):
     body: Element
     metadata: Metadata
     hidden: int
     """How many hidden passages were removed."""
 
 
-def read_page(text: str, url: str | None) -> Page:
+def read_page(text: str, url: str | None) -> ParsedPage:
     document = turbohtml.parse(
         _UNSCRIPTED_FRAME.sub("<noscript>", text), positions=False, allow_declarative_shadow_roots=False
     )
@@ -42,12 +42,13 @@ def read_page(text: str, url: str | None) -> Page:
     plain_editors(body)
     frames = link_frames(document, body)
     hidden = remove_unseen(document, body)
-    for frame in frames if not holds_at_most(body, _LONGEST_TEXT_AROUND_FRAMES) else ():
-        frame.extract()
+    if not holds_at_most(body, _LONGEST_TEXT_AROUND_FRAMES):
+        for frame in frames:
+            frame.extract()
     for paragraph in body.select("span[data-as=p]"):
         paragraph.tag = "p"
     plain_headings(body)
     plain_code_blocks(body)
     mark_formulas_in_prose(body)
     pair_footnotes(body)
-    return Page(body, metadata, hidden)
+    return ParsedPage(body, metadata, hidden)

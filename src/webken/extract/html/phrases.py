@@ -64,7 +64,7 @@ class PhraseWriter:
                     if (label := child.attr(NOTE)) and _LABEL.fullmatch(label) and self._place == "paragraph":
                         self._prefix = f"[^{label}]: "
                 if name := child.attr("id"):
-                    self.output.waiting.append(name)
+                    self.output.pending_names.append(name)
                 method = self._methods.get(tag)
                 if depth > DEEPEST:
                     line.add_text(" ".join(child.strings))
@@ -115,7 +115,7 @@ class PhraseWriter:
 
     def _anchor(self, element: Element, depth: int) -> None:
         if name := element.attr("name"):
-            self.output.waiting.append(name)
+            self.output.pending_names.append(name)
         href = element.attr("href") or ""
         if "#" in href:
             if (label := element.attr(MARK)) and _LABEL.fullmatch(label):
@@ -146,7 +146,7 @@ class PhraseWriter:
         if name := unquote(href.partition("#")[2]):
             before = previous_element(link)
             if self._place == "heading":
-                self.output.waiting.append(name)
+                self.output.pending_names.append(name)
             elif before and before.tag in HEADINGS and self._last_heading == self.output.last_start:
                 self.output.name(name, self._last_heading)
         return (
@@ -165,7 +165,7 @@ class PhraseWriter:
         element.remove("a.headerlink, a.anchor, .viewcode-link")
         for part in element.iter_elements():
             if name := part.attr("id"):
-                self.output.waiting.append(name)
+                self.output.pending_names.append(name)
         for line_break in list(element.iter_elements("br")):
             line_break.replace_with(Text("\n"))
         start, text = len(self.line.pieces), element.text
@@ -200,7 +200,7 @@ class PhraseWriter:
         if is_display:
             self._end_line()
 
-    def _raised(self, element: Element, depth: int) -> None:
+    def _superscript(self, element: Element, depth: int) -> None:
         text = element.text.strip()
         is_power = re.fullmatch(r"[-−+]?\d+|[a-z]|\w+[-−+]\w+", text) and not element.select_one("a")
         if is_power and self.line.pieces and self.line.pieces[-1][-1:] not in " .,":
@@ -208,7 +208,7 @@ class PhraseWriter:
         else:
             self._children(element, depth)
 
-    def _lowered(self, element: Element, depth: int) -> None:
+    def _subscript(self, element: Element, depth: int) -> None:
         """Marked only where running on would say something else: `1010_2` and `x_(i+1)`, but `H2O`."""
         text, before = element.text.strip(), self.line.pieces[-1][-1:] if self.line.pieces else ""
         if before.isdigit() and text.isdigit():
@@ -248,6 +248,6 @@ _METHODS: Methods = {
     "img": PhraseWriter._image,
     "input": PhraseWriter._field,
     "math": PhraseWriter._formula,
-    "sub": PhraseWriter._lowered,
-    "sup": PhraseWriter._raised,
+    "sub": PhraseWriter._subscript,
+    "sup": PhraseWriter._superscript,
 }

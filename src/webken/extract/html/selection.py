@@ -13,7 +13,7 @@ from webken.extract.html.blocks import Blocks
 from webken.extract.html.elements import LISTS
 from webken.extract.html.features import Features, Floats, Name
 from webken.extract.html.footnotes import MARK, NOTE
-from webken.extract.html.parts import is_author, is_declared_frame, is_frame, is_main, is_quotation
+from webken.extract.html.parts import is_author, is_boilerplate, is_declared_boilerplate, is_main, is_quotation
 
 Flags = NDArray[np.bool_]
 
@@ -82,17 +82,17 @@ class _Choice:
         return inside
 
     @cached_property
-    def _in_frame(self) -> Flags:
-        return self._framed(is_frame)
+    def _is_boilerplate(self) -> Flags:
+        return self._named_as(is_boilerplate)
 
-    def _framed(self, test: Callable[[Name], bool]) -> Flags:
+    def _named_as(self, test: Callable[[Name], bool]) -> Flags:
         """Blocks that the markup calls navigation, a footer and so on. A wrapper of the content is not believed."""
         regions = self._regions_named(test)
         kept_words = self._by_region(self.words * self.kept)
         return self._blocks_in(regions[kept_words[regions] <= kept_words[0] / 2])
 
     @cached_property
-    def _home(self) -> slice:
+    def _content_span(self) -> slice:
         """The blocks of the smallest region that holds most of what is kept, or of the landmark around that."""
         kept_words = self._by_region(self.words * self.kept)
         holds_most = kept_words > 0.8 * kept_words[0]
@@ -109,31 +109,31 @@ class _Choice:
     def keep_small_page(self) -> None:
         """With a handful of blocks there is little to judge by and little to save."""
         if len(self.kept) <= _SMALL_PAGE_BLOCKS:
-            self.kept |= ~self._in_frame
+            self.kept |= ~self._is_boilerplate
 
     def keep_index(self) -> None:
         """Where lists of links outweigh the text around them, they are what the page is for."""
-        home = self._home
-        is_list = np.array([tag in ("ul", "li", "table") for tag in self.tags[home]]) & self.is_link[home]
-        if not (is_list & ~self.kept[home]).any():
+        content = self._content_span
+        is_list = np.array([tag in ("ul", "li", "table") for tag in self.tags[content]]) & self.is_link[content]
+        if not (is_list & ~self.kept[content]).any():
             return
-        lists = is_list & ~self._in_frame[home]
-        words = self.words[home]
-        if words[lists].sum() > words[~lists & ~self._in_frame[home]].sum():
-            self.kept[home] |= lists
+        lists = is_list & ~self._is_boilerplate[content]
+        words = self.words[content]
+        if words[lists].sum() > words[~lists & ~self._is_boilerplate[content]].sum():
+            self.kept[content] |= lists
 
     def keep_reference_whole(self) -> None:
         """In a manual, a line that looks like boilerplate is a parameter or a cross-reference."""
         code = self._code_in_kept()
         if code < 3:
             return
-        home = self._home
-        is_code = np.array([tag in ("pre", "dt") for tag in self.tags[home]])
-        is_prose = ~self._in_frame[home] & ~self.is_link[home] & ~is_code
-        words = self.words[home]
+        content = self._content_span
+        is_code = np.array([tag in ("pre", "dt") for tag in self.tags[content]])
+        is_prose = ~self._is_boilerplate[content] & ~self.is_link[content] & ~is_code
+        words = self.words[content]
         share = _API_KEPT_SHARE if code > _API_CODE_A_BLOCK * len(words) else _REFERENCE_KEPT_SHARE
-        if words[is_prose & self.kept[home]].sum() >= share * words[is_prose].sum():
-            self.kept[home] |= ~self._in_frame[home] | [tag == "pre" for tag in self.tags[home]]
+        if words[is_prose & self.kept[content]].sum() >= share * words[is_prose].sum():
+            self.kept[content] |= ~self._is_boilerplate[content] | [tag == "pre" for tag in self.tags[content]]
 
     def _code_in_kept(self) -> int:
         """Code elsewhere, such as in the help under a comment form, does not make a page a manual."""
@@ -142,7 +142,8 @@ class _Choice:
             if weight := _CODE_WEIGHTS.get(tag):
                 while not ends[index]:
                     index = self.page.parents[index]
-                count += weight * bool(running[ends[index]] > running[self.regions.element_starts[index]])
+                if running[ends[index]] > running[self.regions.element_starts[index]]:
+                    count += weight
         return count
 
     def keep_quotations(self) -> None:
@@ -245,7 +246,7 @@ class _Choice:
             elif not self.is_link[block] and section.stop > section.start and not kept[section].any():
                 kept[block] = self.chances[block] > _BARE_HEADING_CHANCE
                 own = slice(block + 1, min(section.stop, self.regions.ends[self.regions.parents[leaves[block]]]))
-                kept[own] = kept[block] & ~self.is_link[own] & ~self._in_frame[own]
+                kept[own] = kept[block] & ~self.is_link[own] & ~self._is_boilerplate[own]
             for deeper in range(level, 7):
                 next_start[deeper] = block
 
@@ -261,7 +262,7 @@ class _Choice:
         is_prose = words[kept & (words > _PARAGRAPH_WORDS)].sum() > _PROSE_SHARE * size
         if (self.chances * words)[kept].sum() > (_SURE_OF_PROSE if is_prose else _SURE_OF_THE_REST) * size:
             return
-        wider = ~self._framed(is_declared_frame)
+        wider = ~self._named_as(is_declared_boilerplate)
         wider[: max(0, self.features.title)] = False
         if size < _DOUBTFUL_SHARE * words[kept | wider].sum():
             kept |= wider

@@ -53,7 +53,7 @@ class Writer(PhraseWriter):
         self._place, self._is_styled = "paragraph", was_styled
         if text:
             if name := element.attr("id"):
-                self.output.waiting.append(name)
+                self.output.pending_names.append(name)
             self._last_heading = self.output.add(f"{'#' * HEADINGS[element.tag]} {text}")
             if element.tag == "h1" and self.heading is None:
                 self.heading = " ".join(element.text.split()).strip("¶#§ ")
@@ -135,7 +135,7 @@ class Writer(PhraseWriter):
         else:
             self._styled(element, depth)
         if name := element.attr("id"):
-            output.waiting.append(name)
+            output.pending_names.append(name)
         self._end_line()
         if output.length == length:
             return
@@ -169,12 +169,12 @@ class Writer(PhraseWriter):
                 self._end_line()
         rows = tables.rows_of(element)
         self._place, self._prefix = "cell", ""
-        waiting, texts, row_names = self.output.waiting, [], []
+        outer_names, texts, row_names = self.output.pending_names, [], []
         for row in rows:
-            self.output.waiting = [name] if (parent := row[0].parent) and (name := _id(parent)) else []
+            self.output.pending_names = [name] if (parent := row[0].parent) and (name := _id(parent)) else []
             texts.append([self._cell(cell, depth) for cell in row])
-            row_names.append(self.output.waiting)
-        self._place, self.output.waiting = "paragraph", waiting
+            row_names.append(self.output.pending_names)
+        self._place, self.output.pending_names = "paragraph", outer_names
         grid = [(row, names) for row, names in zip(tables.lay_out(rows, texts), row_names, strict=True) if any(row)]
         if grid:
             lines = tables.as_lines([row for row, _ in grid])
@@ -187,7 +187,7 @@ class Writer(PhraseWriter):
 
     def _cell(self, cell: Element, depth: int) -> str:
         if name := cell.attr("id"):
-            self.output.waiting.append(name)
+            self.output.pending_names.append(name)
         self._children(cell, depth)
         self._end_line()
         text = "<br>".join(self._cell_lines)
