@@ -123,7 +123,7 @@ async def _perform(run: Run, following: Step | None) -> None:
     )
     if action.view == "changes" and not run.is_continued:
         await _show_page(run, whole=not (upcoming and upcoming.view == "gives"))
-    _close_account(run, with_news=not (run.is_continued or (following and following.action.endswith("_logs"))))
+    _attach_notes(run, with_news=not (run.is_continued or (following and following.action.endswith("_logs"))))
 
 
 async def _show_page(run: Run, *, whole: bool = True) -> None:
@@ -148,7 +148,7 @@ async def _show_page(run: Run, *, whole: bool = True) -> None:
         run.said += ["The page has no visible text."] * (not lines)
 
 
-def _close_account(run: Run, *, with_news: bool) -> None:
+def _attach_notes(run: Run, *, with_news: bool) -> None:
     browser = run.browser
     run.url = browser.active.url if browser.active and browser.active.main.readable else None
     run.said[:0], browser.notes = browser.notes, []
@@ -169,4 +169,4 @@ async def _salvage(run: Run, previous: Run | None) -> None:
             async with asyncio.timeout(min(3, run.context.deadline.remaining / 2)):
                 await _show_page(previous)
         previous.url = run.browser.active.url if previous.text and run.browser.active else previous.url
-    _close_account(run, with_news=True)
+    _attach_notes(run, with_news=True)

@@ -117,11 +117,11 @@ class Gate:
 
     def note_seen(self, urls: Iterable[Url | str]) -> None:
         """These stood in a search result or a trusted page, so reading exactly them gives nothing away."""
-        if self.minds_seen:
+        if self.tracks_seen_urls:
             self.permissions.note_seen(filter(None, (try_url(url) if isinstance(url, str) else url for url in urls)))
 
     @property
-    def minds_seen(self) -> bool:
+    def tracks_seen_urls(self) -> bool:
         return (self.settings.mode or self.caller.mode) == "ask"
 
     async def _ask_for(self, urls: list[Url], capability: Capability, private: bool) -> bool:

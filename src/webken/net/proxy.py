@@ -1,4 +1,7 @@
-"""Tunnels through the proxy that the user's variables name, over HTTP CONNECT or SOCKS5."""
+"""Tunnels through the proxy that the user's variables name, over HTTP CONNECT or SOCKS5.
+
+Not python-socks: it opens its own connections, past our dialer, and takes a CONNECT reply from a single read.
+"""
 
 import asyncio
 import base64

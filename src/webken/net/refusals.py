@@ -31,9 +31,19 @@ _REFUSALS = {
 }
 
 
-def refused(url: Url, decision: Decision) -> Error:
-    cause, remedy = _REFUSALS[decision.reason]
-    return Error("refused", f"{url.shown} is refused: {cause.format(rule=decision.rule)}.", remedy)
+class Refused(Error):
+    """A URL that no grant can open."""
+
+    cause: str
+    """Why, for a log line that already names the URL."""
+
+
+def refused(url: Url, decision: Decision) -> Refused:
+    template, remedy = _REFUSALS[decision.reason]
+    cause = template.format(rule=decision.rule)
+    error = Refused("refused", f"{url.shown} is refused: {cause}.", remedy)
+    error.cause = cause
+    return error
 
 
 def declined(target: str) -> Error:
@@ -48,7 +58,9 @@ def not_granted(url: Url, capability: Capability, decision: Decision, damage: Er
     if remote:
         key = "allow_private" if is_hidden else "allow"
         return Error("not_permitted", message, f"The server's operator can add it to the `{key}` setting.")
-    options = [*["--private"] * is_hidden, *([] if capability in ("read", "browse") else ["--to", capability])]
+    options = ["--private"] if is_hidden else []
+    if capability not in ("read", "browse"):
+        options += ["--to", capability]
     remedy = f"The user can grant it by running: {shlex.join(['webken', 'allow', url.origin, *options])}"
     if not options:
         remedy += f" (or by setting WEBKEN_ALLOW={shlex.quote(url.origin)})"

@@ -31,7 +31,7 @@ _FORMS = {
 }
 
 
-class _Habit(Struct):
+class _KnownForms(Struct):
     """What guessing has found on one site."""
 
     forms: list[str]
@@ -50,28 +50,28 @@ async def markdown_form(context: Context, page: Reading, download: Download, *, 
     return None if page.document.obstacle else await _guess(context, page, fresh)
 
 
-def _habit(context: Context, url: Url) -> _Habit | None:
-    habit = context.cache(private=False).load(f"siblings {url.origin}", _Habit)
-    return habit if habit and time.time() - habit.learned_at < _REMEMBER_SECONDS else None
+def _known_forms(context: Context, url: Url) -> _KnownForms | None:
+    known = context.cache(private=False).load(f"siblings {url.origin}", _KnownForms)
+    return known if known and time.time() - known.learned_at < _REMEMBER_SECONDS else None
 
 
 async def _guess(context: Context, page: Reading, fresh: bool) -> Reading | None:
     url = parse_url(page.url)
-    habit = _habit(context, url)
-    if habit and not habit.forms:
+    known = _known_forms(context, url)
+    if known and not known.forms:
         return None
     siblings = _siblings(url)
-    guesses = {sibling: form for form, sibling in siblings.items() if habit and form in habit.forms}
+    guesses = {sibling: form for form, sibling in siblings.items() if known and form in known.forms}
     guesses = guesses or {sibling: form for form, sibling in siblings.items()}
     guesses = {sibling: form for sibling, form in guesses.items() if context.gate.decide(sibling, "read").allowed}
     if not guesses:
         return None
     found = await _first_form(context, list(guesses), page, fresh, is_declared=False)
-    forms, misses = (habit.forms, habit.misses + 1) if habit else ([], 0)
+    forms, misses = (known.forms, known.misses + 1) if known else ([], 0)
     if found:
         forms, misses = list(dict.fromkeys([*forms, guesses[found[0]]])), 0
-    if not habit or (forms, misses) != (habit.forms, habit.misses):
-        learned = _Habit(forms if misses < _MOST_MISSES else [], misses, time.time())
+    if not known or (forms, misses) != (known.forms, known.misses):
+        learned = _KnownForms(forms if misses < _MOST_MISSES else [], misses, time.time())
         context.cache(private=False).save(f"siblings {url.origin}", learned)
     return found[1] if found else None
 

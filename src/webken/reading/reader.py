@@ -101,7 +101,7 @@ async def _read_file(context: Context, path: str, options: ReadOptions) -> Readi
 def _note_links(context: Context, reading: Reading) -> None:
     """A link on a page that the user trusts may be read with no prompt."""
     gate = context.gate
-    if gate.minds_seen and (url := try_url(reading.url)) and gate.decide(url, "read").reason in _TRUSTED:
+    if gate.tracks_seen_urls and (url := try_url(reading.url)) and gate.decide(url, "read").reason in _TRUSTED:
         gate.note_seen(_links_in(reading.document.markdown))
 
 

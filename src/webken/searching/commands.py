@@ -22,7 +22,7 @@ def installed(name: str) -> str | None:
     return path and str(Path(path).absolute())
 
 
-async def run_apart(name: str, *arguments: str, own_key: str | None = None) -> Output:
+async def run_isolated(name: str, *arguments: str, own_key: str | None = None) -> Output:
     """In an empty folder, and with none of our keys but the setting that is its own."""
     withheld = {variable for key in SECRET_KEYS if key != own_key for variable in VARIABLES[key]}
     environment = {variable: value for variable, value in os.environ.items() if variable not in withheld}

@@ -99,7 +99,7 @@ class _Pool:
                     return
                 # The one that was used last has its libraries loaded, and the others may retire.
                 idle = [worker for worker in workers if not worker.job]
-                worker = max(idle, key=lambda worker: worker.busy_since) if idle else self._hire()
+                worker = max(idle, key=lambda worker: worker.busy_since) if idle else self._start_worker()
                 worker.job, worker.busy_since = self._waiting.popleft(), now
                 worker.job.worker = worker
                 worker.news.notify()
@@ -120,14 +120,14 @@ class _Pool:
         for thread in threads:
             thread.join()
 
-    def _hire(self) -> _Worker:
+    def _start_worker(self) -> _Worker:
         worker = _Worker(threading.Condition(self._lock))
-        thread = threading.Thread(target=self._mind, args=(worker,), name="webken worker", daemon=True)
+        thread = threading.Thread(target=self._supervise, args=(worker,), name="webken worker", daemon=True)
         thread.start()
         self._workers[worker] = thread
         return worker
 
-    def _mind(self, worker: _Worker) -> None:
+    def _supervise(self, worker: _Worker) -> None:
         try:
             while self._await_job(worker):
                 self._do_job(worker)
@@ -157,7 +157,7 @@ class _Pool:
             job.answer.set_result(outcome) if isinstance(outcome, bytes) else job.answer.set_exception(outcome)
 
     def _process_of(self, worker: _Worker) -> WorkerProcess:
-        """Linux ends a worker with the thread that started it, so only the one that minds it may."""
+        """Linux ends a worker with the thread that started it, so only the one that supervises it may."""
         if worker.process and worker.process.is_alive:
             return worker.process
         if worker.process:

@@ -18,7 +18,7 @@ Send = Callable[[str, str | None, str, Json], Coroutine[Any, Any, Json]]
 _LINGER_SECONDS = 30
 _NEW_PAGE_SECONDS = 0.1
 _REMOVAL_SECONDS = 0.5
-_SMALLEST_FILM = {"maxWidth": 16, "maxHeight": 16, "everyNthFrame": 1_000_000}
+_SMALLEST_SCREENCAST = {"maxWidth": 16, "maxHeight": 16, "everyNthFrame": 1_000_000}
 
 
 @cache
@@ -61,32 +61,32 @@ class Overlays:
 
     async def tell(self, tab: str, command: str, *arguments: Any) -> None:
         with suppress(CdpError):
-            await self._call_anew(tab, command, *arguments)
+            await self._call_overlay(tab, command, *arguments)
 
     async def _keep(self, tab: str) -> None:
-        filming = spawn(self._film(tab))
+        screencast = spawn(self._screencast(tab))
         try:
             while monotonic() < self._until:
                 try:
-                    if await self._call_anew(tab, "watch", self.label):
+                    if await self._call_overlay(tab, "watch", self.label):
                         self._on_stop()
                 except CdpError:
                     await asyncio.sleep(_NEW_PAGE_SECONDS)
         finally:
-            filming.cancel()
+            screencast.cancel()
             if tab in self._worlds:
                 spawn(self._send(tab, None, "Page.stopScreencast", {}))
 
-    async def _film(self, tab: str) -> None:
-        """A tab in the background draws one frame a second, and input waits for it, unless the tab is being filmed."""
+    async def _screencast(self, tab: str) -> None:
+        """A tab in the background draws one frame a second, and input waits for it, unless the tab has a screencast."""
         while True:
             # Refused while the tab is between two pages.
             with suppress(CdpError):
-                await self._send(tab, None, "Page.startScreencast", _SMALLEST_FILM)
+                await self._send(tab, None, "Page.startScreencast", _SMALLEST_SCREENCAST)
                 return
             await asyncio.sleep(_NEW_PAGE_SECONDS)
 
-    async def _call_anew(self, tab: str, command: str, *arguments: Any) -> Any:
+    async def _call_overlay(self, tab: str, command: str, *arguments: Any) -> Any:
         """In the world that we know, or in a new one if its page has gone."""
         if world := self._worlds.get(tab):
             with suppress(CdpError):

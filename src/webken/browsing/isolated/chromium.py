@@ -77,8 +77,11 @@ class Chromium:
                 self._owners[params["sessionId"]] = tenant
         elif method == "Target.detachedFromTarget":
             tenant = self._owners.pop(params["sessionId"], None)
-        # An event of the browser itself, such as a download's progress, names no context.
-        for each in [tenant] if tenant else [] if session or method.startswith("Target.") else self.tenants.values():
-            each.receive(session, method, params)
+        if tenant:
+            tenant.receive(session, method, params)
+        elif not session and not method.startswith("Target."):
+            # An event of the browser itself, such as a download's progress, names no context.
+            for each in self.tenants.values():
+                each.receive(session, method, params)
         if self._process and method in ("Target.detachedFromTarget", "Inspector.targetCrashed"):
             self._process.abandon(params.get("sessionId", session))

@@ -15,6 +15,7 @@ from webken.model.caller import Capability
 from webken.model.errors import Error
 from webken.net.gate import Gate
 from webken.net.network import Route, Streams
+from webken.net.refusals import Refused
 from webken.policy.redirects import redirect_fault
 from webken.policy.targets import interpret
 from webken.policy.urls import Url, parse_url, try_url
@@ -115,8 +116,10 @@ class Guard:
             raise Error("refused", "This local file is not approved.", "Navigate to it to approve it.")
 
     def _reason(self, url: Url, error: Error, is_page: bool) -> str:
+        if isinstance(error, Refused):
+            return error.cause
         if error.code != "not_permitted":
-            return error.message.removeprefix(f"{url.shown} is refused: ").rstrip(".")
+            return error.message.rstrip(".")
         if is_page or self.capability == "browse":
             _remember(self.wanted, url.site, url)
         return "its origin is not granted"
@@ -145,7 +148,8 @@ class Guard:
             raise
 
     async def _granted_route(self, plain: Url) -> Route | None:
-        for url in (plain, parse_url(f"https://{plain.authority}" + ":80" * (plain.port == 80))):
+        secure = parse_url(f"https://{plain.authority}:80" if plain.port == 80 else f"https://{plain.authority}")
+        for url in (plain, secure):
             if self.resource_gate.decide(url, self.capability).reason in ("allow_list", "granted"):
                 return await self.resource_gate.authorize(url, self.capability, ask=False)
         return None

@@ -90,8 +90,10 @@ class Process(asyncio.SubprocessProtocol):
         self._gone = asyncio.Event()
 
     async def start(self, executable: str) -> None:
-        # Chromium cannot sandbox itself when it runs as root.
-        flags = [*FLAGS, f"--user-data-dir={self.folder}", *["--no-sandbox"] * (os.geteuid() == 0)]
+        flags = [*FLAGS, f"--user-data-dir={self.folder}"]
+        if os.geteuid() == 0:
+            # Chromium cannot sandbox itself when it runs as root.
+            flags.append("--no-sandbox")
         environment = os.environ | {"TMPDIR": self.folder, "CHROME_CONFIG_HOME": self.folder}
         try:
             await asyncio.get_running_loop().subprocess_exec(

@@ -120,9 +120,9 @@ class IsolatedProfile(Profile):
         file = await gate.authorize_file(url, verb="open in the browser")
         self.guard.files.add(file)
         written = parse_url(target) if target.startswith("file:") else parse_url(file.as_uri())
-        return (
-            file.as_uri() + f"?{written.query}" * bool(written.query) + f"#{written.fragment}" * bool(written.fragment)
-        )
+        query = f"?{written.query}" if written.query else ""
+        fragment = f"#{written.fragment}" if written.fragment else ""
+        return file.as_uri() + query + fragment
 
     async def _securest(self, gate: Gate, url: Url) -> str:
         """A public http URL is tried as HTTPS, and as typed only if nothing listens there."""

@@ -28,8 +28,11 @@ def migrate(yes: bool) -> None:
         f"set {key} = {json.dumps('(hidden)' if key in SECRET_KEYS else plan.settings[key])}" for key in plan.settings
     ]
     lines = [*(f"From {path}" for path in plan.sources), *changes, *(f"skip {line}" for line in plan.skipped)]
-    lines += ["A grant for a host also covers it with or without www."] * bool(plan.grants or plan.chrome_origins)
-    terminal.show("\n".join([*lines, *["Nothing to import."] * (not changes)]))
+    if plan.grants or plan.chrome_origins:
+        lines.append("A grant for a host also covers it with or without www.")
+    if not changes:
+        lines.append("Nothing to import.")
+    terminal.show("\n".join(lines))
     for fault in plan.faults:
         terminal.note(fault.advice(), "red")
     if changes and (yes or (terminal.can_ask() and click.confirm("Import these?", err=True))):

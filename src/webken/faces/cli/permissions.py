@@ -88,10 +88,10 @@ def _list_settings(capabilities: tuple[Capability, ...], private: bool) -> list[
     if private and not is_default:
         raise click.UsageError("--private with --for always covers read and browse together: leave --to out.")
     others = [each for each in capabilities if not (is_default and each in _DEFAULT_CAPABILITIES)]
-    return [
-        *["allow_private" if private else "allow"] * is_default,
-        *(f"allow_{each}".replace("-", "_") for each in others),
-    ]
+    keys = [f"allow_{each}".replace("-", "_") for each in others]
+    if is_default:
+        keys.insert(0, "allow_private" if private else "allow")
+    return keys
 
 
 @click.group(invoke_without_command=True)

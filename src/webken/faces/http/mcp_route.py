@@ -51,7 +51,7 @@ class McpRoute:
             return await Response()(scope, receive, send)
 
         if handle:
-            receive = self._minding_cancellations(handle, receive)
+            receive = self._watching_cancellations(handle, receive)
 
         async def send_with_handle(message: Message) -> None:
             if message["type"] == "http.response.start":
@@ -73,7 +73,7 @@ class McpRoute:
         finally:
             self._running.pop(key, None)
 
-    def _minding_cancellations(self, handle: str, receive: Receive) -> Receive:
+    def _watching_cancellations(self, handle: str, receive: Receive) -> Receive:
         """Without sessions, the SDK cannot tell which request a cancellation is for."""
 
         async def receive_and_cancel() -> Message:

@@ -79,7 +79,7 @@ class Visitors:
         if handle is None and offer.read_only:
             return await offer.run(self.shared, arguments, caller)
         is_new, handle = handle is None, handle or self.new_handle()
-        async with self._lent(handle, browsing=not offer.read_only) as session:
+        async with self._session_of(handle, browsing=not offer.read_only) as session:
             result = await offer.run(session, arguments, replace(caller, reserve=is_new))
         note = f'To keep this browser, pass "{HANDLE}": "{handle}"'
         return replace(result, text=f"{result.text}\n{note}") if is_new else result
@@ -92,7 +92,7 @@ class Visitors:
         await asyncio.gather(self.shared.aclose(), *map(self.end, list(self._visitors)))
 
     @asynccontextmanager
-    async def _lent(self, handle: str, *, browsing: bool) -> AsyncIterator[Session]:
+    async def _session_of(self, handle: str, *, browsing: bool) -> AsyncIterator[Session]:
         if not self.issued(handle):
             raise Error("bad_arguments", f"This server did not issue that `{HANDLE}`.", "Leave it out to start anew.")
         if browsing and self._browsers_of_others(handle) >= MOST_BROWSERS:

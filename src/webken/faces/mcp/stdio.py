@@ -23,10 +23,6 @@ if TYPE_CHECKING:
 def serve_stdio() -> None:
     # The SDK's import makes many objects and no garbage.
     gc.disable()
-    from pydantic import BaseModel
-
-    # It also declares hundreds of models, of which a session uses a few.
-    BaseModel.model_config["defer_build"] = True
     from mcp.server.stdio import stdio_server
 
     from webken.faces.mcp.server import build_server

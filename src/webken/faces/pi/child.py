@@ -151,7 +151,7 @@ class Child:
         status = self._session.resources.shared(Browsers).status()
         url = try_url(status.url or "")
         label = "local file" if url and url.scheme == "file" else (url and url.host) or "ready"
-        if (current := {"label": label * status.open, "open": int(status.open)}) != self._status:
+        if (current := {"label": label if status.open else "", "open": int(status.open)}) != self._status:
             self._status = current
             self._send({"browser": current})
 

@@ -115,7 +115,7 @@ def _change(key: str, value: str, cwd: Path, for_project: bool) -> str:
     set_setting(key := known_key(key), value, cwd if for_project else None)
     saved = f"Saved `{key}` in {settings_path()}. {override_notice(key, cwd, for_project=for_project)}".strip()
     changes_tools = key in ("search_enabled", "toolset", "disabled_tools")
-    return saved + " Run /reload to change the tools." * changes_tools
+    return f"{saved} Run /reload to change the tools." if changes_tools else saved
 
 
 async def cache_clear(session: "Session", caller: Caller, words: list[str]) -> str:

@@ -71,7 +71,7 @@ async def _extraction(session: Session) -> str:
 async def _certificates(session: Session) -> str:
     ca_file = session.context().settings.ca_file
     trusting(ca_file)
-    return "the system's" + f" and {ca_file}" * bool(ca_file)
+    return f"the system's and {ca_file}" if ca_file else "the system's"
 
 
 async def _proxy(session: Session) -> str:
@@ -99,7 +99,8 @@ async def _git(session: Session) -> str:
     done = await run_command(["git", "init", "--quiet", "--template="], cwd=session.resources.files.scratch("git"))
     if done.code:
         raise Error("command_failed", f"git fails: {done.stderr.decode(errors='replace').strip()}", "Repair git.")
-    return "works, with" + "out" * (not (await open_api(session.context())).token) + " a GitHub login"
+    api = await open_api(session.context())
+    return "works, with a GitHub login" if api.token else "works, without a GitHub login"
 
 
 async def _ocr(session: Session) -> str:

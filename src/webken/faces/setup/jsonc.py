@@ -41,7 +41,9 @@ def with_value(text: str, keys: Sequence[str], value: object) -> str:
         return text[:start] + written(value) + text[end:]
     # First in its object, where no comment stands between it and a comma.
     member = written(value)[:-1].rstrip()
-    return text[:start] + member + "," * bool(_members(plain, start)) + text[start + 1 :]
+    if _members(plain, start):
+        member += ","
+    return text[:start] + member + text[start + 1 :]
 
 
 def _plain(text: str) -> str:

@@ -11,7 +11,7 @@ from webken.context import Context
 from webken.model.errors import Error
 from webken.model.text import Quote, printable, shorten
 from webken.policy.targets import urls_in
-from webken.searching.commands import Output, installed, run_apart
+from webken.searching.commands import Output, installed, run_isolated
 from webken.searching.failures import Failure, Kind, parsed
 from webken.searching.findings import Source, Synthesis
 from webken.searching.grounding import resolve_links
@@ -51,7 +51,7 @@ async def _search(context: Context, request: Request) -> Answer:
     # agy's own limit ends in a partial answer, so it is set to come after ours.
     limit = f"{math.ceil(context.deadline.remaining)}s"
     options = ["--model", model, "--sandbox", "--mode", "plan", "--output-format", "json", "--print-timeout", limit]
-    text = printable(_response(await run_apart("agy", *options, "--print", _PROMPT + _task(request)))).strip()
+    text = printable(_response(await run_isolated("agy", *options, "--print", _PROMPT + _task(request)))).strip()
     seconds = time.monotonic() - started
     if text.strip("*`. ") == _NOTHING:
         return Answer([])
@@ -114,7 +114,7 @@ def _cited(text: str) -> list[Source]:
 
 async def update() -> str:
     """Run `agy update`, and return what it printed. The caller sets the time limit."""
-    output = await run_apart("agy", "update")
+    output = await run_isolated("agy", "update")
     if output.code:
         said = Quote("agy", shorten(output.stderr or output.stdout, 500))
         raise Error("command_failed", f"`agy update` exited with {output.code}.", "Run it by hand.", quote=said)

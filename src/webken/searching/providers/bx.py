@@ -5,7 +5,7 @@ import re
 from msgspec import Struct
 
 from webken.context import Context
-from webken.searching.commands import Output, installed, run_apart
+from webken.searching.commands import Output, installed, run_isolated
 from webken.searching.failures import Failure, Kind, parsed
 from webken.searching.provider import Answer, Provider
 from webken.searching.providers.brave import freshness_code, kind_in
@@ -45,7 +45,7 @@ async def _search(context: Context, request: Request) -> Answer:
         options += ["--include-site", host]
     if request.freshness:
         options += ["--extra", f"freshness={freshness_code(request.freshness)}"]
-    output = await run_apart("bx", "context", *options, "--", request.query, own_key="brave_api_key")
+    output = await run_isolated("bx", "context", *options, "--", request.query, own_key="brave_api_key")
     if output.code:
         raise Failure(_kind_of(output), output.stderr)
     reply = parsed(output.stdout, _Reply)
