@@ -19,20 +19,32 @@ from webken.extract.pdf.drawings import Rule
 from webken.extract.pdf.lines import WIDE_GAP, Line, spell
 
 _CAPTION = re.compile(r"(table|figure|fig\.|exhibit|chart|sources?|notes?)\b[ :.]", re.IGNORECASE)
-_MAX_STEP = 3.6
 _MAX_STRIPS = 400
+_MAX_STEP = 3.6  # A longer step ends the table.
+_WRAP_STEP = 1.4  # The longest step to a wrapped line of the last row.
+_HEADING_SIZE = 1.25  # Text this many times the size of the rows ends the table.
+_UNEVEN_GAPS = 1.3  # The widest gap over the narrowest.
+_RULE_REACH = 20  # In points: a rule that starts further past the last gutter is not the table's.
+_MAX_LINES_BETWEEN_ROWS = 3
+_MAX_LABEL_WORDS = 7  # A longer line across the columns is prose.
+# Shares of a table's lines, cells or rows:
+_MAX_CODE = 0.5
+_MIN_FILLED = 0.55
+_MAX_SPANNING = 0.4
+_CONTENTS_LEADERS = 0.3
+_CONTENTS_FIGURES = 1.2  # A table of contents has about one figure a row.
 
 
 def find_aligned(lines: list[Line], rules: list[Rule], *, typewritten: bool) -> Iterator[Table]:
     for strips in _candidates(strips_of(lines)):
         code = sum(all(line.mono for line in strip.lines) for strip in strips)
-        if len(strips) < 2 or (code > 0.5 * len(strips) and not typewritten):
+        if len(strips) < 2 or (code > _MAX_CODE * len(strips) and not typewritten):
             continue
         gutters = find_gutters([strip.phrases() for strip in strips])
         if not gutters:
             continue
         divided = [divide(strip, gutters) for strip in strips]
-        floors = sorted(rule.at for rule in rules if rule.start < gutters[-1] + 20 and gutters[0] < rule.end)
+        floors = sorted(rule.at for rule in rules if rule.start < gutters[-1] + _RULE_REACH and gutters[0] < rule.end)
         rows = join_wrapped(strips, divided, floors)
         if _is_table(strips, divided, rows):
             yield Table(rows, [word for strip in strips for line in strip.lines for word in line.words])
@@ -40,12 +52,12 @@ def find_aligned(lines: list[Line], rules: list[Rule], *, typewritten: bool) -> 
 
 def is_divided(strip: Strip) -> bool:
     """Whether it has gaps that are wider than those of justified text, which are all alike."""
-    if (len(strip.lines) == 1 and strip.lines[0].gap < WIDE_GAP * strip.size and not has_leader(strip.lines[0])) or len(
-        strip.phrases(WIDE_GAP)
-    ) < 2:
+    if len(strip.lines) == 1 and strip.lines[0].gap < WIDE_GAP * strip.size and not has_leader(strip.lines[0]):
+        return False
+    if len(strip.phrases(WIDE_GAP)) < 2:
         return False
     gaps = [word.left - last.right for last, word in pairwise(strip.words)]
-    return len(gaps) < 3 or max(gaps) > 1.3 * min(gaps) or any(is_number([word]) for word in strip.words)
+    return len(gaps) < 3 or max(gaps) > _UNEVEN_GAPS * min(gaps) or any(is_number([word]) for word in strip.words)
 
 
 def _candidates(strips: list[Strip]) -> Iterator[list[Strip]]:
@@ -54,7 +66,7 @@ def _candidates(strips: list[Strip]) -> Iterator[list[Strip]]:
     pending: list[Strip] = []
     for strip in strips:
         divided = is_divided(strip)
-        if run and (len(run) > _MAX_STRIPS or _ends(run, pending, strip, divided)):
+        if run and (len(run) > _MAX_STRIPS or _ends_table(run, pending, strip, divided)):
             yield run + _last_lines(run, pending)
             run, pending = [], []
         if divided and (run or not _CAPTION.match(spell(strip.words[:2]))):
@@ -66,9 +78,9 @@ def _candidates(strips: list[Strip]) -> Iterator[list[Strip]]:
         yield run + _last_lines(run, pending)
 
 
-def _ends(run: list[Strip], pending: list[Strip], strip: Strip, divided: bool) -> bool:
+def _ends_table(run: list[Strip], pending: list[Strip], strip: Strip, divided: bool) -> bool:
     last = (pending or run)[-1]
-    if strip.y - last.y > _MAX_STEP * last.size or strip.size > 1.25 * max(run[0].size, run[-1].size):
+    if strip.y - last.y > _MAX_STEP * last.size or strip.size > _HEADING_SIZE * max(run[0].size, run[-1].size):
         return True
     if _CAPTION.match(spell(strip.words[:2])) and len(run) > 1:
         return True
@@ -78,7 +90,8 @@ def _ends(run: list[Strip], pending: list[Strip], strip: Strip, divided: bool) -
     left, right = strip.words[0].left, strip.words[-1].right
     if left > second - strip.size:
         return False
-    return len(pending) >= 3 or (right > second + strip.size and len(strip.words) > 7)
+    is_prose = right > second + strip.size and len(strip.words) > _MAX_LABEL_WORDS
+    return is_prose or len(pending) >= _MAX_LINES_BETWEEN_ROWS
 
 
 def _second_column(run: list[Strip]) -> float:
@@ -92,7 +105,7 @@ def _last_lines(run: list[Strip], pending: list[Strip]) -> list[Strip]:
         wraps = strip.words[0].left > second - strip.size or (
             strip.words[0].text.islower() and strip.words[-1].right < second
         )
-        if not wraps or strip.y - last.y > 1.4 * last.size:
+        if not wraps or strip.y - last.y > _WRAP_STEP * last.size:
             break
         kept.append(last := strip)
     return kept
@@ -102,11 +115,11 @@ def _is_table(strips: list[Strip], divided: list[tuple[Cells, bool]], rows: list
     columns = len(rows[0])
     full = [row for row in rows if sum(map(bool, row)) > 1]
     cells = [cell for row in full for cell in row if cell]
-    if len(full) < (2 if columns > 2 else 3) or len(cells) < 0.55 * len(full) * columns:
+    if len(full) < (2 if columns > 2 else 3) or len(cells) < _MIN_FILLED * len(full) * columns:
         return False
-    if sum(spanning for _, spanning in divided) > 0.4 * len(strips):
+    if sum(spanning for _, spanning in divided) > _MAX_SPANNING * len(strips):
         return False
     leaders = sum(has_leader(line) for strip in strips for line in strip.lines)
     figures = sum(sum(map(is_number, row[1:])) for row in full)
-    is_contents = leaders > 0.3 * len(full) and figures <= 1.2 * len(full)
+    is_contents = leaders > _CONTENTS_LEADERS * len(full) and figures <= _CONTENTS_FIGURES * len(full)
     return not is_contents

@@ -13,6 +13,7 @@ from webken.extract.pdf.lines import Line
 from webken.extract.pdf.source import read_string
 
 _MAX_ANNOTATIONS = 1_000
+_LINK_OVERLAP = 0.4  # Of the narrower of a word and a link's area.
 _WEB = (b"http://", b"https://", b"mailto:")
 
 
@@ -27,10 +28,11 @@ def mark_links(page: pdfium.PdfPage, lines: list[Line], place: Callable[[float, 
         (left, right), (bottom, top) = sorted((area.left, area.right)), sorted((area.bottom, area.top))
         left, top, right, bottom = place(left, bottom, right, top)
         for line in lines:
-            if top < line.y - 0.3 * line.size < bottom:
+            if top < line.middle < bottom:
                 line.linked = True
                 for word in line.words:
-                    if min(word.right, right) - max(word.left, left) > 0.4 * min(word.right - word.left, right - left):
+                    shared = min(word.right, right) - max(word.left, left)
+                    if shared > _LINK_OVERLAP * min(word.right - word.left, right - left):
                         word.link = target.value.decode(errors="replace")
 
 

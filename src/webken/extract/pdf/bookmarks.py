@@ -20,6 +20,7 @@ from webken.passages.sections import find_section
 _LONG_PDF = 500
 _SHORT_PDF = 100
 _MAX_BOOKMARKS = 50_000
+_MAX_DEAD_BOOKMARKS = 20  # In a row, leading to no page.
 
 _Entry = tuple[Any, int]
 """PDFium's handle, and the level."""
@@ -75,7 +76,7 @@ class Bookmarks:
         return bisect_left(range(end), float(page), lo=start, key=self._page_at)
 
     def _page_at(self, position: int) -> float:
-        found = filter(None, map(self._resolve, self._entries(position, position + 20)))
+        found = filter(None, map(self._resolve, self._entries(position, position + _MAX_DEAD_BOOKMARKS)))
         return next((bookmark.page for bookmark in found), math.inf)
 
     def _resolve(self, entry: _Entry) -> Bookmark | None:

@@ -7,12 +7,20 @@ from itertools import pairwise
 from operator import attrgetter
 from typing import NamedTuple
 
-from webken.extract.pdf.lines import Line, Word, phrases
+from webken.extract.pdf.lines import MID_LETTER, Line, Word, phrases
 
 MARKER = re.compile(r"[•◦▪▫■□●○‣⁃∙·*–—\-➢►✓\ue000-\uf8ff]|\(?(\d{1,2}|[a-z]|[ivx]{1,4})[.)]|\[\d{1,3}\]")
 _NUMBER = re.compile(r"[(\[<>≤≥±~+\-–−$€£¥ ]*[.,]?\d[\d.,  ]*[%)\]*†‡ ]*(\^\w+)?|[-–—−†‡#]|n\.?/?a\.?", re.IGNORECASE)
 _LEADER = re.compile(r"[.…·_ ]{3,}|-{4,}|={4,}")
-_CELL_GAP = 0.7
+_CELL_GAP = 0.7  # A wider gap parts two cells.
+_TIGHT_CELL_GAP = 0.42  # So does this one, where a gutter runs through it.
+_GUTTER_SLACK = 2  # In points.
+_SAME_STRIP = 0.4
+_NEW_ROW_STEP = 1.6  # A longer step always starts a row.
+_SAME_ROW_STEP = 0.8  # A shorter one never does: the cells are centred at different heights.
+_MAX_HEADER_STRIPS = 6
+_MIN_LEADER_DOTS = 4
+_MAX_NUMBER_WORDS = 3
 
 Cells = list[list[Word]]
 """One row's words, by column."""
@@ -31,18 +39,22 @@ class Strip(NamedTuple):
     words: list[Word]
     lines: list[Line]
 
+    @property
+    def middle(self) -> float:
+        return self.y - MID_LETTER * self.size
+
     def phrases(self, gap: float = _CELL_GAP) -> list[list[Word]]:
         """A bullet or a currency sign belongs to what follows it, however far that is."""
         found: list[list[Word]] = []
         for phrase in phrases(self.words, gap * self.size):
-            if found and len(found[-1]) == 1 and _leads(found[-1][0].text, first=len(found) == 1):
+            if found and len(found[-1]) == 1 and _is_prefix(found[-1][0].text, first=len(found) == 1):
                 found[-1] += phrase
             else:
                 found.append(phrase)
         return found
 
 
-def _leads(text: str, *, first: bool) -> bool:
+def _is_prefix(text: str, *, first: bool) -> bool:
     return text in "$€£•▪" or "\ue000" <= text <= "\uf8ff" or (first and bool(MARKER.fullmatch(text)))
 
 
@@ -52,7 +64,7 @@ def strips_of(lines: list[Line]) -> list[Strip]:
         words = _without_leaders(line.words) if has_leader(line) else line.words
         if not words:
             continue
-        if strips and line.y - strips[-1].y < 0.4 * max(line.size, strips[-1].size):
+        if strips and line.y - strips[-1].y < _SAME_STRIP * max(line.size, strips[-1].size):
             strips[-1].words.extend(words)
             strips[-1].lines.append(line)
         else:
@@ -74,12 +86,13 @@ def _without_leaders(words: list[Word]) -> list[Word]:
         if (text := word.text.rstrip(".…")) and not _LEADER.fullmatch(word.text):
             dots = len(word.text) - len(text)
             right = word.right - dots * (word.right - word.left) / len(word.text)
-            kept.append(word if dots < 4 else Word(text, word.left, word.top, right, word.bottom, word.index))
+            shortened = Word(text, word.left, word.top, right, word.bottom, word.index)
+            kept.append(word if dots < _MIN_LEADER_DOTS else shortened)
     return kept
 
 
 def is_number(cell: list[Word]) -> bool:
-    return 0 < len(cell) < 4 and bool(_NUMBER.fullmatch(" ".join([word.text for word in cell])))
+    return 0 < len(cell) <= _MAX_NUMBER_WORDS and bool(_NUMBER.fullmatch(" ".join([word.text for word in cell])))
 
 
 def find_gutters(rows: list[list[list[Word]]]) -> list[float]:
@@ -118,12 +131,14 @@ def divide(strip: Strip, gutters: Sequence[float], walls: Sequence[float] = ()) 
         cells[column].append(phrase[0])
         for last, word in pairwise(phrase):
             if (own := bisect(gutters, word.x)) > column:
-                apart = word.left - last.right > 0.42 * strip.size or (is_number([last]) and is_number([word]))
-                clear = last.right - 2 < gutters[own - 1] < word.left + 2
+                apart = word.left - last.right > _TIGHT_CELL_GAP * strip.size or (
+                    is_number([last]) and is_number([word])
+                )
+                clear = last.right - _GUTTER_SLACK < gutters[own - 1] < word.left + _GUTTER_SLACK
                 if (apart and clear) or bisect(walls, last.x) < bisect(walls, word.x):
                     column = own
             cells[column].append(word)
-        spanning = spanning or bisect(gutters, phrase[-1].right - 2) > column
+        spanning = spanning or bisect(gutters, phrase[-1].right - _GUTTER_SLACK) > column
     return cells, spanning
 
 
@@ -134,12 +149,12 @@ def join_wrapped(strips: list[Strip], divided: list[tuple[Cells, bool]], rules: 
     for index, (strip, (cells, spanning)) in enumerate(zip(strips, divided, strict=True)):
         above = strips[index - 1]
         step = (strip.y - above.y) / strip.size
-        if not rows or step > 1.6 or bisect(rules, above.y) < bisect(rules, strip.y - 0.3 * strip.size):
+        if not rows or step > _NEW_ROW_STEP or bisect(rules, above.y) < bisect(rules, strip.middle):
             joined = False
-        elif index < body <= 6 and any(cells[1:]) and not is_record(rows[-1]):
+        elif index < body <= _MAX_HEADER_STRIPS and any(cells[1:]) and not is_record(rows[-1]):
             joined = not divided[index - 1][1] and not spanning
         else:
-            joined = step < 0.8 or _continues(rows[-1], cells)
+            joined = step < _SAME_ROW_STEP or _continues(rows[-1], cells)
         if joined:
             rows[-1] = [upper + lower for upper, lower in zip(rows[-1], cells, strict=True)]
         else:

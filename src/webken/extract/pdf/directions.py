@@ -7,6 +7,7 @@ from webken.extract.pdf.lines import Word
 
 RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 _LEFT_TO_RIGHT = re.compile("[A-Za-z]")
+_TOUCHING = 0.06
 
 
 def in_reading_order(words: list[Word]) -> list[Word]:
@@ -19,7 +20,8 @@ def in_reading_order(words: list[Word]) -> list[Word]:
     placed = sorted(words, key=lambda word: word.x, reverse=mainly_backward)
     ordered: list[Word] = []
     for is_against, run in groupby(placed, lambda word: bool(against.search(word.text))):
-        ordered += list(run)[:: -1 if is_against else 1]
+        run_words = list(run)
+        ordered += reversed(run_words) if is_against else run_words
     return ordered
 
 
@@ -28,7 +30,7 @@ def without_false_spaces(words: list[Word]) -> list[Word]:
     joined = words[:1]
     for word in words[1:]:
         last = joined[-1]
-        if max(word.left - last.right, last.left - word.right) < 0.06 * (word.bottom - word.top):
+        if max(word.left - last.right, last.left - word.right) < _TOUCHING * (word.bottom - word.top):
             last.text += word.text
             last.left, last.right = min(last.left, word.left), max(last.right, word.right)
         else:

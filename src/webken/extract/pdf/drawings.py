@@ -13,7 +13,8 @@ from webken.extract.pdf.layer import Box
 # Past these, the page is a map or a chart.
 _MAX_PATHS = 6_000
 _MAX_SEGMENTS = 2_000
-_THIN = 3.0
+_THIN = 3.0  # In points: anything thicker is a shape, not a rule.
+_RECENT_SHADES = 20
 _WHITE = (255, 255, 255)
 
 
@@ -47,10 +48,14 @@ def find_rules(page: pdfium.PdfPage, place: Callable[[float, float, float, float
                 shades.setdefault(colour, []).append(box)
     for boxes in shades.values():
         strokes += _outlines(boxes)
-    return Rules(
-        _joined([Rule((t + b) / 2, left, r) for left, t, r, b in strokes if b - t <= _THIN and r - left > b - t]),
-        _joined([Rule((left + r) / 2, t, b) for left, t, r, b in strokes if r - left <= _THIN and b - t > r - left]),
-    )
+    horizontal, vertical = [], []
+    for left, top, right, bottom in strokes:
+        width, height = right - left, bottom - top
+        if height <= _THIN and width > height:
+            horizontal.append(Rule((top + bottom) / 2, left, right))
+        elif width <= _THIN and height > width:
+            vertical.append(Rule((left + right) / 2, top, bottom))
+    return Rules(_joined(horizontal), _joined(vertical))
 
 
 def _paths(parent: Any, count: Any, get: Any, outer: pdfium.PdfMatrix) -> Iterator[tuple[Any, pdfium.PdfMatrix]]:
@@ -110,7 +115,7 @@ def _outlines(shades: list[Box]) -> list[Box]:
     for box in shades:
         left, top, right, bottom = box
         if not any(a - 1 <= left and b - 1 <= top and right <= c + 1 and bottom <= d + 1 for a, b, c, d in recent):
-            recent = [box, *recent[:20]]
+            recent = [box, *recent[:_RECENT_SHADES]]
             edges += [(left, y, right, y) for y in (top, bottom)] + [(x, top, x, bottom) for x in (left, right)]
     return edges
 

@@ -5,17 +5,32 @@ from itertools import pairwise
 
 from webken.extract.pdf.lines import WIDE_GAP, Line, phrases
 
-_PROSE_WORDS = 4
 _MAX_RUNS = 200
+_PROSE_WORDS = 4  # The fewest in a line of prose.
+_PROSE_GAP = 1.5  # The widest between two of them.
+_FULL_LINE_WORDS = 6
+_JUMP = 4  # A step this long, up or down, leaves the text that was being drawn.
+_LOOK_AHEAD = 60  # Lines of the next column.
+_MAX_OUTDENT = 3  # How far left of its column's first line a line may start.
+# Lines of prose that show two columns: on each side, on either side, or as most of the first.
+_PROSE_ON_BOTH, _PROSE_ON_ONE, _PROSE_ON_FIRST = 3, 10, 5
+_MIN_INTERLEAVED_ROWS = 3
+# Shares of the lines in question:
+_MAX_CROSSING = 0.2
+_MOSTLY_PROSE = 0.7
+_INTERLEAVED_PROSE = 0.75
+_INTERLEAVED_RUNNING_ON = 0.5
 
 
 def columns_of(lines: list[Line]) -> list[list[Line]]:
     """The page's lines in order, cut wherever a new column of text begins."""
-    lines = _top_first(_unweave(lines))
+    lines = _top_first(_separate_interleaved(lines))
     columns: list[list[Line]] = []
     start = 0
     for index, (last, line) in enumerate(pairwise(lines), 1):
-        if last.y - line.y > 4 * line.size and _side_by_side(lines[start:index], lines[index : index + 60]):
+        if last.y - line.y > _JUMP * line.size and _side_by_side(
+            lines[start:index], lines[index : index + _LOOK_AHEAD]
+        ):
             columns.append(lines[start:index])
             start = index
     return [*columns, lines[start:]]
@@ -25,7 +40,7 @@ def _is_prose(line: Line) -> bool:
     words = line.words
     return (
         len(words) >= _PROSE_WORDS
-        and line.gap < 1.5 * line.size
+        and line.gap < _PROSE_GAP * line.size
         and sum(word.text.isalpha() for word in words) > len(words) / 2
     )
 
@@ -35,24 +50,25 @@ def _side_by_side(before: list[Line], after: list[Line]) -> bool:
     first = [line for line in before if top <= line.y <= bottom]
     second = [line for line in after if top <= line.y <= bottom]
     gutter = min(line.left for line in second)
-    if sum(line.right > gutter for line in first) > len(first) / 5:
+    if sum(line.right > gutter for line in first) > _MAX_CROSSING * len(first):
         return False
     prose = [sum(_is_prose(line) or ". . ." in line.text for line in side) for side in (first, second)]
-    return min(prose) >= 3 or max(prose) >= 10 or (prose[0] >= 5 and prose[0] > 0.7 * len(first))
+    first_is_prose = prose[0] >= _PROSE_ON_FIRST and prose[0] > _MOSTLY_PROSE * len(first)
+    return min(prose) >= _PROSE_ON_BOTH or max(prose) >= _PROSE_ON_ONE or first_is_prose
 
 
-def _unweave(lines: list[Line]) -> list[Line]:
-    """Columns of prose that are drawn across the page, a line of each in turn, one after the other."""
+def _separate_interleaved(lines: list[Line]) -> list[Line]:
+    """Some PDFs draw columns of prose across the page, a line of each in turn. Put them one after the other."""
     result: list[Line] = []
     index = 0
     while index < len(lines):
-        rows = _woven_rows(lines, index)
+        rows = _interleaved_rows(lines, index)
         parts = [part for row in rows for part in row]
         end = index + max(len(rows), 1)
         if (
-            sum(len(row) > 1 for row in rows) >= 3
-            and sum(map(_is_prose, parts)) >= 0.75 * len(parts)
-            and sum(map(_runs_on, parts)) >= 0.5 * len(parts)
+            sum(len(row) > 1 for row in rows) >= _MIN_INTERLEAVED_ROWS
+            and sum(map(_is_prose, parts)) >= _INTERLEAVED_PROSE * len(parts)
+            and sum(map(_runs_on, parts)) >= _INTERLEAVED_RUNNING_ON * len(parts)
         ):
             result += sorted(parts, key=partial(_column, rows[0]))
         else:
@@ -61,7 +77,7 @@ def _unweave(lines: list[Line]) -> list[Line]:
     return result
 
 
-def _woven_rows(lines: list[Line], start: int) -> list[list[Line]]:
+def _interleaved_rows(lines: list[Line], start: int) -> list[list[Line]]:
     """The lines from this one on that keep to its columns, each in its parts."""
     first = _parts(lines[start])
     if len(first) < 2 or lines[start].mono or not all(map(_is_prose, first)):
@@ -70,7 +86,9 @@ def _woven_rows(lines: list[Line], start: int) -> list[list[Line]]:
     for line in lines[start + 1 :]:
         parts = _parts(line)
         crosses = any(
-            part.left < other.left - 3 * line.size and other.left < part.right for part in parts for other in first[1:]
+            part.left < other.left - _MAX_OUTDENT * line.size and other.left < part.right
+            for part in parts
+            for other in first[1:]
         )
         if crosses or len(parts) > len(first):
             break
@@ -84,19 +102,19 @@ def _parts(line: Line) -> list[Line]:
 
 
 def _column(first_row: list[Line], part: Line) -> int:
-    return sum(part.left > column.left - 3 * part.size for column in first_row[1:])
+    return sum(part.left > column.left - _MAX_OUTDENT * part.size for column in first_row[1:])
 
 
 def _runs_on(line: Line) -> bool:
     """Unlike the cells of a table, the lines of a column mostly end in the middle of a sentence and fill it."""
-    return line.text[0].islower() or len(line.words) > 5
+    return line.text[0].islower() or len(line.words) >= _FULL_LINE_WORDS
 
 
 def _top_first(lines: list[Line]) -> list[Line]:
     """Footers, captions and text boxes are drawn before or after the text around them."""
     runs: list[list[Line]] = []
     for line in lines:
-        if not runs or not -line.size < line.y - runs[-1][-1].y < 4 * line.size:
+        if not runs or not -line.size < line.y - runs[-1][-1].y < _JUMP * line.size:
             runs.append([])
         runs[-1].append(line)
     if len(runs) > _MAX_RUNS:
@@ -107,7 +125,7 @@ def _top_first(lines: list[Line]) -> list[Line]:
         below = (
             index
             for index, (start, end, other) in enumerate(placed)
-            if other[0].y > run[-1].y and min(right, end) - max(left, start) > 0.5 * min(right - left, end - start)
+            if other[0].y > run[-1].y and min(right, end) - max(left, start) > min(right - left, end - start) / 2
         )
         above = (
             index

@@ -18,7 +18,11 @@ from webken.extract.pdf.cells import (
 from webken.extract.pdf.drawings import Rule, Rules
 from webken.extract.pdf.lines import Line
 
-_TOUCH = 3.5
+_TOUCH = 3.5  # In points: rules this close meet.
+_MIN_FILLED = 0.4  # Of a table's cells.
+_MOST_OF_TABLE = 0.6  # A band with this share of the lines is the table's body.
+_MIN_LABELLED_ROWS = 3
+_WRAP_GAP = 0.6  # The most white space between two lines of one cell, in line heights.
 _MAX_RULES = 1_500
 
 
@@ -29,7 +33,7 @@ def find_grids(lines: list[Line], rules: Rules) -> Iterator[Table]:
         inside = [
             line.holding(words)
             for line in lines
-            if top < line.y - 0.3 * line.size < bottom
+            if top < line.middle < bottom
             and (words := [word for word in line.words if left < word.x < right and word.index not in taken])
         ]
         rows = _read(strips_of(inside), grid)
@@ -77,7 +81,7 @@ def _read(strips: list[Strip], grid: Rules) -> list[Cells]:
     gutters = sorted([*walls, *_undrawn_gutters(strips, [left, *walls, right])])
     floors = sorted({rule.at for rule in grid.horizontal})
     rows: list[Cells] = []
-    for band, group in groupby(strips, lambda strip: bisect(floors, strip.y - 0.3 * strip.size)):
+    for band, group in groupby(strips, lambda strip: bisect(floors, strip.middle)):
         members = list(group)
         divided = [_divide(strip, gutters, grid) for strip in members]
         if _holds_rows([cells for cells, _ in divided], len(strips)):
@@ -91,7 +95,7 @@ def _read(strips: list[Strip], grid: Rules) -> list[Cells]:
 
 
 def _divide(strip: Strip, gutters: list[float], grid: Rules) -> tuple[Cells, bool]:
-    y = strip.y - 0.3 * strip.size
+    y = strip.middle
     return divide(strip, gutters, [rule.at for rule in grid.vertical if rule.start <= y <= rule.end])
 
 
@@ -108,7 +112,9 @@ def _undrawn_gutters(strips: list[Strip], walls: list[float]) -> Iterator[float]
 def _holds_rows(band: list[Cells], strips_in_table: int) -> bool:
     """Whether the lines between two rules are rows of their own, and not the wrapped text of one."""
     labelled = sum(bool(cells[0] and any(cells[1:])) for cells in band)
-    return sum(map(is_record, band)) >= 2 or (labelled >= 3 and len(band) > 0.6 * strips_in_table)
+    return sum(map(is_record, band)) >= 2 or (
+        labelled >= _MIN_LABELLED_ROWS and len(band) > _MOST_OF_TABLE * strips_in_table
+    )
 
 
 def _move_spanned_up(rows: list[Cells], row: Cells, floor: list[Rule]) -> None:
@@ -116,7 +122,7 @@ def _move_spanned_up(rows: list[Cells], row: Cells, floor: list[Rule]) -> None:
     for column, cell in enumerate(row):
         if cell and not is_number(cell) and not any(rule.start <= cell[0].x <= rule.end for rule in floor):
             above = rows[-1][column]
-            if not above or cell[0].top - above[-1].bottom < 0.6 * (cell[0].bottom - cell[0].top):
+            if not above or cell[0].top - above[-1].bottom < _WRAP_GAP * (cell[0].bottom - cell[0].top):
                 rows[-1][column], row[column] = above + cell, []
 
 
@@ -124,4 +130,4 @@ def _is_table(rows: list[Cells]) -> bool:
     """Charts and diagrams have lines too, with little text between them."""
     columns = sum(map(any, zip(*rows, strict=True)))
     filled = [sum(map(bool, row)) for row in rows]
-    return sum(count > 1 for count in filled) >= 2 and sum(filled) >= 0.4 * len(rows) * columns
+    return sum(count > 1 for count in filled) >= 2 and sum(filled) >= _MIN_FILLED * len(rows) * columns

@@ -14,6 +14,22 @@ _CAPTION = re.compile(r"(table|figure|fig\.|exhibit|chart|listing) *[A-Z]?[-.]?\
 _CONTENTS_ENTRY = re.compile(r"(\. ?){4}|…")
 _MAX_LINES = 3
 _MAX_LENGTH = 160
+_MAX_BOLD_LENGTH = 100  # Of a heading that is no larger than the text.
+_MAX_LABEL_LENGTH = 16  # Of "Appendix B" before a bookmark's title.
+# Sizes, as multiples of the running text's:
+_NOT_SMALLER = 0.95
+_LARGER = 1.12
+_SECTION_SIZE = 1.25
+_CLEARLY_LARGER = 1.3
+_TITLE_SIZE = 1.55
+# In points:
+_SAME_SIZE = 0.3
+_NEAR_ABOVE, _NEAR_BELOW = 15, 60  # How far a heading may be from where its bookmark points.
+# In ems:
+_WRAP_STEP = 1.5
+_MAX_STEP_TO_TEXT = 4
+_SUMMARY_GAP = 1.5
+_COLUMN_GAP = 2
 
 
 class Heading(NamedTuple):
@@ -40,7 +56,7 @@ def find_headings(
             found.setdefault(next(below, lines[-1]), []).append(Heading(level, [], bookmark.title))
     index = 0
     while index < len(lines):
-        group = _set_alike(lines, index, taken) if _stands_out(lines[index], body_size) else []
+        group = _with_wrapped_lines(lines, index, taken) if _stands_out(lines[index], body_size) else []
         text = " ".join(line.text for line in group)
         if group and _is_heading(lines, index, group, text, body_size):
             found.setdefault(group[0], []).append(Heading(_level(group[0], body_size, outlined), group, text))
@@ -61,7 +77,7 @@ def _named_by(bookmark: Bookmark, lines: list[Line], keys: list[str], taken: set
         key = ""
         for end in range(start, min(start + _MAX_LINES + 1, len(lines))):
             key += keys[end] or lines[end].text
-            if lines[end] in taken or len(key) > len(title) + 16:
+            if lines[end] in taken or len(key) > len(title) + _MAX_LABEL_LENGTH:
                 break
             if key == title or (key.endswith(bare) and _LABEL.fullmatch(key.removesuffix(bare))):
                 if end == start or min(line.size, lines[end].size) >= size:
@@ -69,30 +85,30 @@ def _named_by(bookmark: Bookmark, lines: list[Line], keys: list[str], taken: set
                 break
         # A reference entry's name, with its summary further along the line.
         if keys[start].startswith(title) and line not in taken:
-            parts = phrases(line.words, 1.5 * line.size)
+            parts = phrases(line.words, _SUMMARY_GAP * line.size)
             if len(parts) > 1 and _key("".join(word.text for word in parts[0])) == title:
                 matches.append([line])
 
     def fitness(match: list[Line]) -> tuple[bool, bool, float, int]:
-        near = bookmark.y is not None and -15 < match[0].y - bookmark.y < 60
+        near = bookmark.y is not None and -_NEAR_ABOVE < match[0].y - bookmark.y < _NEAR_BELOW
         return _stands_out(match[0], size), near, match[-1].size, len(match)
 
     return max(matches, key=fitness, default=[])
 
 
 def _stands_out(line: Line, body_size: float) -> bool:
-    return line.upright and (line.size > 1.12 * body_size or (line.bold and line.size > 0.95 * body_size))
+    return line.upright and (line.size > _LARGER * body_size or (line.bold and line.size > _NOT_SMALLER * body_size))
 
 
-def _set_alike(lines: list[Line], start: int, taken: set[Line]) -> list[Line]:
+def _with_wrapped_lines(lines: list[Line], start: int, taken: set[Line]) -> list[Line]:
     """This line and those that it wraps onto."""
     first = lines[start]
     group: list[Line] = []
     for index in range(start, len(lines)):
         line = lines[index]
-        if line in taken or abs(line.size - first.size) > 0.3 or (line.bold != first.bold and not line.mono):
+        if line in taken or abs(line.size - first.size) > _SAME_SIZE or (line.bold != first.bold and not line.mono):
             break
-        if group and (not 0 < line.y - group[-1].y < 1.5 * line.size or _NUMBERING.match(line.text)):
+        if group and (not 0 < line.y - group[-1].y < _WRAP_STEP * line.size or _NUMBERING.match(line.text)):
             break
         group.append(line)
     return group
@@ -104,23 +120,29 @@ def _is_heading(lines: list[Line], index: int, group: list[Line], text: str, bod
         return False
     if _CONTENTS_ENTRY.search(text) or _CAPTION.match(text) or text[0] in "•[(" or text[-1] in ",;":
         return False
-    parts = phrases(last.words, 2 * last.size)
-    if len(parts) > 1 + bool(_NUMBERING.match(text)):
+    parts = phrases(last.words, _COLUMN_GAP * last.size)
+    if len(parts) > (2 if _NUMBERING.match(text) else 1):
         return False
     above, below = lines[index - 1], lines[index + len(group) : index + len(group) + 1]
-    if first.size > 1.12 * body_size:
+    if first.size > _LARGER * body_size:
         # A byline or a date is only a little larger than the text, and does not lead into it.
-        return first.bold or first.size > 1.3 * body_size or any(line.size < first.size for line in below)
+        return first.bold or first.size > _CLEARLY_LARGER * body_size or any(line.size < first.size for line in below)
     # Bold at the size of the text is also how terms, labels and emphasis are set.
-    spaced = not index or not 0 <= first.y - above.y < 1.5 * first.size
-    leads = bool(below) and 0 < below[0].y - last.y < 4 * last.size
-    return spaced and leads and not text[0].islower() and text[-1] not in ".:" and len(text) < 100
+    spaced = not index or not 0 <= first.y - above.y < _WRAP_STEP * first.size
+    leads = bool(below) and 0 < below[0].y - last.y < _MAX_STEP_TO_TEXT * last.size
+    return spaced and leads and not text[0].islower() and text[-1] not in ".:" and len(text) < _MAX_BOLD_LENGTH
 
 
 def _level(line: Line, body_size: float, outlined: bool) -> int:
     if numbering := _NUMBERING.match(line.text):
         return min(numbering[1].count(".") + (1 if outlined else 2), 6)
     ratio = line.size / body_size
-    if ratio >= 1.55:
+    if ratio >= _TITLE_SIZE:
         return 1
-    return (2 if ratio >= 1.25 else 3 if ratio > 1.12 else 4) + outlined
+    if ratio >= _SECTION_SIZE:
+        level = 2
+    elif ratio > _LARGER:
+        level = 3
+    else:
+        level = 4
+    return level + 1 if outlined else level

@@ -25,12 +25,12 @@ _LIGATURES = {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl",
 # Word's bullets come from symbol fonts, at private code points.
 _BULLETS = dict.fromkeys("\uf0b7\uf0a7\uf0a8\uf0d8\uf076\uf0fc\uf06e", "•")
 _REPLACEMENTS = {"\x02": "-", "\ufffe": "-", **_LIGATURES, **_BULLETS}
-_ODD = re.compile(f"[\x00-\x08\x0e-\x1b\x7f-\x9f\ud800-\udfff\uffff{''.join(_REPLACEMENTS)}][\udc00-\udfff]?")
+_UNPRINTABLE = re.compile(f"[\x00-\x08\x0e-\x1b\x7f-\x9f\ud800-\udfff\uffff{''.join(_REPLACEMENTS)}][\udc00-\udfff]?")
 
 # TeX's older fonts draw an accent and its letter as two characters.
 _ACCENTS = dict(zip("´`¨ˆ˜ˇ˘˚˝¯¸", "\u0301\u0300\u0308\u0302\u0303\u030c\u0306\u030a\u030b\u0304\u0327", strict=True))
 # A superscript before a full stop, or such an accent.
-_MAY_HIDE_MORE = re.compile(rf"[0-9{''.join(_ACCENTS)}](?:(?<=[^\s\d]\d)\d?[.,;:)]+\s|(?<=[^\d`])[A-Za-zı])")
+_SCRIPT_OR_ACCENT = re.compile(rf"[0-9{''.join(_ACCENTS)}](?:(?<=[^\s\d]\d)\d?[.,;:)]+\s|(?<=[^\d`])[A-Za-zı])")
 # For each quarter turn: which of PDFium's left, top, right and bottom is each of ours, and its sign.
 _TURNED: tuple[tuple[tuple[int, int], ...], ...] = (
     ((0, 1), (1, -1), (2, 1), (3, -1)),
@@ -44,6 +44,24 @@ _MONO = re.compile(
     re.IGNORECASE,
 )
 _BOLD = re.compile(r"bold|black|heavy|demi|-medi(?!um)|(cm|sf|ec)(ss)?(bx|b\d|sx)|[-.]bd?(it?)?$", re.IGNORECASE)
+
+# In heights of a character's box:
+_SHARED_HEIGHT = 0.4  # Two words of one line overlap by more.
+_TOUCHING = 0.12
+_RAISED_WORD = 0.2
+_RAISED_LETTER = 0.25
+_TINY, _SCRIPT_SIZE = 0.4, 0.85  # A superscript's size lies between these.
+_LINE_NUMBER_SIZE = 0.9
+_WIDEST_LETTER = 1.1
+_WORD_GAP = 0.5
+_RIGHT_TO_LEFT_WORD_GAP = 0.15
+_ACCENT_OVERLAP = 0.15
+_SMALLEST_FONT, _LARGEST_FONT = 0.2, 4
+_BASELINE_SLACK = 1.5  # In points.
+_ANGLE_SAMPLES = 24
+_TEXT_FONT_IN_CODE = 0.25  # Of a line's characters.
+_PITCH_SLACK = 0.01
+_WORDS_TO_SHOW_PITCH = 4
 
 # Called twice a word, so it takes bare addresses, which ctypes passes several times as fast as typed pointers.
 _loose_box = ctypes.cast(
@@ -82,7 +100,7 @@ class TextLayer:
                 run.append(word)
             elif not self._on_one_line(last, word):
                 runs.append(run := [word])
-            elif not self._absorb(last, word):
+            elif not self._join_script(last, word):
                 run.append(word)
             last = run[-1]
         if self._right_to_left:
@@ -92,14 +110,15 @@ class TextLayer:
     def _on_one_line(self, last: Word, word: Word) -> bool:
         height = min(word.bottom - word.top, last.bottom - last.top)
         shared = min(word.bottom, last.bottom) - max(word.top, last.top)
-        return shared > 0.4 * height and (word.right > last.left or self._right_to_left)
+        return shared > _SHARED_HEIGHT * height and (word.right > last.left or self._right_to_left)
 
-    def _absorb(self, last: Word, word: Word) -> bool:
+    def _join_script(self, last: Word, word: Word) -> bool:
         """PDFium breaks a word around a superscript or a subscript."""
         height = last.bottom - last.top
-        if (self._text[word.index - 1] != "\n" and "^" not in last.text) or abs(word.left - last.right) > 0.12 * height:
+        is_broken_off = self._text[word.index - 1] == "\n" or "^" in last.text
+        if not is_broken_off or abs(word.left - last.right) > _TOUCHING * height:
             return False
-        raised = last.bottom - word.bottom > 0.2 * height and word.bottom - word.top <= height
+        raised = last.bottom - word.bottom > _RAISED_WORD * height and word.bottom - word.top <= height
         last.text += f"^{word.text}" if raised and word.text.lstrip("-−")[:1].isalnum() else word.text
         last.right = word.right
         return True
@@ -117,7 +136,7 @@ class TextLayer:
 
     def _usual_turns(self) -> int:
         """Quarter turns, clockwise, of most of the text."""
-        samples = range(0, len(self._text), len(self._text) // 24 + 1)
+        samples = range(0, len(self._text), len(self._text) // _ANGLE_SAMPLES + 1)
         turns = Counter(self._turns_at(index) for index in samples if not self._text[index].isspace())
         return max(turns, key=turns.__getitem__, default=0)
 
@@ -145,10 +164,10 @@ class TextLayer:
             for position, text, left, top, right, bottom, last_bottom in zip(
                 count(), texts, lefts, tops, rights, bottoms, last_bottoms
             )
-            if not 0 < right - left < 1.1 * len(text) * (bottom - top)
-            or (bottom != last_bottom and abs(bottom - last_bottom) > 1.5 and not text.isalpha())
+            if not 0 < right - left < _WIDEST_LETTER * len(text) * (bottom - top)
+            or (bottom != last_bottom and abs(bottom - last_bottom) > _BASELINE_SLACK and not text.isalpha())
         }
-        doubtful.update(bisect(starts, match.start()) - 1 for match in _MAY_HIDE_MORE.finditer(self._text))
+        doubtful.update(bisect(starts, match.start()) - 1 for match in _SCRIPT_OR_ACCENT.finditer(self._text))
         if self._right_to_left:
             doubtful.update(position for position, text in enumerate(texts) if RIGHT_TO_LEFT.search(text))
         for position in sorted(doubtful, reverse=True):
@@ -161,12 +180,12 @@ class TextLayer:
     def _by_character(self, start: int, text: str) -> list[Word]:
         """A closer look at a word that may hold a superscript, run right to left, or span two cells of a table."""
         boxes = list(zip(*self._sides(range(start, start + len(text))), strict=True))
-        split = 0.5
+        split = _WORD_GAP
         if self._right_to_left and RIGHT_TO_LEFT.search(text):
             # PDFium reverses the text by character, and so scrambles the letters of a ligature, which share a box.
             glyphs = groupby(zip(boxes, text, strict=True), key=lambda pair: pair[0])
             # It also misplaces the spaces around Latin words.
-            split = 0.15
+            split = _RIGHT_TO_LEFT_WORD_GAP
             text = "".join("".join(letter for _, letter in glyph)[::-1] for _, glyph in glyphs)
         words: list[Word] = []
         for offset, (letter, (left, top, right, bottom)) in enumerate(zip(text, boxes, strict=True)):
@@ -174,13 +193,15 @@ class TextLayer:
             if word is None or max(left - word.right, word.left - right) > split * (bottom - top) > 0:
                 words.append(Word(letter, left, top, right, bottom, start + offset))
                 continue
-            _, last_top, _, last_bottom = boxes[offset - 1]
+            _, last_top, last_right, last_bottom = boxes[offset - 1]
             rise, height, last_height = last_bottom - bottom, bottom - top, last_bottom - last_top
-            if rise > 0.25 * last_height and 0.4 * last_height < height < 0.85 * last_height and letter.isalnum():
+            is_smaller = _TINY * last_height < height < _SCRIPT_SIZE * last_height
+            follows_script = -rise > _RAISED_LETTER * height and last_height < _SCRIPT_SIZE * height
+            if rise > _RAISED_LETTER * last_height and is_smaller and letter.isalnum():
                 word.text += "^"
-            elif -rise > 0.25 * height and last_height < 0.85 * height and word.text.isdigit() and letter.isalpha():
+            elif follows_script and word.text.isdigit() and letter.isalpha():
                 word.text += " "
-            if word.text[-1] in _ACCENTS and letter.isalpha() and left < boxes[offset - 1][2] - 0.15 * height:
+            if word.text[-1] in _ACCENTS and letter.isalpha() and left < last_right - _ACCENT_OVERLAP * height:
                 word.text = word.text[:-1] + normalize("NFC", letter.replace("ı", "i") + _ACCENTS[word.text[-1]])
             else:
                 word.text += letter
@@ -191,13 +212,16 @@ class TextLayer:
     def _line(self, words: list[Word]) -> Line:
         texts = [word.text for word in words]
         longest = words[texts.index(max(texts, key=len))]
-        index = longest.index + (len(longest.text) > 3 and longest.text[0].isdigit()) * 2
+        index = longest.index
+        if len(longest.text) > 3 and longest.text[0].isdigit():
+            # Past a footnote's number, which is smaller than its text.
+            index += 2
         matrix = self._matrix
         api.FPDFText_GetMatrix(self._handle, index, matrix)
         size = abs(api.FPDFText_GetFontSize(self._handle, index)) * math.hypot(matrix.c, matrix.d)
         height = longest.bottom - longest.top
         upright = round(math.atan2(matrix.c, matrix.a) / (math.pi / 2)) % 4 == self._turns
-        if (size < 0.2 * height and upright) or size > 4 * height or not size:
+        if (size < _SMALLEST_FONT * height and upright) or size > _LARGEST_FONT * height or not size:
             # A bitmap font's size is in units of its own.
             size = height
         api.FPDFText_GetCharOrigin(self._handle, index, self._x, self._y)
@@ -205,8 +229,8 @@ class TextLayer:
         line = line_of(words, baseline, max(round(size, 1), 1.0))
         line.upright = upright
         # A listing's line numbers are set in the text's font.
-        numbered = len(words) > 1 and texts[0].isdigit() and words[0].bottom - words[0].top < 0.9 * height
-        words = words[numbered:]
+        if len(words) > 1 and texts[0].isdigit() and words[0].bottom - words[0].top < _LINE_NUMBER_SIZE * height:
+            words = words[1:]
         bold, mono = self._style(words[0].index)
         line.bold = bold and all(any(self._style(word.index)) for word in words[1:])
         line.mono = _has_one_pitch(words, known=mono) or (mono and self._is_code(words))
@@ -215,7 +239,7 @@ class TextLayer:
     def _is_code(self, words: list[Word]) -> bool:
         """Monospaced, but for a comment or a placeholder, which manuals set in the text's font."""
         code = [words[0], *takewhile(lambda word: word.text not in ("#", "##", "//", "/*"), words[1:])]
-        allowance = 0.25 * sum([len(word.text) for word in code])
+        allowance = _TEXT_FONT_IN_CODE * sum([len(word.text) for word in code])
         others = accumulate(len(word.text) for word in code[1:] if not self._style(word.index)[1])
         return all(length <= allowance for length in others)
 
@@ -236,13 +260,15 @@ def _has_one_pitch(words: list[Word], *, known: bool) -> bool:
     """Unless its font is `known` to be monospaced, it takes several different words to show it."""
     pitch = (words[0].right - words[0].left) / len(words[0].text)
     for word in words:
-        if abs((word.right - word.left) / len(word.text) - pitch) > 0.01 * pitch:
+        if abs((word.right - word.left) / len(word.text) - pitch) > _PITCH_SLACK * pitch:
             return False
-    return known or len({word.text for word in words if word.text.isascii() and word.text.islower()}) >= 4
+    if known:
+        return True
+    return len({word.text for word in words if word.text.isascii() and word.text.islower()}) >= _WORDS_TO_SHOW_PITCH
 
 
 def _clean(text: str) -> str:
-    return _ODD.sub(_replacement, text)
+    return _UNPRINTABLE.sub(_replacement, text)
 
 
 def _replacement(match: re.Match[str]) -> str:

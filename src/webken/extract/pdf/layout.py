@@ -13,12 +13,21 @@ from webken.extract.pdf.escaping import escape
 from webken.extract.pdf.flow import columns_of
 from webken.extract.pdf.grids import find_grids
 from webken.extract.pdf.headings import Heading, find_headings
-from webken.extract.pdf.lines import Line
+from webken.extract.pdf.lines import SAME_ROW, Line
 from webken.extract.pdf.prose import Prose, is_broken
 from webken.model.document import Anchor
 from webken.passages.outline import slug
 
 _MAX_INDENT = 200
+_TYPEWRITTEN = 0.9  # Of a page's lines.
+_FULL_LINE = 50  # Characters.
+_INDENT = 0.5
+_MAX_CODE_STEP = 4
+_COMMENT_STEP = 1.35
+_CODE_LEADING = 1.45
+# In widths of a letter:
+_NARROWEST_SPACE = 0.45
+_SPACE_SLACK = 0.3
 
 
 def write_page(
@@ -42,7 +51,7 @@ def _take_tables(lines: list[Line], rules: Rules) -> tuple[list[Line], dict[Line
     for table in list(find_grids(lines, rules)):
         lines = _replace(lines, table, tables)
     # In a typewritten page everything is monospaced; elsewhere, that is code.
-    typewritten = sum(line.mono for line in lines) > 0.9 * len(lines) and not any(
+    typewritten = sum(line.mono for line in lines) > _TYPEWRITTEN * len(lines) and not any(
         mark in line.text for line in lines for mark in ("{", "<-", ");", " = ", "> ")
     )
     ordered: list[Line] = []
@@ -102,15 +111,17 @@ def _continues_prose(prose: Prose, run: list[Line], line: Line) -> bool:
     return (
         not line.mono
         or is_broken(above, line)
-        or (line.left < above.left + 0.5 * line.size and above.text[-1] not in ":." and len(above.text) > 50)
+        or (
+            line.left < above.left + _INDENT * line.size and above.text[-1] not in ":." and len(above.text) > _FULL_LINE
+        )
     )
 
 
 def _continues_code(run: list[Line], line: Line) -> bool:
     step = (line.y - run[-1].y) / run[-1].size
     if line.mono:
-        return -0.5 < step < 4
-    return 0.5 < step < 1.35 and line.text.startswith(("#", "//", "/*", "...", ". . ."))
+        return -SAME_ROW < step < _MAX_CODE_STEP
+    return SAME_ROW < step < _COMMENT_STEP and line.text.startswith(("#", "//", "/*", "...", ". . ."))
 
 
 def _fence(lines: list[Line]) -> str:
@@ -118,15 +129,18 @@ def _fence(lines: list[Line]) -> str:
     widths = [(word.right - word.left) / len(word.text) for line in lines if line.mono for word in line.words[:2]]
     pitch = max(median(widths), 0.1)
     margin = min(line.left for line in lines)
-    leading = min(1.45 * lines[0].size, *(max(b.y - a.y, a.size) for a, b in pairwise(lines)), 1e9)
+    leading = min([_CODE_LEADING * lines[0].size, *(max(b.y - a.y, a.size) for a, b in pairwise(lines))])
     text = ""
     for above, line in pairwise([lines[0], *lines]):
-        text += "\n" * max(round((line.y - above.y) / leading), line is not lines[0])
+        if line is not lines[0]:
+            text += "\n" * max(round((line.y - above.y) / leading), 1)
         end = margin
         for word in line.words:
             # LaTeX's listings spread their letters out, which leaves gaps that are no spaces.
             gap = (word.left - end) / pitch
-            text += " " * min(max(int(gap + 0.3), gap > 0.45), _MAX_INDENT) + word.text
+            if gap > _NARROWEST_SPACE:
+                text += " " * min(max(int(gap + _SPACE_SLACK), 1), _MAX_INDENT)
+            text += word.text
             end = word.right
     marks = "`" * max(3, 1 + max(map(len, re.findall("`+", text)), default=0))
     return f"{marks}\n{text}\n{marks}"

@@ -1,4 +1,8 @@
-"""Words and lines with their places. Units are points, and y grows down a page that is turned to read upright."""
+"""Words and lines with their places, on a page that is turned to read upright, with y growing downwards.
+
+Places are in points. The layout's thresholds are in ems (multiples of the font's size) unless they say otherwise.
+A step is the distance from one baseline to the next.
+"""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -7,7 +11,11 @@ from operator import sub
 from msgspec import Struct
 
 WIDE_GAP = 1.0
-"""In ems: more than a space between words."""
+"""More than a space between words."""
+MID_LETTER = 0.3
+"""How far above the baseline the middle of a small letter is."""
+SAME_ROW = 0.5
+"""A step below this is no new line."""
 
 
 class Word(Struct, gc=False):
@@ -49,6 +57,10 @@ class Line(Struct, eq=False):
     @property
     def width(self) -> float:
         return self.right - self.left
+
+    @property
+    def middle(self) -> float:
+        return self.y - MID_LETTER * self.size
 
     def holding(self, words: list[Word]) -> "Line":
         """A part of this line."""

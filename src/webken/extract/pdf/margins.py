@@ -5,12 +5,19 @@ from collections.abc import Iterable
 from itertools import pairwise
 from typing import NamedTuple
 
-from webken.extract.pdf.lines import Line, usual_size
+from webken.extract.pdf.lines import SAME_ROW, Line, usual_size
 
+# Shares of the page's height:
 _MARGIN = 0.15
-_FOLIO_MARGIN = 0.25
+_PAGE_NUMBER_MARGIN = 0.25
 _MAX_ROWS = 3
-_FOLIO = re.compile(r"[-–—\s]*(\d{1,4}|[ivxlc]{1,6})[-–—\s]*")
+_MAX_LINES = 40
+_MAX_SIZE = 1.25  # Times that of the running text.
+_MIN_STEP_TO_TEXT = 1.7
+_EVEN_STEPS = 1.4  # One step over the next.
+_SAME_HEIGHT = 3  # In points.
+_NUMBER_GAP = 2
+_PAGE_NUMBER = re.compile(r"[-–—\s]*(\d{1,4}|[ivxlc]{1,6})[-–—\s]*")
 _NUMBER = re.compile(r"\d{1,4}")
 
 
@@ -29,13 +36,13 @@ def edges(lines: list[Line], top: float, bottom: float) -> list[Edge]:
     found, size = [], usual_size(lines)
     upright = sorted((line for line in lines if line.upright), key=lambda line: line.y)
     for border, inward in ((top, upright), (bottom, upright[::-1])):
-        rows = _rows(inward[:40])
+        rows = _rows(inward[:_MAX_LINES])
         gaps = [abs(inner[0].y - outer[0].y) for outer, inner in pairwise(rows)]
         for count, (row, gap) in enumerate(zip(rows[:_MAX_ROWS], gaps, strict=False), 1):
-            margin = _FOLIO_MARGIN if _FOLIO.fullmatch(row[0].text) else _MARGIN
-            if abs(row[0].y - border) > margin * (bottom - top) or row[0].size > 1.25 * size:
+            margin = _PAGE_NUMBER_MARGIN if _PAGE_NUMBER.fullmatch(row[0].text) else _MARGIN
+            if abs(row[0].y - border) > margin * (bottom - top) or row[0].size > _MAX_SIZE * size:
                 break
-            if gap > 1.7 * row[0].size:
+            if gap > _MIN_STEP_TO_TEXT * row[0].size:
                 if not _is_table_row(rows[count - 1 : count + 2]):
                     found += [Edge(row, " ".join(line.text for line in row), row[0].y) for row in rows[:count]]
                 break
@@ -45,7 +52,7 @@ def edges(lines: list[Line], top: float, bottom: float) -> list[Edge]:
 def _rows(lines: list[Line]) -> list[list[Line]]:
     rows: list[list[Line]] = []
     for line in lines:
-        if not rows or abs(line.y - rows[-1][0].y) > 0.5 * line.size:
+        if not rows or abs(line.y - rows[-1][0].y) > SAME_ROW * line.size:
             rows.append([])
         rows[-1].append(line)
     return rows
@@ -55,7 +62,7 @@ def _is_table_row(rows: list[list[Line]]) -> bool:
     """A long table repeats its header on every page too, but goes on below it in even steps."""
     if len(rows) < 3 or not all(len(row) > 1 or row[0].gap > row[0].size for row in rows):
         return False
-    return abs(rows[0][0].y - rows[1][0].y) < 1.4 * abs(rows[1][0].y - rows[2][0].y)
+    return abs(rows[0][0].y - rows[1][0].y) < _EVEN_STEPS * abs(rows[1][0].y - rows[2][0].y)
 
 
 def is_running(edge: Edge, page: int, label: str, nearby: Iterable[tuple[int, list[Edge]]]) -> bool:
@@ -64,7 +71,7 @@ def is_running(edge: Edge, page: int, label: str, nearby: Iterable[tuple[int, li
         return True
     for other_page, others in nearby:
         for other in others:
-            if abs(other.y - edge.y) < 3 and (
+            if abs(other.y - edge.y) < _SAME_HEIGHT and (
                 # What every page says is worth saying once.
                 (other.text == edge.text and page > 1) or _counts_pages(edge, other, page - other_page, page)
             ):
@@ -74,7 +81,7 @@ def is_running(edge: Edge, page: int, label: str, nearby: Iterable[tuple[int, li
 
 def _counts_pages(edge: Edge, other: Edge, distance: int, page: int) -> bool:
     """Whether the two hold their pages' numbers, and not just a heading or an invoice that is numbered in step."""
-    if _FOLIO.fullmatch(edge.text) and _FOLIO.fullmatch(other.text):
+    if _PAGE_NUMBER.fullmatch(edge.text) and _PAGE_NUMBER.fullmatch(other.text):
         numbers = [int(number) for number in _NUMBER.findall(f"{edge.text} {other.text}")]
         return len(numbers) < 2 or numbers[0] - numbers[1] == distance
     for number in map(int, _NUMBER.findall(edge.text)):
@@ -92,7 +99,7 @@ def _stands_apart(edge: Edge, number: str) -> bool:
     words = sorted((word for line in edge.lines for word in line.words), key=lambda word: word.left)
     if len(words) == 1:
         return words[0].text == number
-    gap = 2 * edge.lines[0].size
+    gap = _NUMBER_GAP * edge.lines[0].size
     return (words[0].text == number and words[1].left - words[0].right > gap) or (
         words[-1].text == number and words[-1].left - words[-2].right > gap
     )

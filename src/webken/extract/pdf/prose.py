@@ -8,7 +8,7 @@ from itertools import pairwise
 from webken.extract.pdf.cells import MARKER
 from webken.extract.pdf.directions import in_reading_order
 from webken.extract.pdf.escaping import escape, escape_line
-from webken.extract.pdf.lines import Line, Word, spell
+from webken.extract.pdf.lines import SAME_ROW, Line, Word, spell
 from webken.extract.pdf.links import with_links
 
 _BULLET = re.compile(r"[•◦▪▫■□●○‣⁃∙·➢►\ue000-\uf8ff] *")
@@ -18,23 +18,36 @@ _TOKEN = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 _UNSPACED = re.compile("[\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]{2}")
 _BROKEN_URL = re.compile(r"(https?:|www\.)\S*[/=_:\-?&#]$|https?://[^\s/]*\.$")
 _NARROWEST_COLUMN = 12
-"""In ems."""
+_WIDE_COLUMN = 30
+_RAGGED_EDGE = 1.5  # Room that a full line may leave.
+_INDENT = 0.8
+_USUAL_LEADING = 1.3
+_MIN_LEADING, _MAX_LEADING = 0.9, 2.6
+_LEADING_SLACK = 1.13
+_SAME_SIZE = 0.12
+_JUSTIFIED = 0.4  # The share of long lines that end together.
+# In characters:
+_LONG_LINE = 40
+_JUSTIFIABLE_LINE = 30
+_LONGEST_WORD = 120
 
 
 class Prose:
     def __init__(self, lines: list[Line]) -> None:
         self._lines = lines
         steps = sorted(
-            step for above, line in pairwise(lines) if len(above.text) > 40 and 0.9 < (step := _step(above, line)) < 2.6
+            step
+            for above, line in pairwise(lines)
+            if len(above.text) > _LONG_LINE and _MIN_LEADING < (step := _step(above, line)) < _MAX_LEADING
         )
-        self._leading = steps[len(steps) // 3] if len(steps) > 3 else 1.3
+        self._leading = steps[len(steps) // 3] if len(steps) > 3 else _USUAL_LEADING
 
     def follows(self, above: Line, line: Line) -> bool:
         """Whether no more than the usual space lies between two lines of one size."""
         return (
-            -0.5 < _step(above, line) < max(1.13 * self._leading, 1.3)
-            and abs(above.size - line.size) < 0.12 * line.size
-            and (line.left < above.right or abs(_step(above, line)) < 0.5)
+            -SAME_ROW < _step(above, line) < max(_LEADING_SLACK * self._leading, _USUAL_LEADING)
+            and abs(above.size - line.size) < _SAME_SIZE * line.size
+            and (line.left < above.right or abs(_step(above, line)) < SAME_ROW)
         )
 
     def write(self, lines: list[Line]) -> str:
@@ -42,18 +55,22 @@ class Prose:
         left, right = min(line.left for line in lines), max(line.right for line in lines)
         fulls = [_is_full(above, line, right) for above, line in pairwise(lines)]
         is_wrapped = 2 * sum(fulls) > len(fulls) and (
-            right - left > 30 * lines[0].size if len(lines) == 2 else any(line.text[0].islower() for line in lines)
+            right - left > _WIDE_COLUMN * lines[0].size
+            if len(lines) == 2
+            else any(line.text[0].islower() for line in lines)
         )
         paragraphs = [[lines[0].text]]
         for (above, line), full in zip(pairwise(lines), fulls, strict=True):
             texts = paragraphs[-1]
             runs_on = is_wrapped or (line.text[0].isalpha() and not line.text[0].isupper())
-            indented = line.left - above.left > 0.8 * line.size and above.left - left < 1 and above.text[-1] in ".:?!”"
+            indented = (
+                line.left - above.left > _INDENT * line.size and above.left - left < 1 and above.text[-1] in ".:?!”"
+            )
             if _starts_item(above, line, full) or _has_dots(above.text):
                 texts.append(line.text)
             elif indented and not MARKER.fullmatch(above.words[0].text):
                 paragraphs.append([line.text])
-            elif (full and runs_on) or is_broken(above, line) or _step(above, line) < 0.5:
+            elif (full and runs_on) or is_broken(above, line) or _step(above, line) < SAME_ROW:
                 texts[-1] = self.join(texts[-1], line.text, hyphenates=self._justified and not line.mono)
             else:
                 texts.append(line.text)
@@ -74,7 +91,7 @@ class Prose:
 
     def join(self, text: str, more: str, *, hyphenates: bool) -> str:
         """A line and the one that it wraps onto. `hyphenates`: a hyphen at the end is likely the typesetter's."""
-        tail = text[-120:].rpartition(" ")[2]
+        tail = text[-_LONGEST_WORD:].rpartition(" ")[2]
         if tail.endswith("\xad"):
             return text[:-1] + more
         if _BROKEN_URL.search(tail) or _UNSPACED.match(tail[-1:] + more[0]):
@@ -92,8 +109,10 @@ class Prose:
 
     @cached_property
     def _justified(self) -> bool:
-        ends = Counter(round(line.right / 2) for line in self._lines if len(line.text) > 30 and not line.mono)
-        return sum(count for count in ends.values() if count > 2) > 0.4 * ends.total()
+        ends = Counter(
+            round(line.right / 2) for line in self._lines if len(line.text) > _JUSTIFIABLE_LINE and not line.mono
+        )
+        return sum(count for count in ends.values() if count > 2) > _JUSTIFIED * ends.total()
 
     @cached_property
     def _vocabulary(self) -> set[str]:
@@ -112,7 +131,7 @@ def _is_full(above: Line, line: Line, right: float) -> bool:
     """Whether the next line's first word would not have fitted."""
     word = line.words[0]
     room = right - above.right - (word.right - word.left)
-    return room < 1.5 * line.size and above.width > _NARROWEST_COLUMN * line.size
+    return room < _RAGGED_EDGE * line.size and above.width > _NARROWEST_COLUMN * line.size
 
 
 def _step(above: Line, line: Line) -> float:

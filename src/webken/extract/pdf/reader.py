@@ -19,17 +19,20 @@ from webken.extract.pdf.margins import Edge, edges, is_running
 from webken.extract.pdf.pages import Page
 from webken.extract.pdf.source import read_string
 
-_ENOUGH_PROSE = 500
+_ENOUGH_PROSE = 500  # Characters, to tell the size of the running text.
+_PROSE_LINE = 40  # Characters.
+_LARGEST_BODY = 1.35  # Times the size of small print that outweighs it.
+_SCAN_COVER = 0.7  # Of the page's area.
 _STAMP = 100
 """A scan may carry this many characters of text, such as a page number or an archive's stamp."""
 
 
-class _Sheet(NamedTuple):
+class _Content(NamedTuple):
     lines: list[Line]
     rules: Rules
     edges: list[Edge]
     fields: list[str]
-    bare: Page | None
+    textless: Page | None
     """The page, if it has no text to speak of."""
 
 
@@ -51,17 +54,17 @@ def read_pages(pdf: pdfium.PdfDocument, numbers: list[int], *, raw: bool, second
 def _read_raw(pdf: pdfium.PdfDocument, number: int) -> Page:
     with closing(pdf[number - 1]) as page:
         text = plain_text(page)
-        return _bare(page, number, text) or Page(number, text)
+        return _without_text(page, number, text) or Page(number, text)
 
 
-def _bare(page: pdfium.PdfPage, number: int, text: str) -> Page | None:
+def _without_text(page: pdfium.PdfPage, number: int, text: str) -> Page | None:
     if len(text) > _STAMP and not text.isspace():
         return None
     if not text.strip():
         return Page(number, "", "scanned" if api.FPDFPage_CountObjects(page) else "blank")
     images = (image.get_bounds() for image in page.get_objects([api.FPDF_PAGEOBJ_IMAGE], max_depth=1))
     covered = sum((right - left) * (top - bottom) for left, bottom, right, top in images)
-    return Page(number, text, "scanned") if covered > 0.7 * page.get_width() * page.get_height() else None
+    return Page(number, text, "scanned") if covered > _SCAN_COVER * page.get_width() * page.get_height() else None
 
 
 class _Reader:
@@ -69,7 +72,7 @@ class _Reader:
 
     def __init__(self, pdf: pdfium.PdfDocument, numbers: list[int]) -> None:
         self._pdf = pdf
-        self._sheets: dict[int, _Sheet] = {}
+        self._contents: dict[int, _Content] = {}
         outline = Bookmarks(pdf)
         self._outlined = bool(outline)
         self._bookmarks: dict[int, list[Bookmark]] = {}
@@ -77,55 +80,57 @@ class _Reader:
             self._bookmarks.setdefault(bookmark.page, []).append(bookmark)
 
     def read(self, number: int) -> Page:
-        self._sheets = {other: sheet for other, sheet in self._sheets.items() if other >= number - 2}
-        sheet = self._sheet(number)
-        if sheet.bare and not sheet.fields:
-            return sheet.bare
+        self._contents = {other: content for other, content in self._contents.items() if other >= number - 2}
+        content = self._content(number)
+        if content.textless and not content.fields:
+            return content.textless
         label = read_string(api.FPDF_GetPageLabel, self._pdf, number - 1)
         running = {
             line
-            for edge in sheet.edges
+            for edge in content.edges
             if is_running(edge, number, label, ((other, near.edges) for other, near in self._nearby(number)))
             for line in edge.lines
         }
-        lines = [line for line in sheet.lines if line not in running]
+        lines = [line for line in content.lines if line not in running]
         bookmarks = self._bookmarks.get(number, [])
-        text, anchors = write_page(lines, sheet.rules, bookmarks, self._body_size(number), outlined=self._outlined)
-        if sheet.fields:
-            text += "\n\n[Filled in on this page:]\n" + "\n".join(f"- {escape_line(field)}" for field in sheet.fields)
+        text, anchors = write_page(lines, content.rules, bookmarks, self._body_size(number), outlined=self._outlined)
+        if content.fields:
+            text += "\n\n[Filled in on this page:]\n" + "\n".join(f"- {escape_line(field)}" for field in content.fields)
         return Page(number, text, anchors=anchors, trimmed=bool(running))
 
     def _body_size(self, number: int) -> float:
         """The size of the running text, which a page of code, tables or small print cannot tell alone."""
-        lines = self._sheet(number).lines
+        lines = self._content(number).lines
         prose = _prose(lines)
         nearby = self._nearby(number)
         while sum(len(line.text) for line in prose) < _ENOUGH_PROSE and (other := next(nearby, None)):
             prose += _prose(other[1].lines)
         size = usual_size(prose or lines)
-        larger = [line for line in prose if size < line.size < 1.35 * size]
+        larger = [line for line in prose if size < line.size < _LARGEST_BODY * size]
         return usual_size(larger) if len(larger) >= 3 else size
 
-    def _nearby(self, number: int) -> Iterator[tuple[int, _Sheet]]:
+    def _nearby(self, number: int) -> Iterator[tuple[int, _Content]]:
         for other in (number - 1, number + 1, number - 2, number + 2):
             if 1 <= other <= len(self._pdf):
                 try:
-                    yield other, self._sheet(other)
+                    yield other, self._content(other)
                 except pdfium.PdfiumError:
                     continue
 
-    def _sheet(self, number: int) -> _Sheet:
-        if number not in self._sheets:
+    def _content(self, number: int) -> _Content:
+        if number not in self._contents:
             with closing(self._pdf[number - 1]) as page:
                 layer = TextLayer(page)
                 lines = layer.lines()
                 _, top, _, bottom = layer.place(*page.get_bbox())
-                bare = _bare(page, number, "\n".join([line.text for line in lines]))
-                rules = Rules([], []) if bare else find_rules(page, layer.place)
+                textless = _without_text(page, number, "\n".join([line.text for line in lines]))
+                rules = Rules([], []) if textless else find_rules(page, layer.place)
                 mark_links(page, lines, layer.place)
-                self._sheets[number] = _Sheet(lines, rules, edges(lines, top, bottom), filled_fields(page), bare)
-        return self._sheets[number]
+                self._contents[number] = _Content(
+                    lines, rules, edges(lines, top, bottom), filled_fields(page), textless
+                )
+        return self._contents[number]
 
 
 def _prose(lines: list[Line]) -> list[Line]:
-    return [line for line in lines if len(line.text) > 40 and not (line.mono or line.bold)]
+    return [line for line in lines if len(line.text) > _PROSE_LINE and not (line.mono or line.bold)]
