@@ -1,15 +1,15 @@
 """What a session's browser holds between calls: its tabs, logs and settings."""
 
 import asyncio
-from collections import deque
 from contextlib import suppress
 from pathlib import Path
 from time import monotonic
 
 from webken.browsing.frames import CHILD_PATIENCE, Frame
-from webken.browsing.logs import Entry, Logs
+from webken.browsing.logs import Entry
 from webken.browsing.profile import CdpError, Json, Profile, TabInfo
 from webken.browsing.secrets import Secrets
+from webken.browsing.state import BrowserState
 from webken.browsing.steps import Status
 from webken.browsing.tab import SETTLE_SECONDS, Tab
 from webken.browsing.tasks import spawn
@@ -18,35 +18,23 @@ from webken.model.errors import Error
 _BLANK_POPUP_SECONDS = 1.0
 
 
-class Browser:
+class Browser(BrowserState):
     """Its profile's `Listener`."""
 
     def __init__(self, profile: Profile) -> None:
-        self.profile = profile
+        super().__init__(profile)
         profile.listener = self
         self.lock = asyncio.Lock()
         self.tabs: dict[str, Tab] = {}
-        self.logs = Logs(profile.may_read)
         self.secrets = Secrets()
-        self.next_ref = 1
-        self.recent_snapshots: deque[str] = deque(maxlen=4)
-        """For saying what a stale ref used to be."""
-        self.notes: list[str] = []
         self.downloads: list[Path] = []
-        self.interruption: asyncio.Future[Error] | None = None
-        self._used: list[str] = []
+        self._by_last_use: list[str] = []
         """Tab ids, the active one last."""
         self._popups: list[Tab] = []
-        self.reset_settings()
-
-    def reset_settings(self) -> None:
-        self.viewport = self.profile.viewport
-        self.dialog_action = "dismiss"
-        self.prompt_text: str | None = None
 
     @property
     def active(self) -> Tab | None:
-        ids = (tab_id for tab_id in [*reversed(self._used), *self.tabs] if tab_id in self.tabs)
+        ids = (tab_id for tab_id in [*reversed(self._by_last_use), *self.tabs] if tab_id in self.tabs)
         return self.tabs.get(next(ids, ""))
 
     @property
@@ -54,7 +42,8 @@ class Browser:
         return self.active.url if self.active else None
 
     def activate(self, tab: Tab) -> None:
-        self._used = [*(tab_id for tab_id in self._used if tab_id != tab.id and tab_id in self.tabs), tab.id]
+        others = [tab_id for tab_id in self._by_last_use if tab_id != tab.id and tab_id in self.tabs]
+        self._by_last_use = [*others, tab.id]
 
     def status(self) -> Status:
         tab, count = self.active, self.logs.count
@@ -107,7 +96,7 @@ class Browser:
             while popup.url == "about:blank" and not popup.closed:
                 if monotonic() - started > (SETTLE_SECONDS if popup.loading else _BLANK_POPUP_SECONDS):
                     break
-                await popup.stirred()
+                await popup.next_event()
             if popup.url != "about:blank":
                 await popup.settle(0, SETTLE_SECONDS)
             if popup.closed:
@@ -172,16 +161,8 @@ class Browser:
         else:
             self.note(reason)
 
-    def interrupt(self, error: Error) -> None:
-        if self.interruption and not self.interruption.done():
-            self.interruption.set_result(error)
-
-    def note(self, text: str) -> None:
-        if text not in self.notes:
-            self.notes.append(text)
-
     def blocked(self, url: str, reason: str) -> None:
-        self.logs.add(Entry("network", "blocked", f"{url} blocked by egress policy: {reason}"))
+        self.logs.add(Entry("network", "blocked", f"{url} blocked by egress policy: {reason}", url=url))
 
     def downloaded(self, path: Path) -> None:
         self.downloads.append(path)

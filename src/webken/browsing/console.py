@@ -49,7 +49,9 @@ def _show(value: Json) -> str:
     if (preview := value.get("preview")) and value.get("subtype") in (None, "array"):
         is_array = value.get("subtype") == "array"
         parts = [("" if is_array else f"{each['name']}: ") + _previewed(each) for each in preview["properties"]]
-        inside = ", ".join(parts + ["…"] * preview["overflow"])
+        if preview["overflow"]:
+            parts.append("…")
+        inside = ", ".join(parts)
         return f"[{inside}]" if is_array else f"{{{inside}}}"
     return str(value.get("description") or str(value.get("value", "undefined")).lower().replace("none", "null"))
 

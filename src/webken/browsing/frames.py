@@ -1,18 +1,16 @@
-"""A frame of a page, and the script that we run inside it."""
+"""The frames of a tab, and the script that we run inside each."""
 
 import asyncio
 import json
 import re
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from webken.browsing.profile import CdpError, Json
+from webken.browsing.state import BrowserState
 from webken.browsing.tasks import spawn
 from webken.model.errors import Error
-
-if TYPE_CHECKING:
-    from webken.browsing.tab import Tab
 
 SCRIPTS = Path(__file__).parent / "script"
 CHILD_PATIENCE = 2.0
@@ -36,8 +34,8 @@ def main_world_script() -> str:
 
 
 class Frame:
-    def __init__(self, tab: "Tab", frame_id: str, parent: "Frame | None") -> None:
-        self.tab = tab
+    def __init__(self, tree: "FrameTree", frame_id: str, parent: "Frame | None") -> None:
+        self.tree = tree
         self.id = frame_id
         self.parent = parent
         self.session: str | None = parent.session if parent else None
@@ -53,15 +51,15 @@ class Frame:
         return self._may_read(self.url)
 
     def _may_read(self, url: str) -> bool:
-        may_read = self.tab.browser.profile.may_read
+        may_read = self.tree.browser.profile.may_read
         if self.parent is None:
             return may_read(url, url)
         # A blank frame in a process of its own is on its way to another site.
         is_inline = url.startswith(INLINE) and (url != "about:blank" or self.session == self.parent.session)
-        return self.parent.readable and (is_inline or may_read(self.tab.url, url))
+        return self.parent.readable and (is_inline or may_read(self.tree.main.url, url))
 
     async def send(self, method: str, **params: Any) -> Json:
-        return await self.tab.browser.profile.send(self.tab.id, self.session, method, params)
+        return await self.tree.browser.profile.send(self.tree.tab_id, self.session, method, params)
 
     async def world(self) -> int:
         """The isolated world that holds our script, made once for each document."""
@@ -86,7 +84,7 @@ class Frame:
         return reply.get("value")
 
     async def _call(self, command: str, parameters: tuple[Any, ...]) -> Json:
-        browser, world = self.tab.browser, await self.world()
+        browser, world = self.tree.browser, await self.world()
         expression = f"webken.run({json.dumps(command)}, {json.dumps(parameters)}, {browser.next_ref})"
         sent = self.send(
             "Runtime.evaluate", expression=expression, contextId=world, awaitPromise=True, returnByValue=True
@@ -104,7 +102,7 @@ class Frame:
     async def child(self, ref: str) -> "Frame | None":
         """The frame that an <iframe> element holds."""
         described = await self.send("DOM.describeNode", objectId=await self.handle(ref))
-        frame = self.tab.frames.get(described["node"].get("frameId"))
+        frame = self.tree.frames.get(described["node"].get("frameId"))
         return frame if frame is not self else None
 
     async def call_on_owner(self, function: str) -> Any:
@@ -123,9 +121,62 @@ class Frame:
 
     async def owner(self) -> str:
         """The ref of this frame's <iframe> element."""
-        browser = self.tab.browser
+        browser = self.tree.browser
         spare, browser.next_ref = browser.next_ref, browser.next_ref + 1
         return str(await self.call_on_owner(f"function () {{ return webken.adopt(this, {spare}) }}"))
+
+
+class FrameTree:
+    """A tab's frames, kept up to date from CDP's events."""
+
+    def __init__(self, browser: BrowserState, tab_id: str) -> None:
+        self.browser = browser
+        self.tab_id = tab_id
+        self.main = Frame(self, "", None)
+        self.frames: dict[str, Frame] = {}
+        """Empty until a step uses the tab."""
+        self.title = ""
+
+    def learn(self, session: str | None, tree: Json) -> None:
+        """Take in the answer to Page.getFrameTree."""
+        frame = self._frame_for(tree["frame"])
+        # An event that was sent after this answer may have been handled before it.
+        if not frame.has_navigated:
+            frame.session, frame.url = session, _url_of(tree["frame"])
+        for child in tree.get("childFrames", ()):
+            self.learn(session, child)
+
+    def attach(self, frame_id: str, parent_id: str) -> None:
+        if frame_id not in self.frames and (parent := self.frames.get(parent_id)):
+            self.frames[frame_id] = Frame(self, frame_id, parent)
+
+    def detach(self, frame: Frame) -> None:
+        self._detach_children(frame)
+        del self.frames[frame.id]
+
+    def navigate(self, session: str | None, described: Json) -> Frame:
+        frame = self._frame_for(described)
+        frame.start_document(_url_of(described), session)
+        frame.has_navigated = True
+        self._detach_children(frame)
+        if frame is self.main:
+            self.title = ""
+        return frame
+
+    def _detach_children(self, parent: Frame) -> None:
+        for child in [frame for frame in self.frames.values() if frame.parent is parent]:
+            self.detach(child)
+
+    def _frame_for(self, described: Json) -> Frame:
+        if "parentId" not in described and described["id"] not in self.frames:
+            self.main.id = described["id"]
+            self.frames = {self.main.id: self.main}
+        parent = self.frames.get(described.get("parentId", ""), self.main)
+        return self.frames.setdefault(described["id"], Frame(self, described["id"], parent))
+
+
+def _url_of(frame: Json) -> str:
+    return str(frame.get("unreachableUrl") or frame["url"] + frame.get("urlFragment", "")).lstrip(":") or "about:blank"
 
 
 def result_of(reply: Json) -> Json:

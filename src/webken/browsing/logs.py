@@ -24,6 +24,8 @@ class Entry:
     text: str
     page: str = ""
     frame: str = ""
+    url: str = ""
+    """Of a request."""
     stack: list[Json] = field(default_factory=list)
     """Places as script/sourcemaps.js takes them, innermost first."""
     serial: int = field(default_factory=_serials.__next__)

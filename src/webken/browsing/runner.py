@@ -48,7 +48,7 @@ async def run_steps(browser: Browser, context: "Context", steps: Sequence[Step])
                     await watched(run, _perform(run, following))
                 except Error as error:
                     run.error = error
-                    await _salvage(run, runs[-2] if len(runs) > 1 else None)
+                    await _show_earlier_changes(run, runs[-2] if len(runs) > 1 else None)
                     break
             with suppress(TimeoutError):
                 async with asyncio.timeout(context.deadline.remaining / 2):
@@ -84,7 +84,7 @@ async def watched(run: Run, work: Coroutine[Any, Any, None]) -> None:
     if interruption.done():
         raise interruption.result()
     if is_cut:
-        raise _late(run)
+        raise _timeout_error(run)
     try:
         task.result()
     except CdpError as error:
@@ -92,9 +92,10 @@ async def watched(run: Run, work: Coroutine[Any, Any, None]) -> None:
         raise Error("browser_failed", "The browser could not do that.", "Take a snapshot.", quote=quote) from None
 
 
-def _late(run: Run) -> Error:
+def _timeout_error(run: Run) -> Error:
     tab, message = run.browser.active, f"`{run.step.action}` did not finish in time."
-    message += " Its input was sent, so do not repeat it." * run.sent_input
+    if run.sent_input:
+        message += " Its input was sent, so do not repeat it."
     if tab and tab.awaits_page and run.effect != "navigate":
         # Stopping it would hide the outcome of a form that the server has received.
         return Error("timeout", f"{message} The tab still awaits its next page.", "`wait_for` waits longer.")
@@ -145,10 +146,12 @@ async def _show_page(run: Run, *, whole: bool = True) -> None:
     elif whole:
         run.text, run.title = "\n".join(lines), tab.title
         run.resume = Step(action="get_accessibility_snapshot")
-        run.said += ["The page has no visible text."] * (not lines)
+        if not lines:
+            run.said.append("The page has no visible text.")
 
 
 def _attach_notes(run: Run, *, with_news: bool) -> None:
+    """Give the step the notes, downloads and log entries that came while it ran."""
     browser = run.browser
     run.url = browser.active.url if browser.active and browser.active.main.readable else None
     run.said[:0], browser.notes = browser.notes, []
@@ -161,7 +164,7 @@ def _attach_notes(run: Run, *, with_news: bool) -> None:
             run.news.append(f"({len(lines) - _NEWS_SHOWN} more in get_console_logs and get_network_logs)")
 
 
-async def _salvage(run: Run, previous: Run | None) -> None:
+async def _show_earlier_changes(run: Run, previous: Run | None) -> None:
     """After a failure, still show what the steps before it did."""
     run.text, run.value, run.images, run.said = "", None, [], []
     if previous and previous.is_continued:

@@ -92,7 +92,7 @@ class Run:
         try:
             await asyncio.gather(*commands)
         except CdpError:
-            await tab.stirred()
+            await tab.next_event()
             if not tab.closed:
                 raise
 

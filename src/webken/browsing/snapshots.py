@@ -13,14 +13,14 @@ _MOST_FRAMES = 30
 async def snapshot(frame: Frame, ref: str | None = None, *, with_urls: bool = False) -> list[str]:
     """The lines of a frame or of one element in it, each inner frame's indented under its <iframe>."""
     lines = await _lines(frame, ref, with_urls, [])
-    frame.tab.browser.recent_snapshots.append("\n".join(lines))
+    frame.tree.browser.recent_snapshots.append("\n".join(lines))
     return lines
 
 
 async def _lines(frame: Frame, ref: str | None, with_urls: bool, entered: list[Frame]) -> list[str]:
     taken = await frame.call("snapshot", ref, with_urls)
     if frame.parent is None:
-        frame.tab.title = taken["title"]
+        frame.tree.title = taken["title"]
     lines: list[str] = taken["text"].split("\n") if taken["text"] else []
     inserted = 0
     for place in taken["frames"]:
@@ -39,7 +39,7 @@ async def _lines(frame: Frame, ref: str | None, with_urls: bool, entered: list[F
 async def _child_lines(child: Frame, with_urls: bool, entered: list[Frame]) -> list[str]:
     if not child.readable:
         return ["(Left out: this frame's site is not approved.)"]
-    if child.tab.browser.profile.failure(child.url):
+    if child.tree.browser.profile.failure(child.url):
         return ["(This frame did not load.)"]
     if len(entered) >= _MOST_FRAMES:
         return ["(Left out: give this frame's ref as `frame` to read it.)"]

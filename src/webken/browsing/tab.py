@@ -3,19 +3,17 @@
 import asyncio
 from contextlib import suppress
 from time import monotonic
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from webken.browsing.console import console_entry
-from webken.browsing.frames import Frame, main_world_script
+from webken.browsing.frames import Frame, FrameTree, main_world_script
 from webken.browsing.logs import Entry
 from webken.browsing.profile import CdpError, Json
+from webken.browsing.state import BrowserState
 from webken.browsing.tasks import spawn
 from webken.browsing.traffic import Traffic
 from webken.model.errors import Error
 from webken.model.text import Quote
-
-if TYPE_CHECKING:
-    from webken.browsing.browser import Browser
 
 SETTLE_SECONDS = 3.0
 PARSE_SECONDS = 10.0
@@ -25,19 +23,17 @@ _CHILDREN = [{"type": "iframe"}, {"type": "worker"}]
 
 
 class Tab:
-    def __init__(self, browser: "Browser", tab_id: str, url: str = "about:blank") -> None:
+    def __init__(self, browser: BrowserState, tab_id: str) -> None:
         self.browser = browser
         self.id = tab_id
-        self.main = Frame(self, "", None)
-        self.main.url = url
-        self.frames: dict[str, Frame] = {}
-        self.traffic = Traffic(self)
-        self.title = ""
+        self.tree = FrameTree(browser, tab_id)
+        self.main = self.tree.main
+        self.traffic = Traffic(self.tree)
         self.closed = False
         self.loading = False
         self.has_dialog = False
         self.shown: list[str] | None = None
-        """The snapshot that changes are told against. None until this document has had one."""
+        """The last snapshot shown, with which the next is compared. None until this document has had one."""
         self._parsing_until = 0.0
         self._watches_console = browser.profile.watches_console
         self._sessions: dict[str | None, str] = {None: ""}
@@ -46,11 +42,19 @@ class Tab:
         """The frame of each script context, so that a console line is known by the frame that wrote it."""
         self._expected: dict[str, asyncio.Future[Json]] = {}
         self._prepared: asyncio.Task[None] | None = None
-        self._stirred = asyncio.Event()
+        self._event_came = asyncio.Event()
 
     @property
     def url(self) -> str:
         return self.main.url
+
+    @property
+    def title(self) -> str:
+        return self.tree.title
+
+    @property
+    def frames(self) -> dict[str, Frame]:
+        return self.tree.frames
 
     @property
     def awaits_page(self) -> bool:
@@ -60,7 +64,7 @@ class Tab:
         return await self.browser.profile.send(self.id, None, method, params)
 
     def prepare(self) -> asyncio.Future[None]:
-        """Turn on the events that we live by, once."""
+        """Subscribe to the tab's events, once."""
         if self._prepared is None or (self._prepared.done() and self._prepared.exception()):
             self._prepared = spawn(self._enable(None, is_worker=False))
         return self._prepared
@@ -84,7 +88,7 @@ class Tab:
         async def run(method: str) -> None:
             reply = await self.browser.profile.send(self.id, session, method, commands[method])
             if "frameTree" in reply:
-                self._learn_tree(session, reply["frameTree"])
+                self.tree.learn(session, reply["frameTree"])
 
         await asyncio.gather(*map(run, commands))
 
@@ -107,12 +111,12 @@ class Tab:
         future = self._expected[method] = asyncio.get_running_loop().create_future()
         return future
 
-    async def stirred(self, seconds: float = 0.05) -> None:
+    async def next_event(self, seconds: float = 0.05) -> None:
         """Wait for any event, or briefly."""
-        self._stirred.clear()
+        self._event_came.clear()
         with suppress(TimeoutError):
             async with asyncio.timeout(seconds):
-                await self._stirred.wait()
+                await self._event_came.wait()
 
     async def settle(self, since: float, seconds: float, frame: Frame | None = None) -> bool:
         """Wait for the loads, requests, timers and animations begun after `since`. False if some outlast `seconds`."""
@@ -131,15 +135,15 @@ class Tab:
             if is_late():
                 return not (self.loading or self.traffic.pending(since))
             while (self.loading or self.traffic.pending(since)) and not (self.closed or is_late()):
-                await self.stirred()
+                await self.next_event()
         return True
 
     async def _is_busy(self, frame: Frame) -> bool:
         try:
             return bool(await frame.call("isBusy"))
         except CdpError:
-            # The document was replaced under the question.
-            await self.stirred()
+            # The document was replaced meanwhile.
+            await self.next_event()
             return True
 
     async def unstick(self) -> None:
@@ -179,7 +183,7 @@ class Tab:
             self.event(params["sessionId"], "Runtime.executionContextsCleared", {})
         if (future := self._expected.pop(method, None)) and not future.done():
             future.set_result(params)
-        self._stirred.set()
+        self._event_came.set()
 
     def _attach(self, session: str, target: Json) -> None:
         self._sessions[session] = target["url"]
@@ -192,11 +196,10 @@ class Tab:
         frame = self.frames.get(params.get("frameId", ""))
         if method == "Page.frameNavigated":
             self._navigate(session, params["frame"])
-        elif method == "Page.frameAttached" and not frame and (parent := self.frames.get(params["parentFrameId"])):
-            self.frames[params["frameId"]] = Frame(self, params["frameId"], parent)
+        elif method == "Page.frameAttached":
+            self.tree.attach(params["frameId"], params["parentFrameId"])
         elif method == "Page.frameDetached" and frame and params.get("reason") != "swap":
-            self._drop_children(frame)
-            del self.frames[frame.id]
+            self.tree.detach(frame)
         elif method == "Page.navigatedWithinDocument" and frame:
             frame.url = params["url"]
         elif method == "Page.frameRequestedNavigation" and frame is self.main:
@@ -206,39 +209,15 @@ class Tab:
         elif method == "Page.domContentEventFired" and session is None:
             self._parsing_until = min(self._parsing_until, monotonic() + SETTLE_SECONDS)
         elif method == "Page.javascriptDialogOpening":
-            self._meet_dialog(session, params)
+            self._handle_dialog(session, params)
         elif method == "Page.javascriptDialogClosed":
             self.has_dialog = False
 
-    def _frame_for(self, described: Json) -> Frame:
-        if "parentId" not in described and described["id"] not in self.frames:
-            self.main.id = described["id"]
-            self.frames = {self.main.id: self.main}
-        parent = self.frames.get(described.get("parentId", ""), self.main)
-        return self.frames.setdefault(described["id"], Frame(self, described["id"], parent))
-
-    def _learn_tree(self, session: str | None, tree: Json) -> None:
-        frame = self._frame_for(tree["frame"])
-        # An event that was sent after this answer may have been handled before it.
-        if not frame.has_navigated:
-            frame.session, frame.url = session, _url_of(tree["frame"])
-        for child in tree.get("childFrames", ()):
-            self._learn_tree(session, child)
-
     def _navigate(self, session: str | None, described: Json) -> None:
-        frame = self._frame_for(described)
-        frame.start_document(_url_of(described), session)
-        frame.has_navigated = True
-        self._drop_children(frame)
-        if frame is self.main:
-            self.shown, self.title = None, ""
+        if self.tree.navigate(session, described) is self.main:
+            self.shown = None
             self._parsing_until = monotonic() + PARSE_SECONDS
             self.traffic.start_document()
-
-    def _drop_children(self, parent: Frame) -> None:
-        for child in [frame for frame in self.frames.values() if frame.parent is parent]:
-            self._drop_children(child)
-            del self.frames[child.id]
 
     def _log(self, session: str | None, method: str, params: Json) -> None:
         if entry := console_entry(method, params):
@@ -253,7 +232,7 @@ class Tab:
             entry.frame = frame.url if frame else self._sessions.get(session) or self.url
             self.browser.logs.add(entry)
 
-    def _meet_dialog(self, session: str | None, params: Json) -> None:
+    def _handle_dialog(self, session: str | None, params: Json) -> None:
         browser, outcome = self.browser, "left for the user"
         if browser.profile.answers_dialogs:
             # Refusing to leave a page would only undo the step that asked to leave it.
@@ -275,10 +254,6 @@ def dialog_error(quote: Quote | None = None) -> Error:
     return Error(
         "dialog_open", "The page has opened a dialog.", "Ask the user to answer it in the browser.", quote=quote
     )
-
-
-def _url_of(frame: Json) -> str:
-    return str(frame.get("unreachableUrl") or frame["url"] + frame.get("urlFragment", "")).lstrip(":") or "about:blank"
 
 
 def _metrics(width: int, height: int) -> Json:

@@ -97,7 +97,7 @@ async def look(run: Run, selector: str, within: str | None) -> Target:
         message = f"{_shown(selector)} matches {found['count']} elements."
         raise Error("ambiguous_selector", message, "Use the ref of one.", quote=_quote(frame, found["candidates"]))
     if _REF.fullmatch(selector):
-        raise await _stale(frame.tab, selector)
+        raise await _stale(await run.tab(), selector)
     remedy = "Take a snapshot, or `find` the text, and use a ref."
     raise NotReady(Error("no_element", f"Nothing matches {_shown(selector)}.", remedy))
 

@@ -2,13 +2,10 @@
 
 from dataclasses import dataclass, field
 from time import monotonic
-from typing import TYPE_CHECKING
 
-from webken.browsing.logs import Entry
+from webken.browsing.frames import FrameTree
+from webken.browsing.logs import Entry, Kind
 from webken.browsing.profile import Json
-
-if TYPE_CHECKING:
-    from webken.browsing.tab import Tab
 
 REFUSALS = ("not_permitted", "refused")
 _AWAITED = ("Document", "Fetch", "XHR", "Script", "Stylesheet")
@@ -25,14 +22,14 @@ class Request:
     frame: str | None
     page: str
     started: float = field(default_factory=monotonic)
-    heard: float | None = None
+    last_data: float | None = None
     status: int | None = None
     error: str = ""
 
 
 class Traffic:
-    def __init__(self, tab: "Tab") -> None:
-        self._tab = tab
+    def __init__(self, tree: FrameTree) -> None:
+        self._tree = tree
         self._open: dict[str, Request] = {}
         self.document: Request | None = None
         """The latest request for the tab's page, after its redirects."""
@@ -46,7 +43,7 @@ class Traffic:
             for request in self._open.values()
             if request.started >= since
             and request.type in _AWAITED
-            and (request.heard is None or now - request.heard < _QUIET_STREAM)
+            and (request.last_data is None or now - request.last_data < _QUIET_STREAM)
         ]
 
     def is_idle(self, seconds: float) -> bool:
@@ -72,10 +69,12 @@ class Traffic:
             return
         if (earlier := self._open.get(params["requestId"])) and "redirectResponse" in params:
             self._log(earlier, "ok", str(params["redirectResponse"]["status"]))
-        is_page = kind == "Document" and params.get("frameId") == self._tab.main.id
-        frame = self._tab.frames.get(params.get("frameId", ""))
+        is_page = kind == "Document" and params.get("frameId") == self._tree.main.id
+        frame = self._tree.frames.get(params.get("frameId", ""))
         asker = url if kind == "Document" else frame.url if frame else params.get("documentURL")
-        request = self._open[params["requestId"]] = Request(method, url, kind, asker, url if is_page else self._tab.url)
+        request = self._open[params["requestId"]] = Request(
+            method, url, kind, asker, url if is_page else self._tree.main.url
+        )
         if is_page:
             self.document = request
         if len(self._open) > _MOST_TRACKED:
@@ -85,12 +84,12 @@ class Traffic:
     def _advance(self, request: Request, method: str, params: Json) -> None:
         if method in ("Network.responseReceived", "Network.webSocketHandshakeResponseReceived"):
             request.status = status = params["response"]["status"]
-            request.heard = self.last_active = monotonic()
+            request.last_data = self.last_active = monotonic()
             if params["response"].get("mimeType") == "text/event-stream":
                 request.type = "EventSource"
             self._log(request, "failed" if status >= 400 else "ok", str(status))
         elif method == "Network.dataReceived":
-            request.heard = monotonic()
+            request.last_data = monotonic()
         elif method in ("Network.loadingFinished", "Network.webSocketClosed"):
             del self._open[params["requestId"]]
         elif method in ("Network.loadingFailed", "Network.webSocketFrameError"):
@@ -99,7 +98,7 @@ class Traffic:
 
     def _fail(self, request: Request, params: Json) -> None:
         request.error = params.get("errorText") or params.get("errorMessage") or params.get("blockedReason", "")
-        cause = self._tab.browser.profile.failure(request.url)
+        cause = self._tree.browser.profile.failure(request.url)
         already_logged = (cause and cause.code in REFUSALS) or (request.status or 0) >= 400
         if params.get("canceled") or already_logged:
             return
@@ -108,7 +107,6 @@ class Traffic:
 
     def _log(self, request: Request, label: str, outcome: str) -> None:
         text = f"{request.method} {request.url} {outcome}"
-        entry = Entry(
-            "success" if label == "ok" else "network", label, text, request.page, request.frame or request.page
-        )
-        self._tab.browser.logs.add(entry)
+        kind: Kind = "success" if label == "ok" else "network"
+        entry = Entry(kind, label, text, request.page, request.frame or request.page, request.url)
+        self._tree.browser.logs.add(entry)

@@ -3,7 +3,19 @@
 from collections.abc import Awaitable, Callable
 from typing import Literal, NamedTuple
 
-from webken.browsing.actions import check, forms, housekeeping, navigation, pointer, reading, screenshots, scripts
+from webken.browsing.actions import (
+    check,
+    cookies,
+    forms,
+    logs,
+    navigation,
+    pointer,
+    reading,
+    screenshots,
+    scripts,
+    settings,
+    tabs,
+)
 from webken.browsing.profile import Effect
 from webken.browsing.running_step import Run
 
@@ -21,7 +33,7 @@ ACTIONS = {
     "go_back": Action(navigation.go_back, "navigate", view="changes"),
     "go_forward": Action(navigation.go_forward, "navigate", view="changes"),
     "reload": Action(navigation.reload, "navigate", view="changes"),
-    "new_tab": Action(housekeeping.new_tab, "navigate", view="changes"),
+    "new_tab": Action(tabs.new_tab, "navigate", view="changes"),
     "check": Action(check.check, "navigate"),
     "click": Action(pointer.click, "act", ("selector",), "changes"),
     "hover": Action(pointer.hover, "act", ("selector",), "changes"),
@@ -39,15 +51,15 @@ ACTIONS = {
     "get_markdown": Action(reading.get_markdown, "read", view="gives"),
     "get_content": Action(reading.get_content, "read", view="gives"),
     "screenshot": Action(screenshots.screenshot, "read"),
-    "get_console_logs": Action(housekeeping.get_console_logs, "read"),
-    "get_network_logs": Action(housekeeping.get_network_logs, "read"),
-    "get_dialog_logs": Action(housekeeping.get_dialog_logs, "manage"),
-    "set_dialog_behavior": Action(housekeeping.set_dialog_behavior, "manage"),
-    "get_cookies": Action(housekeeping.get_cookies, "manage"),
-    "set_cookies": Action(housekeeping.set_cookies, "manage", ("cookies",)),
-    "set_viewport": Action(housekeeping.set_viewport, "manage", ("width", "height"), "changes"),
-    "list_tabs": Action(housekeeping.list_tabs, "manage"),
-    "switch_tab": Action(housekeeping.switch_tab, "manage", ("index",), "changes"),
-    "close_tab": Action(housekeeping.close_tab, "manage"),
-    "close": Action(housekeeping.close, "manage"),
+    "get_console_logs": Action(logs.get_console_logs, "read"),
+    "get_network_logs": Action(logs.get_network_logs, "read"),
+    "get_dialog_logs": Action(logs.get_dialog_logs, "manage"),
+    "set_dialog_behavior": Action(settings.set_dialog_behavior, "manage"),
+    "get_cookies": Action(cookies.get_cookies, "manage"),
+    "set_cookies": Action(cookies.set_cookies, "manage", ("cookies",)),
+    "set_viewport": Action(settings.set_viewport, "manage", ("width", "height"), "changes"),
+    "list_tabs": Action(tabs.list_tabs, "manage"),
+    "switch_tab": Action(tabs.switch_tab, "manage", ("index",), "changes"),
+    "close_tab": Action(tabs.close_tab, "manage"),
+    "close": Action(tabs.close, "manage"),
 }

@@ -69,10 +69,10 @@ async def _load(run: Run, tab: Tab, url: str) -> int:
 async def _findings(tab: Tab, mark: int) -> list[Finding]:
     faults, origin = await tab.main.call("faults"), _origin(tab.url)
     entries = [entry for entry in tab.browser.logs.since(mark, ("console", "network")) if entry.is_news]
-    blocked = {entry.text.split()[0] for entry in entries if entry.label == "blocked"}
+    blocked = {entry.url for entry in entries if entry.label == "blocked"}
     images = [url for url in faults["images"] if url not in blocked]
     # A broken image is one finding, though it is a failed request too.
-    entries = [entry for entry in entries if not (entry.label == "failed" and entry.text.split()[1] in images)]
+    entries = [entry for entry in entries if not (entry.label == "failed" and entry.url in images)]
     found = [Finding(_KINDS[entry.label], entry.text, await _source(tab, entry)) for entry in entries]
     found += [Finding("broken image", url) for url in images]
     found += [Finding("sideways overflow", text) for text in faults["overflow"]]
@@ -101,14 +101,18 @@ def _tidy(text: str, origin: str) -> str:
 def _report(run: Run, sizes: dict[Finding, list[str]]) -> None:
     by_kind: dict[str, list[str]] = defaultdict(list)
     for (kind, text, source), names in sizes.items():
-        where = f" at {source}" * bool(source) + f" ({names[0]} only)" * (len(names) == 1)
+        where = f" at {source}" if source else ""
+        if len(names) == 1:
+            where += f" ({names[0]} only)"
         by_kind[kind].append(shorten(text, 300) + where)
     blocked = by_kind.pop("blocked", [])
     lines = [line for kind, texts in by_kind.items() for line in _listed(kind, texts)]
     if blocked:
         lines += ["Stopped by webken, not faults of the page:", *_listed("blocked", blocked)]
     count = sum(map(len, by_kind.values()))
-    run.said = [f"{count or 'No'} finding{'s' * (count != 1)} at phone (390×844) and desktop (1280×720) size."]
+    run.said = [
+        f"{count or 'No'} {'finding' if count == 1 else 'findings'} at phone (390×844) and desktop (1280×720) size."
+    ]
     run.text = "\n".join(lines)
     run.value = {
         "findings": [each._asdict() | {"sizes": names} for each, names in sizes.items() if each.kind != "blocked"],
@@ -117,5 +121,7 @@ def _report(run: Run, sizes: dict[Finding, list[str]]) -> None:
 
 
 def _listed(kind: str, texts: list[str]) -> list[str]:
-    more = len(texts) - _SHOWN_OF_A_KIND
-    return [f"{kind}: {text}" for text in texts[:_SHOWN_OF_A_KIND]] + [f"{kind}: {more} more"] * (more > 0)
+    lines = [f"{kind}: {text}" for text in texts[:_SHOWN_OF_A_KIND]]
+    if len(texts) > _SHOWN_OF_A_KIND:
+        lines.append(f"{kind}: {len(texts) - _SHOWN_OF_A_KIND} more")
+    return lines

@@ -29,6 +29,7 @@ async def _press(run: Run, tab: Tab, chords: list[list[Key]]) -> None:
 
 
 async def type_text(run: Run) -> None:
+    tab = await run.tab()
     text, replaces = run.step.text or "", run.step.mode != "press"
 
     async def attempt() -> tuple[Target, Json]:
@@ -36,7 +37,7 @@ async def type_text(run: Run) -> None:
         if field is None and replaces:
             raise await unready(target, "is not a text field")
         target = field or target
-        await run.browser.profile.point(target.frame.tab.id, *await aim(target, "type"), click=False)
+        await run.browser.profile.point(tab.id, *await aim(target, "type"), click=False)
         state = await target.frame.call("prepareToType", target.ref, text, replaces)
         if "problem" in state:
             error = await unready(target, state["problem"])
@@ -44,7 +45,6 @@ async def type_text(run: Run) -> None:
         return target, state
 
     target, state = await patiently(run, attempt)
-    tab = target.frame.tab
     if state.get("password"):
         run.browser.secrets.add_passwords([text])
     if not state.get("done"):
@@ -79,7 +79,7 @@ async def _check_focus(run: Run, tab: Tab) -> None:
 
 
 async def select_option(run: Run) -> None:
-    values = run.step.values or ""
+    tab, values = await run.tab(), run.step.values or ""
     # A comma may be part of one label, so the whole is tried before its pieces.
     readings = [[values], [piece.strip() for piece in values.split(",")]] if isinstance(values, str) else [values]
 
@@ -87,14 +87,14 @@ async def select_option(run: Run) -> None:
         _, select = await _field(run, "select")
         if select is None:
             return None
-        await run.browser.profile.point(select.frame.tab.id, *await aim(select, "type"), click=True)
+        await run.browser.profile.point(tab.id, *await aim(select, "type"), click=True)
         if (options := await select.frame.call("choose", select.ref, readings)) is not None:
             listed = Quote(select.frame.url, "\n".join(shorten(label, 100) for label in options[:_OPTIONS_SHOWN]))
             raise NotReady(Error("no_option", "The list has no such option.", "Choose from these.", quote=listed))
         return select
 
     if select := await patiently(run, attempt):
-        await run.settle(select.frame.tab, select.frame)
+        await run.settle(tab, select.frame)
         return
     # A dropdown that the page built itself is used as a person would use it.
     for value in readings[0]:
@@ -122,9 +122,9 @@ async def upload_file(run: Run) -> None:
 
 async def _chooser_of(run: Run, button: Target) -> Json:
     """The hidden input behind a button that opens a file chooser."""
-    frame = button.frame
+    tab, frame = await run.tab(), button.frame
     await frame.send("Page.setInterceptFileChooserDialog", enabled=True)
-    opened = frame.tab.expect("Page.fileChooserOpened")
+    opened = tab.expect("Page.fileChooserOpened")
     try:
         await click_on(run, button.ref)
         await asyncio.wait([opened], timeout=run.patience(1))

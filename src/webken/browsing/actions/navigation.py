@@ -69,8 +69,8 @@ async def _arrive(run: Run, tab: Tab, go: Callable[[], Awaitable[None]]) -> None
         except Error as error:
             failure = error
         document = tab.traffic.document if tab.traffic.document is not earlier else None
-        is_worth_it = await browser.profile.after(run.context, run.step, "navigate", (browser.active or tab).url)
-        if not is_worth_it or loads == _MOST_LOADS or not document or document.method != "GET":
+        was_granted_more = await browser.profile.after(run.context, run.step, "navigate", (browser.active or tab).url)
+        if not was_granted_more or loads == _MOST_LOADS or not document or document.method != "GET":
             break
         browser.logs.forget_since(mark)
         if not failure:
@@ -99,7 +99,7 @@ def _failure(run: Run, url: str, last_hop: str, said: str) -> Error:
     shown, cause = parse_url(url).shown, run.browser.profile.failure(last_hop)
     if cause and cause.code in (*REFUSALS, "dns"):
         redirected = parse_url(last_hop).resource != parse_url(url).resource
-        lead = f"{shown} redirects elsewhere, and that was not followed. " * redirected
+        lead = f"{shown} redirects elsewhere, and that was not followed. " if redirected else ""
         return Error(cause.code, lead + cause.message, cause.remedy)
     if cause:
         remedy = cause.remedy or "Check the address, and that the server is running."

@@ -37,7 +37,7 @@ async def reach(run: Run, selector: str, purpose: Purpose) -> tuple[Target, Poin
 
     async def attempt() -> tuple[Target, Point]:
         target = await look(run, selector, run.step.frame)
-        tab, point = target.frame.tab, await aim(target, purpose)
+        tab, point = await run.tab(), await aim(target, purpose)
         await run.browser.profile.point(tab.id, *point, click=purpose == "click")
         if target.frame.parent:
             # The browser routes input by the last frame drawn, which may be from before we scrolled.
@@ -63,18 +63,18 @@ async def _has_moved(target: Target, purpose: Purpose, point: Point) -> bool:
 
 
 async def click_on(run: Run, selector: str) -> None:
+    tab = await run.tab()
     # Not `patiently`, which also tries again after a failure, when the press may have landed.
     async for _ in run.attempts(TARGET_SECONDS):
         target, point = await reach(run, selector, "click")
-        if await _press(run, target, point):
-            await run.settle(target.frame.tab, target.frame)
+        if await _press(run, tab, target, point):
+            await run.settle(tab, target.frame)
             return
     raise await unready(target, "keeps moving")
 
 
-async def _press(run: Run, target: Target, point: Point) -> bool:
+async def _press(run: Run, tab: Tab, target: Target, point: Point) -> bool:
     """False if the element had moved, in which case script/press.js kept the press from the page."""
-    tab = target.frame.tab
     await run.send_input(
         tab,
         _mouse(tab, "mousePressed", point, clickCount=1, **_HELD),
@@ -92,8 +92,9 @@ async def click(run: Run) -> None:
 
 
 async def hover(run: Run) -> None:
+    tab = await run.tab()
     target, _ = await reach(run, run.step.selector or "", "hover")
-    await run.settle(target.frame.tab, target.frame)
+    await run.settle(tab, target.frame)
 
 
 async def scroll(run: Run) -> None:
@@ -141,7 +142,7 @@ async def _come_to_rest(tab: Tab, start: Json) -> None:
 async def drag(run: Run) -> None:
     destination = await locate(run, run.step.target_selector or "")
     source, start = await reach(run, run.step.selector or "", "hover")
-    tab, end = source.frame.tab, start
+    tab, end = await run.tab(), start
     # The browser would hand an HTML drag to the operating system, so it hands it to us instead.
     await tab.send("Input.setInterceptDrags", enabled=True)
     intercepted = tab.expect("Input.dragIntercepted")

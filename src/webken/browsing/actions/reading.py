@@ -17,9 +17,14 @@ async def get_accessibility_snapshot(run: Run) -> None:
     frame, ref = await scope(run)
     lines = await snapshot(frame, ref, with_urls=ref is not None)
     if ref is None and frame.parent is None:
-        frame.tab.shown = lines
+        (await run.tab()).shown = lines
     run.text, run.resume = "\n".join(lines), run.step
-    run.said += ["There is no visible text."] * (not lines)
+    _say_if_empty(run)
+
+
+def _say_if_empty(run: Run) -> None:
+    if not run.text:
+        run.said.append("There is no visible text.")
 
 
 async def find(run: Run) -> None:
@@ -32,12 +37,13 @@ async def find(run: Run) -> None:
     heading, matches = None, 0
     for line, lower in zip(lines, folded, strict=True):
         if all(word in lower for word in words):
-            found += [heading] if heading and not line.startswith("#") else []
+            if heading and not line.startswith("#"):
+                found.append(heading)
             found.append(_around(line, lower.find(words[0]) if words else 0))
             heading, matches = None, matches + 1
         elif line.startswith("#"):
             heading = line
-    run.said.append(f"{matches or 'No'} matching line{'s' * (matches != 1)} of {len(lines)}.")
+    run.said.append(f"{matches or 'No'} matching {'line' if matches == 1 else 'lines'} of {len(lines)}.")
     run.text, run.resume, run.value = "\n".join(found), run.step, matches
 
 
@@ -47,13 +53,14 @@ def _folded(text: str) -> str:
 
 def _around(line: str, at: int) -> str:
     start = max(0, min(at - _LONGEST_MATCH // 2, len(line) - _LONGEST_MATCH))
-    return "…" * bool(start) + line[start : start + _LONGEST_MATCH] + "…" * (start + _LONGEST_MATCH < len(line))
+    end = start + _LONGEST_MATCH
+    return ("…" if start else "") + line[start:end] + ("…" if end < len(line) else "")
 
 
 async def get_text(run: Run) -> None:
     frame, ref = await scope(run)
     run.text, run.resume = await frame.call("visibleText", ref), run.step
-    run.said += ["There is no visible text."] * (not run.text)
+    _say_if_empty(run)
 
 
 async def get_content(run: Run) -> None:
@@ -74,7 +81,7 @@ async def get_markdown(run: Run) -> None:
         )
     document = await run_in_worker(convert_html, html, url=frame.url, raw=True)
     run.text, run.resume = document.markdown, run.step
-    run.said += ["There is no visible text."] * (not run.text)
+    _say_if_empty(run)
 
 
 async def wait_for(run: Run) -> None:
