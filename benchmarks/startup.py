@@ -69,7 +69,7 @@ def time_decision() -> float:
     caller = Caller(mode="ask")
 
     def one() -> None:
-        decide(url, "read", permissions.rules(settings, {}, remote=False), caller, time.time(), ["93.184.216.34"])
+        decide(url, "read", permissions.rules(settings, {}, uses_grants=True), caller, time.time(), ["93.184.216.34"])
 
     return min(timeit.repeat(one, number=1000, repeat=5)) * 1000
 

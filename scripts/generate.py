@@ -1,6 +1,11 @@
-"""Writes the files that come from the tool declarations and the settings. With --check, fails if one is stale."""
+"""Writes the files that come from the tool declarations, settings and error codes.
 
+With --check, fails if one is stale.
+"""
+
+import inspect
 import json
+import re
 import sys
 from pathlib import Path
 from typing import Any, get_args
@@ -8,6 +13,7 @@ from typing import Any, get_args
 import msgspec
 
 from webken.faces.pi.declarations import declarations
+from webken.model import error_codes
 from webken.store.settings import VARIABLES, Settings
 from webken.tools import TOOL_NAMES, find_tool
 
@@ -30,7 +36,7 @@ def type_of(schema: dict[str, Any]) -> str:
 def argument_table(schema: dict[str, Any]) -> list[str]:
     lines = [row("Argument", "Type", "Meaning"), row("---", "---", "---")]
     for name, field in schema["properties"].items():
-        required = " (required)" * (name in schema.get("required", ()))
+        required = " (required)" if name in schema.get("required", ()) else ""
         lines.append(row(f"`{name}`{required}", type_of(field), field.get("description", "")))
     return lines
 
@@ -52,14 +58,27 @@ def settings_page() -> str:
     for field in msgspec.structs.fields(Settings):
         default = "" if field.default in (None, "", ()) else f"`{json.dumps(field.default).strip(chr(34))}`"
         others = ", ".join(f"`{name}`" for name in VARIABLES[field.name][1:])
-        about = get_args(field.type)[1].description + f" Also set by {others}." * bool(others)
+        about = get_args(field.type)[1].description
+        if others:
+            about += f" Also set by {others}."
         lines.append(row(f"`{field.name}`", default, about))
     return introduction + "\n".join(lines) + "\n"
+
+
+def errors_page() -> str:
+    lines = [NOTICE, "# Errors", "", "A failure has a stable `code`, a message that names the cause, and a remedy."]
+    for code, comment in re.findall(r'^    (?:"(\w+)",  )?# (.+)', inspect.getsource(error_codes), re.MULTILINE):
+        if code:
+            lines.append(row(f"`{code}`", comment))
+        else:
+            lines += ["", f"## {comment}", "", row("Code", "Meaning"), row("---", "---")]
+    return "\n".join(lines) + "\n"
 
 
 FILES = {
     "pi/declarations.json": json.dumps(declarations(Settings()), indent=1, ensure_ascii=False) + "\n",
     "docs/tools.md": tools_page(),
+    "docs/errors.md": errors_page(),
     "docs/settings.md": settings_page(),
 }
 for name, text in FILES.items():

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from webken.net.http import Http
 
 T = TypeVar("T")
-PAGE_CACHE_FILE = "pages-1.sqlite"
+PAGE_CACHE_FILE = "pages-2.sqlite"
 _MEMORY_CACHE_BYTES = 64 * 2**20
 _UNBOUNDED = Budget(2**62, 2**62, 2**62)
 

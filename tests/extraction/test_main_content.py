@@ -2,6 +2,7 @@ import pytest
 
 from support.pages import SENTENCE
 from webken import convert
+from webken.present.receipts import describe_receipt
 
 JAPANESE = "水先案内人は沖のブイで船に乗り込み、砂州を避けて岸壁まで船を導きます。潮の流れは一日に二度変わります。"
 
@@ -20,14 +21,14 @@ def test_an_article_is_kept_and_its_frame_is_not(sentence, menu):
     assert document.markdown.count(sentence) == 20
     assert menu not in document.markdown
     assert "Copyright" not in document.markdown
-    assert "left out" in document.receipt
+    assert "left out" in describe_receipt(document.receipt)
     assert menu in convert(html, raw=True).markdown
 
 
 def test_a_reference_keeps_every_block_and_says_so():
     entry = "<h2>Option {0}</h2><p>{1}<pre>run --option {0}</pre><table><tr><th>Key<th>Default<tr><td>k<td>{0}</table>"
     document = convert(page("".join(entry.format(number, SENTENCE) for number in range(14))))
-    assert document.receipt.startswith("code blocks 14 of 14, tables 14 of 14")
+    assert describe_receipt(document.receipt).startswith("code blocks 14 of 14, tables 14 of 14")
     assert document.markdown.count("## Option") == 14
 
 

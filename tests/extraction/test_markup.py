@@ -4,6 +4,7 @@ import pytest
 
 from support.pages import SENTENCE
 from webken import convert
+from webken.present.receipts import describe_receipt
 
 CODE = "def f(x):\n    return x\n\nf(1)"
 FENCED = f"```python\n{CODE}\n```"
@@ -143,4 +144,4 @@ def test_text_that_nobody_can_see_is_dropped_and_counted():
     tags = "".join(chr(0xE0000 + ord(letter)) for letter in order)
     document = convert(f"<!doctype html><body><h1>Guide</h1>{''.join(hidden)}<p>{SENTENCE}{tags}</p>")
     assert document.markdown == f"# Guide\n\n{SENTENCE}"
-    assert document.receipt == "left out 7 hidden passages"
+    assert describe_receipt(document.receipt) == "left out 7 hidden passages"

@@ -8,7 +8,7 @@ from support.github import TOKEN
 from support.pages import failure, quoted
 from support.site import Response
 from webken import Session
-from webken.model.caller import Caller
+from webken.model.caller import VISITOR, Caller
 
 KIT = "https://github.com/acme/kit"
 SOURCE = "".join(f"line_{number} = {number}\n" for number in range(1, 31))
@@ -138,7 +138,7 @@ async def test_nothing_is_asked_of_github_without_leave(online, github, kit, mon
 
 async def test_a_servers_callers_get_no_clone_and_no_login(online, github, kit, monkeypatch):
     monkeypatch.setenv("GITHUB_TOKEN", TOKEN)
-    assert "makes no clones" in (await online.call("web_fetch", {"url": KIT}, caller=Caller(remote=True))).text
+    assert "makes no clones" in (await online.call("web_fetch", {"url": KIT}, caller=Caller(may_use=VISITOR))).text
     assert not any("Authorization" in request.headers for request in github.requests)
 
 

@@ -8,6 +8,7 @@ from zipfile import BadZipFile, ZipFile
 
 from webken.model.document import Document
 from webken.model.errors import Error
+from webken.model.receipts import OfficeReceipt
 
 MAX_UNPACKED_BYTES = 256 * 2**20
 
@@ -47,11 +48,11 @@ def is_office(data: bytes) -> bool:
 def convert_office(data: bytes, *, url: str | None = None) -> Document:
     import anydoc
 
-    left_out = ["pictures"]
+    unseen = {}
     try:
         if data.startswith(_ZIP):
             _check_size(data)
-            left_out += _unseen_in_workbook(data)
+            unseen = _unseen_in_workbook(data)
         # Any other value of `ocr` uploads the file.
         markdown = anydoc.to_markdown_bytes(data, ocr="reject")
     except anydoc.EncryptedError:
@@ -68,18 +69,18 @@ def convert_office(data: bytes, *, url: str | None = None) -> Document:
             "empty_document", "The document holds no text.", "If it holds pictures of text, export it as a PDF."
         )
     title = _TITLE.match(markdown)
-    receipt = f"Text, lists and tables; left out: {', '.join(left_out)}."
+    receipt = OfficeReceipt(unseen=unseen)
     return Document(markdown=markdown, kind="office", url=url, title=title and title[1], receipt=receipt)
 
 
-def _unseen_in_workbook(data: bytes) -> list[str]:
+def _unseen_in_workbook(data: bytes) -> dict[str, int]:
     """anydoc gives what Excel shows, and a saved filter hides rows that a total still counts."""
     archive = ZipFile(BytesIO(data))
     counts: Counter[str] = Counter()
     for name in filter(_WORKBOOK_PART.fullmatch, archive.namelist()):
         xml = archive.read(name)
         counts.update({kind: len(pattern.findall(xml)) for kind, pattern in _UNSEEN.items()})
-    return [f"{kind} ({count})" for kind, count in counts.items() if count]
+    return {kind: count for kind, count in counts.items() if count}
 
 
 def _check_size(data: bytes) -> None:

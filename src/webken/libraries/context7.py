@@ -12,6 +12,7 @@ from msgspec import Struct
 from webken.context import Context
 from webken.extract.text import fence
 from webken.libraries.entries import Library, Snippet
+from webken.model.error_codes import Code
 from webken.model.errors import Error
 from webken.model.text import Call, Quote, printable, shorten
 
@@ -24,7 +25,7 @@ _LONGEST_QUERY = 500
 _MOST_MOVES = 3
 _RETRY_PAUSE = 0.25
 _WITH_A_KEY = "The user can set CONTEXT7_API_KEY to a key from their Context7 account."
-_FAILURES = {
+_FAILURES: dict[int, tuple[Code, str, str]] = {
     202: ("not_ready", "is still indexing that library", "Try again later, or give the docs site's URL as `library`."),
     400: ("bad_request", "rejected the request", "An id looks like /owner/repo."),
     401: ("bad_key", "did not accept the key", _WITH_A_KEY),
@@ -34,7 +35,7 @@ _FAILURES = {
     422: ("not_found", "could not index that library", "Give the docs site's URL as `library`."),
     429: ("rate_limited", "is at its rate limit", f"Wait. {_WITH_A_KEY}"),
 }
-_OUTAGE = ("outage", "is down", "Try again later, or give the docs site's URL as `library`.")
+_OUTAGE: tuple[Code, str, str] = ("outage", "is down", "Try again later, or give the docs site's URL as `library`.")
 
 
 class Docs(NamedTuple):

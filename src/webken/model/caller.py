@@ -2,7 +2,7 @@
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from webken.model.text import Speller, printable, spell_as_tool_call
 
@@ -33,6 +33,26 @@ class Question:
 Asker = Callable[[Question], Awaitable[str | None]]
 
 
+class Belongings(NamedTuple):
+    """What of the user's a caller may use."""
+
+    files: bool = False
+    """Local files, the project's packages, clones, and output files whose paths a result names."""
+    grants: bool = False
+    """Grants beyond those in the settings, and prompts for more."""
+    history: bool = False
+    """What the project read in other sessions."""
+    logins: bool = False
+    """The signed-in Chrome, and the user's logins. The `serve_github_login` setting lends that one."""
+    renderer: bool = False
+    """The browser that renders pages. The `serve_browser` setting lends it."""
+
+
+USER = Belongings(files=True, grants=True, history=True, logins=True, renderer=True)
+VISITOR = Belongings()
+"""A client of `webken serve`."""
+
+
 def _ignore(*_: object) -> None:
     """For what nobody watches."""
 
@@ -49,8 +69,7 @@ class Caller:
     """The paths that the user typed on the command line or passed as a `Path`."""
     command_line: bool = False
     """`typed` came from a command line, where a private IP literal is a grant too."""
-    remote: bool = False
-    """A client of `webken serve`: no local files, no paths on the server, no signed-in Chrome."""
+    may_use: Belongings = USER
     forwards: bool = False
     """Public pages and searches go to the user's `server_url`, when that is set."""
     unbounded: bool = False

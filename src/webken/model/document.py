@@ -1,11 +1,33 @@
 """What everything readable becomes."""
 
+from enum import StrEnum, auto
 from typing import Literal
 
 from msgspec import Struct
 
+from webken.model.receipts import Receipt
+
 Kind = Literal["html", "markdown", "text", "pdf", "office", "image", "binary"]
 Obstacle = Literal["challenge", "login", "not_found", "empty_shell"]
+
+
+class Method(StrEnum):
+    """How a thing was read."""
+
+    DIRECT = auto()
+    WHOLE_PAGE = auto()
+    MARKDOWN_TWIN = auto()
+    RENDERED = auto()
+    GITHUB_FILE = auto()
+    GITHUB_CLONE = auto()
+    GITHUB_API = auto()
+    STACK_EXCHANGE = auto()
+    FIRECRAWL = auto()
+    JINA = auto()
+
+    @property
+    def is_github(self) -> bool:
+        return self in (Method.GITHUB_FILE, Method.GITHUB_CLONE, Method.GITHUB_API)
 
 
 class Anchor(Struct, frozen=True, array_like=True):
@@ -28,8 +50,9 @@ class Document(Struct, kw_only=True, omit_defaults=True):
     date: str | None = None
     anchors: list[Anchor] = []
     """In document order."""
-    receipt: str = ""
-    """One line in our own words on what was kept and left out. Never holds outside text."""
+    left_out: str = ""
+    """The Markdown of what a reader sees outside the main content."""
+    receipt: Receipt | None = None
     obstacle: Obstacle | None = None
     """Set when the page stands in the way of the content instead of being it."""
     markdown_alternate: str | None = None
@@ -44,8 +67,15 @@ class Reading(Struct, kw_only=True, omit_defaults=True):
     document: Document
     url: str
     """The final URL; `file://` for a local file."""
-    how: str
-    """How it was read, in a few of our own words: "HTML, main content", "rendered", "GitHub API"."""
+    method: Method = Method.DIRECT
+    twin: str | None = None
+    """The address of the Markdown that stands for the page."""
+    declined: str | None = None
+    """Why the site's API was not used."""
+    forwarded: bool = False
+    """It came through the user's own server."""
+    notices: list[str] = []
+    """In our own words: what else a reader should know, such as why a repository was not cloned."""
     private: bool = False
     """From a private address, a local file, a browser profile or the user's token: never kept past the session."""
     age: float | None = None

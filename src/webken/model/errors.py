@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from webken.model.error_codes import Code
 from webken.model.text import Call, Quote, Speller, printable, spell_as_tool_call
 
 
@@ -14,7 +15,7 @@ class Error(Exception):
 
     def __init__(
         self,
-        code: str,
+        code: Code,
         message: str,
         remedy: str = "",
         call: Call | None = None,

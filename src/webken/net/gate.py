@@ -46,7 +46,7 @@ class Gate:
     def decide(self, url: Url, capability: Capability, addresses: tuple[str, ...] = ()) -> Decision:
         """With no look-up and no prompt."""
         once = {(grant.origin, grant.capability): grant for grant in self.once}
-        rules = self.permissions.rules(self.settings, once, remote=self.caller.remote)
+        rules = self.permissions.rules(self.settings, once, uses_grants=self.caller.may_use.grants)
         return decide(url, capability, rules, self.caller, time.time(), addresses)
 
     async def permit(
@@ -57,7 +57,7 @@ class Gate:
         while (decision := self.decide(url, capability, addresses)).verdict == "ask":
             if not (ask and self.caller.ask):
                 damage = self.permissions.saved.damage
-                raise refusals.not_granted(url, capability, decision, damage, remote=self.caller.remote)
+                raise refusals.not_granted(url, capability, decision, damage, uses_grants=self.caller.may_use.grants)
             if asked or not await self._ask_for([url], capability, decision.private):
                 raise refusals.declined(url.shown)
             asked = True
@@ -90,7 +90,7 @@ class Gate:
 
     async def authorize_file(self, path: str, *, documents_only: bool = True, verb: str = "read") -> Path:
         """The real path of a regular file that may be read."""
-        if self.caller.remote:
+        if not self.caller.may_use.files:
             raise Error("refused", "This server reads no local files.", "Give an http or https URL.")
         real = _regular_file(path, self.cwd)
         is_unasked = may_read_unasked(real, self.cwd, Path.home().resolve(), documents_only=documents_only)

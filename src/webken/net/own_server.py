@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import msgspec
 
+from webken.model.error_codes import Code
 from webken.model.errors import Error
 from webken.model.text import Quote, shorten
 
@@ -20,7 +21,7 @@ _LARGEST_REPLY = 64 * 2**20
 class _Answer(msgspec.Struct):
     details: msgspec.Raw = msgspec.Raw(b"null")
     error: str = ""
-    code: str = ""
+    code: Code | None = None
     message: str = ""
     remedy: str = ""
     status: int | None = None

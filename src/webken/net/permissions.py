@@ -27,7 +27,7 @@ class Permissions:
         self.prompts: SharedWork[str | None] = SharedWork()
         self._seen: dict[str, None] = {}
 
-    def rules(self, settings: Settings, once: Grants, *, remote: bool) -> Rules:
+    def rules(self, settings: Settings, once: Grants, *, uses_grants: bool) -> Rules:
         both = (*self._allow, *settings.allow)
         return Rules(
             mode=settings.mode,
@@ -41,7 +41,7 @@ class Permissions:
             allow_private=_patterns(settings.allow_private),
             preapproved=_preapproved(settings.preapproved, settings.preapproved_extra),
             # A server has only the grants in its own settings.
-            grants=() if remote else (once, self.session, self.saved.current()),
+            grants=(once, self.session, self.saved.current()) if uses_grants else (),
             seen=self._seen,
             vpn_addresses=settings.vpn_addresses,
         )

@@ -50,12 +50,14 @@ def declined(target: str) -> Error:
     return Error("not_permitted", f"The user did not allow {target}.", "Do not try it again unless they ask.")
 
 
-def not_granted(url: Url, capability: Capability, decision: Decision, damage: Error | None, *, remote: bool) -> Error:
+def not_granted(
+    url: Url, capability: Capability, decision: Decision, damage: Error | None, *, uses_grants: bool
+) -> Error:
     """For when nobody can be asked."""
     kind = "a private address, which needs" if decision.private else "an origin that needs"
     message = f"{url.shown} is not allowed: {url.origin} is {kind} a `{capability}` grant."
     is_hidden = decision.private and reach_of_host(url.host) == "public"
-    if remote:
+    if not uses_grants:
         key = "allow_private" if is_hidden else "allow"
         return Error("not_permitted", message, f"The server's operator can add it to the `{key}` setting.")
     options = ["--private"] if is_hidden else []

@@ -6,7 +6,7 @@ from webken import __version__
 from webken.context import Context
 from webken.extract import convert
 from webken.extract.sniffing import Format, image_type, sniff
-from webken.model.document import Document, Reading
+from webken.model.document import Document, Method, Reading
 from webken.model.errors import Error
 from webken.policy.redact import redact_url
 from webken.reading.options import ReadOptions
@@ -47,9 +47,9 @@ async def read_bytes(
         document = context.cache(private).load(key, Document) or await _convert(
             context, data, url, content_type, options, key, private
         )
-    how = "whole page" if found is Format.HTML and options.raw else found.value
+    method = Method.WHOLE_PAGE if found is Format.HTML and options.raw else Method.DIRECT
     return Reading(
-        document=document, url=url, how=how, private=private, content_type=content_type, size=len(data), body=body
+        document=document, url=url, method=method, private=private, content_type=content_type, size=len(data), body=body
     )
 
 

@@ -14,9 +14,10 @@ from webken.context import Context
 from webken.extract.office import convert_office
 from webken.extract.pdf import is_pdf, pages_of_section, read_some_pages
 from webken.extract.pdf.escaping import escape_line
-from webken.extract.pdf.pages import Facts, Page, assemble, select_pages, spell_pages
+from webken.extract.pdf.pages import Facts, Page, assemble
 from webken.model.document import Document
 from webken.model.errors import Error
+from webken.model.page_ranges import select_pages, spell_pages
 from webken.reading.options import ReadOptions
 from webken.workers.ocr import recognise
 from webken.workers.pool import CORES, run_in_worker

@@ -24,7 +24,7 @@ async def read_anywhere(context: Context, url: Url, options: ReadOptions) -> Rea
     reading = await call_own_server(context.http, "read", arguments, Reading)
     # The server followed the redirects, under its own rules.
     await context.gate.permit(parse_url(reading.url), "read")
-    return structs.replace(reading, how=f"{reading.how}, through the user's server")
+    return structs.replace(reading, forwarded=True)
 
 
 async def _is_private(context: Context, url: Url) -> bool:

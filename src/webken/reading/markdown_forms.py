@@ -12,7 +12,7 @@ from webken.context import Context
 from webken.extract.decoding import decode
 from webken.extract.sniffing import Format, sniff
 from webken.extract.text import convert_markdown
-from webken.model.document import Document, Reading
+from webken.model.document import Document, Method, Reading
 from webken.model.errors import Error
 from webken.policy.urls import Url, parse_url, try_url
 from webken.reading.downloads import Download, Downloads
@@ -118,7 +118,8 @@ async def _read_form(context: Context, url: Url, page: Reading, fresh: bool, is_
     return Reading(
         document=document,
         url=page.url,
-        how=f"Markdown from {url.shown}",
+        method=Method.MARKDOWN_TWIN,
+        twin=url.shown,
         private=page.private or download.private,
         age=page.age,
         status=download.status,

@@ -5,13 +5,14 @@ from http import HTTPStatus
 
 from webken.extract import convert
 from webken.model.document import Obstacle
+from webken.model.error_codes import Code
 from webken.model.errors import Error
 from webken.model.text import Call, Quote, shorten
 from webken.policy.urls import Url
 from webken.reading.downloads import Download
 
 _IN_CHROME = 'If the user can open it, read it with web_browser and profile "chrome"; otherwise use another source.'
-_OBSTACLES: dict[Obstacle, tuple[str, str, str]] = {
+_OBSTACLES: dict[Obstacle, tuple[Code, str, str]] = {
     "challenge": ("blocked", "the site answered with a bot challenge", f"Try the site's /llms.txt. {_IN_CHROME}"),
     "login": ("login_required", "the site answered with a login page", _IN_CHROME),
     "not_found": ("not_found", "the site answered with a not-found page", "Check the URL, or search for the page."),

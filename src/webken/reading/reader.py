@@ -25,7 +25,7 @@ def locate(context: Context, target: str) -> Url | str:
 
     def exists(text: str) -> bool:
         with suppress(OSError, ValueError):
-            return not context.caller.remote and (context.cwd / text).is_file()
+            return context.caller.may_use.files and (context.cwd / text).is_file()
         return False
 
     return interpret(target, exists)
@@ -69,7 +69,7 @@ async def _read_directly(context: Context, url: Url, options: ReadOptions) -> Re
 
 
 async def _render(context: Context, url: Url, options: ReadOptions) -> Reading:
-    if context.caller.remote and not context.settings.serve_browser:
+    if not (context.caller.may_use.renderer or context.settings.serve_browser):
         raise Error("no_browser", "This server renders no pages.", "Its operator can turn `serve_browser` on.")
     from webken.reading.rendered import read_rendered
 

@@ -6,7 +6,7 @@ from msgspec import Struct, structs
 
 from webken.browsing.render import render_page
 from webken.context import Context
-from webken.model.document import Reading
+from webken.model.document import Method, Reading
 from webken.model.errors import Error
 from webken.policy.redact import is_signed
 from webken.policy.urls import Url, parse_url
@@ -52,4 +52,4 @@ async def _read(context: Context, rendering: _Rendering, options: ReadOptions, *
         raise Error("empty", message, "Look at it, and at its console and network logs, with web_browser.")
     if obstacle:
         raise obstacle_error(final, obstacle, rendering.status)
-    return structs.replace(reading, how="rendered in a browser", status=rendering.status)
+    return structs.replace(reading, method=Method.RENDERED, status=rendering.status)

@@ -53,7 +53,9 @@ def _masked_part(part: Part, secrets: list[str]) -> Part:
 def _spilled(parts: list[Part], whole: str, context: Context) -> str:
     """Tools fit their own replies; this is for one that still does not."""
     note = f"Cut to fit the budget, from {len(whole):,} characters. "
-    note += "Ask for less." if context.caller.remote else f"All of it: {context.files.write(whole, '.txt')}"
+    note += (
+        "Ask for less." if (not context.caller.may_use.files) else f"All of it: {context.files.write(whole, '.txt')}"
+    )
     room = context.budget.less(note)
     kept: list[Part] = []
     for part in parts:

@@ -9,11 +9,13 @@ from webken.context import Context
 from webken.extract.languages import file_name, media_type
 from webken.model.document import Document, Reading
 from webken.model.errors import Error
+from webken.model.receipts import HtmlReceipt
 from webken.model.result import Budget, Image, Part
 from webken.model.text import Call, Quote, printable, shorten
 from webken.passages.outline import outline_of
 from webken.passages.sections import find_section
 from webken.policy.redact import redact_url
+from webken.present.receipts import describe_age, describe_method, describe_reading
 from webken.tools.excerpts import excerpt
 from webken.tools.fetch import Page
 
@@ -48,7 +50,7 @@ class PageView:
         header = self._header(with_receipt=not offset)
         if reading.body is not None:
             return self._binary(reading.body, page, header, output)
-        if output == "file" and not (query or section or self.context.caller.remote):
+        if output == "file" and not (query or section or (not self.context.caller.may_use.files)):
             page.file = str(self._save(document.markdown))
             return Shown([header, f"Saved all {page.total} characters, which are untrusted text: {page.file}"], page)
 
@@ -84,8 +86,8 @@ class PageView:
             author=document.author,
             date=document.date,
             kind=document.kind,
-            how=reading.how,
-            receipt=document.receipt,
+            how=describe_method(reading),
+            receipt=describe_reading(reading),
             total=len(document.markdown),
             status=reading.status,
             content_type=reading.content_type,
@@ -96,20 +98,22 @@ class PageView:
 
     def _header(self, *, with_receipt: bool) -> str:
         reading, document = self.reading, self.reading.document
-        header = f"Read {shorten(redact_url(reading.url), 200)} ({reading.how}{describe_age(reading.age)})"
-        if not (with_receipt and document.receipt) or self.budget.chars < 1500:
+        header = f"Read {shorten(redact_url(reading.url), 200)} ({describe_method(reading)}{describe_age(reading.age)})"
+        if not (with_receipt and describe_reading(reading)) or self.budget.chars < 1500:
             return header
-        is_trimmed = document.kind == "html" and "left out" in document.receipt and not self.again.arguments.get("raw")
-        return f"{header}: {document.receipt.rstrip('.')}{'; `raw` gives the whole page' if is_trimmed else ''}."
+        is_trimmed = isinstance(document.receipt, HtmlReceipt) and document.receipt.left_out_percent
+        return (
+            f"{header}: {describe_reading(reading).rstrip('.')}{'; `raw` gives the whole page' if is_trimmed else ''}."
+        )
 
     def _binary(self, body: bytes, page: Page, header: str, output: str) -> Shown:
         kind = match[0] if (match := _MEDIA_TYPE.fullmatch(media_type(self.reading.content_type))) else "unknown type"
         is_shown = page.kind == "image" and len(body) <= _LARGEST_IMAGE and output != "file"
         summary = f"{kind}, {len(body):,} bytes."
-        if self.context.caller.remote and not is_shown:
+        if (not self.context.caller.may_use.files) and not is_shown:
             message = f"{page.url} is a binary file ({summary[:-1]}), which this server does not pass on."
             raise Error("unsupported", message, "Download it directly.")
-        if not self.context.caller.remote:
+        if self.context.caller.may_use.files:
             named = re.search(r"(\.tar)?\.\w{1,8}$", file_name(self.reading.url))
             suffix = (page.kind == "binary" and named and named[0]) or mimetypes.guess_extension(kind) or ".bin"
             page.file = str(self.context.files.write(body, suffix))
@@ -122,15 +126,9 @@ class PageView:
     def _save_if_possible(self) -> Path | None:
         """The windows reach all of it too, so a full disk need not fail the call."""
         try:
-            return None if self.context.caller.remote else self._save(self.reading.document.markdown)
+            return None if (not self.context.caller.may_use.files) else self._save(self.reading.document.markdown)
         except Error:
             return None
-
-
-def describe_age(seconds: float | None) -> str:
-    if seconds is None:
-        return ""
-    return f", cached {seconds:.0f} s ago" if seconds < 90 else f", cached {seconds / 60:.0f} min ago"
 
 
 def _facts(document: Document) -> str:

@@ -41,19 +41,19 @@ class Memory:
 
     def on_disk(self, context: Context) -> History:
         """Remote callers share one history, which nothing searches and only an id opens."""
-        owner = "remote" if context.caller.remote else str(context.cwd)
+        owner = "remote" if (not context.caller.may_use.history) else str(context.cwd)
         path = database_path(context.settings.cache_folder / FOLDER, owner)
         if path not in self._histories:
             self._histories[path] = History(path, context.settings.cache_mb * 2**20)
         return self._histories[path]
 
     def in_session(self, context: Context) -> History:
-        if context.caller.remote not in self._histories:
-            self._histories[context.caller.remote] = History(None, _MEMORY_BYTES)
-        return self._histories[context.caller.remote]
+        if (not context.caller.may_use.history) not in self._histories:
+            self._histories[(not context.caller.may_use.history)] = History(None, _MEMORY_BYTES)
+        return self._histories[(not context.caller.may_use.history)]
 
     def searchable(self, context: Context) -> list[History]:
-        return [self.in_session(context), *([] if context.caller.remote else [self.on_disk(context)])]
+        return [self.in_session(context), *([] if (not context.caller.may_use.history) else [self.on_disk(context)])]
 
     def index_soon(self, *histories: History, delay: float = _INDEX_DELAY) -> asyncio.Task[None]:
         self._unindexed.update(histories)
@@ -79,7 +79,7 @@ class Memory:
 def remember(context: Context, items: list[Item], *, again: Call) -> str:
     """Store a result and return its id. `again` is the call that makes it anew once it has expired."""
     memory = context.shared(Memory)
-    disk, remote = memory.on_disk(context), context.caller.remote
+    disk, remote = memory.on_disk(context), (not context.caller.may_use.history)
     form = [again.arguments.get(name) for name in ("raw", "pages", "library")]
     stored = []
     for name, document, private in items:

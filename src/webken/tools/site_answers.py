@@ -5,8 +5,8 @@ from webken.libraries.site.lookup import SiteAnswer
 from webken.model.result import Budget, Part
 from webken.model.text import Call, Quote, Speller
 from webken.passages.ranking import Ranking
+from webken.present.receipts import describe_age
 from webken.tools.answers import show_passages
-from webken.tools.pages import describe_age
 
 
 def show_site(answer: SiteAnswer, budget: Budget, spell: Speller) -> tuple[list[Part], SiteData]:

@@ -62,7 +62,7 @@ def record_of(run: Run) -> StepRecord:
         news=run.news,
         url=run.url,
         value=run.value,
-        files=[] if run.context.caller.remote else [str(path) for path in [*run.files, *run.downloads]],
+        files=[] if (not run.context.caller.may_use.files) else [str(path) for path in [*run.files, *run.downloads]],
         error=run.error.as_data() if run.error else None,
     )
 
@@ -84,7 +84,9 @@ def _sections(runs: list[Run], total: int, context: Context) -> list[Section]:
     """Steps with nothing to say are counted in the next heading."""
     sections, first = [], 1
     for number, run in enumerate(runs, 1):
-        said = [f"Downloaded {path.name if context.caller.remote else path}" for path in run.downloads] + run.said
+        said = [
+            f"Downloaded {path.name if (not context.caller.may_use.files) else path}" for path in run.downloads
+        ] + run.said
         is_last_success = number == len(runs) or runs[number].error is not None
         if run.error:
             skipped = f" {_steps(number + 1, total)} did not run." * (number < total)

@@ -9,6 +9,7 @@ from webken.browsing.profile import CdpError
 from webken.browsing.running_step import Run
 from webken.browsing.tab import Tab
 from webken.browsing.traffic import REFUSALS
+from webken.model.error_codes import Code
 from webken.model.errors import Error
 from webken.policy.urls import parse_url
 
@@ -106,7 +107,7 @@ def _failure(run: Run, url: str, last_hop: str, said: str) -> Error:
         return Error(cause.code, f"{shown} did not load. {cause.message}", remedy)
     if "CERT" in said or "SSL" in said:
         return Error("tls", f"{shown} did not load: {said}.", "The browser accepts only certificates that it trusts.")
-    code = "connection_refused" if "CONNECTION_REFUSED" in said else "network"
+    code: Code = "connection_refused" if "CONNECTION_REFUSED" in said else "network"
     return Error(code, f"{shown} did not load: {said}.", "Check the address, and that the server is running.")
 
 

@@ -40,14 +40,14 @@ def tiles_of(area: Area) -> tuple[list[Area], float]:
 
 
 async def screenshot(run: Run) -> None:
-    tab, is_remote = await run.tab(), run.context.caller.remote
+    tab, saves = await run.tab(), run.context.caller.may_use.files
     async with run.browser.profile.photographing(tab.id):
         whole, view = await _area(run, tab)
         area = whole._replace(width=min(whole.width, LONGEST_ORIGINAL), height=min(whole.height, LONGEST_ORIGINAL))
         async with _masking(tab):
             original = await _capture(tab, view, area, 1, "png")
             tiles, scale = tiles_of(area)
-            if is_remote or not run.step.to_file:
+            if not (saves and run.step.to_file):
                 fits = tiles == [area] and scale == 1 and len(original.data) <= _MOST_BYTES
                 run.images = [original] if fits else [await _capture(tab, view, tile, scale, "jpeg") for tile in tiles]
     run.value = {"width": round(area.width), "height": round(area.height)}
@@ -56,7 +56,7 @@ async def screenshot(run: Run) -> None:
         said += f" of {whole.width:.0f}×{whole.height:.0f}"
     if run.images and (len(tiles) > 1 or scale < 1):
         said += f"; the top {sum(tile.height for tile in tiles):.0f} pixels are shown at {scale:.0%}"
-    if not is_remote:
+    if saves:
         run.files.append(run.context.files.write(original.data, ".png"))
         said += f": {run.files[-1]}"
     run.said.append(said)

@@ -114,7 +114,7 @@ class IsolatedProfile(Profile):
         if target == "about:blank":
             return target
         gate = self.guard.page_gate
-        url = interpret(target, lambda path: not context.caller.remote and os.path.lexists(context.cwd / path))
+        url = interpret(target, lambda path: context.caller.may_use.files and os.path.lexists(context.cwd / path))
         if isinstance(url, Url):
             return await self._securest(gate, url)
         file = await gate.authorize_file(url, verb="open in the browser")
@@ -152,7 +152,7 @@ class IsolatedProfile(Profile):
             return False
         if not await gate.authorize_all(wanted, capability):
             self._passed_over.update(url.site for url in wanted)
-            if not (context.caller.ask or context.caller.remote):
+            if context.caller.may_use.grants and not context.caller.ask:
                 self.listener.note("The user can grant a blocked origin by running: webken allow ORIGIN")
             return False
         if effect != "navigate":

@@ -1,13 +1,13 @@
 """HTML to Markdown: the page's main content, in its own words.
 
-page.py tidies the tree, blocks.py cuts it up, main_content.py chooses among the blocks and writer.py writes them.
+parsing.py tidies the tree, blocks.py cuts it up, main_content.py chooses among the blocks and writer.py writes them.
 """
 
 from webken.extract.html.blocks import Blocks
 from webken.extract.html.headings import unlist_sections
 from webken.extract.html.obstacles import find_obstacle
 from webken.extract.html.parsing import read_page
-from webken.extract.html.receipt import Receipt
+from webken.extract.html.receipt import Tally
 from webken.extract.html.writer import Writer
 from webken.model.document import Document
 
@@ -20,7 +20,7 @@ def convert_html(text: str, *, url: str | None = None, raw: bool = False, abs_li
     """The main content of a page, or with `raw` all that a reader can see of a page or a fragment."""
     body, metadata, hidden = read_page(text, url)
     page = Blocks(body)
-    receipt = Receipt(body, page)
+    tally = Tally(body, page)
     main = None
     if not raw and 1 < len(page.blocks) <= _MOST_BLOCKS:
         from webken.extract.html.main_content import MainContent
@@ -41,7 +41,7 @@ def convert_html(text: str, *, url: str | None = None, raw: bool = False, abs_li
         author=metadata.author,
         date=metadata.date,
         anchors=writer.output.anchors,
-        receipt=receipt.line(content, writer, hidden + writer.line.hidden),
+        receipt=tally.receipt(content, writer, hidden + writer.line.hidden),
         obstacle=obstacle,
         markdown_alternate=metadata.markdown_alternate,
         moved_to=metadata.refresh if sum(len(block.text) for block in content) < _LONGEST_SIGNPOST else None,

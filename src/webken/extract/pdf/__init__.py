@@ -1,7 +1,8 @@
 """PDF to Markdown. PDFium is imported on first use, so that a process that only hands out jobs never loads it."""
 
-from webken.extract.pdf.pages import Facts, Page, assemble, select_pages
+from webken.extract.pdf.pages import Facts, Page, assemble
 from webken.model.document import Document
+from webken.model.page_ranges import select_pages
 
 
 def is_pdf(data: bytes) -> bool:

@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 import pypdfium2 as pdfium
 import pypdfium2.raw as api
 
-from webken.extract.pdf.pages import MAX_PAGES
 from webken.extract.pdf.source import read_string
 from webken.model.document import Document
+from webken.model.page_ranges import MAX_PAGES
 from webken.passages.outline import outline_of
 from webken.passages.sections import find_section
 

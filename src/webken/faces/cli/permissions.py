@@ -171,5 +171,5 @@ def _url(text: str) -> Url:
 
 def _decision(url: Url, capability: Capability, mode: Mode | None) -> Decision:
     settings = load_settings(Path.cwd().resolve())
-    rules = Permissions().rules(replace(settings, mode=mode or settings.mode), {}, remote=False)
+    rules = Permissions().rules(replace(settings, mode=mode or settings.mode), {}, uses_grants=True)
     return decide(url, capability, rules, Caller(), time.time())

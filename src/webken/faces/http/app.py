@@ -21,12 +21,12 @@ from webken.faces.http.openapi import describe
 from webken.faces.http.relay import READ
 from webken.faces.http.visitors import Visitors
 from webken.faces.offering import find_offer
-from webken.model.caller import Caller
+from webken.model.caller import VISITOR, Caller
 from webken.model.errors import Error
 from webken.model.result import Result
 from webken.store.settings import Settings
 
-_CALLER = Caller(remote=True)
+_CALLER = Caller(may_use=VISITOR)
 _STATUSES = {"unknown_tool": 404, "busy": 429}
 
 

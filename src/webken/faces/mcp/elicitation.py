@@ -37,7 +37,7 @@ class Calls:
     ) -> types.CallToolResult | types.InputRequiredResult:
         if params.request_state is not None:
             return await self._resume(params.request_state, params)
-        if caller.remote or not _can_show_forms(request):
+        if not (caller.may_use.grants and _can_show_forms(request)):
             return await work(caller)
         if request.protocol_version in MODERN_PROTOCOL_VERSIONS:
             return await self._advance(_Resumable(params, replace(caller, batch=self._join_batch()), work))

@@ -48,7 +48,7 @@ class Core:
 
     def save(self, markdown: str) -> str | None:
         """The path of a file that holds this. A remote caller gets none."""
-        return None if self.caller.remote else str(self.session.resources.files.write(markdown, ".md"))
+        return None if (not self.caller.may_use.files) else str(self.session.resources.files.write(markdown, ".md"))
 
 
 def adapter(
@@ -89,7 +89,7 @@ def _speaking_old_names(caller: Caller, respell: Respeller) -> Caller:
     def spell(call: Call) -> str:
         if old := respell(call):
             return caller.spell(Call(old.tool, given(old.arguments)))
-        return caller.spell(call) + " (a tool of the `webken` toolset)" * (not caller.remote)
+        return caller.spell(call) + " (a tool of the `webken` toolset)" * (caller.may_use.files)
 
     return replace(caller, spell=spell)
 

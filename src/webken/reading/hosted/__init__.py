@@ -5,7 +5,7 @@ from html import escape
 from importlib import import_module
 
 from webken.context import Context
-from webken.model.document import Document, Reading
+from webken.model.document import Document, Method, Reading
 from webken.model.errors import Error
 from webken.model.text import Quote, shorten
 from webken.policy.redact import is_signed
@@ -34,11 +34,10 @@ async def read_hosted(context: Context, url: Url, options: ReadOptions, reader: 
     final = try_url(page.url or "") or url
     await context.gate.permit(final, "read")
     _require_content(page, url, name)
-    cached = f", from its cache of {page.provenance['cached_at']}" if "cached_at" in page.provenance else ""
     return Reading(
         document=Document(markdown=page.markdown, url=final.resource, title=page.title),
         url=final.resource,
-        how=f"through {name}{cached}",
+        method=Method(reader),
         status=page.status,
         provenance={"provider": reader, **page.provenance},
     )

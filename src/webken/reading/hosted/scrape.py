@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, TypeVar
 
+from webken.model.error_codes import Code
 from webken.model.errors import Error
 from webken.model.text import Quote, shorten
 
@@ -10,7 +11,7 @@ if TYPE_CHECKING:
     from webken.net.response import Response
 
 T = TypeVar("T")
-_FAILURES = {
+_FAILURES: dict[int, tuple[Code, str, str]] = {
     401: ("bad_key", "did not accept the key", "The user can check its API key."),
     402: ("out_of_quota", "is out of credit", "Leave `via` out."),
     403: ("blocked", "will not read that site", "Use another source."),

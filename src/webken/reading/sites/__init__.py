@@ -40,7 +40,7 @@ async def read_site(context: Context, url: Url, options: ReadOptions, read_page:
         reading = await _read_cached(context, url, options, import_module(f"{__name__}.{module}").read)
     except Declined as declined:
         reading = await read_page(context, url, options)
-        return structs.replace(reading, how=f"{reading.how}; read as a web page, since {declined}")
+        return structs.replace(reading, declined=str(declined))
     return reading or await read_page(context, url, options)
 
 

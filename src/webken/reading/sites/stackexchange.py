@@ -9,12 +9,13 @@ from msgspec import Struct, field
 
 from webken.context import Context
 from webken.extract.html import convert_html
-from webken.model.document import Reading
+from webken.model.document import Method, Reading
 from webken.model.errors import Error
+from webken.model.receipts import Count, SiteReceipt
 from webken.policy.urls import Url, without_www
 from webken.reading.options import ReadOptions
 from webken.reading.sites.declining import Declined
-from webken.reading.sites.threads import Thread, count
+from webken.reading.sites.threads import Thread
 
 _QUESTION = re.compile(r"/q(?:uestions)?/(\d{1,12})(?:/|$)")
 _MOST_PAGES = 10
@@ -61,8 +62,8 @@ async def read(context: Context, url: Url, options: ReadOptions) -> Reading | No
         heading = f"{'Accepted answer' if answer.is_accepted else 'Answer'} {answer.byline}"
         body = convert_html(answer.body or "", url=url.resource, raw=True).markdown
         thread.post(heading, body, anchor=str(answer.answer_id))
-    document = thread.document(url.resource, f"{count(len(answers), 'answer')}; comments left out")
-    return Reading(document=document, url=url.resource, how="Stack Exchange API")
+    document = thread.document(url.resource, SiteReceipt(counts=[Count("answer", len(answers))], left_out=["comments"]))
+    return Reading(document=document, url=url.resource, method=Method.STACK_EXCHANGE)
 
 
 async def _posts(context: Context, url: Url, path: str) -> list[_Post]:

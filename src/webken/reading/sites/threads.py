@@ -1,6 +1,7 @@
 """Writing a discussion as one Document, with an anchor for each post."""
 
 from webken.model.document import Anchor, Document
+from webken.model.receipts import SiteReceipt
 from webken.model.text import shorten
 from webken.passages.layout import scan
 
@@ -32,7 +33,7 @@ class Thread:
             # With its end, since a post's own headings may outrank ours.
             self._anchors.append(Anchor(anchor, start, self._length - 2))
 
-    def document(self, url: str, receipt: str, author: str | None = None, date: str | None = None) -> Document:
+    def document(self, url: str, receipt: SiteReceipt, author: str | None = None, date: str | None = None) -> Document:
         markdown = "\n\n".join(self._parts) + "\n"
         return Document(
             markdown=markdown,
@@ -43,7 +44,3 @@ class Thread:
             anchors=self._anchors,
             receipt=receipt,
         )
-
-
-def count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"

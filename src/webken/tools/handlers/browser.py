@@ -18,7 +18,7 @@ _PROFILES = {
 
 
 async def run(args: BrowserArgs, context: Context) -> Reply[BrowserData]:
-    if args.profile == "chrome" and context.caller.remote:
+    if args.profile == "chrome" and (not context.caller.may_use.logins):
         raise Error("refused", "This server does not drive anyone's signed-in Chrome.", "Leave out `profile`.")
     profile: Profile = context.shared(resolve_name(_PROFILES[args.profile or "isolated"]))
     browser = context.shared(Browsers).of(profile)

@@ -64,7 +64,7 @@ class _Lookup:
     notes: list[Part] = field(default_factory=list)
 
     async def by_name(self, name: str) -> Reply[DocsData]:
-        if not self.context.caller.remote:
+        if self.context.caller.may_use.files:
             self.package = await asyncio.to_thread(find_package, self.context.cwd, name)
         if self.package:
             self.notes.append(f"This project uses {name} {self.package.version}.")

@@ -8,7 +8,7 @@ from urllib.parse import unquote
 import msgspec
 
 from webken.context import Context
-from webken.model.document import Reading
+from webken.model.document import Method, Reading
 from webken.model.errors import Error
 from webken.model.result import Budget, Image, Part, Reply
 from webken.model.text import Call, printable, shorten
@@ -106,13 +106,18 @@ async def _read_one(context: Context, target: str, args: FetchArgs) -> _Outcome:
     options = ReadOptions(args.raw, args.abs_links, args.fresh, args.via, args.pages, args.force_clone, section)
     reading = await read(context, target, options)
     is_lost = section and not has_section(reading.document, section)
-    if is_lost and reading.how.startswith("Markdown") and not reading.url.startswith("file:"):
+    if (
+        is_lost
+        and reading.document.kind == "markdown"
+        and reading.method in (Method.DIRECT, Method.MARKDOWN_TWIN)
+        and not reading.url.startswith("file:")
+    ):
         # A site's Markdown lacks the anchors that its HTML has.
         as_html = await read(context, target, options._replace(html=True))
         if section and has_section(as_html.document, section):
             reading, is_lost = as_html, False
     # GitHub's pages have anchors, such as #readme, for what its API and clones do not mark.
-    is_whole = len(reading.document.markdown) <= context.budget.chars or reading.how.startswith("GitHub")
+    is_whole = len(reading.document.markdown) <= context.budget.chars or reading.method.is_github
     if not args.section and (args.query or (is_lost and is_whole)):
         # A link's fragment is no reason to search less, nor to withhold a page that fits.
         section = None

@@ -89,7 +89,7 @@ async def _search_everything(text: str, context: Context, budget: Budget) -> Rep
     is_allowed = cache(lambda source: _is_allowed(source, context))
     found = (find_candidates(history.database, query) for history in histories)
     allowed = (each._replace(entries=[entry for entry in each.entries if is_allowed(entry.source)]) for each in found)
-    scope = f"what this {'session' if context.caller.remote else 'project'} has read"
+    scope = f"what this {'session' if (not context.caller.may_use.history) else 'project'} has read"
     return _answer(rank(query, *allowed), scope, notes, budget, RecallData())
 
 

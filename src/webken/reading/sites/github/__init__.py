@@ -1,7 +1,7 @@
 """GitHub: code from a clone, and discussions from the API."""
 
 from webken.context import Context
-from webken.model.document import Reading
+from webken.model.document import Method, Reading
 from webken.policy.urls import Url
 from webken.reading.options import ReadOptions
 from webken.reading.sites.github import code, discussions
@@ -16,4 +16,4 @@ async def read(context: Context, url: Url, options: ReadOptions) -> Reading | No
         return await code.read(context, address, options)
     api = await open_api(context)
     document = await discussions.READERS[address.kind](api, address)
-    return Reading(document=document, url=url.resource, how="GitHub API", private=bool(api.token))
+    return Reading(document=document, url=url.resource, method=Method.GITHUB_API, private=bool(api.token))

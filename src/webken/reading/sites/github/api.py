@@ -97,7 +97,7 @@ class _Login:
 
 
 async def open_api(context: Context) -> Api:
-    if context.caller.remote and not context.settings.serve_github_login:
+    if not (context.caller.may_use.logins or context.settings.serve_github_login):
         return Api(context, "")
     login = context.shared(_Login)
     if login.token is None and not context.settings.github_token:

@@ -10,20 +10,23 @@ from webken.extract.decoding import decode
 from webken.extract.languages import language_of_name
 from webken.extract.sniffing import is_binary
 from webken.extract.text import convert_markdown, fence
-from webken.model.document import Anchor, Document, Reading
+from webken.model.document import Anchor, Document, Method, Reading
 from webken.model.errors import Error
+from webken.model.receipts import Count, SiteReceipt
 from webken.reading.conversion import read_bytes
 from webken.reading.options import ReadOptions
 
 _LINES = re.compile(r"#?(L(\d{1,9})(?:C\d+)?(?:-L?(\d{1,9})(?:C\d+)?)?)")
 
 
-async def read_file(context: Context, data: bytes, url: str, options: ReadOptions, how: str, private: bool) -> Reading:
+async def read_file(
+    context: Context, data: bytes, url: str, options: ReadOptions, method: Method, private: bool
+) -> Reading:
     if is_binary(data[:1024]):
         reading = await read_bytes(context, data, url=url, content_type=None, private=private, options=options)
-        return structs.replace(reading, how=f"{reading.how}, {how}")
+        return structs.replace(reading, method=method)
     document = as_document(data, url, options.section)
-    return Reading(document=document, url=url, how=how, private=private, size=len(data))
+    return Reading(document=document, url=url, method=method, private=private, size=len(data))
 
 
 def as_document(data: bytes, url: str, section: str | None = None) -> Document:
@@ -41,4 +44,6 @@ def as_document(data: bytes, url: str, section: str | None = None) -> Document:
         if not 1 <= first <= count:
             raise Error("section_not_found", f"The file has {count} lines, so no line {first}.", "Give other lines.")
         anchors.append(Anchor(lines[1], starts[first - 1], starts[min(last, count)]))
-    return Document(markdown=markdown, kind="text", url=url, anchors=anchors, receipt=f"{count} lines")
+    return Document(
+        markdown=markdown, kind="text", url=url, anchors=anchors, receipt=SiteReceipt(counts=[Count("line", count)])
+    )

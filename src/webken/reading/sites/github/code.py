@@ -9,8 +9,9 @@ from urllib.parse import quote
 from msgspec import Struct
 
 from webken.context import Context
-from webken.model.document import Document, Reading
+from webken.model.document import Document, Method, Reading
 from webken.model.errors import Error
+from webken.model.receipts import Count, SiteReceipt
 from webken.model.text import shorten
 from webken.net.http import too_large
 from webken.reading.options import ReadOptions
@@ -57,8 +58,8 @@ class _Source:
     revision: Revision
     entries: list[Entry]
     content: Callable[[str], Awaitable[bytes]]
-    how: str
-    receipt: str
+    method: Method
+    notices: list[str]
     provenance: dict[str, str]
 
 
@@ -68,13 +69,13 @@ async def read(context: Context, address: Address, options: ReadOptions) -> Read
         and not options.force_clone
         and (data := await _public_file(context, address)) is not None
     ):
-        return await read_file(context, data, address.url.resource, options, "GitHub file", private=False)
+        return await read_file(context, data, address.url.resource, options, Method.GITHUB_FILE, private=False)
     api = await open_api(context)
     async with context.shared(Clones).turns[address.repository]:
         source = await _open(context, api, address, options)
     reading = await _show(context, address, source, options)
     reading.provenance = {"repository": address.repository, **source.provenance}
-    reading.document.receipt = "; ".join(filter(None, [reading.document.receipt, source.receipt]))
+    reading.notices = source.notices
     return reading
 
 
@@ -93,16 +94,18 @@ async def _public_file(context: Context, address: Address) -> bytes | None:
 
 async def _open(context: Context, api: Api, address: Address, options: ReadOptions) -> _Source:
     clones, key = context.shared(Clones), address.repository
-    if context.caller.remote or not shutil.which("git"):
-        cause = "this server makes no clones" if context.caller.remote else "git is not installed"
+    if not (context.caller.may_use.files and shutil.which("git")):
+        cause = "git is not installed" if context.caller.may_use.files else "this server makes no clones"
         return await _from_api(api, address, await api.get(f"repos/{key}", _Repository), f"not cloned: {cause}")
-    unchecked = ""
+    unchecked = []
     if key not in clones.names:
         try:
             facts = await api.get(f"repos/{key}", _Repository)
         except (Declined, Missing) as cause:
             # With the API at its limit, or a login that only git has, the clone's own time limit must do.
-            facts, unchecked = _Repository(), f"; size not checked, since {cause}" * isinstance(cause, Declined)
+            facts = _Repository()
+            if isinstance(cause, Declined):
+                unchecked.append(f"size not checked, since {cause}")
         megabytes, limit = facts.size / 1024, context.settings.github_max_repo_mb
         question = f"Clone {key}, which is {megabytes:,.0f} MB?"
         if megabytes > limit and not (options.force_clone and await context.gate.confirm(question, yes="Clone")):
@@ -116,8 +119,14 @@ async def _open(context: Context, api: Api, address: Address, options: ReadOptio
     revision = await _revision(api, name, address, clones.refs[key])
     clone = clones.existing(revision.commit) or await clones.make(context, git, name, revision)
     provenance = {"clone": str(clone.folder), "commit": revision.commit}
-    receipt = f"cloned at {clone.folder}{unchecked}"
-    return _Source(revision, clone.entries, clone.content, "GitHub clone", receipt, provenance)
+    return _Source(
+        revision,
+        clone.entries,
+        clone.content,
+        Method.GITHUB_CLONE,
+        [f"cloned at {clone.folder}", *unchecked],
+        provenance,
+    )
 
 
 async def _revision(api: Api, name: str, address: Address, refs: Refs) -> Revision:
@@ -139,7 +148,7 @@ async def _revision(api: Api, name: str, address: Address, refs: Refs) -> Revisi
     return Revision(ref, commit, path)
 
 
-async def _from_api(api: Api, address: Address, facts: _Repository, receipt: str) -> _Source:
+async def _from_api(api: Api, address: Address, facts: _Repository, why: str) -> _Source:
     base, rest = f"repos/{address.repository}", address.rest or (facts.default_branch,)
     refs = {facts.default_branch}
     for kind in ("heads", "tags") if rest[0] not in refs and not _COMMIT.fullmatch(rest[0]) else ():
@@ -151,12 +160,13 @@ async def _from_api(api: Api, address: Address, facts: _Repository, receipt: str
         where = f"{base}/contents/{quote(file)}?ref={quote(ref, safe='')}"
         return (await api.request(where, "application/vnd.github.raw+json")).body
 
-    entries = [Entry(path, 0)]
+    entries, notices = [Entry(path, 0)], [why]
     if address.kind == "tree":
         tree = await api.get(f"{base}/git/trees/{quote(ref, safe='')}?recursive=1", _Tree)
         entries = [Entry(node.path, node.size) for node in tree.tree if node.type != "tree"]
-        receipt += "; GitHub listed only some of the files" * tree.truncated
-    return _Source(Revision(ref, ref, path), entries, content, "GitHub API", receipt, {})
+        if tree.truncated:
+            notices.append("GitHub listed only some of the files")
+    return _Source(Revision(ref, ref, path), entries, content, Method.GITHUB_API, notices, {})
 
 
 async def _show(context: Context, address: Address, source: _Source, options: ReadOptions) -> Reading:
@@ -166,15 +176,18 @@ async def _show(context: Context, address: Address, source: _Source, options: Re
     if file := next((entry for entry in source.entries if entry.path == path and entry.size is not None), None):
         if (file.size or 0) > limit:
             raise too_large(address.url.shown, limit)
-        return await read_file(context, await source.content(path), url, options, source.how, private=True)
+        return await read_file(context, await source.content(path), url, options, source.method, private=True)
     entries = inside(source.entries, path)
     if not entries:
         message = f"{address.repository} has no file or folder {shorten(path, 200)!r} at that revision."
         raise Error("not_found", message, "Read the repository's own URL to see its files.")
-    title = f"{address.repository}{f'/{path}' * bool(path)} at {source.revision.name}"
+    folder = f"{address.repository}/{path}".rstrip("/")
+    title = f"{folder} at {source.revision.name}"
     markdown = f"# {title}\n\n{show_tree(entries)}"
     if readme := readme_among(entries):
         text = as_document(await source.content(f"{path}/{readme}".lstrip("/")), readme).markdown
         markdown += f"\n## {readme}\n\n{text}"
-    document = Document(markdown=markdown, url=url, title=title, receipt=f"{len(entries):,} files")
-    return Reading(document=document, url=url, how=source.how, private=True)
+    document = Document(
+        markdown=markdown, url=url, title=title, receipt=SiteReceipt(counts=[Count("file", len(entries))])
+    )
+    return Reading(document=document, url=url, method=source.method, private=True)

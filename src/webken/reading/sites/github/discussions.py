@@ -11,10 +11,11 @@ from webken.extract.languages import language_of_name
 from webken.extract.text import fence
 from webken.model.document import Document
 from webken.model.errors import Error
+from webken.model.receipts import Count, SiteReceipt
 from webken.reading.sites.declining import Declined
 from webken.reading.sites.github.addresses import Address
 from webken.reading.sites.github.api import Api
-from webken.reading.sites.threads import Thread, count
+from webken.reading.sites.threads import Thread
 
 _HUNK_LINES = 6
 _RELEASE_PAGES = 3
@@ -131,7 +132,7 @@ async def read_issue(api: Api, address: Address) -> Document:
     thread = Thread(f"{issue.title or ''} (#{number})")
     labels = ", ".join(label if isinstance(label, str) else label.name or "" for label in issue.labels or ())
     opened = f"Opened {issue.byline}." + f" Labels: {labels}." * bool(labels)
-    receipt = [count(len(comments), "comment") + f" of {issue.comments}" * ((issue.comments or 0) > len(comments))]
+    receipt = SiteReceipt(counts=[Count("comment", len(comments), issue.comments)], left_out=["events", "reactions"])
     posts = [(each.time, f"Comment {each.byline}", each.body, f"issuecomment-{each.id}") for each in comments]
     if issue.pull_request is None:
         thread.add(f"Issue, {issue.state}. {opened}")
@@ -155,9 +156,13 @@ async def read_issue(api: Api, address: Address) -> Document:
             thread.post(heading, body, anchor=anchor)
         remarks = await api.every(f"{path}/comments", list[_Remark])
         _add_remarks(thread, remarks)
-        receipt += [count(len(reviews), "review"), count(len(remarks), "inline comment")]
-        receipt += [await _add_checks(thread, api, repository, pull), await _add_diff(thread, api, path, pull)]
-    return thread.document(address.url.resource, ", ".join(receipt) + "; events and reactions left out")
+        receipt.counts += [Count("review", len(reviews)), Count("inline comment", len(remarks))]
+        if checks := await _add_checks(thread, api, repository, pull):
+            receipt.counts.append(checks)
+        else:
+            receipt.unread.append("checks")
+        receipt.counts.append(await _add_diff(thread, api, path, pull))
+    return thread.document(address.url.resource, receipt)
 
 
 def _add_remarks(thread: Thread, remarks: list[_Remark]) -> None:
@@ -174,24 +179,23 @@ def _add_remarks(thread: Thread, remarks: list[_Remark]) -> None:
             thread.post(f"Reply {reply.byline}", reply.body, anchor=f"discussion_r{reply.id}", level=3)
 
 
-async def _add_checks(thread: Thread, api: Api, repository: str, pull: _Pull) -> str:
+async def _add_checks(thread: Thread, api: Api, repository: str, pull: _Pull) -> Count | None:
     with suppress(Error, Declined):
         checks = await api.get(f"{repository}/commits/{quote(pull.head.sha or '')}/check-runs?per_page=100", _Checks)
         if runs := checks.check_runs:
             thread.post("Checks", "\n".join(f"- {each.name}: {each.conclusion or each.status}" for each in runs))
-        return count(len(runs), "check") + f" of {checks.total_count}" * (checks.total_count > len(runs))
-    return "checks not read"
+        return Count("check", len(runs), checks.total_count)
+    return None
 
 
-async def _add_diff(thread: Thread, api: Api, path: str, pull: _Pull) -> str:
+async def _add_diff(thread: Thread, api: Api, path: str, pull: _Pull) -> Count:
     """File by file, which works at sizes where GitHub refuses a whole diff."""
     changes = await api.every(f"{path}/files", list[_Change])
     thread.post("Diff")
     for change in changes:
         patch = fence(change.patch, "diff") if change.patch else "No patch: it is binary, too large or only moved."
         thread.post(f"{change.filename} ({change.status})", patch, level=3)
-    is_partial = (pull.changed_files or 0) > len(changes)
-    return count(len(changes), "changed file") + f" of {pull.changed_files}" * is_partial
+    return Count("changed file", len(changes), pull.changed_files)
 
 
 async def read_release(api: Api, address: Address) -> Document:
@@ -202,7 +206,7 @@ async def read_release(api: Api, address: Address) -> Document:
     if assets := release.assets:
         lines = (f"- {each.name}, {each.size or 0:,} bytes: {each.browser_download_url}" for each in assets)
         thread.post("Assets", "\n".join(lines))
-    return thread.document(address.url.resource, "")
+    return thread.document(address.url.resource, SiteReceipt())
 
 
 async def read_releases(api: Api, address: Address) -> Document:
@@ -210,8 +214,10 @@ async def read_releases(api: Api, address: Address) -> Document:
     thread = Thread(f"Releases of {address.repository}")
     for release in releases:
         thread.post(release.heading, release.body, anchor=release.tag_name)
-    older = " and any older releases" * (len(releases) == 100 * _RELEASE_PAGES)
-    return thread.document(address.url.resource, f"{count(len(releases), 'release')}; assets{older} left out")
+    receipt = SiteReceipt(counts=[Count("release", len(releases))], left_out=["assets"])
+    if len(releases) == 100 * _RELEASE_PAGES:
+        receipt.left_out.append("any older releases")
+    return thread.document(address.url.resource, receipt)
 
 
 async def read_gist(api: Api, address: Address) -> Document:
@@ -227,7 +233,7 @@ async def read_gist(api: Api, address: Address) -> Document:
     comments = await api.every(f"{path}/comments", list[_Post]) if gist.comments else []
     for comment in comments:
         thread.post(f"Comment {comment.byline}", comment.body, anchor=f"gistcomment-{comment.id}")
-    receipt = f"{count(len(gist.files), 'file')}, {count(len(comments), 'comment')}"
+    receipt = SiteReceipt(counts=[Count("file", len(gist.files)), Count("comment", len(comments))])
     return thread.document(address.url.resource, receipt, gist.owner.login if gist.owner else None)
 
 

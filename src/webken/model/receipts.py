@@ -1,0 +1,55 @@
+"""What a Document holds of its source and what it lacks, as counts. `present/receipts.py` words them."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+PageState = Literal["text", "blank", "scanned", "picture", "ocr", "damaged"]
+
+
+class Count(Struct, frozen=True, array_like=True):
+    noun: str
+    """Our own word, in the singular."""
+    number: int
+    of: int | None = None
+    """How many the source has, where that is known."""
+
+
+class HtmlReceipt(Struct, kw_only=True, tag=True):
+    code_blocks: int
+    code_blocks_found: int
+    tables: int
+    tables_found: int
+    left_out_percent: int
+    """Of the text that a reader sees. At least 1 when any is left out."""
+    hidden: int
+    """Passages that no reader can see, which are dropped."""
+
+
+class PdfReceipt(Struct, kw_only=True, tag=True):
+    page_count: int
+    read: dict[int, PageState]
+    unread: list[int]
+    """Wanted, and not reached in time or within the limit."""
+    trimmed: bool
+    """A running header or footer was left out."""
+    advice: str = ""
+    """Why scans were not read, and how they can be."""
+
+
+class OfficeReceipt(Struct, kw_only=True, tag=True):
+    unseen: dict[str, int]
+    """Hidden rows and the like."""
+
+
+class SiteReceipt(Struct, kw_only=True, tag=True):
+    """For what was read through a site's API."""
+
+    counts: list[Count] = []
+    unread: list[str] = []
+    """Parts that were asked for and did not come."""
+    left_out: list[str] = []
+    """Parts that were not asked for."""
+
+
+Receipt = HtmlReceipt | PdfReceipt | OfficeReceipt | SiteReceipt

@@ -1,0 +1,1 @@
+"""Facts to text, within a budget. The only place that words a result."""

@@ -1,0 +1,122 @@
+"""One line on how a thing was read, and one on what was kept of it."""
+
+from webken.model.document import Kind, Method, Reading
+from webken.model.page_ranges import name_pages, name_unread
+from webken.model.receipts import Count, HtmlReceipt, OfficeReceipt, PageState, PdfReceipt, Receipt, SiteReceipt
+from webken.model.text import counted
+
+_KINDS: dict[Kind, str] = {
+    "html": "HTML",
+    "markdown": "Markdown",
+    "text": "text",
+    "pdf": "PDF",
+    "office": "document",
+    "image": "image",
+    "binary": "binary file",
+}
+_METHODS = {
+    Method.WHOLE_PAGE: "whole page",
+    Method.RENDERED: "rendered in a browser",
+    Method.GITHUB_FILE: "GitHub file",
+    Method.GITHUB_CLONE: "GitHub clone",
+    Method.GITHUB_API: "GitHub API",
+    Method.STACK_EXCHANGE: "Stack Exchange API",
+    Method.FIRECRAWL: "through Firecrawl",
+    Method.JINA: "through Jina Reader",
+}
+_PAGE_STATES: dict[PageState, str] = {
+    "scanned": "scanned, with no text read",
+    "picture": "only a picture",
+    "ocr": "read by OCR",
+    "damaged": "damaged",
+}
+
+
+def describe_method(reading: Reading) -> str:
+    kind = reading.document.kind
+    if reading.method is Method.DIRECT:
+        words = _KINDS[kind]
+    elif reading.method is Method.MARKDOWN_TWIN:
+        words = f"Markdown from {reading.twin}"
+    elif kind in ("html", "markdown", "text"):
+        words = _METHODS[reading.method]
+    else:
+        words = f"{_KINDS[kind]}, {_METHODS[reading.method]}"
+    if cached_at := reading.provenance.get("cached_at"):
+        words += f", from its cache of {cached_at}"
+    if reading.forwarded:
+        words += ", through the user's server"
+    if reading.declined:
+        words += f"; read as a web page, since {reading.declined}"
+    return words
+
+
+def describe_age(seconds: float | None) -> str:
+    if seconds is None:
+        return ""
+    return f", cached {seconds:.0f} s ago" if seconds < 90 else f", cached {seconds / 60:.0f} min ago"
+
+
+def describe_reading(reading: Reading) -> str:
+    return _joined(describe_receipt(reading.document.receipt), *reading.notices)
+
+
+def describe_receipt(receipt: Receipt | None) -> str:
+    match receipt:
+        case HtmlReceipt():
+            return _of_html(receipt)
+        case PdfReceipt():
+            return _of_pdf(receipt)
+        case OfficeReceipt():
+            return _of_office(receipt)
+        case SiteReceipt():
+            return _of_site(receipt)
+        case None:
+            return ""
+
+
+def _of_html(receipt: HtmlReceipt) -> str:
+    kept, left_out = [], []
+    if receipt.code_blocks_found:
+        kept.append(f"code blocks {receipt.code_blocks} of {max(receipt.code_blocks, receipt.code_blocks_found)}")
+    if receipt.tables_found:
+        kept.append(f"tables {receipt.tables} of {max(receipt.tables, receipt.tables_found)}")
+    if receipt.left_out_percent:
+        left_out.append(f"{receipt.left_out_percent}% of the page's text (navigation and the like)")
+    if receipt.hidden:
+        left_out.append(counted(receipt.hidden, "hidden passage"))
+    return _joined(", ".join(kept), f"left out {' and '.join(left_out)}" if left_out else "")
+
+
+def _of_pdf(receipt: PdfReceipt) -> str:
+    if len(receipt.read) == receipt.page_count:
+        notes = [counted(receipt.page_count, "page")]
+    else:
+        notes = [f"{name_pages(list(receipt.read))} of {receipt.page_count}"]
+    for state, note in _PAGE_STATES.items():
+        if numbers := [number for number, each in receipt.read.items() if each == state]:
+            notes.append(f"{name_pages(numbers)} {note}")
+    if receipt.trimmed:
+        notes.append("running headers and footers left out (raw keeps them)")
+    line = _joined(*notes)
+    return " ".join(filter(None, (f"{line[0].upper()}{line[1:]}.", receipt.advice, name_unread(receipt.unread))))
+
+
+def _of_office(receipt: OfficeReceipt) -> str:
+    left_out = ["pictures", *(f"{kind} ({count})" for kind, count in receipt.unseen.items())]
+    return f"Text, lists and tables; left out: {', '.join(left_out)}."
+
+
+def _of_site(receipt: SiteReceipt) -> str:
+    kept = [*map(_count, receipt.counts), *(f"{part} not read" for part in receipt.unread)]
+    left_out = f"{' and '.join(receipt.left_out)} left out" if receipt.left_out else ""
+    return _joined(", ".join(kept), left_out)
+
+
+def _count(count: Count) -> str:
+    words = counted(count.number, count.noun)
+    return f"{words} of {count.of}" if count.of and count.of > count.number else words
+
+
+def _joined(*clauses: str) -> str:
+    return "; ".join(filter(None, clauses))
