@@ -174,3 +174,17 @@ async def test_a_file_page_reaches_only_what_was_approved(tmp_path):
         assert (await failure(web.browser([go((tmp_path / "secret.html").as_uri())]))).code == "not_permitted"
     assert "Script ran" in text
     assert "outside secret" not in text
+
+
+async def test_leave_for_https_is_enough_for_an_http_url_in_every_tool(internet, monkeypatch):
+    monkeypatch.setenv("WEBKEN_MODE", "strict")
+    plain, secure = internet.host("port.test", scheme="http"), internet.host("port.test")
+    secure["/"] = article()
+    async with Session(allow=["https://port.test"], network=internet.network()) as web:
+        assert (await web.fetch("http://port.test/")).data.url == "https://port.test/"
+        assert (await web.docs("http://port.test/", "harbour")).data.site.root == "https://port.test/"
+        # Chromium does not trust the made-up authority, so getting as far as TLS is the proof.
+        browsing = web.browser([{"action": "navigate", "url": "http://port.test/"}])
+        for call in (web.fetch("http://port.test/", via="render"), browsing):
+            assert "ERR_CERT" in str(await failure(call))
+    assert plain.connections == 0

@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from webken.context import Context
 from webken.model.errors import Error
+from webken.net.https_first import first_form
 from webken.policy.urls import Url, parse_url
 
 _NUMBERS = re.compile(r"(?<![\d.])\d+(?:[._]\d+)*")
@@ -47,7 +48,7 @@ def nearest_tag(tags: Iterable[str], version: str) -> str | None:
 async def site_of_version(context: Context, docs_url: str, version: str) -> tuple[str, str | None]:
     """Where that version's docs are and what that place calls it, or else the URL as it was given."""
     url = parse_url(docs_url)
-    decision = await context.gate.permit(url, "read")
+    decision = await context.gate.permit(first_form(context.gate, url), "read")
     if named := next((name for name in _names_of(version) if f"/{name}/" in f"{url.path}/"), None):
         return url.href, named
     cache, key = context.cache(decision.private), f"docs of {version} {url.href}"

@@ -4,7 +4,7 @@ import asyncio
 import json as jsonlib
 import os
 import ssl
-from collections.abc import Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field, replace
 from io import BytesIO
 from urllib.parse import urlencode
@@ -16,19 +16,20 @@ from webken.extract.sniffing import is_binary
 from webken.model.errors import Error
 from webken.net.connections import Connections, NothingListens
 from webken.net.gate import Gate
+from webken.net.https_first import https_first
 from webken.net.network import Route
 from webken.net.response import Response
 from webken.policy.redirects import MAX_REDIRECTS, redirect_target, too_many_redirects
 from webken.policy.urls import Url, parse_url
 
 Headers = Mapping[str, str]
+Follows = Callable[[Url], Awaitable[bool]]
 
 _REDIRECTS = (301, 302, 303, 307, 308)
 _PASSING_STATUSES = (408, 429, 500, 502, 503, 504)
 # Brotli and deflate are read too but not asked for, since their decoders do not notice a truncated body.
 _ENCODINGS = "gzip, zstd"
 _RETRY_PAUSE = 0.25
-_HTTPS_CONNECT_SECONDS = 4
 _ERROR_BODY_BYTES = 2**20
 _BROKEN = (httpcore2.NetworkError, httpcore2.RemoteProtocolError, OSError)
 
@@ -47,12 +48,15 @@ class Http:
         method: str = "GET",
         headers_at: Mapping[str, Headers] | None = None,
         retry: bool = True,
+        follows: Follows | None = None,
     ) -> Response:
         """Read a URL, following the redirects that are allowed. Error statuses are returned, not raised.
 
         `headers` go to every hop, so they must hold no secret; `headers_at` adds some for exactly one URL.
+        A redirect that `follows` turns down is the response.
         """
-        chain = _Chain(self, method, headers or {}, headers_at or {}, ask, self.gate.settings.retries * retry)
+        retries = self.gate.settings.retries if retry else 0
+        chain = _Chain(self, method, headers or {}, headers_at or {}, ask, retries, follows)
         return await chain.follow(parse_url(url) if isinstance(url, str) else url)
 
     async def service(
@@ -133,45 +137,31 @@ class _Chain:
     headers_at: Mapping[str, Headers]
     ask: bool
     retries: int
+    follows: Follows | None
     cookies: dict[tuple[str, str], str] = field(default_factory=dict)
 
     async def follow(self, first: Url) -> Response:
-        response = await self._first(first)
+        response = await https_first(self.http.gate, first, "read", self._send, ask=self.ask)
         hops, private = [response.url], response.private
         while response.status in _REDIRECTS and "location" in response.headers:
             if len(hops) > MAX_REDIRECTS:
                 raise too_many_redirects(first)
+            target = redirect_target(response.url, response.headers["location"])
+            if self.follows and not await self.follows(target):
+                break
             self._keep_cookies(response)
-            response = await self._next(response)
+            response = await self._next(response.url, target)
             hops.append(response.url)
             private |= response.private
         return replace(response, hops=tuple(hops), private=private)
 
-    async def _first(self, url: Url) -> Response:
-        """A public http URL is tried as HTTPS, and as typed only if nothing listens there."""
-        secure = url.as_https()
-        if secure != url:
-            route = await self._authorize(secure if self.http.gate.decide(secure, "read").allowed else url)
-            if not route.private:
-                try:
-                    return await self._send(await self._authorize(secure), _HTTPS_CONNECT_SECONDS)
-                except Error as error:
-                    if error.code != "connection_refused":
-                        raise
-        return await self._send(await self._authorize(url))
-
-    async def _next(self, redirect: Response) -> Response:
-        source = redirect.url
-        target = redirect_target(source, redirect.headers["location"])
+    async def _next(self, source: Url, target: Url) -> Response:
         try:
-            route = await self._authorize(target)
+            route = await self.http.gate.authorize(target, "read", ask=self.ask)
         except Error as error:
             message = f"{source.shown} redirects elsewhere, and that was not followed. {error.message}"
             raise Error(error.code, message, error.remedy) from None
         return await self._send(route)
-
-    async def _authorize(self, url: Url) -> Route:
-        return await self.http.gate.authorize(url, "read", ask=self.ask)
 
     async def _send(self, route: Route, connect_seconds: float | None = None) -> Response:
         headers = {**self.headers, **self.headers_at.get(route.url.resource, {}), **self._cookies_for(route.url)}

@@ -56,11 +56,11 @@ def not_granted(
     """For when nobody can be asked."""
     kind = "a private address, which needs" if decision.private else "an origin that needs"
     message = f"{url.shown} is not allowed: {url.origin} is {kind} a `{capability}` grant."
-    is_hidden = decision.private and reach_of_host(url.host) == "public"
+    looks_public = decision.private and reach_of_host(url.host) == "public"
     if not uses_grants:
-        key = "allow_private" if is_hidden else "allow"
+        key = "allow_private" if looks_public else "allow"
         return Error("not_permitted", message, f"The server's operator can add it to the `{key}` setting.")
-    options = ["--private"] if is_hidden else []
+    options = ["--private"] if looks_public else []
     if capability not in ("read", "browse"):
         options += ["--to", capability]
     remedy = f"The user can grant it by running: {shlex.join(['webken', 'allow', url.origin, *options])}"

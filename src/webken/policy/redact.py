@@ -1,10 +1,6 @@
 """Secrets in URLs: knowing them, and keeping them out of logs and messages."""
 
 import re
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from webken.policy.urls import Url
 
 _USERINFO = re.compile(r"(?<=://)[^/?#\s]*@")
 _PARAMETER = re.compile(r"(?<=[?&#;])([^=&#?;\s]{1,64})=([^&#;\s]+)")
@@ -28,8 +24,3 @@ def redact_url(text: str) -> str:
     return _PARAMETER.sub(
         lambda match: f"{match[1]}=REDACTED" if _is_secret(match[1], match[2]) else match[0], _USERINFO.sub("", text)
     )
-
-
-def is_signed(url: "Url") -> bool:
-    """Whether holding this URL is itself a credential."""
-    return redact_url(url.href) != url.href

@@ -49,6 +49,11 @@ class Url(NamedTuple):
         """For messages: short, and with no password or token."""
         return shorten(redact_url(self.href), 300)
 
+    @property
+    def is_signed(self) -> bool:
+        """Whether holding this URL is itself a credential."""
+        return redact_url(self.href) != self.href
+
     def as_https(self) -> "Url":
         """The HTTPS form of an `http:` URL on the default port. A stated port speaks one protocol, so it stays."""
         if (self.scheme, self.port) != ("http", 80):

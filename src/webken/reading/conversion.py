@@ -64,6 +64,6 @@ async def _convert(
 
         document = await run_in_worker(convert, data, url=url, content_type=content_type, raw=raw, abs_links=abs_links)
     # Only HTML takes longer to convert than to load.
-    if document.kind == "html" and not document.obstacle:
+    if options.keep and document.kind == "html" and not document.obstacle:
         context.cache(private).save(key, document)
     return document

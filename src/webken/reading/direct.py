@@ -1,7 +1,5 @@
 """Reading a URL directly, in the best form that its site offers."""
 
-import time
-
 from msgspec import structs
 
 from webken.context import Context
@@ -34,7 +32,7 @@ async def _read_at(context: Context, url: Url, options: ReadOptions, private: bo
     if private:
         download = structs.replace(download, no_store=True)
     try:
-        reading = await _read_download(context, download, options)
+        reading = await read_download(context, download, options)
     except Error as error:
         # A PDF that needs a password or other pages is still the right file.
         if error.status:
@@ -44,7 +42,7 @@ async def _read_at(context: Context, url: Url, options: ReadOptions, private: bo
     return reading
 
 
-async def _read_download(context: Context, download: Download, options: ReadOptions) -> Reading:
+async def read_download(context: Context, download: Download, options: ReadOptions) -> Reading:
     final = parse_url(download.url)
     if not 200 <= download.status < 300:
         raise download_error(final, download)
@@ -57,8 +55,7 @@ async def _read_download(context: Context, download: Download, options: ReadOpti
         options=options,
         digest=download.digest,
     )
-    age = time.time() - download.fetched_at if download.from_cache else None
-    reading = structs.replace(reading, status=download.status, age=age)
+    reading = structs.replace(reading, status=download.status, age=download.age)
     if reading.document.moved_to:
         return reading
     if reading.document.kind == "html" and not (options.raw or options.html):

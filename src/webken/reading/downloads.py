@@ -1,23 +1,24 @@
 """Downloading through the cache: reuse, revalidation, and one download for simultaneous calls."""
 
-import time
 from hashlib import sha256
 from typing import TYPE_CHECKING
 
 from msgspec import Struct, structs
 
 from webken.context import Context
+from webken.net.https_first import first_form
 from webken.net.single_flight import SharedWork
-from webken.policy.redact import is_signed
 from webken.policy.urls import Url, parse_url
+from webken.reading.cached import CacheSlot, Stored
 
 if TYPE_CHECKING:
+    from webken.net.http import Follows
     from webken.net.response import Response
 
 # Markdown alone draws a 406 from some servers.
 _ACCEPT_MARKDOWN = "text/markdown, text/html;q=0.9, */*;q=0.8"
 _ACCEPT_HTML = "text/html, application/xhtml+xml, */*;q=0.8"
-_KEPT_HEADERS = ("content-type", "link", "retry-after", "cf-mitigated")
+_KEPT_HEADERS = ("content-type", "link", "location", "cf-mitigated")
 
 
 class Download(Struct, kw_only=True):
@@ -28,11 +29,12 @@ class Download(Struct, kw_only=True):
     body: bytes
     digest: str
     validators: dict[str, str]
-    fetched_at: float
+    retry_after: float | None
     private_address: bool
     no_store: bool
     signed: bool
-    from_cache: bool = False
+    age: float | None = None
+    """Seconds, when it came from the cache."""
 
     @property
     def url(self) -> str:
@@ -54,21 +56,22 @@ class Downloads:
     def __init__(self, context: Context, url: Url, *, html: bool = False, ask: bool = True) -> None:
         self._context = context
         self._url = url
+        self._html = html
         self._ask = ask
-        self._accept = _ACCEPT_HTML if html else _ACCEPT_MARKDOWN
-        self._key = f"download {self._accept} {url.resource}"
+        self._key = f"download {html} {url.resource}"
+        self._slot = CacheSlot(context, self._key, Stored[Download])
 
     async def get(self, *, fresh: bool = False) -> Download:
         gate = self._context.gate
         # Asked here, so that a call that joins another's download waits for the user off its own clock.
-        first = self._url.as_https() if gate.decide(self._url.as_https(), "read").allowed else self._url
-        await gate.permit(first, "read", ask=self._ask)
-        stored = None if fresh else self._stored()
-        if stored and not stored.private_address and 0 <= time.time() - stored.fetched_at < self._lifetime:
-            download = structs.replace(stored, from_cache=True)
+        await gate.permit(first_form(gate, self._url), "read", ask=self._ask)
+        stored = None if fresh else self._slot.load()
+        if stored and not stored.value.private_address and self._slot.is_fresh(stored):
+            download = structs.replace(stored.value, age=stored.age)
         else:
             running = self._context.shared(_Running)
-            download = await running.run((self._key, self._ask), lambda: self._request(stored))
+            earlier = stored.value if stored else None
+            download = await running.run((self._key, self._ask), lambda: self._revalidate(earlier))
         # Another call may have made this download, under grants that this one lacks.
         for hop in download.hops:
             await gate.permit(parse_url(hop), "read", ask=self._ask)
@@ -77,38 +80,33 @@ class Downloads:
     def keep(self, download: Download) -> None:
         if download.no_store:
             self.forget()
-        elif not download.from_cache and (download.validators or not download.private_address):
-            self._context.cache(download.private).save(self._key, download)
+        elif download.age is None and (download.validators or not download.private_address):
+            self._slot.keep(download, private=download.private)
 
     def forget(self) -> None:
-        for private in (True, False):
-            if self._context.cache(private).get(self._key):
-                self._context.cache(private).delete(self._key)
+        self._slot.forget()
 
-    @property
-    def _lifetime(self) -> float:
-        return self._context.settings.cache_seconds
-
-    def _stored(self) -> Download | None:
-        in_memory = self._context.cache(private=True).load(self._key, Download)
-        return in_memory or self._context.cache(private=False).load(self._key, Download)
-
-    async def _request(self, stored: Download | None) -> Download:
-        response = await self._context.http.get(
-            self._url,
-            {"Accept": self._accept},
-            ask=self._ask,
-            headers_at={stored.url: stored.validators} if stored else None,
-            retry=self._ask,
-        )
-        download = _download_of(response)
-        if stored and response.status == 304:
+    async def _revalidate(self, stored: Download | None) -> Download:
+        validators = {stored.url: stored.validators} if stored else {}
+        download = await request(self._context, self._url, html=self._html, ask=self._ask, validators=validators)
+        if stored and download.status == 304:
             kept = {name: getattr(stored, name) for name in ("status", "headers", "body", "digest", "validators")}
             return structs.replace(download, **kept)
         return download
 
 
-def _download_of(response: "Response") -> Download:
+async def request(
+    context: Context,
+    url: Url,
+    *,
+    html: bool,
+    ask: bool,
+    validators: dict[str, dict[str, str]] | None = None,
+    follows: "Follows | None" = None,
+) -> Download:
+    """Past the cache. `validators` are by URL. What nobody may be asked about is not retried either."""
+    accept = {"Accept": _ACCEPT_HTML if html else _ACCEPT_MARKDOWN}
+    response = await context.http.get(url, accept, ask=ask, headers_at=validators, retry=ask, follows=follows)
     return Download(
         hops=[hop.resource for hop in response.hops],
         status=response.status,
@@ -116,10 +114,10 @@ def _download_of(response: "Response") -> Download:
         body=response.body,
         digest=sha256(response.body).hexdigest(),
         validators=_validators(response),
-        fetched_at=time.time(),
+        retry_after=response.retry_after,
         private_address=response.private,
         no_store="no-store" in response.headers.get("cache-control", "").lower(),
-        signed=any(map(is_signed, response.hops)),
+        signed=any(hop.is_signed for hop in response.hops),
     )
 
 

@@ -5,17 +5,18 @@ from msgspec import structs
 from webken.context import Context
 from webken.model.document import Reading
 from webken.model.errors import Error
+from webken.net.https_first import first_form
 from webken.net.own_server import call_own_server
 from webken.policy.urls import Url, parse_url
-from webken.reading.direct import read_page
 from webken.reading.options import ReadOptions
 
 _TRAVEL_SECONDS = 0.5
 
 
-async def read_anywhere(context: Context, url: Url, options: ReadOptions) -> Reading:
+async def read_through_server(context: Context, url: Url, options: ReadOptions) -> Reading | None:
+    """None for what must be read from this machine."""
     if context.caller.password is not None or await _is_private(context, url):
-        return await read_page(context, url, options)
+        return None
     arguments = {
         "url": url.href,
         **{name: getattr(options, name) for name in ("raw", "abs_links", "fresh", "pages", "section", "html")},
@@ -29,9 +30,8 @@ async def read_anywhere(context: Context, url: Url, options: ReadOptions) -> Rea
 
 async def _is_private(context: Context, url: Url) -> bool:
     """Raises unless the URL is allowed."""
-    secure = url.as_https()
     try:
-        route = await context.gate.authorize(secure if context.gate.decide(secure, "read").allowed else url, "read")
+        route = await context.gate.authorize(first_form(context.gate, url), "read")
     except Error as error:
         # The server may have a way out that this machine lacks.
         if error.code != "dns":

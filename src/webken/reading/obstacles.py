@@ -46,8 +46,8 @@ def download_error(url: Url, download: Download) -> Error:
         return obstacle_error(url, "challenge", download.status)
     said = shorten(re.sub(r"^`{3,}\w*$", "", page.markdown[:5000], flags=re.MULTILINE), _LONGEST_QUOTE) if page else ""
     error = status_error(url, download.status, Quote(url.shown, said) if said else None)
-    if (pause := download.headers.get("retry-after", "")).isdigit():
-        error.remedy = f"Try again in {int(pause)} seconds."
+    if download.retry_after is not None:
+        error.remedy = f"Try again in {download.retry_after:.0f} seconds."
     return error
 
 

@@ -1,4 +1,4 @@
-"""How a call wants its target read."""
+"""What passes between the reader and each way of reading: the call's wishes, and a way's refusal."""
 
 from typing import Literal, NamedTuple
 
@@ -16,3 +16,9 @@ class ReadOptions(NamedTuple):
     """Lets a long PDF parse only that section's pages."""
     html: bool = False
     """Do not ask for Markdown, which lacks the page's anchors."""
+    keep: bool = True
+    """Off for a crawl, which has its own index and would crowd all else out of the page cache."""
+
+
+class Declined(Exception):
+    """A site's API cannot serve now, so the web page is read. The text completes "since ..." in our own words."""

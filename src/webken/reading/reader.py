@@ -2,7 +2,10 @@
 
 import asyncio
 from contextlib import suppress
+from dataclasses import dataclass
 from functools import lru_cache
+
+from msgspec import structs
 
 from webken.context import Context
 from webken.extract.sniffing import is_binary
@@ -13,7 +16,7 @@ from webken.policy.urls import Url, try_url
 from webken.reading.conversion import read_bytes
 from webken.reading.direct import read_page
 from webken.reading.hosted import fall_back, read_hosted, require_reader
-from webken.reading.options import ReadOptions
+from webken.reading.options import Declined, ReadOptions
 from webken.reading.sites import read_site
 
 _DEFAULTS = ReadOptions()
@@ -35,37 +38,86 @@ async def read(context: Context, target: str, options: ReadOptions = _DEFAULTS) 
     place = locate(context, target)
     if isinstance(place, str):
         return await _read_file(context, place, options)
-    reading = await _read_url(context, place, options)
+    reading = await _read_url(_Attempt(context, place, options))
     _note_links(context, reading)
     return reading
 
 
-async def _read_url(context: Context, url: Url, options: ReadOptions) -> Reading:
+@dataclass
+class _Attempt:
+    """One URL on its way down the list of readers."""
+
+    context: Context
+    url: Url
+    options: ReadOptions
+    declined: Declined | None = None
+    """Why the site's API passed it on."""
+    failure: Error | None = None
+    """Why the page itself was not read."""
+
+
+async def _read_url(attempt: _Attempt) -> Reading:
+    """The first reader that gives a Reading wins. One that raises ends the attempt."""
+    readers = (_as_the_call_asks, _through_site_api, _as_web_page, _render_empty_shell, _through_hosted_fallback)
+    for reader in readers:
+        if reading := await reader(attempt):
+            if attempt.declined:
+                return structs.replace(reading, declined=str(attempt.declined))
+            return reading
+    assert attempt.failure
+    raise attempt.failure
+
+
+async def _as_the_call_asks(attempt: _Attempt) -> Reading | None:
+    context, url, options = attempt.context, attempt.url, attempt.options
     if options.via in ("firecrawl", "jina"):
         return await read_hosted(context, url, options, options.via)
     if options.via == "firecrawl_fallback":
         require_reader(context, "firecrawl")
-    if options.via == "render":
-        return await _render(context, url, options)
-    return await read_site(context, url, options, _read_directly)
+    return await _render(context, url, options) if options.via == "render" else None
 
 
-async def _read_directly(context: Context, url: Url, options: ReadOptions) -> Reading:
+async def _through_site_api(attempt: _Attempt) -> Reading | None:
+    if attempt.options.via == "direct" or attempt.options.raw:
+        return None
+    try:
+        return await read_site(attempt.context, attempt.url, attempt.options)
+    except Declined as declined:
+        attempt.declined = declined
+        return None
+
+
+async def _as_web_page(attempt: _Attempt) -> Reading | None:
+    context, url, options = attempt.context, attempt.url, attempt.options
     try:
         if context.caller.forwards and context.settings.server_url:
-            from webken.reading.forwarded import read_anywhere
+            from webken.reading.forwarded import read_through_server
 
-            return await read_anywhere(context, url, options)
+            if reading := await read_through_server(context, url, options):
+                return reading
         return await read_page(context, url, options)
     except Error as error:
-        failure = error
-    if failure.code == "needs_javascript" and options.via == "auto":
-        try:
-            return await _render(context, url, options)
-        except Error as error:
-            is_missing = error.code == "no_browser"
-            failure = Error(failure.code, f"{failure.message} {error.message}", error.remedy) if is_missing else error
-    return await fall_back(context, url, options, failure)
+        attempt.failure = error
+        return None
+
+
+async def _render_empty_shell(attempt: _Attempt) -> Reading | None:
+    shell = attempt.failure
+    if not shell or shell.code != "needs_javascript" or attempt.options.via != "auto":
+        return None
+    try:
+        return await _render(attempt.context, attempt.url, attempt.options)
+    except Error as error:
+        attempt.failure = error
+        if error.code == "no_browser":
+            attempt.failure = Error(shell.code, f"{shell.message} {error.message}", error.remedy)
+        return None
+
+
+async def _through_hosted_fallback(attempt: _Attempt) -> Reading | None:
+    if not attempt.failure:
+        return None
+    return await fall_back(attempt.context, attempt.url, attempt.options, attempt.failure)
 
 
 async def _render(context: Context, url: Url, options: ReadOptions) -> Reading:

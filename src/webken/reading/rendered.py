@@ -1,15 +1,14 @@
 """Reading a page after its scripts have run."""
 
-import time
-
 from msgspec import Struct, structs
 
 from webken.browsing.render import render_page
 from webken.context import Context
 from webken.model.document import Method, Reading
 from webken.model.errors import Error
-from webken.policy.redact import is_signed
+from webken.net.https_first import first_form
 from webken.policy.urls import Url, parse_url
+from webken.reading.cached import CacheSlot, Stored
 from webken.reading.conversion import read_bytes
 from webken.reading.obstacles import obstacle_error, status_error
 from webken.reading.options import ReadOptions
@@ -19,23 +18,22 @@ class _Rendering(Struct):
     html: bytes
     url: str
     status: int | None
-    made_at: float
 
 
 async def read_rendered(context: Context, url: Url, options: ReadOptions) -> Reading:
-    await context.gate.permit(url, "read")
-    cache, key = context.cache(private=False), f"rendered {url.href}"
-    stored = None if options.fresh else cache.load(key, _Rendering)
-    if stored and 0 <= (age := time.time() - stored.made_at) < context.settings.cache_seconds:
-        await context.gate.permit(parse_url(stored.url), "read")
-        return structs.replace(await _read(context, stored, options, private=False), age=age)
+    await context.gate.permit(first_form(context.gate, url), "read")
+    slot = CacheSlot(context, f"rendered {url.href}", Stored[_Rendering])
+    stored = None if options.fresh else slot.load()
+    if stored and slot.is_fresh(stored):
+        await context.gate.permit(parse_url(stored.value.url), "read")
+        return structs.replace(await _read(context, stored.value, options, private=False), age=stored.age)
 
     context.caller.progress(f"Rendering {url.shown}")
     page = await render_page(context, url)
-    rendering = _Rendering(page.html.encode(errors="replace"), parse_url(page.url).href, page.status, time.time())
-    reading = await _read(context, rendering, options, private=page.private or is_signed(url))
-    if not reading.private:
-        cache.save(key, rendering)
+    rendering = _Rendering(page.html.encode(errors="replace"), parse_url(page.url).href, page.status)
+    reading = await _read(context, rendering, options, private=page.private or url.is_signed)
+    if options.keep and not reading.private:
+        slot.keep(rendering, private=False)
     return reading
 
 

@@ -15,6 +15,8 @@ from webken.browsing.steps import Step
 from webken.model.caller import Capability
 from webken.model.errors import Error
 from webken.net.gate import Gate
+from webken.net.https_first import https_first
+from webken.net.network import Route
 from webken.policy.decisions import Grant
 from webken.policy.targets import interpret
 from webken.policy.urls import Url, parse_url
@@ -22,7 +24,6 @@ from webken.policy.urls import Url, parse_url
 if TYPE_CHECKING:
     from webken.context import Context
 
-_HTTPS_CONNECT_SECONDS = 4
 _DOWNLOAD_SECONDS = 10
 _MOST_ASKED = 20
 
@@ -116,7 +117,7 @@ class IsolatedProfile(Profile):
         gate = self.guard.page_gate
         url = interpret(target, lambda path: context.caller.may_use.files and os.path.lexists(context.cwd / path))
         if isinstance(url, Url):
-            return await self._securest(gate, url)
+            return await https_first(gate, url, self.guard.capability, self._reach)
         file = await gate.authorize_file(url, verb="open in the browser")
         self.guard.files.add(file)
         written = parse_url(target) if target.startswith("file:") else parse_url(file.as_uri())
@@ -124,22 +125,15 @@ class IsolatedProfile(Profile):
         fragment = f"#{written.fragment}" if written.fragment else ""
         return file.as_uri() + query + fragment
 
-    async def _securest(self, gate: Gate, url: Url) -> str:
-        """A public http URL is tried as HTTPS, and as typed only if nothing listens there."""
-        capability, secure = self.guard.capability, url.as_https()
-        is_open = secure != url and gate.decide(secure, capability).reason in ("preapproved", "public")
-        route = await gate.authorize(secure if is_open else url, capability)
-        if secure == url or route.private:
-            return url.href
-        route = await gate.authorize(secure, capability)
-        try:
-            async with asyncio.timeout(_HTTPS_CONNECT_SECONDS):
-                _, writer = await gate.connect(route)
-        except OSError:
-            await gate.authorize(url, capability)
-            return url.href
-        writer.close()
-        return secure.href
+    async def _reach(self, route: Route, connect_seconds: float | None) -> str:
+        """The browser cannot say that nothing listens for HTTPS, so we try that ourselves."""
+        if connect_seconds:
+            try:
+                _, writer = await asyncio.wait_for(self.guard.page_gate.connect(route), connect_seconds)
+            except OSError:
+                raise Error("connection_refused", f"Nothing listens at {route.url.origin}.") from None
+            writer.close()
+        return route.url.href
 
     async def after(self, context: "Context", step: Step, effect: Effect, page: str | None) -> bool:
         if self._open and self._open.downloads:

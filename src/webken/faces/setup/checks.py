@@ -17,8 +17,7 @@ from webken.model.errors import Error
 from webken.net.tls import trusting
 from webken.policy.urls import parse_url
 from webken.reading.direct import read_page
-from webken.reading.options import ReadOptions
-from webken.reading.sites.declining import Declined
+from webken.reading.options import Declined, ReadOptions
 from webken.reading.sites.github.api import open_api
 from webken.searching.fallback import try_provider
 from webken.searching.provider import Provider

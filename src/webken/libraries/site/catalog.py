@@ -21,7 +21,7 @@ _SCHEMA = f"""
 CREATE TABLE IF NOT EXISTS site (id INTEGER PRIMARY KEY, facts BLOB NOT NULL);
 CREATE TABLE IF NOT EXISTS pages (
     id INTEGER PRIMARY KEY, key TEXT UNIQUE NOT NULL, state TEXT NOT NULL DEFAULT 'waiting', url TEXT NOT NULL,
-    depth INTEGER NOT NULL, etag TEXT DEFAULT '', modified TEXT DEFAULT '', checksum INTEGER DEFAULT -1,
+    depth INTEGER NOT NULL, validators TEXT DEFAULT '{{}}', digest TEXT DEFAULT '',
     checked REAL DEFAULT 0, title TEXT DEFAULT '', hint TEXT NOT NULL
 );
 CREATE INDEX IF NOT EXISTS pages_by_state ON pages (state);
@@ -29,7 +29,7 @@ CREATE TABLE IF NOT EXISTS symbols (last TEXT COLLATE NOCASE, name TEXT, page TE
 CREATE INDEX IF NOT EXISTS symbols_by_last ON symbols (last);
 {PIECES_SCHEMA}
 """
-_PAGE = "SELECT id, url, depth, hint, etag, modified, checksum, checked FROM pages"
+_PAGE = "SELECT id, url, depth, hint, validators, digest, checked FROM pages"
 
 
 class Facts(Struct):
@@ -49,9 +49,9 @@ class Page(NamedTuple):
     url: str
     depth: int
     hint: str
-    etag: str = ""
-    modified: str = ""
-    checksum: int = -1
+    validators: str = "{}"
+    """The headers that ask whether it has changed, as JSON."""
+    digest: str = ""
     checked: float = 0
 
 
@@ -129,9 +129,8 @@ class Catalog:
             add_pieces(connection, page.id, rows or [])
             state = "skipped" if rows is None else "indexed"
             connection.execute(
-                """UPDATE pages SET state = ?, url = ?, etag = ?, modified = ?, checksum = ?, checked = ?, title = ?
-                   WHERE id = ?""",
-                (state, page.url, page.etag, page.modified, page.checksum, time.time(), title, page.id),
+                "UPDATE pages SET state = ?, url = ?, validators = ?, digest = ?, checked = ?, title = ? WHERE id = ?",
+                (state, page.url, page.validators, page.digest, time.time(), title, page.id),
             )
             return used_bytes(connection) < self._max_bytes
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from webken.context import Context
 from webken.libraries.site.catalog import Page
-from webken.libraries.site.crawler import Crawler, may_keep
+from webken.libraries.site.crawler import Crawler
 from webken.libraries.site.data import SitePage
 from webken.libraries.site.listings import Symbol
 from webken.libraries.site.page_priority import Frontier
@@ -18,6 +18,7 @@ from webken.libraries.site.survey import Survey, survey
 from webken.libraries.site.symbols import definitions_of
 from webken.model.errors import Error
 from webken.model.text import Call
+from webken.net.https_first import first_form
 from webken.passages.queries import parse_query
 from webken.passages.ranking import Hit, rank
 from webken.policy.urls import Url, parse_url
@@ -60,9 +61,9 @@ async def ask_site(context: Context, url: str, query: str | None) -> SiteAnswer:
     """Without a query, the answer lists the site's main pages."""
     start = parse_url(url)
     context.deadline.extend_to(DEADLINE_SECONDS)
-    await context.gate.permit(start, "read")
+    await context.gate.permit(first_form(context.gate, start), "read")
     # Leave to read one URL is not leave to read its site.
-    await context.gate.permit(parse_url("/robots.txt", start.href), "read")
+    await context.gate.permit(first_form(context.gate, parse_url("/robots.txt", start.href)), "read")
     inquiry = _Inquiry(context, start, query)
     await inquiry.open()
     try:
@@ -95,8 +96,8 @@ class _Inquiry:
         found = await survey(context, self._start, pace)
         # Another call may have got there meanwhile.
         catalog = self._sites.existing(self._key, context.settings)
-        if catalog is None or (catalog.database.path and not may_keep(found.start)):
-            place = self._sites.on_disk if may_keep(found.start) else self._sites.in_memory
+        if catalog is None or (catalog.database.path and found.start.private):
+            place = self._sites.in_memory if found.start.private else self._sites.on_disk
             catalog = place(self._key, context.settings)
         if not catalog.record_survey(found.facts, found.symbols):
             catalog = self._sites.in_memory(self._key, context.settings)
@@ -177,7 +178,7 @@ class _Inquiry:
 
     async def _take_in(self, found: Survey) -> list[Page]:
         """Returns the pages that are new."""
-        start = found.start.url.resource
+        start = found.start.url
         self.crawler.add([Link(start)], 0)
         added = self.crawler.add(found.links, 1)
         for page in self.crawler.catalog.pages_at([start]):

@@ -46,6 +46,10 @@ class Frontier:
             return {}
         address, hint = terms(_SEPARATOR.sub(" ", unquote(page.url[len(self._root) :]))), terms(page.hint)
         # A long hint holds many words by chance.
-        worth = 1 / (1 + len(hint) / 2_000)
-        found = {term: (f" {term} " in address) + worth * (f" {term} " in hint) for term in self._weights}
-        return {term: self._weights[term] * strength for term, strength in found.items() if strength}
+        hint_strength = 1 / (1 + len(hint) / 2_000)
+        found: dict[str, float] = {}
+        for text, strength in ((address, 1), (hint, hint_strength)):
+            for term, weight in self._weights.items():
+                if f" {term} " in text:
+                    found[term] = found.get(term, 0) + weight * strength
+        return found

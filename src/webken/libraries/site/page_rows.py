@@ -4,12 +4,13 @@ from typing import NamedTuple
 
 import turbohtml
 
-from webken.extract import convert
 from webken.extract.decoding import decode
 from webken.extract.sniffing import Format, sniff
 from webken.libraries.site.listings import markdown_links
 from webken.libraries.site.scope import Link, page_at
+from webken.model.document import Document
 from webken.model.text import printable, shorten
+from webken.reading.downloads import Download
 from webken.store.pieces import Row, rows_of
 
 
@@ -20,23 +21,26 @@ class Converted(NamedTuple):
     links: list[Link]
 
 
-def convert_page(body: bytes, content_type: str | None, url: str, root: str, wants_links: bool) -> Converted:
-    if sniff(body, content_type, url) not in (Format.HTML, Format.MARKDOWN, Format.TEXT):
-        return Converted("", None, [])
-    document = convert(body, url=url, content_type=content_type)
-    links: dict[str, Link] = {}
-    if wants_links:
-        base, found = (
-            _html_links(decode(body, content_type), url)
-            if document.kind == "html"
-            else (url, markdown_links(document.markdown))
-        )
-        for target, hint in dict(reversed([(link.url.partition("#")[0], link.hint) for link in found])).items():
-            # Query strings make endless variants of one page.
-            if "?" not in target and (page := page_at(root, target, base)):
-                links[page] = Link(page, shorten(hint, 100))
-    title = shorten(printable(document.title or ""), 100)
-    return Converted(title, rows_of(document, url) if not document.obstacle else None, list(reversed(links.values())))
+def index_page(download: Download, document: Document | None, root: str, wants_links: bool) -> Converted:
+    """A page that is no content has no Document, but its links may still lead to some."""
+    links = _links_of(download, root) if wants_links else []
+    if document is None:
+        return Converted("", None, links)
+    rows = None if document.obstacle else rows_of(document, download.url)
+    return Converted(shorten(printable(document.title or ""), 100), rows, links)
+
+
+def _links_of(download: Download, root: str) -> list[Link]:
+    content_type = download.headers.get("content-type")
+    text = decode(download.body, content_type)
+    is_html = sniff(download.body, content_type, download.url) is Format.HTML
+    base, found = _html_links(text, download.url) if is_html else (download.url, markdown_links(text))
+    hints: dict[str, str] = {}
+    for link in found:
+        hints.setdefault(link.url.partition("#")[0], link.hint)
+    # Query strings make endless variants of one page.
+    pages = ((page_at(root, target, base), hint) for target, hint in hints.items() if "?" not in target)
+    return [Link(page, shorten(hint, 100)) for page, hint in pages if page]
 
 
 def _html_links(html: str, url: str) -> tuple[str, list[Link]]:

@@ -12,9 +12,8 @@ from webken.model.errors import Error
 from webken.model.text import Call
 from webken.net.response import Response
 from webken.policy.urls import Url, parse_url, try_url
+from webken.reading.downloads import Download, request
 
-ACCEPT = {"Accept": "text/html, text/markdown;q=0.9, */*;q=0.5"}
-"""HTML first, for the anchors of its definitions."""
 _MOST_SITEMAPS = 8
 _LONGEST_ROBOTS = 500_000
 
@@ -22,26 +21,26 @@ _LONGEST_ROBOTS = 500_000
 @dataclass
 class Survey:
     facts: Facts
-    start: Response
+    start: Download
     links: list[Link] = field(default_factory=list)
     symbols: list[Symbol] = field(default_factory=list)
 
 
 async def survey(context: Context, url: Url, pace: Pace) -> Survey:
     rules = await _robots_text(context, url)
-    start = await context.http.get(url.resource, ACCEPT)
-    root = folder_of(url)
-    if not is_under(root, start.url.resource):
-        root = folder_of(start.url)
+    start = await request(context, url, html=True, ask=True)
+    root, landing = folder_of(url), parse_url(start.url)
+    if not is_under(root, start.url):
+        root = folder_of(landing)
         # A move to another host or scheme may land on any page of the site.
-        if start.url.path.startswith(path := parse_url(folder_of(url)).path):
-            root = start.url.origin + path
-    if start.url.origin != url.origin:
-        rules = await _robots_text(context, start.url)
-    found = Survey(Facts(root, rules, True, start.private, time.time()), start)
+        if landing.path.startswith(path := parse_url(folder_of(url)).path):
+            root = landing.origin + path
+    if landing.origin != url.origin:
+        rules = await _robots_text(context, landing)
+    found = Survey(Facts(root, rules, True, start.private_address, time.time()), start)
     await _Lister(context, found, Robots(rules), pace).list_pages()
     if start.status >= 400 and not found.links:
-        message = f"{start.url.shown} answered HTTP {start.status}, and lists no pages."
+        message = f"{landing.shown} answered HTTP {start.status}, and lists no pages."
         raise Error("http_error", message, "Check the address of the documentation.", status=start.status)
     return found
 
@@ -66,8 +65,8 @@ class _Lister:
 
     async def list_pages(self) -> None:
         facts = self.found.facts
-        origin = self.found.start.url.origin
-        landing = folder_of(self.found.start.url)
+        origin = parse_url(self.found.start.url).origin
+        landing = folder_of(parse_url(self.found.start.url))
         # Sphinx sites send their root on to one version, which is then the site.
         for folder in dict.fromkeys((facts.root, landing)):
             if await self._inventory(folder):
@@ -112,11 +111,11 @@ class _Lister:
 
     async def _get(self, address: str) -> Response | None:
         url, private = try_url(address), self.found.facts.private
-        if url is None or url.origin != self.found.start.url.origin or not self.robots.allows(url.href):
+        if url is None or url.origin != parse_url(self.found.start.url).origin or not self.robots.allows(url.href):
             return None
         await self.pace.wait(self.robots.pause(private))
         try:
             response = await self.context.http.get(url, ask=False, retry=False)
         except Error:
             return None
-        return response if response.status == 200 and response.private <= private else None
+        return response if response.status == 200 and (private or not response.private) else None

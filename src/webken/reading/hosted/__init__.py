@@ -1,15 +1,13 @@
 """Hosted readers, which receive the URL and so are off until the user switches them on."""
 
-from collections.abc import Awaitable, Callable
 from html import escape
-from importlib import import_module
 
 from webken.context import Context
 from webken.model.document import Document, Method, Reading
 from webken.model.errors import Error
 from webken.model.text import Quote, shorten
-from webken.policy.redact import is_signed
 from webken.policy.urls import Url, try_url
+from webken.reading.hosted import firecrawl, jina
 from webken.reading.hosted.scrape import Scrape
 from webken.reading.obstacles import obstacle_error, status_error
 from webken.reading.options import ReadOptions
@@ -29,7 +27,7 @@ async def read_hosted(context: Context, url: Url, options: ReadOptions, reader: 
     name = _NAMES[reader]
     await _require_public(context, url, name)
     context.caller.progress(f"Reading through {name}")
-    scrape: Callable[[Context, Url, ReadOptions], Awaitable[Scrape]] = import_module(f"{__name__}.{reader}").scrape
+    scrape = jina.scrape if reader == "jina" else firecrawl.scrape
     page = await scrape(context, url, options)
     final = try_url(page.url or "") or url
     await context.gate.permit(final, "read")
@@ -60,8 +58,8 @@ async def fall_back(context: Context, url: Url, options: ReadOptions, failure: E
 
 async def _require_public(context: Context, url: Url, name: str) -> None:
     is_private = context.gate.decide(url, "read").private
-    if is_signed(url) or is_private or (await context.gate.authorize(url, "read")).private:
-        cause = "it holds a token or a signature" if is_signed(url) else "it is a private address"
+    if url.is_signed or is_private or (await context.gate.authorize(url, "read")).private:
+        cause = "it holds a token or a signature" if url.is_signed else "it is a private address"
         raise Error("refused", f"{url.shown} was not sent to {name}: {cause}.", "Leave `via` out.")
 
 

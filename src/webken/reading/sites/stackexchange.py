@@ -13,8 +13,7 @@ from webken.model.document import Method, Reading
 from webken.model.errors import Error
 from webken.model.receipts import Count, SiteReceipt
 from webken.policy.urls import Url, without_www
-from webken.reading.options import ReadOptions
-from webken.reading.sites.declining import Declined
+from webken.reading.options import Declined, ReadOptions
 from webken.reading.sites.threads import Thread
 
 _QUESTION = re.compile(r"/q(?:uestions)?/(\d{1,12})(?:/|$)")

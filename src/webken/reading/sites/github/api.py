@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, TypeVar
 from webken.context import Context
 from webken.model.errors import Error
 from webken.policy.urls import parse_url
-from webken.reading.sites.declining import Declined
+from webken.reading.options import Declined
 from webken.workers.commands import run_command
 
 if TYPE_CHECKING:
@@ -28,7 +28,9 @@ class Missing(Error):
 
     @classmethod
     def at(cls, what: str, *, has_token: bool) -> "Missing":
-        remedy = "Check the URL." + " If it is private, the user can run `gh auth login`." * (not has_token)
+        remedy = "Check the URL."
+        if not has_token:
+            remedy += " If it is private, the user can run `gh auth login`."
         return cls("not_found", f"GitHub has no {what}, or it is private (HTTP 404).", remedy, status=404)
 
 
@@ -75,7 +77,8 @@ class Api:
         if response.status in (404, 410):
             raise Missing.at(path.partition("?")[0].removeprefix("repos/"), has_token=bool(self.token))
         if response.status == 429 or (response.status == 403 and _is_limited(response)):
-            raise Declined("GitHub's API is at its rate limit" + " (a login raises it)" * (not self.token))
+            advice = "" if self.token else " (a login raises it)"
+            raise Declined(f"GitHub's API is at its rate limit{advice}")
         if response.status not in (200, 406):
             raise Declined(f"GitHub's API answered HTTP {response.status}")
         return response

@@ -14,8 +14,7 @@ from webken.model.errors import Error
 from webken.model.receipts import Count, SiteReceipt
 from webken.model.text import shorten
 from webken.net.http import too_large
-from webken.reading.options import ReadOptions
-from webken.reading.sites.declining import Declined
+from webken.reading.options import Declined, ReadOptions
 from webken.reading.sites.github.addresses import Address
 from webken.reading.sites.github.api import Api, Missing, open_api
 from webken.reading.sites.github.blobs import as_document, read_file

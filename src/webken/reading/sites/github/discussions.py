@@ -12,7 +12,7 @@ from webken.extract.text import fence
 from webken.model.document import Document
 from webken.model.errors import Error
 from webken.model.receipts import Count, SiteReceipt
-from webken.reading.sites.declining import Declined
+from webken.reading.options import Declined
 from webken.reading.sites.github.addresses import Address
 from webken.reading.sites.github.api import Api
 from webken.reading.sites.threads import Thread
@@ -108,7 +108,7 @@ class _Release(_Named):
 
     @property
     def heading(self) -> str:
-        facts = filter(None, [(self.published_at or "")[:10], "prerelease" * bool(self.prerelease)])
+        facts = filter(None, [(self.published_at or "")[:10], "prerelease" if self.prerelease else ""])
         return ", ".join([" ".join(dict.fromkeys(filter(None, [self.tag_name, self.name]))), *facts])
 
 
@@ -131,7 +131,7 @@ async def read_issue(api: Api, address: Address) -> Document:
     comments = [] if issue.comments == 0 else await api.every(f"{repository}/issues/{number}/comments", list[_Post])
     thread = Thread(f"{issue.title or ''} (#{number})")
     labels = ", ".join(label if isinstance(label, str) else label.name or "" for label in issue.labels or ())
-    opened = f"Opened {issue.byline}." + f" Labels: {labels}." * bool(labels)
+    opened = f"Opened {issue.byline}. Labels: {labels}." if labels else f"Opened {issue.byline}."
     receipt = SiteReceipt(counts=[Count("comment", len(comments), issue.comments)], left_out=["events", "reactions"])
     posts = [(each.time, f"Comment {each.byline}", each.body, f"issuecomment-{each.id}") for each in comments]
     if issue.pull_request is None:
@@ -171,7 +171,9 @@ def _add_remarks(thread: Thread, remarks: list[_Remark]) -> None:
         conversations[remark.in_reply_to_id or remark.id].append(remark)
     for first, *replies in conversations.values():
         line = first.line or first.original_line
-        place = f"{first.path}{f':{line}' * bool(line)}{' (outdated)' * bool(line and not first.line)}"
+        place = f"{first.path}:{line}" if line else f"{first.path}"
+        if line and not first.line:
+            place += " (outdated)"
         hunk = "\n".join((first.diff_hunk or "").splitlines()[-_HUNK_LINES:])
         heading = f"Inline comment on {place} {first.byline}"
         thread.post(heading, hunk and fence(hunk, "diff"), first.body, anchor=f"discussion_r{first.id}")

@@ -60,6 +60,6 @@ def _lines(entries: list[Entry], depth: int) -> str:
         if len(parts) > depth:
             folded[parts[:depth]] += 1
         else:
-            labels[parts] = " (submodule)" * (entry.size is None)
-    labels.update({parts: f"/ ({files} file{'s' * (files > 1)})" for parts, files in folded.items()})
+            labels[parts] = " (submodule)" if entry.size is None else ""
+    labels.update({parts: "/ (1 file)" if files == 1 else f"/ ({files} files)" for parts, files in folded.items()})
     return "\n".join(f"{'  ' * (len(parts) - 1)}{parts[-1]}{labels[parts]}" for parts in sorted(labels))
