@@ -15,7 +15,7 @@ import harness
 
 from webken import Document, Session
 from webken.model.text import Call
-from webken.tools.remembering import Item, Memory, remember
+from webken.tools.memory import Item, Memory, remember
 
 QUERIES = (
     "asyncio.TaskGroup",

@@ -9,11 +9,11 @@ from webken.model.result import Result
 from webken.session import Session, Target
 
 if TYPE_CHECKING:
-    from webken.tools.browser import BrowserData
-    from webken.tools.docs import DocsData
-    from webken.tools.fetch import FetchData
-    from webken.tools.recall import RecallData
-    from webken.tools.search import SearchData
+    from webken.facts.browser import BrowserData
+    from webken.facts.docs import DocsData
+    from webken.facts.fetch import FetchData
+    from webken.facts.recall import RecallData
+    from webken.facts.search import SearchData
 
 T = TypeVar("T")
 

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from webken.model.caller import Caller
-from webken.model.result import DEFAULT_CHARS, MAX_BYTES, MAX_LINES, Budget
 from webken.net.deadline import Deadline
 from webken.net.gate import Gate
 from webken.net.network import Network
@@ -22,7 +21,6 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 PAGE_CACHE_FILE = "pages-2.sqlite"
 _MEMORY_CACHE_BYTES = 64 * 2**20
-_UNBOUNDED = Budget(2**62, 2**62, 2**62)
 
 
 @dataclass
@@ -69,7 +67,7 @@ class Context:
         self, resources: Resources, settings: Settings, caller: Caller, deadline: Deadline, max_chars: int | None = None
     ) -> None:
         self._resources = resources
-        self._max_chars = max_chars
+        self.max_chars = max_chars
         self.settings = settings
         self.caller = caller
         self.deadline = deadline
@@ -78,14 +76,6 @@ class Context:
         self.session_id = resources.id
         self.session_name = resources.name
         self.gate = Gate(resources.permissions, resources.network, settings, caller, deadline, resources.cwd)
-        self.budget = _UNBOUNDED if caller.unbounded and not max_chars else self.budget_or(DEFAULT_CHARS)
-
-    def budget_or(self, default_chars: int) -> Budget:
-        """The call's `max_chars`, or this default."""
-        chars = self._max_chars or default_chars
-        if self.caller.unbounded:
-            return _UNBOUNDED._replace(chars=chars)
-        return Budget(chars, MAX_BYTES - 300 * self.caller.reserve, MAX_LINES - self.caller.reserve)
 
     def shared(self, cls: type[T]) -> T:
         """The session's one instance of a class, made on first use. Its `aclose`, if any, runs at the end."""

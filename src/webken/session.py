@@ -1,4 +1,4 @@
-"""The Python API, and the one dispatcher behind every face: validate, set the deadline, run, bound, mark."""
+"""The Python API, and the one dispatcher behind every face: validate, set the deadline, run, present."""
 
 import inspect
 import os
@@ -14,19 +14,20 @@ from webken.model.result import Result
 from webken.net.deadline import Deadline
 from webken.net.network import Network
 from webken.net.permissions import Permissions
+from webken.present.audience import Audience
+from webken.present.finishing import finish, without_secrets
 from webken.store import paths
 from webken.store.output_files import OutputFiles
 from webken.store.settings_file import load_settings
 from webken.tools import find_tool
 from webken.tools.declaration import Tool
-from webken.tools.finishing import finish, without_secrets
 
 if TYPE_CHECKING:
-    from webken.tools.browser import BrowserData
-    from webken.tools.docs import DocsData
-    from webken.tools.fetch import FetchData
-    from webken.tools.recall import RecallData
-    from webken.tools.search import SearchData
+    from webken.facts.browser import BrowserData
+    from webken.facts.docs import DocsData
+    from webken.facts.fetch import FetchData
+    from webken.facts.recall import RecallData
+    from webken.facts.search import SearchData
 
 Target = str | os.PathLike[str]
 AskCallback = Callable[[Question], str | Awaitable[str | None] | None]
@@ -84,15 +85,16 @@ class Session:
             caller = replace(caller, typed_files=caller.typed_files | typed_files)
         args = tool.validate(plain)
         context = self.context(caller, getattr(args, "timeout", None), getattr(args, "max_chars", None))
-        run = tool.run
+        run, present = tool.stages
+        audience, secrets = _audience(context), context.settings.secrets
         try:
             async with context.deadline.enforced():
-                return finish(await run(args, context), context)
+                return finish(present(await run(args, context), audience), audience, secrets)
         except TimeoutError:
             message = f"{tool.name} did not finish within {context.deadline.seconds:g} seconds."
             raise Error("timeout", message, "Try again, or give a longer `timeout`.") from None
         except Error as error:
-            raise without_secrets(error, context) from None
+            raise without_secrets(error, audience, secrets) from None
 
     def context(
         self, caller: Caller | None = None, timeout: float | None = None, max_chars: int | None = None
@@ -124,6 +126,10 @@ class Session:
     async def browser(self, steps: Sequence[Mapping[str, Any]], **arguments: Any) -> "Result[BrowserData]":
         """Run browser steps in order until one fails."""
         return await self.call("web_browser", {"steps": steps, **arguments})
+
+
+def _audience(context: Context) -> Audience:
+    return Audience(context.caller, context.max_chars, context.files.write if context.caller.may_use.files else None)
 
 
 def _one_or_many(one: str, many: str, value: object) -> dict[str, Any]:

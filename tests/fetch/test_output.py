@@ -7,9 +7,11 @@ import pytest
 import webken
 from support.pages import article, failure, manual, quoted
 from support.site import Response
+from webken.model.caller import Caller
 from webken.model.result import Reply
 from webken.model.text import Quote
-from webken.tools.finishing import finish
+from webken.present.audience import Audience
+from webken.present.finishing import finish
 
 
 async def test_a_long_page_is_its_start_its_outline_and_a_file(site):
@@ -98,7 +100,8 @@ async def test_our_keys_never_appear(web, site, monkeypatch):
 
 
 async def test_a_reply_over_its_budget_is_cut_openly(web):
-    result = finish(Reply(["Ours.", Quote("https://a.test", "theirs\n" * 500)], None), web.context(max_chars=600))
+    audience = Audience(Caller(), 600, web.resources.files.write)
+    result = finish(Reply(["Ours.", Quote("https://a.test", "theirs\n" * 500)], None), audience, ())
     assert len(result.text) <= 600
     assert quoted(result.text)[0].startswith("theirs")
     assert Path(result.text.rpartition(" ")[2]).read_text().count("theirs") == 500

@@ -142,7 +142,7 @@ async def _show_page(run: Run, *, whole: bool = True) -> None:
     changed = changes(earlier, lines) if earlier is not None else None
     if changed is not None and sum(map(len, changed)) < sum(map(len, lines)) + 200:
         run.text = "\n".join(changed)
-        run.said.append("Changes:" if changed else "Nothing changed on the page.")
+        run.changed = bool(changed)
     elif whole:
         run.text, run.title = "\n".join(lines), tab.title
         run.resume = Step(action="get_accessibility_snapshot")

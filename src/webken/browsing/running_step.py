@@ -39,6 +39,8 @@ class Run:
     """The page's."""
     title: str = ""
     """Set when `text` is a whole page that is new."""
+    changed: bool | None = None
+    """Set when `text` is what changed on the page."""
     is_continued: bool = False
     """The next step shows what this one changed."""
     resume: Step | None = None

@@ -2,8 +2,10 @@
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
+from sys import maxsize
 from typing import Literal, NamedTuple
 
+from webken.model.result import DEFAULT_CHARS, MAX_BYTES, MAX_LINES, Budget
 from webken.model.text import Speller, printable, spell_as_tool_call
 
 Mode = Literal["public", "ask", "strict"]
@@ -85,3 +87,13 @@ class Caller:
     stop_turn: Callable[[], None] = _ignore
     """The user pressed Stop in their Chrome."""
     spell: Speller = spell_as_tool_call
+    id_label: str = "id"
+    """What the caller's toolset calls a result's id. Empty if it has no use for one."""
+    recalls: bool = True
+    """Its toolset can get the rest of a long result by that id."""
+
+    def budget(self, max_chars: int | None, usual_chars: int | None = None) -> Budget:
+        chars = max_chars or usual_chars
+        if self.unbounded:
+            return Budget(chars or maxsize, maxsize, maxsize)
+        return Budget(chars or DEFAULT_CHARS, MAX_BYTES - 300 * self.reserve, MAX_LINES - self.reserve)

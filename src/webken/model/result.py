@@ -7,6 +7,8 @@ from typing import Generic, NamedTuple, TypeVar
 from webken.model.text import Quote, printable
 
 DEFAULT_CHARS = 15_000
+QUERY_CHARS = 8_000
+"""The budget of a call with a query, unless it names one."""
 MAX_BYTES = 50_000
 MAX_LINES = 2_000
 
@@ -35,8 +37,10 @@ class Budget(NamedTuple):
         )
 
     def less(self, *parts: Part) -> "Budget":
-        """What is left after these parts. Pass `Quote(source, "")` to leave room for the marks."""
-        text = render(parts) + "\n"
+        """What is left after these parts."""
+        if not (text := render(parts)):
+            return self
+        text += "\n"
         return Budget(self.chars - len(text), self.bytes - len(text.encode()), self.lines - text.count("\n"))
 
     def share(self, among: int) -> "Budget":

@@ -45,6 +45,10 @@ class Call(NamedTuple):
     tool: str
     arguments: dict[str, Any]
 
+    def changed(self, **changes: object) -> "Call":
+        """Arguments that are None are left out."""
+        return Call(self.tool, {name: value for name, value in (self.arguments | changes).items() if value is not None})
+
 
 Speller = Callable[[Call], str]
 

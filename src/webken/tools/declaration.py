@@ -4,7 +4,6 @@ import re
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from functools import cached_property
-from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import msgspec
@@ -12,10 +11,11 @@ from msgspec import Meta, Struct
 
 from webken.model.errors import Error
 from webken.model.result import Reply
-from webken.model.text import shorten
+from webken.model.text import Call, shorten
 
 if TYPE_CHECKING:
     from webken.context import Context
+    from webken.present.audience import Audience
 
 MaxChars = Annotated[int, Meta(ge=500, description="Size of the reply.")]
 Timeout = Annotated[float, Meta(gt=0, le=3600, description="Seconds.")]
@@ -27,6 +27,8 @@ class Args(Struct, kw_only=True, forbid_unknown_fields=True, omit_defaults=True)
 
 
 A = TypeVar("A", bound=Struct)
+Stages = tuple[Callable[[Any, "Context"], Awaitable[Any]], Callable[[Any, "Audience"], Reply[Any]]]
+"""From the arguments to the facts, and from the facts to the reply."""
 
 
 @dataclass(frozen=True)
@@ -35,14 +37,13 @@ class Tool:
     description: str
     args: type[Args]
     data: type[Struct]
-    handler: str
-    """`module:function`, imported on the first call so that listing tools loads none of their libraries."""
+    load: Callable[[], Stages]
+    """Imports the tool's code on its first call, so that listing tools loads none of their libraries."""
     read_only: bool = True
 
     @cached_property
-    def run(self) -> Callable[[Any, "Context"], Awaitable[Reply[Any]]]:
-        handler: Callable[[Any, Context], Awaitable[Reply[Any]]] = resolve_name(self.handler)
-        return handler
+    def stages(self) -> Stages:
+        return self.load()
 
     def validate(self, arguments: object) -> Args:
         return validated(arguments, self.args, self.name)
@@ -54,6 +55,13 @@ class Tool:
     @cached_property
     def output_schema(self) -> dict[str, Any]:
         return json_schema(self.data, compact=False)
+
+
+def as_call(tool: str, args: Args, *names: str) -> Call:
+    """The call with those of these arguments that were given; with no names, all that say what to find."""
+    given = msgspec.to_builtins(args)
+    kept = names or given.keys() - {"max_chars", "timeout"}
+    return Call(tool, {name: value for name, value in given.items() if name in kept})
 
 
 def validated(arguments: object, kind: type[A], tool: str) -> A:

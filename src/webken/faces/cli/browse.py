@@ -11,9 +11,10 @@ import click
 
 from webken.faces.cli import terminal
 from webken.faces.cli.tool_calls import command_line_caller, json_option, run_tool, show_result, tool_options
+from webken.facts.browser import BrowserData
 from webken.model.errors import Error
 from webken.model.result import Result
-from webken.tools.browser import TOOL, BrowserData
+from webken.tools.browser import TOOL
 
 
 @click.command()

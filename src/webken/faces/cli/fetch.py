@@ -7,9 +7,10 @@ import click
 
 from webken.faces.cli import terminal
 from webken.faces.cli.tool_calls import command_line_caller, json_option, run_tool, show_result, tool_options
+from webken.facts.fetch import FetchData
 from webken.model.result import Result
 from webken.model.text import Quote
-from webken.tools.fetch import TOOL, FetchData
+from webken.tools.fetch import TOOL
 
 
 @click.command()

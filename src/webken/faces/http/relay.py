@@ -19,9 +19,11 @@ class ReadArgs(Args):
     timeout: Timeout | None = None
 
 
-async def run(args: ReadArgs, context: Context) -> Reply[Reading]:
+async def run(args: ReadArgs, context: Context) -> Reading:
     options = ReadOptions(args.raw, args.abs_links, args.fresh, "direct", args.pages, False, args.section, args.html)
-    return Reply([], await read(context, args.url, options))
+    return await read(context, args.url, options)
 
 
-READ = Tool("read", "Read a URL for another webken.", ReadArgs, Reading, f"{__name__}:run")
+READ = Tool(
+    "read", "Read a URL for another webken.", ReadArgs, Reading, lambda: (run, lambda reading, _: Reply([], reading))
+)

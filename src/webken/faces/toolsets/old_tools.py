@@ -8,9 +8,9 @@ import msgspec
 from msgspec import Meta, Struct
 
 from webken.faces.toolsets.offers import Offer
-from webken.model.caller import Caller
-from webken.model.result import MAX_BYTES, Part, Result, render
-from webken.model.text import Call
+from webken.model.caller import VISITOR, Caller
+from webken.model.result import MAX_BYTES, Result
+from webken.model.text import Call, Speller
 from webken.tools import find_tool
 from webken.tools.declaration import validated
 
@@ -23,7 +23,6 @@ Respeller = Callable[[Call], Call | None]
 
 Query = Annotated[str, Meta(description="Return only the passages that answer this.")]
 Section = Annotated[str, Meta(description="Return only this heading or anchor.")]
-_RECALL = "All of it: web_recall"
 FULL_REPLY = MAX_BYTES
 """The `max_chars` of a tool that filled pi's whole allowance."""
 
@@ -46,10 +45,6 @@ class Core:
         caller = replace(self.caller, reserve=adding_lines)
         return await self.session.call(self.tool, {**given(arguments), **self.passed_on}, caller=caller)
 
-    def save(self, markdown: str) -> str | None:
-        """The path of a file that holds this. A remote caller gets none."""
-        return None if (not self.caller.may_use.files) else str(self.session.resources.files.write(markdown, ".md"))
-
 
 def adapter(
     args: type[A],
@@ -58,8 +53,10 @@ def adapter(
     respell: Respeller,
     output: type[Struct] | None = None,
     guidelines: tuple[str, ...] = (),
+    id_label: str = "",
+    recalls: bool = False,
 ) -> Callable[[Callable[[A, Core], Awaitable[Result[Any]]]], Offer]:
-    """Offers a function as a tool. Its name and docstring are what the model reads."""
+    """Offers a function as a tool. Its name and docstring are what the model reads. The last two are the Caller's."""
 
     def offer(translate: Callable[[A, Core], Awaitable[Result[Any]]]) -> Offer:
         name = translate.__name__
@@ -68,7 +65,8 @@ def adapter(
         async def run(session: "Session", arguments: Mapping[str, Any], caller: Caller) -> Result[Any]:
             old = {key: value for key, value in arguments.items() if key not in only_ours}
             ours = given({key: value for key, value in arguments.items() if key in only_ours})
-            core = Core(session, _speaking_old_names(caller, respell), stands_on, ours)
+            caller = replace(caller, spell=_old_spelling(caller, respell), id_label=id_label, recalls=recalls)
+            core = Core(session, caller, stands_on, ours)
             return await translate(validated(old, args, name), core)
 
         description = " ".join((translate.__doc__ or "").split())
@@ -85,13 +83,15 @@ def adapter(
     return offer
 
 
-def _speaking_old_names(caller: Caller, respell: Respeller) -> Caller:
+def _old_spelling(caller: Caller, respell: Respeller) -> Speller:
     def spell(call: Call) -> str:
         if old := respell(call):
             return caller.spell(Call(old.tool, given(old.arguments)))
-        return caller.spell(call) + " (a tool of the `webken` toolset)" * (caller.may_use.files)
+        # A server offers our own tools beside the old ones.
+        is_offered = caller.may_use == VISITOR
+        return caller.spell(call) if is_offered else f"{caller.spell(call)} (a tool of the `webken` toolset)"
 
-    return replace(caller, spell=spell)
+    return spell
 
 
 def renamed(call: Call, tool: str, **names: str | None) -> Call:
@@ -113,24 +113,3 @@ def fields_of(args: Struct, *, without: tuple[str, ...] = ()) -> dict[str, Any]:
 
 def seconds(milliseconds: float | None) -> float | None:
     return milliseconds / 1000 if milliseconds else None
-
-
-def without_id(result: Result[Any]) -> list[Part]:
-    """An id is of no use in a toolset that cannot recall."""
-    return [part for part in result.parts if part != f"id: {result.data.id}"]
-
-
-def with_file_for_recall(parts: list[Part], path: str | None) -> list[Part]:
-    """A shortened search names a file that has the rest."""
-    return [
-        f"{part.partition('web_recall')[0]}{path}" if path and isinstance(part, str) and _RECALL in part else part
-        for part in parts
-    ]
-
-
-def is_shortened(result: Result[Any]) -> bool:
-    return any(isinstance(part, str) and _RECALL in part for part in result.parts)
-
-
-def rewritten(result: Result[Any], parts: list[Part], data: object) -> Result[Any]:
-    return replace(result, text=render(parts), parts=parts, data=data)

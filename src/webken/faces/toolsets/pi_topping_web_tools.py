@@ -16,9 +16,7 @@ from webken.faces.toolsets.old_tools import (
     adapter,
     fields_of,
     renamed,
-    rewritten,
     seconds,
-    without_id,
 )
 from webken.model.errors import Error
 from webken.model.result import Result
@@ -95,8 +93,7 @@ def _respell(call: Call) -> Call | None:
 
 
 async def _read(core: Core, **arguments: Any) -> Result[Any]:
-    result = await core.call(**arguments, max_chars=None if arguments.get("query") else FULL_REPLY)
-    return rewritten(result, without_id(result), result.data)
+    return await core.call(**arguments, max_chars=None if arguments.get("query") else FULL_REPLY)
 
 
 @adapter(

@@ -1,10 +1,11 @@
 """pi-web-tools' three tools."""
 
+from functools import partial
 from typing import Annotated, Any
 
 from msgspec import Meta
 
-from webken.faces.toolsets.old_tools import Core, OldArgs, Section, adapter, renamed, rewritten
+from webken.faces.toolsets.old_tools import Core, OldArgs, Section, adapter, renamed
 from webken.model.result import Result
 from webken.model.text import Call
 from webken.tools.declaration import MaxChars, Offset
@@ -49,17 +50,13 @@ def _respell(call: Call) -> Call | None:
     return renamed(call, "web_search", max_results="numResults") if call.tool == "web_search" else None
 
 
-async def _with_response_id(core: Core, **arguments: Any) -> Result[Any]:
-    result = await core.call(**arguments, adding_lines=1)
-    old, new = f"id: {result.data.id}", f"responseId: {result.data.id}"
-    return rewritten(result, [new if part == old else part for part in result.parts], result.data)
+_adapter = partial(adapter, respell=_respell, id_label="responseId", recalls=True)
 
 
-@adapter(SearchArgs, stands_on="web_search", respell=_respell)
+@_adapter(SearchArgs, stands_on="web_search")
 async def web_search(args: SearchArgs, core: Core) -> Result[Any]:
     """Search the web, for one query or several. Returns source URLs and snippets."""
-    return await _with_response_id(
-        core,
+    return await core.call(
         query=args.query,
         queries=args.queries,
         max_results=args.num_results and min(args.num_results, 20),
@@ -68,11 +65,10 @@ async def web_search(args: SearchArgs, core: Core) -> Result[Any]:
     )
 
 
-@adapter(FetchArgs, stands_on="web_fetch", respell=_respell)
+@_adapter(FetchArgs, stands_on="web_fetch")
 async def fetch_content(args: FetchArgs, core: Core) -> Result[Any]:
     """Read URLs as Markdown. A GitHub repository is cloned."""
-    return await _with_response_id(
-        core,
+    return await core.call(
         url=args.url,
         urls=args.urls,
         force_clone=args.force_clone,
@@ -84,7 +80,7 @@ async def fetch_content(args: FetchArgs, core: Core) -> Result[Any]:
     )
 
 
-@adapter(StoredArgs, stands_on="web_recall", respell=_respell)
+@_adapter(StoredArgs, stands_on="web_recall")
 async def get_search_content(args: StoredArgs, core: Core) -> Result[Any]:
     """Get the stored content of an earlier web_search or fetch_content result."""
     # Models fill the index that does not apply with 0.

@@ -1,10 +1,8 @@
 """supi-web's four tools, with the structured results that its codemode scripts expect."""
 
-import json
 from dataclasses import replace
 from typing import Annotated, Any, Literal
 
-import msgspec
 from msgspec import Meta, Struct
 
 from webken.faces.toolsets.old_tools import (
@@ -14,23 +12,19 @@ from webken.faces.toolsets.old_tools import (
     Query,
     Section,
     adapter,
-    is_shortened,
     renamed,
-    rewritten,
     seconds,
-    with_file_for_recall,
-    without_id,
 )
+from webken.facts.docs import DocsData
+from webken.facts.fetch import FetchedPage
+from webken.facts.search import SearchData
 from webken.libraries.entries import Snippet
 from webken.model.result import DEFAULT_CHARS, Result
 from webken.model.text import Call, printable
 from webken.tools.declaration import Offset
-from webken.tools.docs import TOOL, DocsData
-from webken.tools.fetch import Page
-from webken.tools.search import SearchData
+from webken.tools.docs import RANKED_LISTING
 
 _LISTED = 10
-_LIBRARY_SEARCH = replace(TOOL, handler="webken.tools.handlers.docs:list_ranked")
 
 
 class Output(Struct, kw_only=True, omit_defaults=True, rename="camel"):
@@ -135,9 +129,10 @@ def _respell(call: Call) -> Call | None:
     return call if call.tool == "web_search" else None
 
 
-def _model_output(core: Core, whole: str, truncated: bool, omitted: int | None = None) -> ModelOutput:
-    path = core.save(printable(whole)) if truncated else None
-    return ModelOutput(truncated=truncated, full_output_path=path, omitted_results=omitted)
+def _model_output(page: FetchedPage, core: Core) -> ModelOutput:
+    is_cut = page.next_offset is not None
+    path = core.session.resources.files.write(printable(page.markdown), ".md") if is_cut else None
+    return ModelOutput(truncated=is_cut, full_output_path=str(path) if path else None)
 
 
 @adapter(FetchArgs, stands_on="web_fetch", respell=_respell, output=FetchOutput)
@@ -156,7 +151,7 @@ async def web_fetch_md(args: FetchArgs, core: Core) -> Result[Any]:
         offset=args.offset,
         max_chars=None if args.query else FULL_REPLY if args.output_mode == "inline" else DEFAULT_CHARS + 1000,
     )
-    page: Page = result.data.pages[0]
+    page: FetchedPage = result.data.pages[0]
     is_hosted = "provider" in page.provenance
     output = FetchOutput(
         mode="file" if page.file else "inline",
@@ -165,10 +160,10 @@ async def web_fetch_md(args: FetchArgs, core: Core) -> Result[Any]:
         lines=page.markdown.count("\n") + 1,
         markdown=None if page.file else page.markdown,
         file_path=page.file,
-        model_output=None if page.file else _model_output(core, page.markdown, page.next_offset is not None),
+        model_output=None if page.file else _model_output(page, core),
         retrieval=Retrieval(**page.provenance) if is_hosted else None,
     )
-    return rewritten(result, without_id(result), output)
+    return replace(result, data=output)
 
 
 @adapter(SearchArgs, stands_on="web_search", respell=_respell, output=SearchOutput)
@@ -178,10 +173,8 @@ async def web_search(args: SearchArgs, core: Core) -> Result[Any]:
     found: SearchData = result.data
     sources = [Source(each.title, each.url, each.excerpts, each.date) for each in found.sources]
     excerpts = [excerpt for source in sources for excerpt in source.excerpts]
-    whole = json.dumps(msgspec.to_builtins(sources), indent=1, ensure_ascii=False)
-    model_output = _model_output(core, whole, is_shortened(result))
-    parts = with_file_for_recall(without_id(result), model_output.full_output_path)
-    return rewritten(result, parts, SearchOutput(sources, len(sources), len(excerpts), model_output))
+    model_output = ModelOutput(truncated=found.shortened, full_output_path=found.file)
+    return replace(result, data=SearchOutput(sources, len(sources), len(excerpts), model_output))
 
 
 @adapter(
@@ -193,7 +186,7 @@ async def web_search(args: SearchArgs, core: Core) -> Result[Any]:
 )
 async def web_docs_search(args: LibrariesArgs, core: Core) -> Result[Any]:
     """Find a library's Context7 id, versions and scores."""
-    result = await core.session.run(_LIBRARY_SEARCH, {"library": args.library_name, "query": args.query}, core.caller)
+    result = await core.session.run(RANKED_LISTING, {"library": args.library_name, "query": args.query}, core.caller)
     found: DocsData = result.data
     results = [
         Library(
@@ -207,8 +200,8 @@ async def web_docs_search(args: LibrariesArgs, core: Core) -> Result[Any]:
         )
         for each in found.libraries
     ]
-    model_output = _model_output(core, "", False, max(len(results) - _LISTED, 0))
-    return rewritten(result, without_id(result), LibrariesOutput(results, len(results), model_output))
+    model_output = ModelOutput(truncated=False, omitted_results=max(len(results) - _LISTED, 0))
+    return replace(result, data=LibrariesOutput(results, len(results), model_output))
 
 
 @adapter(DocsArgs, stands_on="web_docs", respell=_respell, output=DocsOutput)
@@ -225,10 +218,9 @@ async def web_docs_fetch(args: DocsArgs, core: Core) -> Result[Any]:
         lines=found.markdown.count("\n") + 1,
         markdown=None if args.raw else found.markdown,
         snippets=found.snippets if args.raw else None,
-        model_output=_model_output(core, found.markdown, found.next_offset is not None),
+        model_output=ModelOutput(truncated=found.next_offset is not None, full_output_path=found.file),
     )
-    saved = output.model_output.full_output_path
-    return rewritten(result, [*without_id(result), f"All of it: {saved}" if saved else ""], output)
+    return replace(result, data=output)
 
 
 OFFERS = (web_fetch_md, web_search, web_docs_search, web_docs_fetch)

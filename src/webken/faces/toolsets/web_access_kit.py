@@ -1,5 +1,6 @@
 """web-access-kit's two tools. `webken serve` answers its HTTP clients with them, and their data is `details`."""
 
+from dataclasses import replace
 from typing import Annotated, Any, Literal
 
 import msgspec
@@ -13,20 +14,16 @@ from webken.faces.toolsets.old_tools import (
     Section,
     adapter,
     fields_of,
-    is_shortened,
     renamed,
-    rewritten,
-    with_file_for_recall,
-    without_id,
 )
+from webken.facts.fetch import FetchedPage
+from webken.facts.search import SearchData
 from webken.model.errors import Error
 from webken.model.result import Result, render
 from webken.model.text import Call, shorten
 from webken.policy.redact import redact_url
 from webken.policy.urls import parse_url
 from webken.tools.declaration import Offset
-from webken.tools.fetch import Page
-from webken.tools.search import SearchData
 
 _ENGINES = {"agy": "antigravity-google-search"}
 
@@ -99,7 +96,7 @@ async def web_fetch_page(args: FetchArgs, core: Core) -> Result[Any]:
         max_chars=None if args.query else FULL_REPLY,
         adding_lines=3,
     )
-    page: Page = result.data.pages[0]
+    page: FetchedPage = result.data.pages[0]
     details = FetchDetails(
         url=page.requested,
         final_url=page.url,
@@ -112,7 +109,8 @@ async def web_fetch_page(args: FetchArgs, core: Core) -> Result[Any]:
         cached=page.age is not None,
         next_offset=page.next_offset,
     )
-    return rewritten(result, [*_opening(details), *without_id(result)], details)
+    opening = _opening(details)
+    return replace(result, text=render([*opening, *result.parts]), parts=[*opening, *result.parts], data=details)
 
 
 async def _head(args: FetchArgs, core: Core) -> FetchDetails:
@@ -149,6 +147,7 @@ def _opening(details: FetchDetails) -> list[str]:
     SearchArgs,
     stands_on="web_search",
     respell=_respell,
+    id_label="id",
     guidelines=("Use web_search for current facts, with a `goal`; then read the primary sources.",),
 )
 async def web_search(args: SearchArgs, core: Core) -> Result[Any]:
@@ -170,14 +169,9 @@ async def web_search(args: SearchArgs, core: Core) -> Result[Any]:
         agy_duration_ms=round(sum(each.seconds for each in syntheses) * 1000),
         resolved_grounding_urls=sum(each.resolved_links for each in syntheses),
         unresolved_grounding_urls=sum(each.unresolved_links for each in syntheses),
-        truncated=is_shortened(result),
+        truncated=found.shortened,
     )
-    path = None
-    if details.truncated:
-        from webken.tools.search_results import as_markdown
-
-        path = core.save("\n\n".join(map(as_markdown, found.searches)))
-    return rewritten(result, with_file_for_recall(result.parts, path), details)
+    return replace(result, data=details)
 
 
 OFFERS = (web_fetch_page, web_search)

@@ -1,32 +1,29 @@
-"""web_search: run the queries, read the top results if asked, and show it all within one budget."""
+"""web_search: run the queries, and read the top results if asked."""
 
 import asyncio
 import time
 
-import msgspec
-
 from webken.context import Context
+from webken.facts.search import ReadSource, SearchData, Searched
 from webken.model.document import Document, Reading
 from webken.model.errors import Error
-from webken.model.result import DEFAULT_CHARS, Reply
-from webken.model.text import Call, printable, shorten
-from webken.policy.redact import redact_url
+from webken.model.text import printable
+from webken.present.search import as_markdown
 from webken.searching.fallback import search
 from webken.searching.findings import Search, Source
 from webken.searching.providers import providers_in_use
 from webken.searching.request import Request, parse_domains, parse_freshness
-from webken.searching.sources import merged
-from webken.tools.excerpts import QUERY_CHARS
-from webken.tools.remembering import Item, remember
-from webken.tools.search import SearchArgs, SearchData
-from webken.tools.search_results import as_markdown, show_results
+from webken.searching.sources import merged, page_key
+from webken.tools.batches import each_in_time
+from webken.tools.declaration import as_call
+from webken.tools.memory import Item, remember
+from webken.tools.search import SearchArgs
 
 _LONGEST_QUERY = 2_000
-_CHARS_A_SOURCE = 1_000
 _SECONDS_TO_SHOW_A_PAGE = 0.3
 
 
-async def run(args: SearchArgs, context: Context) -> Reply[SearchData]:
+async def run(args: SearchArgs, context: Context) -> Searched:
     started = time.monotonic()
     if not context.settings.search_enabled:
         raise Error(
@@ -34,22 +31,18 @@ async def run(args: SearchArgs, context: Context) -> Reply[SearchData]:
         )
     searches = await _search_all(context, _requests(args))
     sources = merged(each.sources for each in searches)
-    readings = await _read_all(context, sources[: args.read]) if args.read else {}
+    read = await _read_all(context, sources[: args.read], searches) if args.read else []
 
     items = [Item(each.query, Document(markdown=as_markdown(each), title=each.query), False) for each in searches]
-    items += [Item(redact_url(url), reading.document, reading.private) for url, reading in readings.items()]
-    again = {name: value for name, value in msgspec.to_builtins(args).items() if name not in ("max_chars", "timeout")}
+    items += [Item.of(page.source.url, reading) for page, reading in read]
     data = SearchData(
-        id=remember(context, items, again=Call("web_search", again)),
+        id=remember(context, items, again=as_call("web_search", args)),
         provider=", ".join(dict.fromkeys(each.provider for each in searches if each.provider)),
         sources=sources,
         searches=searches,
         seconds=round(time.monotonic() - started, 3),
     )
-    is_plain = not (readings or any(each.synthesis for each in searches))
-    usual = min(max(_CHARS_A_SOURCE * len(sources), QUERY_CHARS), DEFAULT_CHARS) if is_plain else DEFAULT_CHARS
-    documents = {url: reading.document for url, reading in readings.items()}
-    return Reply(show_results(data, documents, context.budget_or(usual), context.caller.spell), data)
+    return Searched(data, [page for page, _ in read])
 
 
 def _requests(args: SearchArgs) -> list[Request]:
@@ -83,29 +76,25 @@ async def _search_all(context: Context, requests: list[Request]) -> list[Search]
     return searches
 
 
-async def _read_all(context: Context, sources: list[Source]) -> dict[str, Reading]:
-    """By URL. A source that was not read gets its `read_error`."""
-    # Imported here, so that a plain search never loads the readers.
+async def _read_all(
+    context: Context, sources: list[Source], searches: list[Search]
+) -> list[tuple[ReadSource, Reading]]:
+    """A source that was not read gets its `read_error`."""
+    # Imported here, so that a plain search never loads the readers or the ranking.
+    from webken.passages.document_search import search as rank
     from webken.reading.reader import read
 
-    readings: dict[str, Reading] = {}
+    urls = [source.url for source in sources]
 
-    async def one(source: Source) -> None:
-        shown = shorten(redact_url(source.url), 300)
-        source.read_error = Error("timeout", f"{shown} was not read: it timed out.", "Try web_fetch.").as_data()
-        try:
-            readings[source.url] = await read(context, source.url)
-            source.read_error = None
-        except Error as error:
-            source.read_error = error.as_data()
+    async def one(url: str) -> tuple[ReadSource, Reading]:
+        reading, index = await read(context, url), urls.index(url)
+        queries = [each.query for each in searches if page_key(url) in (page_key(one.url) for one in each.sources)]
+        final = (reading.document.url or url).partition("#")[0]
+        ranking = rank(" ".join(queries), [(reading.document, final)])
+        return ReadSource(index + 1, sources[index], final, ranking), reading
 
-    async def every() -> None:
-        await asyncio.gather(*map(one, sources))
-
-    async with asyncio.TaskGroup() as group:
-        late = context.deadline.nearly_up(_SECONDS_TO_SHOW_A_PAGE * (len(sources) + 1))
-        racing = [group.create_task(every()), group.create_task(late)]
-        await asyncio.wait(racing, return_when=asyncio.FIRST_COMPLETED)
-        for task in racing:
-            task.cancel()
-    return {source.url: readings[source.url] for source in sources if source.url in readings}
+    outcomes = await each_in_time(context, urls, one, spare=_SECONDS_TO_SHOW_A_PAGE * (len(sources) + 1))
+    for source, outcome in zip(sources, outcomes, strict=True):
+        if isinstance(outcome, Error):
+            source.read_error = outcome.as_data()
+    return [outcome for outcome in outcomes if not isinstance(outcome, Error)]

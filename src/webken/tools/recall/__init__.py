@@ -2,10 +2,10 @@
 
 from typing import Annotated
 
-from msgspec import Meta, Struct
+from msgspec import Meta
 
-from webken.passages.passage import Passage
-from webken.tools.declaration import Args, MaxChars, Offset, Tool
+from webken.facts.recall import RecallData
+from webken.tools.declaration import Args, MaxChars, Offset, Stages, Tool
 
 
 class RecallArgs(Args):
@@ -16,14 +16,11 @@ class RecallArgs(Args):
     max_chars: MaxChars | None = None
 
 
-class RecallData(Struct, kw_only=True):
-    id: str | None = None
-    items: list[str] = []
-    """The URLs or queries of the result, by index."""
-    markdown: str = ""
-    """The whole item, when one was chosen."""
-    passages: list[Passage] = []
-    next_offset: int | None = None
+def _load() -> Stages:
+    from webken.present.recall import present
+    from webken.tools.recall.run import run
+
+    return run, present
 
 
 TOOL = Tool(
@@ -31,5 +28,5 @@ TOOL = Tool(
     description="Reread an earlier result by its `id`, offline. With only `query`, search all this project has read.",
     args=RecallArgs,
     data=RecallData,
-    handler="webken.tools.handlers.recall:run",
+    load=_load,
 )

@@ -4,105 +4,82 @@ import asyncio
 from functools import cache
 
 from webken.context import Context
+from webken.facts.recall import RecallData, Recalled, Scope
 from webken.model.document import Document
 from webken.model.errors import Error
-from webken.model.result import Budget, Part, Reply
-from webken.model.text import Call, Quote, printable, shorten
+from webken.model.text import Call, printable, shorten
 from webken.passages.document_search import search
 from webken.passages.queries import parse_query
-from webken.passages.ranking import Ranking, rank
+from webken.passages.ranking import rank
 from webken.policy.redact import redact_url
 from webken.policy.urls import Url, try_url
+from webken.present.recall import listing
 from webken.store.history import History, Record
 from webken.store.pieces import find_candidates
-from webken.tools.answers import show_passages
-from webken.tools.excerpts import QUERY_CHARS, excerpt
-from webken.tools.recall import RecallArgs, RecallData
-from webken.tools.remembering import Memory
-
-_SOURCE = "earlier results"
-_HINT = "Best first. To read more, pass a URL as `item`, with `offset` (after @)."
+from webken.tools.memory import Memory
+from webken.tools.recall import RecallArgs
+from webken.tools.selection import select
 
 
-async def run(args: RecallArgs, context: Context) -> Reply[RecallData]:
-    budget = context.budget_or(QUERY_CHARS) if args.query else context.budget
+async def run(args: RecallArgs, context: Context) -> Recalled:
     if args.id:
-        return await _from_result(args.id.strip().lower(), args, context, budget)
+        return await _from_result(args.id.strip().lower(), args, context)
     if isinstance(args.item, str) and not args.item.isdecimal():
-        return await _show(_latest(args.item, context), args.item, args, context, budget, RecallData(items=[args.item]))
+        return await _show(_latest(args.item, context), args.item, args, context, RecallData(items=[args.item]))
     if args.query and args.item is None:
-        return await _search_everything(args.query, context, budget)
+        return await _search_everything(args.query, context)
     raise Error(
         "bad_arguments", "web_recall needs an `id` or a `query`.", "Each search and fetch result states its id."
     )
 
 
-async def _from_result(result_id: str, args: RecallArgs, context: Context, budget: Budget) -> Reply[RecallData]:
+async def _from_result(result_id: str, args: RecallArgs, context: Context) -> Recalled:
     memory = context.shared(Memory)
-    record = memory.on_disk(context).record(result_id) or memory.in_session(context).record(result_id)
+    record = memory.on_disk(context).record(result_id) or memory.in_session.record(result_id)
     if record is None:
         message = f"No result of this project has the id {shorten(result_id, 40)!r}: it is mistyped or has expired."
         raise Error("unknown_id", message, "Make the search or fetch again, or recall with only a `query`.")
     data = RecallData(id=result_id, items=[name for name, _ in record.items])
     if args.item is not None or len(record.items) == 1:
         name, digest = record.items[0 if args.item is None else _index_of(args.item, record, context)]
-        return await _show(_stored(digest, record, context), name, args, context, budget, data)
+        return await _show(_stored(digest, record, context), name, args, context, data)
     if not args.query:
-        call = context.caller.spell(Call("web_recall", {"id": result_id, "item": 0}))
-        return Reply([f"This result has {len(record.items)} items. Choose one: {call}", _listing(record)], data)
+        return Recalled(data)
     documents = [(_stored(digest, record, context), name) for name, digest in record.items if digest]
     allowed = [
         (document, redact_url(document.url or name))
         for document, name in documents
         if _is_allowed(document.url, context)
     ]
-    return _answer(search(args.query, allowed), "this result", [], budget, data)
+    return Recalled(data, ranking=search(args.query, allowed))
 
 
-async def _show(
-    document: Document, name: str, args: RecallArgs, context: Context, budget: Budget, data: RecallData
-) -> Reply[RecallData]:
+async def _show(document: Document, name: str, args: RecallArgs, context: Context, data: RecallData) -> Recalled:
     if url := _web_url(document.url):
         await context.gate.permit(url, "read")
-    notice = "Recalled as it was when it was read."
-    shown = excerpt(
-        document,
-        source=redact_url(document.url or name),
-        budget=budget.less(notice),
-        again=Call("web_recall", {"id": data.id, "item": args.item, "max_chars": args.max_chars}),
-        spell=context.caller.spell,
-        query=args.query,
-        offset=args.offset,
-    )
-    data.markdown, data.passages, data.next_offset = document.markdown, shown.passages, shown.next_offset
-    return Reply([notice, *shown.parts], data)
+    again = Call("web_recall", {"id": data.id, "item": args.item, "max_chars": args.max_chars})
+    source = redact_url(document.url or name)
+    data.markdown = document.markdown
+    return Recalled(data, await select(context, document, source, again, query=args.query, offset=args.offset))
 
 
-async def _search_everything(text: str, context: Context, budget: Budget) -> Reply[RecallData]:
+async def _search_everything(text: str, context: Context) -> Recalled:
     memory = context.shared(Memory)
     histories = memory.searchable(context)
     if any(history.count_waiting() for history in histories):
         await asyncio.wait([memory.index_soon(*histories, delay=0)], timeout=context.deadline.remaining * 0.8)
     waiting = sum(history.count_waiting() for history in histories)
-    notes: list[Part] = [f"{waiting} pages are not searchable yet; a later call carries on."] if waiting else []
     query = parse_query(text)
     is_allowed = cache(lambda source: _is_allowed(source, context))
     found = (find_candidates(history.database, query) for history in histories)
     allowed = (each._replace(entries=[entry for entry in each.entries if is_allowed(entry.source)]) for each in found)
-    scope = f"what this {'session' if (not context.caller.may_use.history) else 'project'} has read"
-    return _answer(rank(query, *allowed), scope, notes, budget, RecallData())
-
-
-def _answer(ranking: Ranking, scope: str, notes: list[Part], budget: Budget, data: RecallData) -> Reply[RecallData]:
-    if not ranking.hits:
-        return Reply([f"No passage of {scope} matches the query. Try other words, or web_search.", *notes], data)
-    parts, data.passages = show_passages(ranking, _SOURCE, budget.less(*notes), _HINT, places="offset")
-    return Reply([*parts, *notes], data)
+    scope: Scope = "project" if context.caller.may_use.history else "session"
+    return Recalled(RecallData(), ranking=rank(query, *allowed), scope=scope, unindexed=waiting)
 
 
 def _histories(context: Context) -> list[History]:
     memory = context.shared(Memory)
-    return [memory.in_session(context), memory.on_disk(context)]
+    return [memory.in_session, memory.on_disk(context)]
 
 
 def _find(digest: bytes, context: Context) -> Document | None:
@@ -139,11 +116,7 @@ def _index_of(item: str | int, record: Record, context: Context) -> int:
     for index, (name, digest) in enumerate(record.items):
         if wanted == name.casefold() or (url and (document := _find(digest, context)) and document.url == wanted):
             return index
-    raise Error("unknown_item", "That result has no such item.", "Pass one of these as `item`.", quote=_listing(record))
-
-
-def _listing(record: Record) -> Quote:
-    return Quote(_SOURCE, "\n".join(f"{index}: {shorten(name, 200)}" for index, (name, _) in enumerate(record.items)))
+    raise Error("unknown_item", "That result has no such item.", "Pass one of these as `item`.", quote=listing(names))
 
 
 def _web_url(source: str | None) -> Url | None:

@@ -2,10 +2,11 @@
 
 from typing import Annotated, Literal
 
-from msgspec import Meta, Struct
+from msgspec import Meta
 
-from webken.browsing.steps import Status, Step, StepRecord
-from webken.tools.declaration import Args, MaxChars, Timeout, Tool
+from webken.browsing.steps import Step
+from webken.facts.browser import BrowserData
+from webken.tools.declaration import Args, MaxChars, Stages, Timeout, Tool
 
 
 class BrowserArgs(Args):
@@ -17,10 +18,11 @@ class BrowserArgs(Args):
     timeout: Timeout | None = None
 
 
-class BrowserData(Struct, kw_only=True):
-    steps: list[StepRecord]
-    """The steps that ran. Only the last can have failed."""
-    status: Status
+def _load() -> Stages:
+    from webken.present.browser import present
+    from webken.tools.browser.run import run
+
+    return run, present
 
 
 TOOL = Tool(
@@ -33,6 +35,6 @@ TOOL = Tool(
     ),
     args=BrowserArgs,
     data=BrowserData,
-    handler="webken.tools.handlers.browser:run",
+    load=_load,
     read_only=False,
 )

@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from typing import Literal
 
-from webken.model.result import Budget, Part
+from webken.model.result import Budget
 from webken.model.text import Quote, shorten
 from webken.passages.choosing import Choice, choose
 from webken.passages.passage import Passage
 from webken.passages.ranking import Hit, Ranking
+from webken.present.allocator import Shown, fit
 
 Places = Literal["anchor", "offset", "either"]
 
@@ -20,24 +21,24 @@ _MISSING_WORDS = 5
 
 def show_passages(
     ranking: Ranking, source: str, budget: Budget, hint: str, *, places: Places = "either"
-) -> tuple[list[Part], list[Passage]]:
+) -> Shown[list[Passage]]:
     """The ranking has a hit. `hint` says how to read more; `places` is how the next sections are pointed at."""
     missing = ", ".join(shorten(word, 30) for word in ranking.missing[:_MISSING_WORDS])
     notes = f"No match for: {missing}. {hint}" if missing else hint
-    room = budget.less(Quote(source, ""), notes)
-    for_next = Budget(min(room.chars // _NEXT_SHARE, 1_000), min(room.bytes // _NEXT_SHARE, 3_000), _NEXT_SECTIONS + 3)
-    while True:
-        choices = choose(ranking.hits, Budget(*(a - b for a, b in zip(room, for_next, strict=True))), _label)
+
+    def lay_out(room: Budget) -> Shown[list[Passage]]:
+        room = room.less(Quote(source, ""), notes)
+        chars, size = min(room.chars // _NEXT_SHARE, 1_000), min(room.bytes // _NEXT_SHARE, 3_000)
+        for_passages = Budget(room.chars - chars, room.bytes - size, room.lines - _NEXT_SECTIONS - 3)
+        choices = choose(ranking.hits, for_passages, _label)
         passages = [_passage(choice) for choice in choices]
         text = as_markdown(passages)
         shown = {id(choice.hit) for choice in choices}
         others = [hit for hit in ranking.hits if id(hit) not in shown]
         text += _next_sections(others, source, room.less(f"{text}\n"), places)
-        # Marking lengthens text that holds our own tag.
-        quote = Quote(source, text)
-        if budget.less(notes).holds(quote.marked()) or room.chars <= 0:
-            return [quote, notes], passages
-        room = Budget(room.chars * 4 // 5, room.bytes * 4 // 5, room.lines)
+        return Shown([Quote(source, text), notes], passages)
+
+    return fit(budget, lay_out)
 
 
 def as_markdown(passages: Sequence[Passage]) -> str:

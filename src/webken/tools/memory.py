@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from webken.context import Context
-from webken.model.document import Document
+from webken.model.document import Document, Reading
 from webken.model.text import Call, printable
 from webken.policy.redact import redact_url
 from webken.store.folders import database_path
@@ -15,7 +15,7 @@ from webken.store.history import History, Record, Waiting, digest_of
 from webken.store.packing import unpack
 from webken.store.pieces import Row, rows_of
 
-ID_LENGTH = 12
+_ID_LENGTH = 12
 FOLDER = "recall-1"
 _MEMORY_BYTES = 128 * 2**20
 # Long enough for a one-line call to end first: it leaves its indexing to whoever searches.
@@ -30,30 +30,30 @@ class Item(NamedTuple):
     """None for one that failed, which keeps its index."""
     private: bool
 
+    @classmethod
+    def of(cls, url: str, reading: Reading | None) -> "Item":
+        return cls(redact_url(url), reading.document, reading.private) if reading else cls(redact_url(url), None, False)
+
 
 class Memory:
     """A session's histories, and the task that makes what they hold searchable."""
 
     def __init__(self) -> None:
-        self._histories: dict[Path | bool, History] = {}
+        self._on_disk: dict[Path, History] = {}
+        self.in_session = History(None, _MEMORY_BYTES)
         self._unindexed: set[History] = set()
         self._indexing: asyncio.Task[None] | None = None
 
     def on_disk(self, context: Context) -> History:
-        """Remote callers share one history, which nothing searches and only an id opens."""
-        owner = "remote" if (not context.caller.may_use.history) else str(context.cwd)
+        """A server's visitors share one history, which nothing searches and only an id opens."""
+        owner = str(context.cwd) if context.caller.may_use.history else "visitors"
         path = database_path(context.settings.cache_folder / FOLDER, owner)
-        if path not in self._histories:
-            self._histories[path] = History(path, context.settings.cache_mb * 2**20)
-        return self._histories[path]
-
-    def in_session(self, context: Context) -> History:
-        if (not context.caller.may_use.history) not in self._histories:
-            self._histories[(not context.caller.may_use.history)] = History(None, _MEMORY_BYTES)
-        return self._histories[(not context.caller.may_use.history)]
+        if path not in self._on_disk:
+            self._on_disk[path] = History(path, context.settings.cache_mb * 2**20)
+        return self._on_disk[path]
 
     def searchable(self, context: Context) -> list[History]:
-        return [self.in_session(context), *([] if (not context.caller.may_use.history) else [self.on_disk(context)])]
+        return [self.in_session, self.on_disk(context)] if context.caller.may_use.history else [self.in_session]
 
     def index_soon(self, *histories: History, delay: float = _INDEX_DELAY) -> asyncio.Task[None]:
         self._unindexed.update(histories)
@@ -65,7 +65,7 @@ class Memory:
         if self._indexing:
             self._indexing.cancel()
             await asyncio.wait([self._indexing])
-        for history in self._histories.values():
+        for history in (self.in_session, *self._on_disk.values()):
             history.database.close()
 
     async def _index(self, delay: float) -> None:
@@ -79,7 +79,7 @@ class Memory:
 def remember(context: Context, items: list[Item], *, again: Call) -> str:
     """Store a result and return its id. `again` is the call that makes it anew once it has expired."""
     memory = context.shared(Memory)
-    disk, remote = memory.on_disk(context), (not context.caller.may_use.history)
+    disk, is_own = memory.on_disk(context), context.caller.may_use.history
     form = [again.arguments.get(name) for name in ("raw", "pages", "library")]
     stored = []
     for name, document, private in items:
@@ -90,14 +90,14 @@ def remember(context: Context, items: list[Item], *, again: Call) -> str:
         source, subject = printable(redact_url(document.url or name)), f"{again.tool} {form} {name}"
         digest = digest_of(document, f"{source} {subject}")
         if not private:
-            disk.add_document(digest, document, subject, source, searchable=not remote)
-        if private or remote:
-            memory.in_session(context).add_document(digest, document, subject, source, searchable=True)
+            disk.add_document(digest, document, subject, source, searchable=is_own)
+        if private or not is_own:
+            memory.in_session.add_document(digest, document, subject, source, searchable=True)
         stored.append((name, digest))
-    result_id = b32encode(os.urandom(10)).decode().lower()[:ID_LENGTH]
+    result_id = b32encode(os.urandom(10)).decode().lower()[:_ID_LENGTH]
     record = Record(again.tool, again.arguments, stored)
     if not disk.add_record(result_id, record):
-        memory.in_session(context).add_record(result_id, record)
+        memory.in_session.add_record(result_id, record)
     memory.index_soon(*memory.searchable(context))
     return result_id
 

@@ -2,10 +2,10 @@
 
 from typing import Annotated
 
-from msgspec import Meta, Struct
+from msgspec import Meta
 
-from webken.searching.findings import Search, Source
-from webken.tools.declaration import Args, MaxChars, Timeout, Tool
+from webken.facts.search import SearchData
+from webken.tools.declaration import Args, MaxChars, Stages, Timeout, Tool
 
 _FRESHNESS = "day, week, month, year or YYYY-MM-DDtoYYYY-MM-DD."
 
@@ -22,16 +22,11 @@ class SearchArgs(Args):
     timeout: Timeout | None = None
 
 
-class SearchData(Struct, kw_only=True):
-    id: str
-    """For web_recall."""
-    provider: str
-    """Who answered; several are joined by commas."""
-    sources: list[Source]
-    """Those of all the queries, best first, each once."""
-    searches: list[Search]
-    """One for each query."""
-    seconds: float
+def _load() -> Stages:
+    from webken.present.search import present
+    from webken.tools.search.run import run
+
+    return run, present
 
 
 TOOL = Tool(
@@ -39,5 +34,5 @@ TOOL = Tool(
     description="Search the web. Returns each source's title, URL, date and excerpts.",
     args=SearchArgs,
     data=SearchData,
-    handler="webken.tools.handlers.search:run",
+    load=_load,
 )

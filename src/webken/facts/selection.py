@@ -1,0 +1,30 @@
+"""The part of a Document that a call asks for."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from webken.model.document import Document
+from webken.model.text import Call
+
+if TYPE_CHECKING:
+    from webken.passages.ranking import Ranking
+
+
+@dataclass
+class Selection:
+    document: Document
+    source: str
+    again: Call
+    """The call that shows this Document, without its `query`, `section` and `offset`."""
+    start: int
+    """Offsets always count from the start of the Document."""
+    stop: int
+    section: str | None = None
+    is_continued: bool = False
+    """The call gave an offset."""
+    ranking: "Ranking | None" = None
+    """Set when the call gave a query."""
+
+    @property
+    def is_whole(self) -> bool:
+        return not (self.section or self.is_continued or self.ranking)

@@ -1,0 +1,138 @@
+"""Showing a Selection within a budget: a window of it, or the passages that answer its query."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+
+from webken.facts.selection import Selection
+from webken.model.document import Document
+from webken.model.errors import Error
+from webken.model.result import Budget, Part, render
+from webken.model.text import Call, Quote, Speller, shorten
+from webken.passages.outline import DEFINITION, Section, outline_of
+from webken.passages.passage import Passage
+from webken.passages.sections import nearest_sections
+from webken.passages.windows import window
+from webken.present.allocator import Shown, fit, most_that_fit
+
+_OUTLINE_SHARE = 5
+_FEWEST_ENTRIES = 4
+_LONGEST_ENTRY = 80
+_NEAREST = 8
+
+
+@dataclass
+class Excerpt:
+    text: str
+    """The bare Markdown shown."""
+    start: int
+    end: int
+    next_offset: int | None = None
+    passages: list[Passage] = field(default_factory=list)
+
+
+def fits_whole(selection: Selection, budget: Budget) -> bool:
+    markdown = selection.document.markdown
+    is_short = selection.is_whole and len(markdown) <= budget.chars
+    return is_short and budget.holds(Quote(selection.source, markdown.rstrip("\n")).marked())
+
+
+def show_excerpt(selection: Selection, budget: Budget, spell: Speller, file: Path | None = None) -> Shown[Excerpt]:
+    """`file` holds the whole Document."""
+    markdown = selection.document.markdown
+    if fits_whole(selection, budget):
+        return Shown([Quote(selection.source, markdown.rstrip("\n"))], Excerpt(markdown, 0, len(markdown)))
+    if selection.ranking is None:
+        return _window(selection, budget, spell, file)
+    if not selection.ranking.hits:
+        notice = f"No passage matches the query. Try other words, or read it all: {spell(selection.again.changed())}"
+        parts = [notice, *_contents(selection, budget)]
+        return Shown(parts if budget.holds(render(parts)) else [notice], Excerpt("", 0, 0))
+    # Imported here, so that reading a page without a query never pays for ranking.
+    from webken.present.passages import as_markdown, show_passages
+
+    by_name = _takes_section(selection)
+    how = "`section` (after #) or `offset` (after @)" if by_name else "`offset` (after @)"
+    hint = f"Best first. To read more, pass {how} instead of `query`."
+    parts, passages = show_passages(
+        selection.ranking, selection.source, budget, hint, places="either" if by_name else "offset"
+    )
+    return Shown(parts, Excerpt(as_markdown(passages), passages[0].start, passages[0].end, passages=passages))
+
+
+def no_such_section(document: Document, name: str, source: str, again: Call) -> Error:
+    nearest = nearest_sections(outline_of(document), name, _NEAREST)
+    problem = f'No section or anchor is named "{shorten(name, _LONGEST_ENTRY)}".'
+    if not nearest:
+        remedy = "This document has no headings. Search it instead:"
+        return Error("section_not_found", problem, remedy, again.changed(query=shorten(name, _LONGEST_ENTRY)))
+    listing = "\n".join(f"{shorten(each.title, _LONGEST_ENTRY)} #{each.anchor[:200]}" for each in nearest)
+    remedy = "Pass one of the nearest as `section`, or search with `query`."
+    return Error("section_not_found", problem, remedy, quote=Quote(source, listing))
+
+
+def _takes_section(selection: Selection) -> bool:
+    return selection.again.tool == "web_fetch"
+
+
+def _window(selection: Selection, budget: Budget, spell: Speller, file: Path | None) -> Shown[Excerpt]:
+    start, stop, section = selection.start, selection.stop, selection.section
+    layout = outline_of(selection.document).layout
+
+    def footer(end: int) -> str:
+        extent = f"Characters {start}-{end} of {len(layout.markdown)}"
+        if end == stop:
+            how_much = "end of the" if selection.is_continued else "whole"
+            return f"{extent}: the {how_much} {'section' if section else 'document'}."
+        extent += f"; the section ends at {stop}." if section else "."
+        saved = f" Whole document: {file}" if file else ""
+        return f"{extent} Continue: {spell(selection.again.changed(section=section, offset=end))}{saved}"
+
+    def lay_out(room: Budget) -> Shown[Excerpt]:
+        _, end, text = window(layout, start, stop, room.less(Quote(selection.source, ""), footer(stop)))
+        parts: list[Part] = [Quote(selection.source, text.rstrip("\n")), footer(end)]
+        return Shown(parts, Excerpt(text, start, end, end if end < stop else None))
+
+    shown = fit(budget, lay_out)
+    if shown.data.end == stop or selection.is_continued:
+        return shown
+    contents = _contents(selection, budget)
+    parts, excerpt = fit(budget.less(*contents), lay_out)
+    return Shown([*parts, *contents], excerpt)
+
+
+def _contents(selection: Selection, budget: Budget) -> list[Part]:
+    """The selection's sections, to as many levels as fit."""
+    outline, room = outline_of(selection.document), budget.share(_OUTLINE_SHARE)
+    sections = [section for section in outline.sections if selection.start <= section.start < selection.stop]
+    titles = Counter(section.title for section in outline.sections)
+    levels = sorted({section.level for section in sections})
+
+    def entry(section: Section) -> str:
+        title = shorten(section.title, _LONGEST_ENTRY)
+        if not _takes_section(selection):
+            title += f" @{section.start}"
+        elif section.level == DEFINITION:
+            title = f"#{section.anchor}"
+        elif title != section.title or titles[title] > 1:
+            title += f" #{section.anchor}"
+        return " " * levels.index(section.level) + title
+
+    def listing(entries: list[Section], count: int) -> list[Part]:
+        lines = [entry(section) for section in entries[:count]]
+        if count < len(entries):
+            lines.append(f"… and {len(entries) - count} more")
+        how = "pass a heading as `section`" if _takes_section(selection) else "each heading with its `offset`"
+        return [f"Outline ({how}, or ask with `query`):", Quote(selection.source, "\n".join(lines))] if count else []
+
+    listed: list[Section] = []
+    for level in levels:
+        entries = [section for section in sections if section.level <= level]
+        if len(entries) < room.lines and room.holds(render(listing(entries, len(entries)))):
+            listed = entries
+        elif len(listed) < _FEWEST_ENTRIES:
+            return most_that_fit(room, min(len(entries), room.lines, room.chars), partial(listing, entries))
+        else:
+            break
+    return listing(listed, len(listed))

@@ -1,0 +1,155 @@
+"""web_fetch's reply: for each target, where it came from, what was left out, and its text, image or file."""
+
+import mimetypes
+import re
+from contextlib import suppress
+from pathlib import Path
+
+from webken.extract.languages import file_name, media_type
+from webken.facts.fetch import Failed, FetchData, Fetched, FetchedPage, Found, Output
+from webken.model.document import Document
+from webken.model.errors import Error
+from webken.model.receipts import HtmlReceipt
+from webken.model.result import QUERY_CHARS, Budget, Image, Part, Reply
+from webken.model.text import Quote, printable, shorten
+from webken.policy.redact import redact_url
+from webken.present.allocator import Shown, share_out
+from webken.present.audience import Audience
+from webken.present.excerpts import fits_whole, show_excerpt
+from webken.present.receipts import describe_age, describe_method, describe_reading
+
+# The smallest limit among model APIs, less the growth of base64.
+_LARGEST_IMAGE = 3_750_000
+_MEDIA_TYPE = re.compile(r"[a-z]{1,20}/[\w.+-]{1,80}")
+_LONGEST_FACT = 150
+_LEAST_ROOM_FOR_RECEIPT = 1_500
+
+
+def present(fetched: Fetched, audience: Audience) -> Reply[FetchData]:
+    outcomes, closing = fetched.outcomes, audience.id_line(fetched.id)
+    images: dict[int, Image] = {}
+
+    def show(index: int, budget: Budget) -> Shown[FetchedPage]:
+        found = outcomes[index]
+        if isinstance(found, Failed):
+            return _failure(found, budget, audience)
+        try:
+            if (body := found.reading.body) is None:
+                return _text(found, fetched.output, budget, audience)
+            image = _image(found, body) if fetched.output != "file" else None
+            if image:
+                images[index] = image
+            return _binary(found, body, budget, audience, is_shown=bool(image))
+        except Error as error:
+            if len(outcomes) == 1:
+                raise
+            return _failure(Failed(found.target, error), budget, audience)
+
+    sizes = [len(each.reading.document.markdown) if isinstance(each, Found) else 0 for each in outcomes]
+    shown = share_out(audience.budget(QUERY_CHARS if fetched.has_query else None).less(closing), sizes, show)
+    return Reply(
+        [*(part for each in shown for part in each.parts), closing],
+        FetchData(id=fetched.id, pages=[each.data for each in shown]),
+        [images[index] for index in sorted(images)],
+        failed=all(each.data.error for each in shown),
+    )
+
+
+def _text(found: Found, output: Output, budget: Budget, audience: Audience) -> Shown[FetchedPage]:
+    selection, document = found.selection, found.reading.document
+    page = _page(found)
+    header = _header(found, budget)
+    file: Path | None = None
+    if output == "file" and audience.save and not (selection.ranking or selection.section):
+        page.file = str(audience.save(printable(document.markdown), ".md"))
+        return Shown([header, f"Saved all {page.total} characters, which are untrusted text: {page.file}"], page)
+
+    byline = "" if selection.is_continued or selection.section else _byline(document)
+    room = budget.less(header, byline)
+    is_long = not (selection.ranking or selection.section) and len(document.markdown) > room.chars
+    is_long = is_long or (selection.is_whole and not fits_whole(selection, room))
+    if audience.save and (output == "file" or (is_long and output == "auto")):
+        # The windows reach all of it too, so a full disk need not fail the call.
+        with suppress(Error):
+            file = audience.save(printable(document.markdown), ".md")
+    parts, excerpt = show_excerpt(selection, room, audience.spell, file)
+    page.excerpt, page.passages, page.file = excerpt.text, excerpt.passages, str(file) if file else None
+    page.start, page.end, page.next_offset = excerpt.start, excerpt.end, excerpt.next_offset
+    if byline and isinstance(first := parts[0], Quote):
+        parts[0] = Quote(first.source, f"{byline}\n{first.text}")
+    return Shown([header, *parts], page)
+
+
+def _page(found: Found) -> FetchedPage:
+    reading, document = found.reading, found.reading.document
+    return FetchedPage(
+        requested=redact_url(found.target),
+        url=redact_url(reading.url),
+        markdown=document.markdown,
+        title=document.title,
+        author=document.author,
+        date=document.date,
+        kind=document.kind,
+        how=describe_method(reading),
+        receipt=describe_reading(reading),
+        total=len(document.markdown),
+        status=reading.status,
+        content_type=reading.content_type,
+        size=reading.size,
+        age=reading.age,
+        provenance=reading.provenance,
+    )
+
+
+def _header(found: Found, budget: Budget) -> str:
+    reading = found.reading
+    header = f"Read {shorten(redact_url(reading.url), 200)} ({describe_method(reading)}{describe_age(reading.age)})"
+    receipt = describe_reading(reading).rstrip(".")
+    if not receipt or found.selection.is_continued or budget.chars < _LEAST_ROOM_FOR_RECEIPT:
+        return header
+    if isinstance(counts := reading.document.receipt, HtmlReceipt) and counts.left_out_percent:
+        receipt += "; `raw` gives the whole page"
+    return f"{header}: {receipt}."
+
+
+def _media_type(found: Found) -> str:
+    match = _MEDIA_TYPE.fullmatch(media_type(found.reading.content_type))
+    return match[0] if match else "unknown type"
+
+
+def _image(found: Found, body: bytes) -> Image | None:
+    is_shown = found.reading.document.kind == "image" and len(body) <= _LARGEST_IMAGE
+    return Image(body, _media_type(found)) if is_shown else None
+
+
+def _binary(found: Found, body: bytes, budget: Budget, audience: Audience, *, is_shown: bool) -> Shown[FetchedPage]:
+    page, kind = _page(found), _media_type(found)
+    summary = f"{kind}, {len(body):,} bytes"
+    if audience.save:
+        named = re.search(r"(\.tar)?\.\w{1,8}$", file_name(found.reading.url))
+        suffix = (page.kind == "binary" and named and named[0]) or mimetypes.guess_extension(kind) or ".bin"
+        page.file = str(audience.save(body, suffix))
+    elif not is_shown:
+        message = f"{page.url} is a binary file ({summary}), which this server does not pass on."
+        raise Error("unsupported", message, "Download it directly.")
+    return Shown([_header(found, budget), f"{summary}. Saved: {page.file}" if page.file else f"{summary}."], page)
+
+
+def _failure(failed: Failed, budget: Budget, audience: Audience) -> Shown[FetchedPage]:
+    url, error = redact_url(failed.target), failed.error
+    parts: list[Part] = [f"Failed ({shorten(printable(url), 200)}): {error.advice(audience.spell)}"]
+    if error.quote and budget.less(*parts).holds(error.quote.marked()):
+        parts.append(error.quote)
+    return Shown(parts, FetchedPage(requested=url, url=url, error=error.as_data()))
+
+
+def _byline(document: Document) -> str:
+    """The title, author and date, where the text does not open with them already."""
+    opening = document.markdown[:1000]
+    stated = {
+        "Title": None if opening.startswith("#") else document.title,
+        "Author": document.author,
+        "Date": document.date,
+    }
+    unstated = {name: value for name, value in stated.items() if value and value not in opening}
+    return "".join(f"{name}: {shorten(value, _LONGEST_FACT)}\n" for name, value in unstated.items())

@@ -1,0 +1,70 @@
+"""The last steps of every call: no key in the text, and no text over the budget."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import msgspec
+
+from webken.model.errors import Error
+from webken.model.result import Budget, Part, Reply, Result, render
+from webken.model.text import Quote
+from webken.present.allocator import most_that_fit
+from webken.present.audience import Audience
+
+_SHORTEST_SECRET = 8
+
+
+def finish(reply: Reply[Any], audience: Audience, secrets: Iterable[str]) -> Result[Any]:
+    parts, data = reply.parts, reply.data
+    if secrets := _maskable(secrets):
+        parts = [_masked_part(part, secrets) for part in parts]
+        encoded = msgspec.json.encode(data).decode()
+        if (masked := _masked(encoded, secrets)) != encoded:
+            data = msgspec.json.decode(masked, type=type(data))
+    text = render(parts)
+    if not audience.budget().holds(text):
+        text = _spilled(parts, text, audience)
+    return Result(text, data, reply.images, reply.failed, parts)
+
+
+def without_secrets(error: Error, audience: Audience, secrets: Iterable[str]) -> Error:
+    secrets = _maskable(secrets)
+    error.message, error.remedy = _masked(error.message, secrets), _masked(error.remedy, secrets)
+    if error.quote:
+        room = audience.budget().less(error.advice(audience.spell))
+        start = _start(_masked_part(error.quote, secrets), room)
+        error.quote = next((part for part in start if isinstance(part, Quote)), None)
+    error.args = (error.code, error.message, error.remedy, error.call, error.quote, error.status)
+    return error
+
+
+def _maskable(secrets: Iterable[str]) -> list[str]:
+    """A short value, such as a placeholder, would mask ordinary words."""
+    return [secret for secret in secrets if len(secret) >= _SHORTEST_SECRET]
+
+
+def _masked(text: str, secrets: list[str]) -> str:
+    for secret in secrets:
+        text = text.replace(secret, "REDACTED")
+    return text
+
+
+def _masked_part(part: Part, secrets: list[str]) -> Part:
+    return Quote(*(_masked(each, secrets) for each in part)) if isinstance(part, Quote) else _masked(part, secrets)
+
+
+def _spilled(parts: list[Part], whole: str, audience: Audience) -> str:
+    """Tools fit their own replies; this is for one that still does not."""
+    note = f"Cut to fit the budget, from {len(whole):,} characters. "
+    note += f"All of it: {audience.save(whole, '.txt')}" if audience.save else "Ask for less."
+    room = audience.budget().less(note)
+    kept = most_that_fit(room, len(parts), lambda count: parts[:count])
+    return render([*kept, *_start(parts[len(kept)], room.less(*kept)), note])
+
+
+def _start(part: Part, room: Budget) -> list[Part]:
+    def first(count: int) -> list[Part]:
+        return [Quote(part.source, part.text[:count]) if isinstance(part, Quote) else part[:count]] if count else []
+
+    length = len(part.text) if isinstance(part, Quote) else len(part)
+    return most_that_fit(room, min(length, max(room.chars, 0)), first)

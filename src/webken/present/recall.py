@@ -1,0 +1,36 @@
+"""web_recall's reply."""
+
+from webken.facts.recall import RecallData, Recalled
+from webken.model.result import QUERY_CHARS, Reply
+from webken.model.text import Call, Quote, shorten
+from webken.present.audience import Audience
+from webken.present.excerpts import show_excerpt
+from webken.present.passages import show_passages
+
+_SOURCE = "earlier results"
+_HINT = "Best first. To read more, pass a URL as `item`, with `offset` (after @)."
+_SCOPES = {"result": "this result", "session": "what this session has read", "project": "what this project has read"}
+
+
+def present(recalled: Recalled, audience: Audience) -> Reply[RecallData]:
+    data = recalled.data
+    if selection := recalled.selection:
+        notice = "Recalled as it was when it was read."
+        budget = audience.budget(QUERY_CHARS if selection.ranking else None)
+        parts, excerpt = show_excerpt(selection, budget.less(notice), audience.spell)
+        data.passages, data.next_offset = excerpt.passages, excerpt.next_offset
+        return Reply([notice, *parts], data)
+    if not recalled.ranking:
+        call = audience.spell(Call("web_recall", {"id": data.id, "item": 0}))
+        return Reply([f"This result has {len(data.items)} items. Choose one: {call}", listing(data.items)], data)
+    note = f"{recalled.unindexed} pages are not searchable yet; a later call carries on." if recalled.unindexed else ""
+    if not recalled.ranking.hits:
+        nothing = f"No passage of {_SCOPES[recalled.scope]} matches the query. Try other words, or web_search."
+        return Reply([nothing, note], data)
+    room = audience.budget(QUERY_CHARS).less(note)
+    parts, data.passages = show_passages(recalled.ranking, _SOURCE, room, _HINT, places="offset")
+    return Reply([*parts, note], data)
+
+
+def listing(items: list[str]) -> Quote:
+    return Quote(_SOURCE, "\n".join(f"{index}: {shorten(name, 200)}" for index, name in enumerate(items)))

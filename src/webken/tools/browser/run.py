@@ -1,0 +1,64 @@
+"""web_browser: choose the profile, run the steps, and keep secrets out of what they show."""
+
+from webken.browsing.actions import ACTIONS
+from webken.browsing.browsers import Browsers
+from webken.browsing.profile import Profile
+from webken.browsing.runner import run_steps
+from webken.browsing.running_step import Run
+from webken.browsing.secrets import Secrets
+from webken.context import Context
+from webken.facts.browser import Browsed
+from webken.model.document import Document
+from webken.model.errors import Error
+from webken.model.text import Call, Quote, printable
+from webken.policy.redact import redact_url
+from webken.tools.browser import BrowserArgs
+
+
+async def run(args: BrowserArgs, context: Context) -> Browsed:
+    browser = context.shared(Browsers).of(_profile(args, context))
+    runs = await run_steps(browser, context, args.steps)
+    for each in runs:
+        _mask(each, browser.secrets)
+    # Half the budget is allowed for headings and notes.
+    room = context.caller.budget(args.max_chars).share(2)
+    may_be_cut = not room.holds("\n".join(text for each in runs for text in (each.text, *each.news)))
+    kept = {
+        index: _keep(each, context) for index, each in enumerate(runs) if may_be_cut and each.text and not each.resume
+    }
+    return Browsed(runs, len(args.steps), args.profile, browser.status(), kept)
+
+
+def _profile(args: BrowserArgs, context: Context) -> Profile:
+    if args.profile != "chrome":
+        from webken.browsing.isolated.profile import IsolatedProfile
+
+        return context.shared(IsolatedProfile)
+    if not context.caller.may_use.logins:
+        raise Error("refused", "This server does not drive anyone's signed-in Chrome.", "Leave out `profile`.")
+    from webken.browsing.chrome.profile import ChromeProfile
+
+    return context.shared(ChromeProfile)
+
+
+def _mask(run: Run, secrets: Secrets) -> None:
+    """Take passwords and cookie values out of all that a step will show."""
+    is_page = ACTIONS[run.step.action].view != "none"
+    run.text, run.title = secrets.mask(run.text, is_page=is_page), secrets.mask(run.title, is_page=True)
+    run.news, run.value = [secrets.mask(line) for line in run.news], secrets.mask_data(run.value)
+    run.url = run.url and secrets.mask(run.url, is_page=True)
+    if error := run.error:
+        error.message = secrets.mask(error.message, is_page=True)
+        if error.quote:
+            source = secrets.mask(redact_url(error.quote.source), is_page=True)
+            error.quote = Quote(source, secrets.mask(error.quote.text, is_page=is_page))
+
+
+def _keep(run: Run, context: Context) -> str:
+    """Running the step again would not give this text again."""
+    # Imported here: most sessions never need the store.
+    from webken.tools.memory import Item, remember
+
+    document = Document(markdown=printable(run.text), kind="text", url=run.url and redact_url(run.url))
+    again = Call("web_browser", {"steps": [{"action": "get_accessibility_snapshot"}]})
+    return remember(context, [Item(run.step.action, document, private=True)], again=again)

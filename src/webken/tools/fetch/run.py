@@ -1,0 +1,90 @@
+"""web_fetch: read each target, and find the part of it that the call asks for."""
+
+from urllib.parse import unquote
+
+from webken.context import Context
+from webken.facts.fetch import Failed, Fetched, Found
+from webken.model.document import Method, Reading
+from webken.model.errors import Error
+from webken.model.result import QUERY_CHARS
+from webken.policy.redact import redact_url
+from webken.reading.options import ReadOptions
+from webken.reading.reader import locate, read
+from webken.tools.batches import each_in_time
+from webken.tools.declaration import as_call
+from webken.tools.fetch import FetchArgs
+from webken.tools.memory import Item, remember
+from webken.tools.selection import has_section, select
+
+_LEAST_CHARS_EACH = 700
+_SECONDS_TO_SHOW_A_PAGE = 0.05
+
+
+async def run(args: FetchArgs, context: Context) -> Fetched:
+    targets = list(dict.fromkeys([*([args.url] if args.url is not None else []), *(args.urls or ())]))
+    chars = context.caller.budget(args.max_chars, QUERY_CHARS if args.query else None).chars
+    if not targets:
+        raise Error("bad_arguments", "web_fetch needs `url` or `urls`.", "Give a URL or a file's path.")
+    if len(targets) > 1 and (needed := _LEAST_CHARS_EACH * len(targets)) > chars:
+        message = f"{len(targets)} URLs do not fit in {chars} characters."
+        raise Error("bad_arguments", message, f"Give fewer, or a `max_chars` of at least {needed}.")
+    readings: dict[str, Reading] = {}
+
+    async def find(target: str) -> Found:
+        reading, section = await _read(context, target, args)
+        readings[target] = reading
+        again = as_call("web_fetch", args, "raw", "pages", "via", "abs_links", "max_chars", "output")
+        again = again._replace(arguments={"url": target, **again.arguments})
+        source = redact_url(reading.url)
+        if reading.body is not None:
+            return Found(target, reading, await select(context, reading.document, source, again))
+        selection = await select(
+            context, reading.document, source, again, query=args.query, section=section, offset=args.offset
+        )
+        return Found(target, reading, selection)
+
+    outcomes = await each_in_time(context, targets, find, spare=_SECONDS_TO_SHOW_A_PAGE * len(targets))
+    # One target's failure is the call's. Among several, each has its own outcome.
+    if len(outcomes) == 1 and isinstance(outcomes[0], Error):
+        raise outcomes[0]
+    items = [Item.of(target, readings.get(target)) for target in targets]
+    again = as_call("web_fetch", args, "url", "urls", "raw", "pages", "via")
+    return Fetched(
+        id=remember(context, items, again=again) if readings else "",
+        outcomes=[
+            Failed(target, each) if isinstance(each, Error) else each
+            for target, each in zip(targets, outcomes, strict=True)
+        ],
+        output=args.output,
+        has_query=bool(args.query),
+    )
+
+
+async def _read(context: Context, target: str, args: FetchArgs) -> tuple[Reading, str | None]:
+    """Also the section to show, which a link's fragment may name."""
+    section = args.section or _fragment_of(context, target)
+    options = ReadOptions(args.raw, args.abs_links, args.fresh, args.via, args.pages, args.force_clone, section)
+    reading = await read(context, target, options)
+    if not section:
+        return reading, None
+    is_lost = not has_section(reading.document, section)
+    is_markdown = reading.document.kind == "markdown" and reading.method in (Method.DIRECT, Method.MARKDOWN_TWIN)
+    if is_lost and is_markdown and not reading.url.startswith("file:"):
+        # A site's Markdown lacks the anchors that its HTML has.
+        as_html = await read(context, target, options._replace(html=True))
+        if has_section(as_html.document, section):
+            reading, is_lost = as_html, False
+    # GitHub's pages have anchors, such as #readme, for what its API and clones do not mark.
+    is_whole = len(reading.document.markdown) <= context.caller.budget(args.max_chars).chars or reading.method.is_github
+    if not args.section and (args.query or (is_lost and is_whole)):
+        # A link's fragment is no reason to search less, nor to withhold a page that fits.
+        return reading, None
+    return reading, section
+
+
+def _fragment_of(context: Context, target: str) -> str | None:
+    """`#/route`, `#!route` and text fragments name no section, and a local file's name may hold a `#`."""
+    if "#" not in target or locate(context, target) == target.strip():
+        return None
+    fragment = unquote(target.strip().partition("#")[2].partition(":~:")[0])
+    return fragment if fragment and fragment != "top" and not fragment.startswith(("/", "!")) else None

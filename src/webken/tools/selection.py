@@ -1,0 +1,42 @@
+"""Finding the part of a Document that `section`, `offset` and `query` ask for."""
+
+from webken.context import Context
+from webken.facts.selection import Selection
+from webken.model.document import Document
+from webken.model.errors import Error
+from webken.model.text import Call
+from webken.passages.outline import outline_of
+from webken.passages.sections import find_section
+from webken.present.excerpts import no_such_section
+
+
+def has_section(document: Document, name: str) -> bool:
+    return find_section(outline_of(document), name) is not None
+
+
+async def select(
+    context: Context,
+    document: Document,
+    source: str,
+    again: Call,
+    *,
+    query: str | None = None,
+    section: str | None = None,
+    offset: int | None = None,
+) -> Selection:
+    """`section` and `offset` narrow a `query`."""
+    start, stop = 0, len(document.markdown)
+    if section:
+        if not (found := find_section(outline_of(document), section)):
+            raise no_such_section(document, section, source, again)
+        start, stop = found.start, found.end
+    if offset and offset >= stop:
+        message = f"Offset {offset} is past the end of the {'section' if section else 'document'}, at {stop}."
+        raise Error("offset_past_end", message, "Use a lower offset.")
+    selection = Selection(document, source, again, max(start, offset or 0), stop, section, bool(offset))
+    if query:
+        # Imported here, so that reading a page without a query never pays for ranking.
+        from webken.passages.document_search import search
+
+        selection.ranking = search(query, [(document, source)], selection.start, stop)
+    return selection
