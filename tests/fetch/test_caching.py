@@ -1,9 +1,11 @@
 import asyncio
+import sqlite3
 import time
+from contextlib import closing
 
 import pytest
 
-from support.pages import article, failure
+from support.pages import SENTENCE, article, failure
 from support.site import Response
 from webken import Session
 
@@ -96,3 +98,57 @@ async def test_a_page_reached_by_a_signed_refresh_stays_off_the_disk(internet, o
     site.fallback = lambda _: '<meta http-equiv=refresh content="0; url=/report">'
     assert "harbour" in (await online.fetch(f"{site.origin}/s?X-Amz-Signature=abc")).text
     assert not any(b"sandbank" in path.read_bytes() for path in home.rglob("*.sqlite*"))
+
+
+@pytest.mark.parametrize(
+    ("headers", "is_reused", "is_on_disk"),
+    [
+        ({"Cache_Control": "public, max-age=600"}, True, True),
+        ({"Cache_Control": "Private, max-age=600"}, True, False),
+        ({"Cache_Control": "no-store"}, False, False),
+        ({"Cache_Control": "no-cache"}, False, True),
+        ({"Cache_Control": 'max-age="0", must-revalidate'}, False, True),
+        ({"Cache_Control": "max-age=600", "Age": "600"}, False, True),
+        ({"Cache_Control": "s-maxage=0, max-age=600"}, True, True),
+        ({"Pragma": "no-cache"}, False, True),
+    ],
+)
+async def test_the_servers_word_on_caching_is_obeyed(internet, online, home, headers, is_reused, is_on_disk):
+    site = internet.host("a.test")
+    await online.fetch(site.serve("/", text("first edition", **headers)))
+    assert (b"first edition" in on_disk(home)) == is_on_disk
+    again = await online.fetch(site.serve("/", text("second edition", **headers)))
+    assert ("first edition" in again.text) == is_reused
+
+
+async def test_a_bare_304_does_not_lift_no_cache(internet, online):
+    site = internet.host("a.test")
+    await online.fetch(site.serve("/", text("first", Cache_Control="no-cache", ETag="1")))
+    assert "first" in (await online.fetch(site.serve("/", Response(status=304)))).text
+    assert "second" in (await online.fetch(site.serve("/", text("second")))).text
+
+
+@pytest.mark.parametrize(("marked", "rule"), [("/", "no-store"), ("/data", "private"), ("/data", "max-age=0")])
+async def test_a_rendered_page_obeys_its_document_and_its_data(internet, online, home, marked, rule):
+    site = internet.host("app.test", scheme="http")
+    script = "fetch('/data').then(reply => reply.text()).then(text => app.innerHTML = text)"
+    site["/"] = Response(f"<div id=app></div><script>{script}</script>")
+    for edition in ("first edition", "second edition"):
+        site["/data"] = text(article(text=f"{SENTENCE} {edition}"))
+        site.pages[marked].headers["Cache-Control"] = rule
+        assert edition in (await online.fetch(site.origin)).text
+    async with Session(network=internet.network()) as later:
+        is_kept = rule == "max-age=0"
+        assert (b"second edition" in on_disk(home), "app.test" in (await later.recall(query="edition")).text) == (
+            is_kept,
+            is_kept,
+        )
+
+
+async def test_a_cache_that_another_process_has_locked_is_a_miss(internet, online, home):
+    site = internet.host("a.test")
+    await online.fetch(site.serve("/", article()))
+    with closing(sqlite3.connect(next(home.rglob("pages-*.sqlite")), isolation_level=None)) as other:
+        other.execute("BEGIN EXCLUSIVE")
+        for number in range(20):
+            assert "harbour" in (await online.fetch(site.serve(f"/{number}", article()), timeout=10)).text

@@ -203,3 +203,25 @@ async def test_nothing_listens_and_no_such_name(online):
         pass
     async with Session(allow=[closed.origin]) as web:
         assert "Connection refused" in (await failure(web.fetch(closed.origin))).message
+
+
+@pytest.mark.parametrize("value", ["²", "9" * 5000, "-1", "Mon, 01 Jan 99999999999 00:00:00 GMT"], ids=range(4))
+async def test_an_unusable_retry_after_is_an_ordinary_failure(web, site, value):
+    error = await failure(web.fetch(site.serve("/", Response("Busy", status=503, headers={"Retry-After": value}))))
+    assert (error.code, error.status) == ("http_error", 503)
+
+
+async def test_part_of_a_page_is_not_passed_off_as_the_page(web, site):
+    def answer(content_range):
+        page = Response("0123456789", status=206, content_type="text/plain", headers={"Content-Range": content_range})
+        return web.fetch(site.serve("/", page))
+
+    assert "10 of its 5,000 bytes" in (await failure(answer("bytes 0-9/5000"))).message
+    assert (await failure(answer("bytes 10-19/20"))).code == "bad_response"
+    assert "0123456789" in (await answer("bytes 0-9/10")).text
+
+
+async def test_a_document_that_comes_with_an_error_status_is_not_parsed(web, site, monkeypatch):
+    monkeypatch.delattr("webken.reading.obstacles.convert")
+    error = await failure(web.fetch(site.serve("/", Response(b"%PDF-1.7 ...", status=404))))
+    assert (error.status, error.quote) == (404, None)

@@ -61,3 +61,13 @@ def test_a_sweep_takes_a_crashed_sessions_files_and_leaves_a_live_ones(tmp_path)
     assert (crashed.returncode, len(list(tmp_path.rglob("*.md")))) == (-9, 2)
     OutputFiles(tmp_path).sweep()
     assert list(tmp_path.rglob("*.md")) == [kept]
+
+
+def test_kept_files_stay_a_day_however_many_follow(tmp_path, monkeypatch):
+    monkeypatch.setattr(output_files, "MAX_FILES", 1)
+    first = OutputFiles(tmp_path, keep=True)
+    written = [first.write(text, ".md") for text in "ab"]
+    written += [OutputFiles(tmp_path, keep=True).write("c", ".md") for _ in range(120)]
+    os.utime(written[-1].parent, (0, 0))
+    OutputFiles(tmp_path).sweep()
+    assert [path for path in written if not path.exists()] == written[-1:]

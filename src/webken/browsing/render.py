@@ -10,6 +10,7 @@ from webken.browsing.runner import watched
 from webken.browsing.running_step import Run
 from webken.browsing.steps import Step
 from webken.model.errors import Error
+from webken.policy.caching import Caching
 from webken.policy.urls import Url
 
 if TYPE_CHECKING:
@@ -25,6 +26,7 @@ class RenderedPage(NamedTuple):
     url: str
     status: int
     private: bool
+    caching: Caching
 
 
 class _Turns(asyncio.Semaphore):
@@ -43,8 +45,8 @@ async def render_page(context: "Context", url: Url) -> RenderedPage:
         finally:
             profile.end()
             await profile.discard()
-    html, final, status = run.value
-    return RenderedPage(html, final, status, profile.guard.reached_private)
+    html, final, status, caching = run.value
+    return RenderedPage(html, final, status, profile.guard.reached_private, caching)
 
 
 async def _render(run: Run, url: Url) -> None:
@@ -61,4 +63,4 @@ async def _render(run: Run, url: Url) -> None:
     html, limit = await tab.main.call("markup", None, "flat"), run.context.settings.max_page_bytes
     if len(html) > limit:
         raise Error("too_large", f"{url.shown} renders to more than {limit:,} characters.", "Use `web_browser`.")
-    run.value = html, tab.url, document.status or 200
+    run.value = html, tab.url, document.status or 200, tab.traffic.caching

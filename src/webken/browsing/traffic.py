@@ -6,6 +6,7 @@ from time import monotonic
 from webken.browsing.frames import FrameTree
 from webken.browsing.logs import Entry, Kind
 from webken.browsing.profile import Json
+from webken.policy.caching import Caching, caching_of
 
 REFUSALS = ("not_permitted", "refused")
 _AWAITED = ("Document", "Fetch", "XHR", "Script", "Stylesheet")
@@ -34,6 +35,8 @@ class Traffic:
         self.document: Request | None = None
         """The latest request for the tab's page, after its redirects."""
         self.last_active = 0.0
+        self.caching = Caching()
+        """The strictest of what the tab's documents, and the data that they fetched, allow."""
 
     def pending(self, since: float) -> list[Request]:
         """Begun after `since`, and likely to change the page when they end."""
@@ -87,6 +90,9 @@ class Traffic:
             request.last_data = self.last_active = monotonic()
             if params["response"].get("mimeType") == "text/event-stream":
                 request.type = "EventSource"
+            if (request.method, status) == ("GET", 200) and request.type in ("Document", "Fetch", "XHR"):
+                headers = {name.lower(): value for name, value in params["response"].get("headers", {}).items()}
+                self.caching = self.caching.together_with(caching_of(headers))
             self._log(request, "failed" if status >= 400 else "ok", str(status))
         elif method == "Network.dataReceived":
             request.last_data = monotonic()

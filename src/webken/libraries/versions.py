@@ -52,7 +52,7 @@ async def site_of_version(context: Context, docs_url: str, version: str) -> tupl
     if named := next((name for name in _names_of(version) if f"/{name}/" in f"{url.path}/"), None):
         return url.href, named
     cache, key = context.cache(decision.private), f"docs of {version} {url.href}"
-    known = cache.load(key, _Place)
+    known = await cache.load(key, _Place)
     if known and (known.version or time.time() - known.checked < _RECHECK_SECONDS):
         return known.url, known.version
     place = _Place(url.href, None, time.time())
@@ -65,7 +65,7 @@ async def site_of_version(context: Context, docs_url: str, version: str) -> tupl
         if response.status == 200 and f"/{name}/" in f"{response.url.path}/":
             place = _Place(candidate, name, place.checked)
             break
-    cache.save(key, place)
+    await cache.save(key, place)
     return place.url, place.version
 
 

@@ -3,6 +3,7 @@
 import asyncio
 import json as jsonlib
 import os
+import re
 import ssl
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field, replace
@@ -29,6 +30,7 @@ _REDIRECTS = (301, 302, 303, 307, 308)
 _PASSING_STATUSES = (408, 429, 500, 502, 503, 504)
 # Brotli and deflate are read too but not asked for, since their decoders do not notice a truncated body.
 _ENCODINGS = "gzip, zstd"
+_CONTENT_RANGE = re.compile(r"bytes 0-[0-9]+/([0-9]{1,18})")
 _RETRY_PAUSE = 0.25
 _ERROR_BODY_BYTES = 2**20
 _BROKEN = (httpcore2.NetworkError, httpcore2.RemoteProtocolError, OSError)
@@ -104,6 +106,8 @@ class Http:
                 content = await self._read(response, url, method, limit)
         except (*_BROKEN, httpx2.DecodingError, httpcore2.LocalProtocolError) as error:
             raise _failure(url, error) from None
+        if response.status_code == 206 and method != "HEAD" and "Range" not in headers:
+            _require_whole(url, response)
         return Response(url, response.status_code, response.headers, content, route.private, (url,))
 
     async def _read(self, response: httpx2.Response, url: Url, method: str, limit: int) -> bytes:
@@ -192,6 +196,16 @@ class _Chain:
     def _cookies_for(self, url: Url) -> Headers:
         pairs = [f"{name}={value}" for (origin, name), value in self.cookies.items() if origin == url.origin]
         return {"Cookie": "; ".join(pairs)} if pairs else {}
+
+
+def _require_whole(url: Url, response: httpx2.Response) -> None:
+    """Some servers and proxies answer with a range although none was asked for."""
+    found = _CONTENT_RANGE.fullmatch(response.headers.get("content-range", ""))
+    received = response.num_bytes_downloaded
+    if not found or int(found[1]) != received:
+        part = f"{received:,} of its {int(found[1]):,} bytes" if found else f"{received:,} bytes"
+        message = f"{url.shown} was not read: the server sent only part of it (HTTP 206, {part})."
+        raise Error("bad_response", message, "Try again later, or use another source.", status=206)
 
 
 def too_large(source: str, limit: int) -> Error:

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     import httpx2
 
 T = TypeVar("T")
+_LONGEST_PAUSE = 7 * 86_400
 
 
 @dataclass
@@ -38,7 +39,9 @@ class Response:
     def retry_after(self) -> float | None:
         """In seconds, whether the header gives a number or a date."""
         value = self.headers.get("retry-after", "").strip()
+        if value.isascii() and value.isdigit():
+            return min(float(value), _LONGEST_PAUSE)
         try:
-            return float(value) if value.isdigit() else max(0.0, parsedate_to_datetime(value).timestamp() - time.time())
-        except ValueError:
+            return min(max(0.0, parsedate_to_datetime(value).timestamp() - time.time()), _LONGEST_PAUSE)
+        except (ValueError, OverflowError):
             return None

@@ -13,6 +13,7 @@ T = TypeVar("T")
 class Stored(Struct, Generic[T]):
     value: T
     made_at: float
+    lifetime: float | None
 
     @property
     def age(self) -> float:
@@ -27,17 +28,22 @@ class CacheSlot(Generic[T]):
         self._key = key
         self._kind = kind
 
-    def load(self) -> Stored[T] | None:
-        in_memory = self._context.cache(private=True).load(self._key, self._kind)
-        return in_memory or self._context.cache(private=False).load(self._key, self._kind)
+    async def load(self) -> Stored[T] | None:
+        in_memory = await self._context.cache(private=True).load(self._key, self._kind)
+        return in_memory or await self._context.cache(private=False).load(self._key, self._kind)
 
     def is_fresh(self, stored: Stored[T]) -> bool:
-        return 0 <= stored.age < self._context.settings.cache_seconds
+        return is_fresh(self._context, stored.age, stored.lifetime)
 
-    def keep(self, value: T, *, private: bool) -> None:
-        self._context.cache(private).save(self._key, Stored(value, time.time()))
+    async def keep(self, value: T, *, private: bool, lifetime: float | None = None) -> None:
+        await self._context.cache(private).save(self._key, Stored(value, time.time(), lifetime))
+        await self._context.cache(not private).forget(self._key)
 
-    def forget(self) -> None:
+    async def forget(self) -> None:
         for private in (True, False):
-            if self._context.cache(private).get(self._key):
-                self._context.cache(private).delete(self._key)
+            await self._context.cache(private).forget(self._key)
+
+
+def is_fresh(context: Context, age: float, lifetime: float | None) -> bool:
+    """Within the user's limit, and within the server's if it gave one."""
+    return 0 <= age < context.settings.cache_seconds and (lifetime is None or age < lifetime)

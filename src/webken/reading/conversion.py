@@ -1,6 +1,7 @@
-"""Bytes from anywhere to a Reading, converted once and in a worker when they are large."""
+"""Bytes from anywhere to a Reading, converted once and off the event loop."""
 
-from hashlib import sha256
+import asyncio
+from functools import partial
 
 from webken import __version__
 from webken.context import Context
@@ -9,10 +10,11 @@ from webken.extract.sniffing import Format, image_type, sniff
 from webken.model.document import Document, Method, Reading
 from webken.model.errors import Error
 from webken.policy.redact import redact_url
+from webken.reading.downloads import digest_of
 from webken.reading.options import ReadOptions
+from webken.workers.off_loop import run_off_loop
 
-# Conversion takes time in step with size: below this, less than it takes to start a worker.
-_LARGEST_IN_PROCESS = 1_000_000
+TEXT_FORMATS = (Format.HTML, Format.MARKDOWN, Format.TEXT)
 
 
 async def read_bytes(
@@ -28,7 +30,7 @@ async def read_bytes(
     """`digest` is the data's SHA-256, if that is known already."""
     if len(data) < 1024 and not data.strip():
         raise Error("empty", f"{redact_url(url)} is empty.", "Check the address, or try another source.")
-    found = sniff(data, content_type, url)
+    found = await asyncio.to_thread(sniff, data, content_type, url)
     if options.pages and found is not Format.PDF:
         message = f"`pages` is for PDFs, and {redact_url(url)} is not one."
         raise Error("bad_arguments", message, "Leave it out, or use `section`, `query` or `offset`.")
@@ -42,9 +44,9 @@ async def read_bytes(
         document = Document(markdown="", kind="image" if found is Format.IMAGE else "binary", url=url)
         body, content_type = data, image_type(data) or content_type
     else:
-        key = f"document {__version__} {digest or sha256(data).hexdigest()} {options.raw} {options.abs_links}"
+        key = f"document {__version__} {digest or await digest_of(data)} {options.raw} {options.abs_links}"
         key += f" {content_type} {url}"
-        document = context.cache(private).load(key, Document) or await _convert(
+        document = await context.cache(private).load(key, Document) or await _convert(
             context, data, url, content_type, options, key, private
         )
     method = Method.WHOLE_PAGE if found is Format.HTML and options.raw else Method.DIRECT
@@ -56,14 +58,16 @@ async def read_bytes(
 async def _convert(
     context: Context, data: bytes, url: str, content_type: str | None, options: ReadOptions, key: str, private: bool
 ) -> Document:
-    raw, abs_links = options.raw, options.abs_links
-    if len(data) <= _LARGEST_IN_PROCESS:
-        document = convert(data, url=url, content_type=content_type, raw=raw, abs_links=abs_links)
-    else:
+    conversion = partial(
+        convert, data, url=url, content_type=content_type, raw=options.raw, abs_links=options.abs_links
+    )
+    if options.crawling:
         from webken.workers.pool import run_in_worker
 
-        document = await run_in_worker(convert, data, url=url, content_type=content_type, raw=raw, abs_links=abs_links)
+        # In threads, page after page would take the interpreter from every other call.
+        return await run_in_worker(conversion)
+    document = await run_off_loop(len(data), conversion)
     # Only HTML takes longer to convert than to load.
-    if options.keep and document.kind == "html" and not document.obstacle:
-        context.cache(private).save(key, document)
+    if document.kind == "html" and not document.obstacle:
+        await context.cache(private).save(key, document)
     return document

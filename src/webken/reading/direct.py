@@ -5,6 +5,7 @@ from msgspec import structs
 from webken.context import Context
 from webken.model.document import Reading
 from webken.model.errors import Error
+from webken.policy.caching import Caching
 from webken.policy.redirects import MAX_REDIRECTS, redirect_target, too_many_redirects
 from webken.policy.urls import Url, parse_url
 from webken.reading.conversion import read_bytes
@@ -30,22 +31,22 @@ async def _read_at(context: Context, url: Url, options: ReadOptions, private: bo
     downloads = Downloads(context, url, html=options.html)
     download = await downloads.get(fresh=options.fresh)
     if private:
-        download = structs.replace(download, no_store=True)
+        download = structs.replace(download, caching=Caching(no_store=True))
     try:
         reading = await read_download(context, download, options)
     except Error as error:
         # A PDF that needs a password or other pages is still the right file.
         if error.status:
-            downloads.forget()
+            await downloads.forget()
         raise
-    downloads.keep(download)
+    await downloads.keep(download)
     return reading
 
 
 async def read_download(context: Context, download: Download, options: ReadOptions) -> Reading:
     final = parse_url(download.url)
     if not 200 <= download.status < 300:
-        raise download_error(final, download)
+        raise await download_error(final, download)
     reading = await read_bytes(
         context,
         download.body,

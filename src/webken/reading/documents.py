@@ -56,10 +56,10 @@ class _PdfReading:
 
     async def document(self, url: str | None) -> Document:
         pages = self._options.pages or await self._pages_of_section()
-        facts = self._cache.load(self._key, Facts) or await self._read_first(pages)
+        facts = await self._cache.load(self._key, Facts) or await self._read_first(pages)
         wanted = select_pages(pages, facts.page_count)
         for entry in {number // _PAGES_IN_CACHE_ENTRY for number in wanted}:
-            for page in self._cache.load(f"{self._key} {entry}", list[Page]) or ():
+            for page in await self._cache.load(f"{self._key} {entry}", list[Page]) or ():
                 self._pages.setdefault(page.number, page)
         try:
             if wanted[0] not in self._pages:
@@ -67,7 +67,7 @@ class _PdfReading:
             await self._read_rest(wanted)
             advice = await self._recognise_scans(wanted)
         finally:
-            self._save()
+            await self._save()
         # Only an unbroken run from the start is shown, so that its offsets hold when a later call reads more.
         count = wanted.index(missing[0]) if (missing := self._missing(wanted)) else len(wanted)
         unread = wanted[count:] if pages else list(range(count + 1, facts.page_count + 1))
@@ -86,7 +86,7 @@ class _PdfReading:
     async def _read_first(self, pages: str | None) -> Facts:
         """This job has the whole deadline: without it there is nothing to show."""
         facts = await self._read(pages, _FIRST_JOB_SECONDS)
-        self._cache.save(self._key, facts)
+        await self._cache.save(self._key, facts)
         return facts
 
     async def _read(self, pages: str | None, seconds: float) -> Facts:
@@ -169,9 +169,9 @@ class _PdfReading:
         self._pages[page.number] = page
         self._changed.add(page.number // _PAGES_IN_CACHE_ENTRY)
 
-    def _save(self) -> None:
+    async def _save(self) -> None:
         for entry in self._changed:
             numbers = range(entry * _PAGES_IN_CACHE_ENTRY, (entry + 1) * _PAGES_IN_CACHE_ENTRY)
-            self._cache.save(
+            await self._cache.save(
                 f"{self._key} {entry}", [self._pages[number] for number in numbers if number in self._pages]
             )

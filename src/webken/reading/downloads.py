@@ -1,5 +1,6 @@
 """Downloading through the cache: reuse, revalidation, and one download for simultaneous calls."""
 
+import asyncio
 from hashlib import sha256
 from typing import TYPE_CHECKING
 
@@ -8,6 +9,7 @@ from msgspec import Struct, structs
 from webken.context import Context
 from webken.net.https_first import first_form
 from webken.net.single_flight import SharedWork
+from webken.policy.caching import Caching, caching_of
 from webken.policy.urls import Url, parse_url
 from webken.reading.cached import CacheSlot, Stored
 
@@ -18,7 +20,7 @@ if TYPE_CHECKING:
 # Markdown alone draws a 406 from some servers.
 _ACCEPT_MARKDOWN = "text/markdown, text/html;q=0.9, */*;q=0.8"
 _ACCEPT_HTML = "text/html, application/xhtml+xml, */*;q=0.8"
-_KEPT_HEADERS = ("content-type", "link", "location", "cf-mitigated")
+_KEPT_HEADERS = ("content-type", "link", "location", "cache-control", "cf-mitigated")
 
 
 class Download(Struct, kw_only=True):
@@ -31,7 +33,7 @@ class Download(Struct, kw_only=True):
     validators: dict[str, str]
     retry_after: float | None
     private_address: bool
-    no_store: bool
+    caching: Caching
     signed: bool
     age: float | None = None
     """Seconds, when it came from the cache."""
@@ -43,7 +45,7 @@ class Download(Struct, kw_only=True):
     @property
     def private(self) -> bool:
         """Not to be kept past the session."""
-        return self.private_address or self.no_store or self.signed
+        return self.private_address or self.signed or self.caching.no_store or self.caching.personal
 
 
 class _Running(SharedWork[Download]):
@@ -65,7 +67,7 @@ class Downloads:
         gate = self._context.gate
         # Asked here, so that a call that joins another's download waits for the user off its own clock.
         await gate.permit(first_form(gate, self._url), "read", ask=self._ask)
-        stored = None if fresh else self._slot.load()
+        stored = None if fresh else await self._slot.load()
         if stored and not stored.value.private_address and self._slot.is_fresh(stored):
             download = structs.replace(stored.value, age=stored.age)
         else:
@@ -77,20 +79,22 @@ class Downloads:
             await gate.permit(parse_url(hop), "read", ask=self._ask)
         return download
 
-    def keep(self, download: Download) -> None:
-        if download.no_store:
-            self.forget()
+    async def keep(self, download: Download) -> None:
+        if download.caching.no_store:
+            await self.forget()
         elif download.age is None and (download.validators or not download.private_address):
-            self._slot.keep(download, private=download.private)
+            await self._slot.keep(download, private=download.private, lifetime=download.caching.lifetime)
 
-    def forget(self) -> None:
-        self._slot.forget()
+    async def forget(self) -> None:
+        await self._slot.forget()
 
     async def _revalidate(self, stored: Download | None) -> Download:
         validators = {stored.url: stored.validators} if stored else {}
         download = await request(self._context, self._url, html=self._html, ask=self._ask, validators=validators)
         if stored and download.status == 304:
             kept = {name: getattr(stored, name) for name in ("status", "headers", "body", "digest", "validators")}
+            if "cache-control" not in download.headers:
+                kept["caching"] = stored.caching
             return structs.replace(download, **kept)
         return download
 
@@ -112,13 +116,17 @@ async def request(
         status=response.status,
         headers={name: response.headers[name] for name in _KEPT_HEADERS if name in response.headers},
         body=response.body,
-        digest=sha256(response.body).hexdigest(),
+        digest=await digest_of(response.body),
         validators=_validators(response),
         retry_after=response.retry_after,
         private_address=response.private,
-        no_store="no-store" in response.headers.get("cache-control", "").lower(),
+        caching=caching_of(response.headers),
         signed=any(hop.is_signed for hop in response.hops),
     )
+
+
+async def digest_of(data: bytes) -> str:
+    return (await asyncio.to_thread(sha256, data)).hexdigest()
 
 
 def _validators(response: "Response") -> dict[str, str]:

@@ -50,14 +50,14 @@ async def markdown_form(context: Context, page: Reading, download: Download, *, 
     return None if page.document.obstacle else await _guess(context, page, fresh)
 
 
-def _known_forms(context: Context, url: Url) -> _KnownForms | None:
-    known = context.cache(private=False).load(f"siblings {url.origin}", _KnownForms)
+async def _known_forms(context: Context, url: Url) -> _KnownForms | None:
+    known = await context.cache(private=False).load(f"siblings {url.origin}", _KnownForms)
     return known if known and time.time() - known.learned_at < _REMEMBER_SECONDS else None
 
 
 async def _guess(context: Context, page: Reading, fresh: bool) -> Reading | None:
     url = parse_url(page.url)
-    known = _known_forms(context, url)
+    known = await _known_forms(context, url)
     if known and not known.forms:
         return None
     siblings = _siblings(url)
@@ -72,7 +72,7 @@ async def _guess(context: Context, page: Reading, fresh: bool) -> Reading | None
         forms, misses = list(dict.fromkeys([*forms, guesses[found[0]]])), 0
     if not known or (forms, misses) != (known.forms, known.misses):
         learned = _KnownForms(forms if misses < _MOST_MISSES else [], misses, time.time())
-        context.cache(private=False).save(f"siblings {url.origin}", learned)
+        await context.cache(private=False).save(f"siblings {url.origin}", learned)
     return found[1] if found else None
 
 
@@ -113,7 +113,7 @@ async def _read_form(context: Context, url: Url, page: Reading, fresh: bool, is_
     document = convert_markdown(decode(download.body, content_type), url=page.url)
     if document.obstacle or not (_may_stand_for if is_declared else _is_same)(document, page.document):
         return None
-    downloads.keep(download)
+    await downloads.keep(download)
     document.title = page.document.title or document.title
     return Reading(
         document=document,

@@ -4,12 +4,15 @@ import re
 from http import HTTPStatus
 
 from webken.extract import convert
-from webken.model.document import Obstacle
+from webken.extract.sniffing import is_binary, sniff
+from webken.model.document import Document, Obstacle
 from webken.model.error_codes import Code
 from webken.model.errors import Error
 from webken.model.text import Call, Quote, shorten
 from webken.policy.urls import Url
+from webken.reading.conversion import TEXT_FORMATS
 from webken.reading.downloads import Download
+from webken.workers.off_loop import run_off_loop
 
 _IN_CHROME = 'If the user can open it, read it with web_browser and profile "chrome"; otherwise use another source.'
 _OBSTACLES: dict[Obstacle, tuple[Code, str, str]] = {
@@ -36,12 +39,9 @@ def obstacle_error(url: Url, obstacle: Obstacle, status: int | None = None) -> E
     return Error(code, f"{url.shown} was not read: {cause}{with_status}.", remedy, call, status=status)
 
 
-def download_error(url: Url, download: Download) -> Error:
+async def download_error(url: Url, download: Download) -> Error:
     """For a download whose status is not a success."""
-    try:
-        page = convert(download.body[:_QUOTED_BYTES], content_type=download.headers.get("content-type"), pages="1")
-    except Error:
-        page = None
+    page = await _error_page(download)
     if download.headers.get("cf-mitigated") == "challenge" or (page and page.obstacle == "challenge"):
         return obstacle_error(url, "challenge", download.status)
     said = shorten(re.sub(r"^`{3,}\w*$", "", page.markdown[:5000], flags=re.MULTILINE), _LONGEST_QUOTE) if page else ""
@@ -49,6 +49,17 @@ def download_error(url: Url, download: Download) -> Error:
     if download.retry_after is not None:
         error.remedy = f"Try again in {download.retry_after:.0f} seconds."
     return error
+
+
+async def _error_page(download: Download) -> Document | None:
+    """Only a page is worth quoting. Anything else, such as a PDF, is not parsed at all."""
+    start, content_type = download.body[:_QUOTED_BYTES], download.headers.get("content-type")
+    if is_binary(start[:1024]) or sniff(start, content_type) not in TEXT_FORMATS:
+        return None
+    try:
+        return await run_off_loop(len(start), convert, start, content_type=content_type)
+    except Error:
+        return None
 
 
 def status_error(url: Url, status: int, quote: Quote | None = None) -> Error:

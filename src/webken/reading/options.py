@@ -16,8 +16,8 @@ class ReadOptions(NamedTuple):
     """Lets a long PDF parse only that section's pages."""
     html: bool = False
     """Do not ask for Markdown, which lacks the page's anchors."""
-    keep: bool = True
-    """Off for a crawl, which has its own index and would crowd all else out of the page cache."""
+    crawling: bool = False
+    """Nothing is cached: a crawl has its own index and would crowd all else out of the page cache."""
 
 
 class Declined(Exception):

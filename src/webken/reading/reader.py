@@ -3,7 +3,6 @@
 import asyncio
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import lru_cache
 
 from msgspec import structs
 
@@ -18,7 +17,9 @@ from webken.reading.direct import read_page
 from webken.reading.hosted import fall_back, read_hosted, require_reader
 from webken.reading.options import Declined, ReadOptions
 from webken.reading.sites import read_site
+from webken.workers.off_loop import run_off_loop
 
+_LINKS_AT_ONCE = 500
 _DEFAULTS = ReadOptions()
 _TRUSTED = ("preapproved", "allow_list", "granted")
 
@@ -39,7 +40,7 @@ async def read(context: Context, target: str, options: ReadOptions = _DEFAULTS) 
     if isinstance(place, str):
         return await _read_file(context, place, options)
     reading = await _read_url(_Attempt(context, place, options))
-    _note_links(context, reading)
+    await _note_links(context, reading)
     return reading
 
 
@@ -150,14 +151,15 @@ async def _read_file(context: Context, path: str, options: ReadOptions) -> Readi
     return reading
 
 
-def _note_links(context: Context, reading: Reading) -> None:
+async def _note_links(context: Context, reading: Reading) -> None:
     """A link on a page that the user trusts may be read with no prompt."""
-    gate = context.gate
+    gate, markdown = context.gate, reading.document.markdown
     if gate.tracks_seen_urls and (url := try_url(reading.url)) and gate.decide(url, "read").reason in _TRUSTED:
-        gate.note_seen(_links_in(reading.document.markdown))
+        links = await run_off_loop(len(markdown), _links_in, markdown)
+        for start in range(0, len(links), _LINKS_AT_ONCE):
+            gate.note_seen(links[start : start + _LINKS_AT_ONCE])
+            await asyncio.sleep(0)
 
 
-@lru_cache(maxsize=8)
-def _links_in(markdown: str) -> list[Url]:
-    """A long page is often read in several calls."""
-    return list(urls_in(markdown))
+def _links_in(markdown: str) -> list[str]:
+    return [url.href for url in urls_in(markdown)]

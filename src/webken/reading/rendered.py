@@ -23,7 +23,7 @@ class _Rendering(Struct):
 async def read_rendered(context: Context, url: Url, options: ReadOptions) -> Reading:
     await context.gate.permit(first_form(context.gate, url), "read")
     slot = CacheSlot(context, f"rendered {url.href}", Stored[_Rendering])
-    stored = None if options.fresh else slot.load()
+    stored = None if options.fresh else await slot.load()
     if stored and slot.is_fresh(stored):
         await context.gate.permit(parse_url(stored.value.url), "read")
         return structs.replace(await _read(context, stored.value, options, private=False), age=stored.age)
@@ -31,9 +31,13 @@ async def read_rendered(context: Context, url: Url, options: ReadOptions) -> Rea
     context.caller.progress(f"Rendering {url.shown}")
     page = await render_page(context, url)
     rendering = _Rendering(page.html.encode(errors="replace"), parse_url(page.url).href, page.status)
-    reading = await _read(context, rendering, options, private=page.private or url.is_signed)
-    if options.keep and not reading.private:
-        slot.keep(rendering, private=False)
+    is_signed = url.is_signed or parse_url(page.url).is_signed
+    private = page.private or is_signed or page.caching.no_store or page.caching.personal
+    reading = await _read(context, rendering, options, private=private)
+    if private:
+        await slot.forget()
+    elif not options.crawling:
+        await slot.keep(rendering, private=False, lifetime=page.caching.lifetime)
     return reading
 
 

@@ -1,5 +1,9 @@
-"""A bounded store of bytes by key. The oldest entries make room for new ones."""
+"""A bounded store of bytes by key. The oldest entries make room for new ones.
 
+`get`, `put` and `delete` wait for the disk, so code on the event loop uses `load`, `save` and `forget`.
+"""
+
+import asyncio
 import re
 import shutil
 import sqlite3
@@ -48,17 +52,27 @@ class Cache:
         return self._database.write(insert)
 
     def delete(self, key: str) -> None:
-        self._database.write(lambda connection: connection.execute("DELETE FROM entries WHERE key = ?", [_digest(key)]))
+        digest = [_digest(key)]
+        # Looking first needs no lock, and most keys are not there.
+        if self._database.read("SELECT 1 FROM entries WHERE key = ?", digest):
+            self._database.write(lambda connection: connection.execute("DELETE FROM entries WHERE key = ?", digest))
 
-    def load(self, key: str, kind: type[T]) -> T | None:
+    async def load(self, key: str, kind: type[T]) -> T | None:
         """A value stored by `save`, unless it no longer has this shape."""
-        try:
-            return None if (value := self.get(key)) is None else msgspec.msgpack.decode(value, type=kind)
-        except msgspec.DecodeError:
-            return None
 
-    def save(self, key: str, value: object) -> None:
-        self.put(key, msgspec.msgpack.encode(value))
+        def decode() -> T | None:
+            try:
+                return None if (value := self.get(key)) is None else msgspec.msgpack.decode(value, type=kind)
+            except msgspec.DecodeError:
+                return None
+
+        return await asyncio.to_thread(decode)
+
+    async def save(self, key: str, value: object) -> None:
+        await asyncio.to_thread(lambda: self.put(key, msgspec.msgpack.encode(value)))
+
+    async def forget(self, key: str) -> None:
+        await asyncio.to_thread(self.delete, key)
 
     def clear(self) -> None:
         self._database.write(lambda connection: connection.execute("DELETE FROM entries"))

@@ -1,6 +1,11 @@
-"""SQLite for data that can be made again: a damaged, deleted, full or busy file is a miss, never a failure."""
+"""SQLite for data that can be made again: a damaged, deleted, full or busy file is a miss, never a failure.
+
+Any thread may use a Database; they take turns.
+"""
 
 import sqlite3
+import threading
+import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -9,7 +14,9 @@ from typing import Any, TypeVar
 from webken.store.paths import make_private_folder
 
 T = TypeVar("T")
-_BUSY_SECONDS = 2
+_BUSY_SECONDS = 1.0
+# After one wait in vain, the lock is someone's for long: a call must not wait again at each step.
+_IMPATIENT_SECONDS = 30
 _DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 
@@ -23,6 +30,8 @@ class Database:
         self._schema = schema
         self._connection: sqlite3.Connection | None = None
         self._inode = 0
+        self._turn = threading.RLock()
+        self._impatient_until = 0.0
 
     def read(self, sql: str, parameters: Sequence[object] = ()) -> list[Any]:
         """The rows, or none when the database cannot be read."""
@@ -39,21 +48,33 @@ class Database:
         return self._attempt(transact)
 
     def close(self) -> None:
-        if self._connection:
-            self._connection.close()
-        self._connection = None
+        with self._turn:
+            if self._connection:
+                self._connection.close()
+            self._connection = None
+
+    @property
+    def _patience(self) -> float:
+        return 0 if time.monotonic() < self._impatient_until else _BUSY_SECONDS
 
     def _attempt(self, work: Callable[[sqlite3.Connection], T]) -> T | None:
-        try:
-            return work(self._open())
-        except sqlite3.ProgrammingError:
-            raise
-        except sqlite3.DatabaseError as error:
-            if getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF in _DAMAGED:
-                self._discard()
-        except (OSError, UnicodeDecodeError):
-            self.close()
-        return None
+        with self._turn:
+            patience = self._patience
+            try:
+                connection = self._open()
+                connection.execute(f"PRAGMA busy_timeout = {patience * 1000:.0f}")
+                return work(connection)
+            except sqlite3.ProgrammingError:
+                raise
+            except sqlite3.DatabaseError as error:
+                code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF
+                if code in _DAMAGED:
+                    self._discard()
+                elif code == sqlite3.SQLITE_BUSY and patience:
+                    self._impatient_until = time.monotonic() + _IMPATIENT_SECONDS
+            except (OSError, UnicodeDecodeError):
+                self.close()
+            return None
 
     def _open(self) -> sqlite3.Connection:
         if self._connection and (not self.path or self._inode == _inode(self.path)):
@@ -66,7 +87,7 @@ class Database:
                 self.path.touch(mode=0o600)
             self._inode = _inode(self.path)
         connection = sqlite3.connect(
-            self.path or "", timeout=_BUSY_SECONDS, isolation_level=None, check_same_thread=False
+            self.path or "", timeout=self._patience, isolation_level=None, check_same_thread=False
         )
         try:
             connection.executescript(f"PRAGMA synchronous=OFF; PRAGMA journal_mode=WAL; {self._schema}")

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import threading
 import time
 from contextlib import suppress
 from hashlib import blake2b
@@ -18,7 +19,6 @@ SESSIONS_FOLDER = "sessions"
 MAX_FILES = 500
 MAX_BYTES = 256 * 2**20
 KEPT_SECONDS = 86_400
-MAX_KEPT_FOLDERS = 100
 
 
 class OutputFiles:
@@ -31,14 +31,23 @@ class OutputFiles:
         self._named = self._kept / name if keep else self._scratch
         self._lock: BaseFileLock | None = None
         self._sizes: dict[Path, int] = {}
+        self._turn = threading.Lock()
 
     def write(self, data: bytes | str, suffix: str) -> Path:
         """The same content gets the same file, so asking again for a long page writes nothing."""
         content = data.encode(errors="replace") if isinstance(data, str) else data
         path = self._named / (blake2b(content, digest_size=6).hexdigest() + suffix)
+        with self._turn:
+            self._write(path, content)
+            # What was promised for a day stays, however much follows it.
+            if not self.keeps:
+                self._drop_oldest()
+        return path
+
+    def _write(self, path: Path, content: bytes) -> None:
         try:
+            self._make(self._named)
             if self._sizes.pop(path, None) is None or not path.is_file() or path.stat().st_size != len(content):
-                self._make(self._named)
                 path.touch(mode=0o600)
                 path.write_bytes(content)
         except OSError as error:
@@ -48,11 +57,12 @@ class OutputFiles:
                 "cannot_write", f"Could not write {path}: {error.strerror}.", "Free some disk space."
             ) from error
         self._sizes[path] = len(content)
+
+    def _drop_oldest(self) -> None:
         while len(self._sizes) > 1 and (len(self._sizes) > MAX_FILES or sum(self._sizes.values()) > MAX_BYTES):
             oldest = next(iter(self._sizes))
             del self._sizes[oldest]
             oldest.unlink(missing_ok=True)
-        return path
 
     def folder(self, name: str) -> Path:
         """For what a result names, such as a clone or downloads."""
@@ -71,10 +81,9 @@ class OutputFiles:
 
     def sweep(self) -> None:
         """Remove what crashed sessions left, and kept files that are old."""
-        with suppress(OSError):
-            kept = sorted(((folder.stat().st_mtime, folder) for folder in self._kept.iterdir()), reverse=True)
-            for index, (changed, folder) in enumerate(kept):
-                if index >= MAX_KEPT_FOLDERS or time.time() - changed > KEPT_SECONDS:
+        for folder in self._kept.glob("*"):
+            with suppress(OSError):
+                if time.time() - folder.stat().st_mtime > KEPT_SECONDS:
                     shutil.rmtree(folder, ignore_errors=True)
         for folder in self._sessions.glob("*/"):
             # The system releases the lock of a process that died, however it died.
@@ -88,7 +97,11 @@ class OutputFiles:
             make_private_folder(self._sessions)
             self._lock = _lock_of(self._scratch)
             self._lock.acquire()
-        return make_private_folder(folder)
+        make_private_folder(folder)
+        if folder.is_relative_to(self._kept):
+            # The day counts from the last time that anything in it was named.
+            os.utime(self._named)
+        return folder
 
 
 def _lock_of(folder: Path) -> "BaseFileLock":

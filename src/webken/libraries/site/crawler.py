@@ -33,7 +33,7 @@ _LASTING_FAILURES = (
     "bad_redirect",
     "too_many_redirects",
 )
-_CRAWLING = ReadOptions(html=True, keep=False)
+_CRAWLING = ReadOptions(html=True, crawling=True)
 
 
 @dataclass

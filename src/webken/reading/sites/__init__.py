@@ -31,13 +31,13 @@ async def read_site(context: Context, url: Url, options: ReadOptions) -> Reading
     # The APIs allow few calls an hour, and a long thread is read in several windows.
     key = f"site {url.resource} {options.pages} {options.section if '/blob/' in url.path else ''}"
     slot = CacheSlot(context, key, Stored[Reading])
-    stored = None if options.fresh else slot.load()
+    stored = None if options.fresh else await slot.load()
     if stored and slot.is_fresh(stored):
         return structs.replace(stored.value, age=stored.age)
     reading = await read(context, url, options)
     # A clone is its own cache, and a repository that was too large may yet be cloned.
     if reading and "repository" not in reading.provenance and context.caller.password is None:
-        slot.keep(reading, private=reading.private)
+        await slot.keep(reading, private=reading.private)
     return reading
 
 
