@@ -15,6 +15,11 @@ class Caching(NamedTuple):
     lifetime: float | None = None
     """Seconds for which it may be used unchecked. None when the server does not say."""
 
+    @property
+    def is_shared(self) -> bool:
+        """It may go on disk."""
+        return not (self.no_store or self.personal)
+
     def together_with(self, other: "Caching") -> "Caching":
         """For a page that was made from both responses."""
         lifetimes = [each for each in (self.lifetime, other.lifetime) if each is not None]

@@ -2,6 +2,7 @@
 
 import re
 from typing import NamedTuple
+from urllib.parse import quote
 
 import ada_url
 
@@ -45,6 +46,16 @@ class Url(NamedTuple):
         return self.href.partition("#")[0]
 
     @property
+    def route(self) -> str:
+        """The fragment, when it is an app's page (`#/limits`, `#!limits`) and not a place on a page."""
+        return self.fragment if self.fragment.startswith(("/", "!")) else ""
+
+    @property
+    def page(self) -> str:
+        """The address of what a reader sees: the resource, and its route if it has one."""
+        return f"{self.resource}#{self.route}" if self.route else self.resource
+
+    @property
     def shown(self) -> str:
         """For messages: short, and with no password or token."""
         return shorten(redact_url(self.href), 300)
@@ -59,6 +70,14 @@ class Url(NamedTuple):
         if (self.scheme, self.port) != ("http", 80):
             return self
         return self._replace(href="https" + self.href.removeprefix("http"), scheme="https", port=443)
+
+
+def link_to(page: str, anchor: str) -> str:
+    """The address of a place on a page. Under a route it is `?id=`, which Docsify follows and other routers ignore."""
+    route = page.partition("#")[2]
+    if not route:
+        return f"{page}#{anchor.replace(' ', '%20')}"
+    return page if "?" in route else f"{page}?id={quote(anchor)}"
 
 
 def without_www(host: str) -> str:

@@ -8,6 +8,7 @@ from webken.model.text import Quote, shorten
 from webken.passages.choosing import Choice, choose
 from webken.passages.passage import Passage
 from webken.passages.ranking import Hit, Ranking
+from webken.policy.urls import link_to
 from webken.present.allocator import Shown, fit
 
 Places = Literal["anchor", "offset", "either"]
@@ -64,7 +65,7 @@ def _heading(path: Sequence[str], url: str) -> str:
 
 def _url(hit: Hit) -> str:
     source, anchor = hit.entry.source, hit.entry.piece.anchor
-    return f"{source}#{anchor.replace(' ', '%20')}" if anchor and "://" in source else source
+    return link_to(source, anchor) if anchor and "://" in source else source
 
 
 def _next_sections(hits: list[Hit], source: str, room: Budget, places: Places) -> str:
@@ -76,7 +77,7 @@ def _next_sections(hits: list[Hit], source: str, room: Budget, places: Places) -
         page = hit.entry.source.removeprefix(source)
         place = f" @{max(piece.start, 0)}"
         if places == "anchor" or (places == "either" and piece.is_at_anchor):
-            place = f"#{piece.anchor}" if piece.anchor else ""
+            place = link_to(hit.entry.source, piece.anchor).removeprefix(hit.entry.source) if piece.anchor else ""
         title = shorten(piece.path[-1] if piece.path else piece.text, 50)
         line = f"- {title}: {(page + place).strip()}"
         if (page, piece.path) not in lines and room.holds(line):

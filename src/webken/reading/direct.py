@@ -3,7 +3,7 @@
 from msgspec import structs
 
 from webken.context import Context
-from webken.model.document import Reading
+from webken.model.document import Document, Reading
 from webken.model.errors import Error
 from webken.policy.caching import Caching
 from webken.policy.redirects import MAX_REDIRECTS, redirect_target, too_many_redirects
@@ -13,6 +13,8 @@ from webken.reading.downloads import Download, Downloads
 from webken.reading.markdown_forms import markdown_form
 from webken.reading.obstacles import download_error, obstacle_error
 from webken.reading.options import ReadOptions
+
+_LONGEST_PLACEHOLDER = 500
 
 
 async def read_page(context: Context, url: Url, options: ReadOptions) -> Reading:
@@ -33,7 +35,7 @@ async def _read_at(context: Context, url: Url, options: ReadOptions, private: bo
     if private:
         download = structs.replace(download, caching=Caching(no_store=True))
     try:
-        reading = await read_download(context, download, options)
+        reading = await read_download(context, download, options, url.route)
     except Error as error:
         # A PDF that needs a password or other pages is still the right file.
         if error.status:
@@ -43,7 +45,8 @@ async def _read_at(context: Context, url: Url, options: ReadOptions, private: bo
     return reading
 
 
-async def read_download(context: Context, download: Download, options: ReadOptions) -> Reading:
+async def read_download(context: Context, download: Download, options: ReadOptions, route: str = "") -> Reading:
+    """`route` is the `#/route` that was asked for, which the server never sees."""
     final = parse_url(download.url)
     if not 200 <= download.status < 300:
         raise await download_error(final, download)
@@ -59,8 +62,26 @@ async def read_download(context: Context, download: Download, options: ReadOptio
     reading = structs.replace(reading, status=download.status, age=download.age)
     if reading.document.moved_to:
         return reading
+    if reading.document.kind == "html" and not options.raw and _may_be_app(reading.document):
+        from webken.reading.docsify import read_docsify
+
+        if source := await read_docsify(context, download, route, options):
+            return source
+    if _is_drawn_by_scripts(route, reading.document, download):
+        raise obstacle_error(parse_url(f"#{route}", download.url), "empty_shell", download.status)
     if reading.document.kind == "html" and not (options.raw or options.html):
         reading = await markdown_form(context, reading, download, fresh=options.fresh) or reading
     if obstacle := reading.document.obstacle:
         raise obstacle_error(final, obstacle, download.status)
     return reading
+
+
+def _may_be_app(page: Document) -> bool:
+    return page.obstacle in (None, "empty_shell") and len(page.markdown) < _LONGEST_PLACEHOLDER
+
+
+def _is_drawn_by_scripts(route: str, page: Document, download: Download) -> bool:
+    """What the server sends for every route is at best the app's first page."""
+    if not route.strip("!/") or page.kind != "html" or page.obstacle not in (None, "empty_shell"):
+        return False
+    return b"<script" in download.body and all(anchor.name != route for anchor in page.anchors)

@@ -45,7 +45,7 @@ class Download(Struct, kw_only=True):
     @property
     def private(self) -> bool:
         """Not to be kept past the session."""
-        return self.private_address or self.signed or self.caching.no_store or self.caching.personal
+        return self.private_address or self.signed or not self.caching.is_shared
 
 
 class _Running(SharedWork[Download]):

@@ -16,6 +16,7 @@ from webken.reading.conversion import read_bytes
 from webken.reading.direct import read_page
 from webken.reading.hosted import fall_back, read_hosted, require_reader
 from webken.reading.options import Declined, ReadOptions
+from webken.reading.rendered import read_rendered
 from webken.reading.sites import read_site
 from webken.workers.off_loop import run_off_loop
 
@@ -75,7 +76,7 @@ async def _as_the_call_asks(attempt: _Attempt) -> Reading | None:
         return await read_hosted(context, url, options, options.via)
     if options.via == "firecrawl_fallback":
         require_reader(context, "firecrawl")
-    return await _render(context, url, options) if options.via == "render" else None
+    return await read_rendered(context, url, options) if options.via == "render" else None
 
 
 async def _through_site_api(attempt: _Attempt) -> Reading | None:
@@ -107,7 +108,7 @@ async def _render_empty_shell(attempt: _Attempt) -> Reading | None:
     if not shell or shell.code != "needs_javascript" or attempt.options.via != "auto":
         return None
     try:
-        return await _render(attempt.context, attempt.url, attempt.options)
+        return await read_rendered(attempt.context, attempt.url, attempt.options)
     except Error as error:
         attempt.failure = error
         if error.code == "no_browser":
@@ -119,14 +120,6 @@ async def _through_hosted_fallback(attempt: _Attempt) -> Reading | None:
     if not attempt.failure:
         return None
     return await fall_back(attempt.context, attempt.url, attempt.options, attempt.failure)
-
-
-async def _render(context: Context, url: Url, options: ReadOptions) -> Reading:
-    if not (context.caller.may_use.renderer or context.settings.serve_browser):
-        raise Error("no_browser", "This server renders no pages.", "Its operator can turn `serve_browser` on.")
-    from webken.reading.rendered import read_rendered
-
-    return await read_rendered(context, url, options)
 
 
 async def _read_file(context: Context, path: str, options: ReadOptions) -> Reading:

@@ -1,8 +1,9 @@
 """Reading a page after its scripts have run."""
 
+import re
+
 from msgspec import Struct, structs
 
-from webken.browsing.render import render_page
 from webken.context import Context
 from webken.model.document import Method, Reading
 from webken.model.errors import Error
@@ -13,38 +14,56 @@ from webken.reading.conversion import read_bytes
 from webken.reading.obstacles import obstacle_error, status_error
 from webken.reading.options import ReadOptions
 
+_STORYBOOK_PAGE = re.compile(r"(?:^|&)path=(?:/|%2F)(docs|story)(?:/|%2F)([^&/]+--[^&/]+)", re.IGNORECASE)
 
-class _Rendering(Struct):
+
+class Rendering(Struct):
     html: bytes
     url: str
     status: int | None
+    private: bool
+    lifetime: float | None
 
 
 async def read_rendered(context: Context, url: Url, options: ReadOptions) -> Reading:
+    _require_renderer(context)
     await context.gate.permit(first_form(context.gate, url), "read")
-    slot = CacheSlot(context, f"rendered {url.href}", Stored[_Rendering])
+    slot = CacheSlot(context, f"rendered {url.href}", Stored[Rendering])
     stored = None if options.fresh else await slot.load()
     if stored and slot.is_fresh(stored):
         await context.gate.permit(parse_url(stored.value.url), "read")
-        return structs.replace(await _read(context, stored.value, options, private=False), age=stored.age)
+        return structs.replace(await read_rendering(context, stored.value, options), age=stored.age)
 
-    context.caller.progress(f"Rendering {url.shown}")
-    page = await render_page(context, url)
-    rendering = _Rendering(page.html.encode(errors="replace"), parse_url(page.url).href, page.status)
-    is_signed = url.is_signed or parse_url(page.url).is_signed
-    private = page.private or is_signed or page.caching.no_store or page.caching.personal
-    reading = await _read(context, rendering, options, private=private)
-    if private:
+    rendering = await render(context, url)
+    reading = await read_rendering(context, rendering, options)
+    if rendering.private:
         await slot.forget()
-    elif not options.crawling:
-        await slot.keep(rendering, private=False, lifetime=page.caching.lifetime)
+    else:
+        await slot.keep(rendering, private=False, lifetime=rendering.lifetime)
     return reading
 
 
-async def _read(context: Context, rendering: _Rendering, options: ReadOptions, *, private: bool) -> Reading:
+async def render(context: Context, url: Url) -> Rendering:
+    """Past the cache."""
+    from webken.browsing.render import render_page
+
+    _require_renderer(context)
+    context.caller.progress(f"Rendering {url.shown}")
+    frame = _storybook_frame(url)
+    page = await render_page(context, frame or url)
+    shown = url if frame else parse_url(page.url)
+    # Storybook's own address leads on to its first page.
+    if not frame and _storybook_frame(shown):
+        first = await render(context, shown)
+        return structs.replace(first, private=first.private or page.private or url.is_signed)
+    private = page.private or url.is_signed or shown.is_signed or not page.caching.is_shared
+    return Rendering(page.html.encode(errors="replace"), shown.href, page.status, private, page.caching.lifetime)
+
+
+async def read_rendering(context: Context, rendering: Rendering, options: ReadOptions) -> Reading:
     final, content_type = parse_url(rendering.url), "text/html; charset=utf-8"
     reading = await read_bytes(
-        context, rendering.html, url=final.resource, content_type=content_type, private=private, options=options
+        context, rendering.html, url=final.page, content_type=content_type, private=rendering.private, options=options
     )
     obstacle = reading.document.obstacle
     if (rendering.status or 0) >= 400 and obstacle != "challenge":
@@ -55,3 +74,14 @@ async def _read(context: Context, rendering: _Rendering, options: ReadOptions, *
     if obstacle:
         raise obstacle_error(final, obstacle, rendering.status)
     return structs.replace(reading, method=Method.RENDERED, status=rendering.status)
+
+
+def _storybook_frame(url: Url) -> Url | None:
+    """A Storybook page is only its menus. What it documents is in a frame, which has an address of its own."""
+    found = _STORYBOOK_PAGE.search(url.query)
+    return parse_url(f"iframe.html?id={found[2]}&viewMode={found[1]}", url.href) if found else None
+
+
+def _require_renderer(context: Context) -> None:
+    if not (context.caller.may_use.renderer or context.settings.serve_browser):
+        raise Error("no_browser", "This server renders no pages.", "Its operator can turn `serve_browser` on.")

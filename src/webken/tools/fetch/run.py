@@ -76,15 +76,18 @@ async def _read(context: Context, target: str, args: FetchArgs) -> tuple[Reading
             reading, is_lost = as_html, False
     # GitHub's pages have anchors, such as #readme, for what its API and clones do not mark.
     is_whole = len(reading.document.markdown) <= context.caller.budget(args.max_chars).chars or reading.method.is_github
-    if not args.section and (args.query or (is_lost and is_whole)):
+    # In an app's route, `?id=` need not be a place at all.
+    if not args.section and (args.query or (is_lost and (is_whole or "#" in reading.url))):
         # A link's fragment is no reason to search less, nor to withhold a page that fits.
         return reading, None
     return reading, section
 
 
 def _fragment_of(context: Context, target: str) -> str | None:
-    """`#/route`, `#!route` and text fragments name no section, and a local file's name may hold a `#`."""
+    """A route names no section but by `?id=`, nor does a text fragment, and a local file's name may hold a `#`."""
     if "#" not in target or locate(context, target) == target.strip():
         return None
-    fragment = unquote(target.strip().partition("#")[2].partition(":~:")[0])
-    return fragment if fragment and fragment != "top" and not fragment.startswith(("/", "!")) else None
+    fragment = target.strip().partition("#")[2].partition(":~:")[0]
+    if fragment.startswith(("/", "!")):
+        return unquote(fragment.partition("?id=")[2]) or None
+    return unquote(fragment) if fragment not in ("", "top") else None

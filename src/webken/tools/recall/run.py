@@ -97,7 +97,7 @@ def _stored(digest: bytes, record: Record, context: Context) -> Document:
 
 def _latest(item: str, context: Context) -> Document:
     url = _web_url(item)
-    source = url.resource if url else printable(item)
+    source = url.page if url else printable(item)
     for history in context.shared(Memory).searchable(context):
         if document := history.latest_from(source):
             return document
@@ -112,7 +112,7 @@ def _index_of(item: str | int, record: Record, context: Context) -> int:
         return names.index(str(item))
     if str(item).isdecimal() and int(item) < len(names):
         return int(item)
-    wanted = url.resource if (url := _web_url(str(item))) else str(item).casefold()
+    wanted = url.page if (url := _web_url(str(item))) else str(item).casefold()
     for index, (name, digest) in enumerate(record.items):
         if wanted == name.casefold() or (url and (document := _find(digest, context)) and document.url == wanted):
             return index

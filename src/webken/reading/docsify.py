@@ -1,0 +1,158 @@
+"""Docsify sites: an empty shell that draws Markdown files under `#/` routes. We read the files."""
+
+import re
+from collections import Counter
+
+from msgspec import Struct, structs
+
+from webken.context import Context
+from webken.extract.decoding import decode
+from webken.extract.sniffing import Format, sniff
+from webken.extract.text import convert_markdown
+from webken.model.document import Anchor, Document, Method, Reading
+from webken.model.errors import Error
+from webken.passages.inline import plain
+from webken.passages.layout import line_start, scan
+from webken.policy.urls import Url, try_url
+from webken.reading.downloads import Download, Downloads
+from webken.reading.options import ReadOptions
+from webken.workers.off_loop import run_off_loop
+
+_LONGEST_SHELL = 200_000
+_CONFIG = re.compile(r"\$docsify\s*=\s*\{")
+_COMMENTS = re.compile(r"^[ \t]*//.*", re.MULTILINE)
+_SETTING = re.compile(
+    r"""\b(basePath|homepage|ext|loadSidebar|loadNavbar|relativePath|routerMode)["']?\s*:\s*(?:["'`]([^"'`\n]*)|(\w+))"""
+)
+_ALIASES = re.compile(r"""\balias["']?\s*:\s*\{([^{}]*)""")
+_ALIAS_KEY = re.compile(r"""["']([^"'\n]{1,200})["']\s*:""")
+_STATED_ID = re.compile(r"\s:id=(\S+)")
+_NOT_IN_SLUG = re.compile(r"""<[^<>]*>|[\u2000-\u206f\u2e00-\u2e7f\\'!"#$%&()*+,./:;<=>?@\[\]^`{|}~]""")
+_HTML_ANCHOR = re.compile(r"""<a\s+(?:id|name)=["']?([^"'\s>]+)[^>]{0,200}>(?:</a>\s*\n)?""")
+
+
+class Docsify(Struct):
+    """A site's settings, as far as they say where its files are."""
+
+    shell: str
+    base: str
+    homepage: str
+    extension: str
+    menus: list[str]
+    """The files of its sidebar and navigation bar."""
+    relative_links: bool
+    aliases: list[list[str]]
+    """The words of each pattern that sends routes to other files. A site's own patterns are never run."""
+
+    def page_at(self, route: str) -> str:
+        path = route.lstrip("!/").partition("?")[0].partition("#")[0].removesuffix(self.extension)
+        return f"{self.shell}#/{re.sub(r'(?:^|(?<=/))README$', '', path)}"
+
+    def source_of(self, page: str) -> Url | None:
+        """None when only the browser can tell."""
+        path = page.partition("#/")[2]
+        if any(all(word in path for word in words) for words in self.aliases):
+            return None
+        if not path:
+            return try_url(self.homepage, self.base)
+        name = f"{path}README" if path.endswith("/") else path
+        return try_url(f"./{name}" if name.endswith(".html") else f"./{name}{self.extension}", self.base)
+
+    def linked_page(self, target: str, page: str) -> str | None:
+        """The page that a link in this page's Markdown leads to, if it is one of the site's."""
+        target = target.removeprefix(f"{self.shell}#").removeprefix("#/")
+        if not target or target.startswith(("#", "?", "//")) or ":" in target.partition("?")[0]:
+            return None
+        start = page.partition("#/")[2] if self.relative_links or target.startswith("../") else ""
+        url = try_url(target, f"http://routes.invalid/{start}")
+        if not url or re.search(r"\.[a-z]{1,5}$", url.path.removesuffix(self.extension)):
+            return None
+        return self.page_at(url.path)
+
+
+def docsify_of(shell: Download) -> Docsify | None:
+    """None for any other page, and for settings that a script works out as it runs."""
+    text = shell.body[:_LONGEST_SHELL].decode(errors="replace")
+    if not (start := _CONFIG.search(text)):
+        return None
+    config = _COMMENTS.sub("", text[start.end() :].partition("</script>")[0])
+    settings: dict[str, str] = {}
+    for name, quoted, bare in _SETTING.findall(config):
+        if bare not in ("", "true", "false") and name in ("basePath", "homepage", "ext"):
+            return None
+        settings.setdefault(name, quoted or bare)
+    base = try_url(f"{(settings.get('basePath') or '.').rstrip('/')}/", shell.url)
+    if not base or settings.get("routerMode", "hash") != "hash":
+        return None
+    extension = settings.get("ext", ".md")
+    menus = []
+    for name, usual in (("loadSidebar", "_sidebar"), ("loadNavbar", "_navbar")):
+        if (menu := settings.get(name, "false")) != "false":
+            menus.append(usual + extension if menu == "true" else menu.lstrip("/"))
+    keys = _ALIAS_KEY.findall(aliases[1]) if (aliases := _ALIASES.search(config)) else []
+    return Docsify(
+        shell=shell.url,
+        base=base.href,
+        homepage=settings.get("homepage", f"README{extension}").lstrip("/"),
+        extension=extension,
+        menus=menus,
+        relative_links=settings.get("relativePath") == "true",
+        aliases=[re.findall(r"[\w-]{2,}", key) for key in keys],
+    )
+
+
+async def read_docsify(context: Context, shell: Download, route: str, options: ReadOptions) -> Reading | None:
+    """None when the file is not to be had, which leaves the page to the browser."""
+    site = docsify_of(shell)
+    if not site or not (source := site.source_of(page := site.page_at(route))):
+        return None
+    # The shell chose this address, so it gets no prompt.
+    downloads = Downloads(context, source, ask=False)
+    try:
+        download = await downloads.get(fresh=options.fresh)
+    except Error:
+        return None
+    if download.private_address and not shell.private_address:
+        return None
+    if not (document := await document_of(download, page)):
+        return None
+    await downloads.keep(download)
+    return Reading(
+        document=document,
+        url=page,
+        method=Method.MARKDOWN_TWIN,
+        twin=source.shown,
+        private=shell.private or download.private,
+        age=download.age,
+        status=download.status,
+        content_type=download.headers.get("content-type"),
+        size=len(download.body),
+    )
+
+
+async def document_of(source: Download, page: str) -> Document | None:
+    """None when the answer is no Markdown: many hosts answer every path with the shell."""
+    content_type = source.headers.get("content-type")
+    if source.status != 200 or re.match(rb"\s*<(?:!doctype|html)", source.body[:200], re.IGNORECASE):
+        return None
+    if sniff(source.body[:2048], content_type, source.url) not in (Format.MARKDOWN, Format.TEXT, Format.HTML):
+        return None
+    document = await run_off_loop(len(source.body), _convert, source.body, content_type, page)
+    return None if document.obstacle or not document.markdown.strip() else document
+
+
+def _convert(body: bytes, content_type: str | None, page: str) -> Document:
+    """With the anchors that Docsify gives, so that a citation opens at its place."""
+    document = convert_markdown(decode(body, content_type), url=page)
+    markdown, uses = document.markdown, Counter[str]()
+    anchors = [Anchor(found[1], line_start(markdown, found.end())) for found in _HTML_ANCHOR.finditer(markdown)]
+    for start, _, title in scan(markdown).headings:
+        name = _slug(stated[1] if (stated := _STATED_ID.search(title)) else plain(title))
+        anchors.append(Anchor(f"{name}-{uses[name]}" if uses[name] else name, start))
+        uses[name] += 1
+    return structs.replace(document, anchors=sorted(anchors, key=lambda anchor: anchor.start))
+
+
+def _slug(title: str) -> str:
+    words = _NOT_IN_SLUG.sub("", title.replace("{docsify-ignore}", "").replace("{docsify-ignore-all}", "")).strip()
+    return re.sub(r"^(?=\d)", "_", re.sub(r"[\s-]+", "-", words.lower()))
