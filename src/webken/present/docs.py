@@ -1,7 +1,5 @@
 """web_docs' reply: which source and version answered, and with what."""
 
-from typing import TYPE_CHECKING
-
 from webken.facts.docs import DocsData, LookedUp, Miss
 from webken.libraries.entries import Library
 from webken.libraries.versions import covers
@@ -10,11 +8,8 @@ from webken.model.result import QUERY_CHARS, Budget, Part, Reply
 from webken.model.text import Call, Quote, shorten
 from webken.present.allocator import most_that_fit
 from webken.present.audience import Audience
+from webken.present.docs_site import show_site
 from webken.present.excerpts import fits_whole, show_excerpt
-from webken.present.receipts import describe_age
-
-if TYPE_CHECKING:
-    from webken.libraries.site.lookup import SiteAnswer
 
 _LISTED = 10
 _OTHERS_NAMED = 3
@@ -28,7 +23,7 @@ def present(found: LookedUp, audience: Audience) -> Reply[DocsData]:
     notes, closing = _notes(found), audience.id_line(found.data.id)
     room = audience.budget(QUERY_CHARS if found.has_query else None).less(*notes, closing)
     if found.site:
-        parts = _from_site(found.site, found.data, room, audience)
+        parts = show_site(found.site, found.data, room, audience)
     elif found.data.library_id:
         parts = _from_context7(found, room, audience)
     else:
@@ -94,43 +89,3 @@ def _row(library: Library) -> str:
         facts.append(f"versions {shorten(' '.join(library.versions), 100)}")
     about = shorten(": ".join(filter(None, (library.name, library.description))), 160)
     return f"- {library.id} {about} ({', '.join(facts)})" if facts else f"- {library.id} {about}"
-
-
-def _from_site(answer: "SiteAnswer", data: DocsData, room: Budget, audience: Audience) -> list[Part]:
-    status = _status(answer)
-    if not answer.query:
-        hint = f"Ask it: {audience.spell(Call('web_docs', {'library': answer.root, 'query': '...'}))}"
-        lines = [f"- {page.url.removeprefix(answer.root) or './'} {page.title}".rstrip() for page in answer.pages]
-
-        def listing(count: int) -> list[Part]:
-            return [status, "Its main pages:", Quote(answer.root, "\n".join(lines[:count])), hint]
-
-        return most_that_fit(room, len(lines), listing, least=1)
-    if not answer.hits:
-        return [status, "No indexed passage matches the query. Try other words."]
-    return [status, *show_site_passages(answer, data, room.less(status))]
-
-
-def show_site_passages(answer: "SiteAnswer", data: DocsData, room: Budget) -> list[Part]:
-    """Also puts the passages into `data`."""
-    # Imported here, so that asking Context7 never pays for ranking.
-    from webken.passages.ranking import Ranking
-    from webken.present.passages import as_markdown, show_passages
-
-    hint = "Best first. To read a section whole, give its URL to web_fetch."
-    parts, passages = show_passages(Ranking(answer.hits, answer.missing), answer.root, room, hint, places="anchor")
-    data.markdown = as_markdown(passages)
-    if data.site:
-        data.site.passages = passages
-    return parts
-
-
-def _status(answer: "SiteAnswer") -> str:
-    age = describe_age(answer.age or None)
-    if answer.complete:
-        status = f"Site index: all {answer.indexed} pages{age}."
-    else:
-        status = f"Site index: {answer.indexed} of {answer.known} known pages so far{age}; later calls carry on."
-    if answer.trouble:
-        status += f" Some pages were not read or checked: {answer.trouble}."
-    return status

@@ -16,7 +16,8 @@ from webken.model.document import Document
 from webken.model.errors import Error
 from webken.model.result import QUERY_CHARS
 from webken.model.text import Call, printable, shorten
-from webken.present.docs import list_libraries, show_site_passages
+from webken.present.docs import list_libraries
+from webken.present.docs_site import show_site_passages
 from webken.tools.declaration import as_call
 from webken.tools.docs import DocsArgs
 from webken.tools.memory import Item, remember
