@@ -51,7 +51,7 @@ async def recall(manual: Path) -> None:
         for number in range(10_000):
             start, url = choose.randrange(len(lines) - 40), f"https://docs.test/{number}"
             document = Document(markdown=f"# Page {number}\n\n" + "\n\n".join(lines[start : start + 40]), url=url)
-            remember(context, [Item(url, document, False)], again=Call("web_fetch", {"url": url}))
+            await remember(context, [Item(url, document, False)], again=Call("web_fetch", {"url": url}))
         memory = context.shared(Memory)
         await memory.index_soon(*memory.searchable(context))
         times = [await harness.milliseconds(partial(web.recall, query=query)) for query in QUERIES * 5]

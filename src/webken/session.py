@@ -1,5 +1,6 @@
 """The Python API, and the one dispatcher behind every face: validate, set the deadline, run, present."""
 
+import asyncio
 import inspect
 import os
 from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
@@ -11,9 +12,11 @@ from webken.context import Context, Resources
 from webken.model.caller import Asker, Caller, Question
 from webken.model.errors import Error
 from webken.model.result import Result
+from webken.model.text import printable
 from webken.net.deadline import Deadline
 from webken.net.network import Network
 from webken.net.permissions import Permissions
+from webken.policy.redact import without_keys
 from webken.present.audience import Audience
 from webken.present.finishing import finish, without_secrets
 from webken.store import paths
@@ -86,15 +89,17 @@ class Session:
         args = tool.validate(plain)
         context = self.context(caller, getattr(args, "timeout", None), getattr(args, "max_chars", None))
         run, present = tool.stages
-        audience, secrets = _audience(context), context.settings.secrets
+        secrets = context.settings.secrets
+        audience = _audience(context)
         try:
             async with context.deadline.enforced():
-                return finish(present(await run(args, context), audience), audience, secrets)
+                facts = await run(args, context)
+                return await asyncio.to_thread(lambda: finish(present(facts, audience), audience, secrets))
         except TimeoutError:
             message = f"{tool.name} did not finish within {context.deadline.seconds:g} seconds."
             raise Error("timeout", message, "Try again, or give a longer `timeout`.") from None
         except Error as error:
-            raise without_secrets(error, audience, secrets) from None
+            raise without_secrets(error, audience, secrets) from (error.__cause__ if error.code == "internal" else None)
 
     def context(
         self, caller: Caller | None = None, timeout: float | None = None, max_chars: int | None = None
@@ -129,7 +134,12 @@ class Session:
 
 
 def _audience(context: Context) -> Audience:
-    return Audience(context.caller, context.max_chars, context.files.write if context.caller.may_use.files else None)
+    def save(content: str | bytes, suffix: str) -> Path:
+        if isinstance(content, str):
+            content = without_keys(printable(content), context.settings.secrets)
+        return context.files.write(content, suffix)
+
+    return Audience(context.caller, context.max_chars, save if context.caller.may_use.files else None)
 
 
 def _one_or_many(one: str, many: str, value: object) -> dict[str, Any]:

@@ -34,7 +34,7 @@ async def test_a_private_page_expires_with_its_session(web, site):
     await web.aclose()
     async with Session(allow=[site.origin]) as later:
         error = await failure(later.recall(result.data.id))
-        assert (error.code, error.call) == ("expired", ("web_fetch", {"url": url}))
+        assert (error.code, error.call) == ("expired", None)
         assert "No passage" in (await later.recall(query="sandbank")).text
 
 

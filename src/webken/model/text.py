@@ -5,16 +5,37 @@ import re
 from collections.abc import Callable
 from html import escape
 from typing import Any, NamedTuple
+from unicodedata import normalize
 
 # C0 and C1 controls but for tab and newline, bidirectional overrides, lone surrogates and Unicode tag characters.
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\U000e0000-\U000e007f]")
-_OUR_TAG = re.compile(r"<(?=[\s\u200b-\u200f\u2060\ufeff/]{0,32}untrusted-content)", re.IGNORECASE)
+_TAG_LETTERS = "untrustedcontent"
+_BRACKETS = "<＜﹤‹〈⟨˂ᐸ❮"
+# All that can stand between a tag's letters without being read as one: marks, invisible characters, Hangul's fillers.
+_FILLER = rf"(?:[^\w{_BRACKETS}]|[_\u115f\u1160\u3164\uffa0])*+"
+_MAYBE_OUR_TAG = re.compile(
+    rf"[{_BRACKETS}](?={_FILLER}[Uu\x80-\U0010ffff])(?=((?:{_FILLER}\w){{{len(_TAG_LETTERS)}}}))"
+)
+_CHUNK = 2**18
 _LONGEST_SOURCE = 300
 
 
 def printable(text: str) -> str:
     """Without the characters that could steer a terminal or hide words from a person."""
-    return _CONTROLS.sub("", text)
+    if len(text) <= _CHUNK:
+        return _CONTROLS.sub("", text)
+    # One long search would keep every other thread waiting.
+    return "".join(_CONTROLS.sub("", text[start : start + _CHUNK]) for start in range(0, len(text), _CHUNK))
+
+
+def _disarmed(bracket: re.Match[str]) -> str:
+    """A reader takes a look-alike of our tag for the tag. Any letter of another script may be a look-alike."""
+    letters = normalize("NFKD", "".join(re.split(_FILLER, bracket[1]))).casefold()
+    latin = [
+        (ours, its) for ours, its in zip(_TAG_LETTERS, filter(str.isalnum, letters), strict=False) if its.isascii()
+    ]
+    is_ours = len(latin) >= len(_TAG_LETTERS) // 4 and all(ours == its for ours, its in latin)
+    return "&lt;" if is_ours else bracket[0]
 
 
 def shorten(text: str, limit: int) -> str:
@@ -35,7 +56,7 @@ class Quote(NamedTuple):
 
     def marked(self) -> str:
         source = escape(shorten(printable(self.source), _LONGEST_SOURCE), quote=False).replace('"', "&quot;")
-        text = _OUR_TAG.sub("&lt;", printable(self.text))
+        text = _MAYBE_OUR_TAG.sub(_disarmed, printable(self.text))
         return f'<untrusted-content source="{source}">\n{text}\n</untrusted-content>'
 
 

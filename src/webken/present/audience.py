@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from webken.model.caller import Caller
 from webken.model.result import Budget
-from webken.model.text import Call, printable
+from webken.model.text import Call
 
 
 class Audience(NamedTuple):
@@ -26,4 +26,4 @@ class Audience(NamedTuple):
 
     def file_for_recall(self, markdown: str) -> Path | None:
         """A toolset that lacks web_recall gets the rest of a long result in a file."""
-        return self.save(printable(markdown), ".md") if self.save and not self.caller.recalls else None
+        return self.save(markdown, ".md") if self.save and not self.caller.recalls else None

@@ -61,7 +61,7 @@ def _text(found: Found, output: Output, budget: Budget, audience: Audience) -> S
     header = _header(found, budget)
     file: Path | None = None
     if output == "file" and audience.save and not (selection.ranking or selection.section):
-        page.file = str(audience.save(printable(document.markdown), ".md"))
+        page.file = str(audience.save(document.markdown, ".md"))
         return Shown([header, f"Saved all {page.total} characters, which are untrusted text: {page.file}"], page)
 
     byline = "" if selection.is_continued or selection.section else _byline(document)
@@ -71,7 +71,7 @@ def _text(found: Found, output: Output, budget: Budget, audience: Audience) -> S
     if audience.save and (output == "file" or (is_long and output == "auto")):
         # The windows reach all of it too, so a full disk need not fail the call.
         with suppress(Error):
-            file = audience.save(printable(document.markdown), ".md")
+            file = audience.save(document.markdown, ".md")
     parts, excerpt = show_excerpt(selection, room, audience.spell, file)
     page.excerpt, page.passages, page.file = excerpt.text, excerpt.passages, str(file) if file else None
     page.start, page.end, page.next_offset = excerpt.start, excerpt.end, excerpt.next_offset
@@ -83,8 +83,8 @@ def _text(found: Found, output: Output, budget: Budget, audience: Audience) -> S
 def _page(found: Found) -> FetchedPage:
     reading, document = found.reading, found.reading.document
     return FetchedPage(
-        requested=redact_url(found.target),
-        url=redact_url(reading.url),
+        requested=found.target,
+        url=found.selection.source,
         markdown=document.markdown,
         title=document.title,
         author=document.author,
@@ -103,7 +103,9 @@ def _page(found: Found) -> FetchedPage:
 
 def _header(found: Found, budget: Budget) -> str:
     reading = found.reading
-    header = f"Read {shorten(redact_url(reading.url), 200)} ({describe_method(reading)}{describe_age(reading.age)})"
+    # The command line logs this line. A token that a redirect added is neither cited nor shown.
+    url = redact_url(reading.url, by_name_only=reading.url == found.selection.source)
+    header = f"Read {shorten(url, 200)} ({describe_method(reading)}{describe_age(reading.age)})"
     receipt = describe_reading(reading).rstrip(".")
     if not receipt or found.selection.is_continued or budget.chars < _LEAST_ROOM_FOR_RECEIPT:
         return header

@@ -1,6 +1,6 @@
 """The last steps of every call: no key in the text, and no text over the budget."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import Any
 
 import msgspec
@@ -8,18 +8,17 @@ import msgspec
 from webken.model.errors import Error
 from webken.model.result import Budget, Part, Reply, Result, render
 from webken.model.text import Quote
+from webken.policy.redact import without_keys
 from webken.present.allocator import most_that_fit
 from webken.present.audience import Audience
 
-_SHORTEST_SECRET = 8
 
-
-def finish(reply: Reply[Any], audience: Audience, secrets: Iterable[str]) -> Result[Any]:
+def finish(reply: Reply[Any], audience: Audience, secrets: Sequence[str]) -> Result[Any]:
     parts, data = reply.parts, reply.data
-    if secrets := _maskable(secrets):
+    if secrets:
         parts = [_masked_part(part, secrets) for part in parts]
         encoded = msgspec.json.encode(data).decode()
-        if (masked := _masked(encoded, secrets)) != encoded:
+        if (masked := without_keys(encoded, secrets)) != encoded:
             data = msgspec.json.decode(masked, type=type(data))
     text = render(parts)
     if not audience.budget().holds(text):
@@ -27,9 +26,8 @@ def finish(reply: Reply[Any], audience: Audience, secrets: Iterable[str]) -> Res
     return Result(text, data, reply.images, reply.failed, parts)
 
 
-def without_secrets(error: Error, audience: Audience, secrets: Iterable[str]) -> Error:
-    secrets = _maskable(secrets)
-    error.message, error.remedy = _masked(error.message, secrets), _masked(error.remedy, secrets)
+def without_secrets(error: Error, audience: Audience, secrets: Sequence[str]) -> Error:
+    error.message, error.remedy = without_keys(error.message, secrets), without_keys(error.remedy, secrets)
     if error.quote:
         room = audience.budget().less(error.advice(audience.spell))
         start = _start(_masked_part(error.quote, secrets), room)
@@ -38,19 +36,12 @@ def without_secrets(error: Error, audience: Audience, secrets: Iterable[str]) ->
     return error
 
 
-def _maskable(secrets: Iterable[str]) -> list[str]:
-    """A short value, such as a placeholder, would mask ordinary words."""
-    return [secret for secret in secrets if len(secret) >= _SHORTEST_SECRET]
-
-
-def _masked(text: str, secrets: list[str]) -> str:
-    for secret in secrets:
-        text = text.replace(secret, "REDACTED")
-    return text
-
-
-def _masked_part(part: Part, secrets: list[str]) -> Part:
-    return Quote(*(_masked(each, secrets) for each in part)) if isinstance(part, Quote) else _masked(part, secrets)
+def _masked_part(part: Part, secrets: Sequence[str]) -> Part:
+    return (
+        Quote(*(without_keys(each, secrets) for each in part))
+        if isinstance(part, Quote)
+        else without_keys(part, secrets)
+    )
 
 
 def _spilled(parts: list[Part], whole: str, audience: Audience) -> str:

@@ -33,4 +33,6 @@ def present(recalled: Recalled, audience: Audience) -> Reply[RecallData]:
 
 
 def listing(items: list[str]) -> Quote:
-    return Quote(_SOURCE, "\n".join(f"{index}: {shorten(name, 200)}" for index, name in enumerate(items)))
+    return Quote(
+        _SOURCE, "\n".join(f"{index}: {shorten(name, 200) or '(not kept)'}" for index, name in enumerate(items))
+    )

@@ -3,13 +3,14 @@
 import sqlite3
 import time
 import zlib
-from hashlib import blake2b, shake_256
+from hashlib import blake2b
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from msgspec import Struct
 
 from webken.model.document import Document
+from webken.model.text import printable
 from webken.store.database import Database, used_bytes
 from webken.store.folders import make_room
 from webken.store.packing import pack, unpack
@@ -17,7 +18,7 @@ from webken.store.pieces import PIECES_SCHEMA, Row, add_pieces, remove_pieces
 
 # Bodies have a table of their own, since touching a row rewrites all of it.
 _SCHEMA = f"""
-CREATE TABLE IF NOT EXISTS results (key BLOB UNIQUE NOT NULL, sealed BLOB NOT NULL);
+CREATE TABLE IF NOT EXISTS results (id TEXT UNIQUE NOT NULL, record BLOB NOT NULL);
 CREATE TABLE IF NOT EXISTS documents (
     id INTEGER PRIMARY KEY AUTOINCREMENT, digest BLOB UNIQUE NOT NULL, subject TEXT NOT NULL, source TEXT NOT NULL,
     used REAL NOT NULL, state TEXT NOT NULL
@@ -29,14 +30,17 @@ CREATE TABLE IF NOT EXISTS bodies (id INTEGER PRIMARY KEY, body BLOB NOT NULL);
 {PIECES_SCHEMA}
 """
 _BYTES_PER_RESULT = 5_000
-_BATCH_BYTES = 100_000
+_BATCH_BYTES = 50_000
+FAILED, WITHHELD = b"", b"private"
+"""In place of a digest: the item has no Document, or only its own session has it."""
 
 
 class Record(Struct, array_like=True):
     """One result: the call that made it, and the name and Document digest of each of its items."""
 
     tool: str
-    arguments: dict[str, Any]
+    arguments: dict[str, Any] | None
+    """None on disk when an item is private."""
     items: list[tuple[str, bytes]]
 
 
@@ -61,21 +65,24 @@ class History:
 
     def add_record(self, result_id: str, record: Record) -> bool:
         """False when the database cannot be written."""
-        sealed = _seal(result_id, pack(record))
+        packed = pack(record)
 
         def insert(connection: sqlite3.Connection) -> bool:
-            row = connection.execute("REPLACE INTO results VALUES (?, ?)", (_key(result_id), sealed)).lastrowid or 0
+            row = connection.execute("REPLACE INTO results VALUES (?, ?)", (result_id, packed)).lastrowid or 0
             connection.execute("DELETE FROM results WHERE rowid <= ?", [row - self._max_bytes // _BYTES_PER_RESULT])
             return True
 
         return bool(self.database.write(insert))
 
     def record(self, result_id: str) -> Record | None:
-        rows = self.database.read("SELECT CAST(sealed AS BLOB) FROM results WHERE key = ?", [_key(result_id)])
-        return unpack(_seal(result_id, rows[0][0]), Record) if rows else None
+        rows = self.database.read("SELECT CAST(record AS BLOB) FROM results WHERE id = ?", [printable(result_id)])
+        return unpack(rows[0][0], Record) if rows else None
 
-    def add_document(self, digest: bytes, document: Document, subject: str, source: str, *, searchable: bool) -> None:
-        """A search finds only the latest Document of each `subject`; earlier ones stay for their results."""
+    def add_document(self, digest: bytes, document: Document, subject: str, source: str, *, searchable: bool) -> bool:
+        """A search finds only the latest Document of each `subject`; earlier ones stay for their results.
+
+        False when the database cannot be written.
+        """
         state = "waiting" if searchable else "kept"
 
         def store(connection: sqlite3.Connection) -> bool:
@@ -98,8 +105,10 @@ class History:
                 self._evict(connection)
             return True
 
-        if self.database.write(store) and self.database.path:
+        is_new = self.database.write(store)
+        if is_new and self.database.path:
             make_room(self.database.path, self._max_bytes)
+        return is_new is not None
 
     def document(self, digest: bytes) -> Document | None:
         return self._latest("digest = ?", digest)
@@ -147,13 +156,3 @@ class History:
             connection.execute("DELETE FROM bodies WHERE id = ?", oldest)
             # The index frees a deleted piece's room only when it merges its segments.
             connection.execute("INSERT INTO terms (terms, rank) VALUES ('merge', -16)")
-
-
-def _key(result_id: str) -> bytes:
-    return blake2b(result_id.encode(errors="replace"), digest_size=16).digest()
-
-
-def _seal(result_id: str, data: bytes) -> bytes:
-    """Its own inverse. A call may hold a private or signed URL, so only whoever has the id can read its record."""
-    pad = shake_256(result_id.encode(errors="replace")).digest(len(data))
-    return (int.from_bytes(data) ^ int.from_bytes(pad)).to_bytes(len(data))

@@ -27,6 +27,8 @@ async def each_in_time(
         except Error as error:
             if error.code != "timeout":
                 outcomes[target] = error
+        except Exception as fault:
+            outcomes[target] = _faulted(target, fault)
 
     working = asyncio.gather(*map(one, targets))
     late: asyncio.Future[Any] = asyncio.ensure_future(context.deadline.nearly_up(spare))
@@ -39,6 +41,14 @@ async def each_in_time(
         else:
             await working
     return [outcomes[target] if target in outcomes else _too_slow(target, context) for target in targets]
+
+
+def _faulted(target: str, fault: Exception) -> Error:
+    # The exception's own text may hold a page's words or a secret.
+    message = f"{shorten(redact_url(target), 300)} was not read: webken failed on it with {type(fault).__name__}."
+    error = Error("internal", message, "This is a fault in webken. Try `raw`, another `via`, or another source.")
+    error.__cause__ = fault
+    return error
 
 
 def _too_slow(target: str, context: Context) -> Error:

@@ -6,17 +6,22 @@ from base64 import b32encode
 from pathlib import Path
 from typing import NamedTuple
 
+from msgspec import structs
+
 from webken.context import Context
 from webken.model.document import Document, Reading
 from webken.model.text import Call, printable
-from webken.policy.redact import redact_url
+from webken.policy.redact import address_to_cite
 from webken.store.folders import database_path
-from webken.store.history import History, Record, Waiting, digest_of
+from webken.store.history import FAILED, WITHHELD, History, Record, Waiting, digest_of
 from webken.store.packing import unpack
 from webken.store.pieces import Row, rows_of
+from webken.tools.masking import with_keys_masked
+from webken.workers.off_loop import run_off_loop
 
 _ID_LENGTH = 12
-FOLDER = "recall-1"
+FOLDER = "recall-2"
+_PACKING_RATIO = 4
 _MEMORY_BYTES = 128 * 2**20
 # Long enough for a one-line call to end first: it leaves its indexing to whoever searches.
 _INDEX_DELAY = 0.05
@@ -32,7 +37,13 @@ class Item(NamedTuple):
 
     @classmethod
     def of(cls, url: str, reading: Reading | None) -> "Item":
-        return cls(redact_url(url), reading.document, reading.private) if reading else cls(redact_url(url), None, False)
+        if not reading:
+            # Nothing tells whether the address of one that failed is fit for the disk.
+            return cls(url, None, private=True)
+        document = reading.document
+        if (cited := address_to_cite(url, reading.url)) != reading.url:
+            document = structs.replace(document, url=cited)
+        return cls(url, document, reading.private)
 
 
 class Memory:
@@ -66,40 +77,45 @@ class Memory:
             self._indexing.cancel()
             await asyncio.wait([self._indexing])
         for history in (self.in_session, *self._on_disk.values()):
-            history.database.close()
+            await asyncio.to_thread(history.database.close)
 
     async def _index(self, delay: float) -> None:
         await asyncio.sleep(delay)
         while self._unindexed:
             history = self._unindexed.pop()
-            while (batch := history.waiting()) and history.mark_indexed(await asyncio.to_thread(_rows, batch)):
-                pass
+            while batch := await asyncio.to_thread(history.waiting):
+                rows = await run_off_loop(_PACKING_RATIO * sum(len(each.body) for each in batch), _rows, batch)
+                if not await asyncio.to_thread(history.mark_indexed, rows):
+                    break
 
 
-def remember(context: Context, items: list[Item], *, again: Call) -> str:
+async def remember(context: Context, items: list[Item], *, again: Call) -> str:
     """Store a result and return its id. `again` is the call that makes it anew once it has expired."""
+    items = [item._replace(document=item.document and await with_keys_masked(item.document, context)) for item in items]
     memory = context.shared(Memory)
-    disk, is_own = memory.on_disk(context), context.caller.may_use.history
-    form = [again.arguments.get(name) for name in ("raw", "pages", "library")]
-    stored = []
-    for name, document, private in items:
-        name = printable(name)
-        if document is None:
-            stored.append((name, b""))
-            continue
-        source, subject = printable(redact_url(document.url or name)), f"{again.tool} {form} {name}"
-        digest = digest_of(document, f"{source} {subject}")
-        if not private:
-            disk.add_document(digest, document, subject, source, searchable=is_own)
-        if private or not is_own:
-            memory.in_session.add_document(digest, document, subject, source, searchable=True)
-        stored.append((name, digest))
     result_id = b32encode(os.urandom(10)).decode().lower()[:_ID_LENGTH]
-    record = Record(again.tool, again.arguments, stored)
-    if not disk.add_record(result_id, record):
-        memory.in_session.add_record(result_id, record)
+    disk, is_own = memory.on_disk(context), context.caller.may_use.history
+    await asyncio.to_thread(_store, result_id, items, again, disk, memory.in_session, is_own)
     memory.index_soon(*memory.searchable(context))
     return result_id
+
+
+def _store(result_id: str, items: list[Item], again: Call, disk: History, session: History, is_own: bool) -> None:
+    form = [again.arguments.get(name) for name in ("raw", "pages", "library")]
+    whole, public = Record(again.tool, again.arguments, []), Record(again.tool, None, [])
+    for name, document, private in items:
+        name, digest = printable(name), FAILED
+        if document:
+            source, subject = printable(document.url or name), f"{again.tool} {form} {name}"
+            digest = digest_of(document, f"{source} {subject}")
+            is_on_disk = not private and disk.add_document(digest, document, subject, source, searchable=is_own)
+            if not (is_on_disk and is_own):
+                session.add_document(digest, document, subject, source, searchable=True)
+        whole.items.append((name, digest))
+        public.items.append(("", WITHHELD if document else FAILED) if private else (name, digest))
+    is_public = not any(item.private for item in items)
+    if not (disk.add_record(result_id, whole if is_public else public) and is_public):
+        session.add_record(result_id, whole)
 
 
 def _rows(batch: list[Waiting]) -> dict[int, list[Row]]:

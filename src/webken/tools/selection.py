@@ -1,17 +1,24 @@
 """Finding the part of a Document that `section`, `offset` and `query` ask for."""
 
+import asyncio
+
 from webken.context import Context
 from webken.facts.selection import Selection
 from webken.model.document import Document
 from webken.model.errors import Error
 from webken.model.text import Call
-from webken.passages.outline import outline_of
+from webken.passages.outline import Section, outline_of
 from webken.passages.sections import find_section
 from webken.present.excerpts import no_such_section
+from webken.tools.masking import with_keys_masked
 
 
-def has_section(document: Document, name: str) -> bool:
-    return find_section(outline_of(document), name) is not None
+async def has_section(document: Document, name: str) -> bool:
+    return await _section(document, name) is not None
+
+
+async def _section(document: Document, name: str) -> Section | None:
+    return await asyncio.to_thread(lambda: find_section(outline_of(document), name))
 
 
 async def select(
@@ -25,10 +32,11 @@ async def select(
     offset: int | None = None,
 ) -> Selection:
     """`section` and `offset` narrow a `query`."""
+    document = await with_keys_masked(document, context)
     start, stop = 0, len(document.markdown)
     if section:
-        if not (found := find_section(outline_of(document), section)):
-            raise no_such_section(document, section, source, again)
+        if not (found := await _section(document, section)):
+            raise await asyncio.to_thread(no_such_section, document, section, source, again)
         start, stop = found.start, found.end
     if offset and offset >= stop:
         message = f"Offset {offset} is past the end of the {'section' if section else 'document'}, at {stop}."

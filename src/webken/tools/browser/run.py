@@ -11,7 +11,7 @@ from webken.facts.browser import Browsed
 from webken.model.document import Document
 from webken.model.errors import Error
 from webken.model.text import Call, Quote, printable
-from webken.policy.redact import redact_url
+from webken.policy.redact import redact_url, without_keys
 from webken.tools.browser import BrowserArgs
 
 
@@ -20,12 +20,14 @@ async def run(args: BrowserArgs, context: Context) -> Browsed:
     runs = await run_steps(browser, context, args.steps)
     for each in runs:
         _mask(each, browser.secrets)
+        each.text = without_keys(each.text, context.settings.secrets)
     # Half the budget is allowed for headings and notes.
     room = context.caller.budget(args.max_chars).share(2)
     may_be_cut = not room.holds("\n".join(text for each in runs for text in (each.text, *each.news)))
-    kept = {
-        index: _keep(each, context) for index, each in enumerate(runs) if may_be_cut and each.text and not each.resume
-    }
+    kept = {}
+    for index, each in enumerate(runs):
+        if may_be_cut and each.text and not each.resume:
+            kept[index] = await _keep(each, context)
     return Browsed(runs, len(args.steps), args.profile, browser.status(), kept)
 
 
@@ -54,11 +56,11 @@ def _mask(run: Run, secrets: Secrets) -> None:
             error.quote = Quote(source, secrets.mask(error.quote.text, is_page=is_page))
 
 
-def _keep(run: Run, context: Context) -> str:
+async def _keep(run: Run, context: Context) -> str:
     """Running the step again would not give this text again."""
     # Imported here: most sessions never need the store.
     from webken.tools.memory import Item, remember
 
     document = Document(markdown=printable(run.text), kind="text", url=run.url and redact_url(run.url))
     again = Call("web_browser", {"steps": [{"action": "get_accessibility_snapshot"}]})
-    return remember(context, [Item(run.step.action, document, private=True)], again=again)
+    return await remember(context, [Item(run.step.action, document, private=True)], again=again)

@@ -51,7 +51,7 @@ async def run(args: DocsArgs, context: Context) -> LookedUp:
 async def list_ranked(args: DocsArgs, context: Context) -> LookedUp:
     """For a toolset whose library search takes a `query` that only ranks the matches."""
     libraries = await context7.find_libraries(context, args.library, args.query)
-    return _Lookup(context, args, args.library, None, None).listing(libraries)
+    return await _Lookup(context, args, args.library, None, None).listing(libraries)
 
 
 @dataclass
@@ -90,7 +90,7 @@ class _Lookup:
         if not (self.query and best):
             if self.query and libraries:
                 self.misses.append(Miss.NO_SUCH_LIBRARY)
-            return self.listing(libraries)
+            return await self.listing(libraries)
         return await self._from_context7(best.id, self.query, best.versions, libraries)
 
     async def by_id(self, library_id: str) -> LookedUp:
@@ -99,7 +99,7 @@ class _Lookup:
             return await self._from_context7(library_id, self.query, [], [])
         libraries = await context7.find_libraries(self.context, bare.lstrip("/"), self.query)
         if not self.query:
-            return self.listing(libraries)
+            return await self.listing(libraries)
         tags = next((each.versions for each in libraries if each.id.lower() == bare.lower()), [self.version or ""])
         return await self._from_context7(library_id, self.query, tags, [])
 
@@ -120,7 +120,7 @@ class _Lookup:
         if answer.hits:
             # Recall keeps the passages that a reply has room for.
             show_site_passages(answer, data, self.context.caller.budget(self.args.max_chars, QUERY_CHARS))
-        return replace(self._found(data, private=answer.private), site=answer)
+        return replace(await self._found(data, private=answer.private), site=answer)
 
     async def _from_context7(self, library_id: str, query: str, tags: list[str], libraries: list[Library]) -> LookedUp:
         if self.version and (tag := nearest_tag(tags, self.version)):
@@ -136,22 +136,26 @@ class _Lookup:
             markdown=docs.markdown,
             snippets=docs.snippets,
         )
-        found = replace(self._found(data), asked_id=library_id)
+        found = replace(await self._found(data), asked_id=library_id)
         if docs.markdown.strip():
             source, again = f"Context7 {docs.library_id}", Call("web_recall", {"id": data.id})
             found.selection = await select(self.context, Document(markdown=docs.markdown), source, again)
         return found
 
-    def listing(self, libraries: list[Library]) -> LookedUp:
-        return self._found(DocsData(id="", via="context7", libraries=libraries, markdown=list_libraries(libraries)))
+    async def listing(self, libraries: list[Library]) -> LookedUp:
+        return await self._found(
+            DocsData(id="", via="context7", libraries=libraries, markdown=list_libraries(libraries))
+        )
 
-    def _found(self, data: DocsData, *, private: bool = False) -> LookedUp:
+    async def _found(self, data: DocsData, *, private: bool = False) -> LookedUp:
         data.package = self.package
         if data.markdown:
             name = self.query or self.args.library
             # Under the site's URL, so that recall obeys a later revocation.
             document = Document(markdown=data.markdown, title=name, url=data.site.root if data.site else None)
-            data.id = remember(self.context, [Item(name, document, private)], again=as_call("web_docs", self.args))
+            data.id = await remember(
+                self.context, [Item(name, document, private)], again=as_call("web_docs", self.args)
+            )
         return LookedUp(data, self.name, bool(self.query), self.version, self.misses)
 
 

@@ -7,7 +7,7 @@ from webken.facts.fetch import Failed, Fetched, Found
 from webken.model.document import Method, Reading
 from webken.model.errors import Error
 from webken.model.result import QUERY_CHARS
-from webken.policy.redact import redact_url
+from webken.policy.redact import address_to_cite
 from webken.reading.options import ReadOptions
 from webken.reading.reader import locate, read
 from webken.tools.batches import each_in_time
@@ -35,7 +35,7 @@ async def run(args: FetchArgs, context: Context) -> Fetched:
         readings[target] = reading
         again = as_call("web_fetch", args, "raw", "pages", "via", "abs_links", "max_chars", "output")
         again = again._replace(arguments={"url": target, **again.arguments})
-        source = redact_url(reading.url)
+        source = address_to_cite(target, reading.url)
         if reading.body is not None:
             return Found(target, reading, await select(context, reading.document, source, again))
         selection = await select(
@@ -50,7 +50,7 @@ async def run(args: FetchArgs, context: Context) -> Fetched:
     items = [Item.of(target, readings.get(target)) for target in targets]
     again = as_call("web_fetch", args, "url", "urls", "raw", "pages", "via")
     return Fetched(
-        id=remember(context, items, again=again) if readings else "",
+        id=await remember(context, items, again=again) if readings else "",
         outcomes=[
             Failed(target, each) if isinstance(each, Error) else each
             for target, each in zip(targets, outcomes, strict=True)
@@ -67,12 +67,12 @@ async def _read(context: Context, target: str, args: FetchArgs) -> tuple[Reading
     reading = await read(context, target, options)
     if not section:
         return reading, None
-    is_lost = not has_section(reading.document, section)
+    is_lost = not await has_section(reading.document, section)
     is_markdown = reading.document.kind == "markdown" and reading.method in (Method.DIRECT, Method.MARKDOWN_TWIN)
     if is_lost and is_markdown and not reading.url.startswith("file:"):
         # A site's Markdown lacks the anchors that its HTML has.
         as_html = await read(context, target, options._replace(html=True))
-        if has_section(as_html.document, section):
+        if await has_section(as_html.document, section):
             reading, is_lost = as_html, False
     # GitHub's pages have anchors, such as #readme, for what its API and clones do not mark.
     is_whole = len(reading.document.markdown) <= context.caller.budget(args.max_chars).chars or reading.method.is_github

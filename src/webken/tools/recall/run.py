@@ -11,10 +11,9 @@ from webken.model.text import Call, printable, shorten
 from webken.passages.document_search import search
 from webken.passages.queries import parse_query
 from webken.passages.ranking import rank
-from webken.policy.redact import redact_url
 from webken.policy.urls import Url, try_url
 from webken.present.recall import listing
-from webken.store.history import History, Record
+from webken.store.history import FAILED, History, Record
 from webken.store.pieces import find_candidates
 from webken.tools.memory import Memory
 from webken.tools.recall import RecallArgs
@@ -25,7 +24,7 @@ async def run(args: RecallArgs, context: Context) -> Recalled:
     if args.id:
         return await _from_result(args.id.strip().lower(), args, context)
     if isinstance(args.item, str) and not args.item.isdecimal():
-        return await _show(_latest(args.item, context), args.item, args, context, RecallData(items=[args.item]))
+        return await _show(await _latest(args.item, context), args.item, args, context, RecallData(items=[args.item]))
     if args.query and args.item is None:
         return await _search_everything(args.query, context)
     raise Error(
@@ -35,22 +34,19 @@ async def run(args: RecallArgs, context: Context) -> Recalled:
 
 async def _from_result(result_id: str, args: RecallArgs, context: Context) -> Recalled:
     memory = context.shared(Memory)
-    record = memory.on_disk(context).record(result_id) or memory.in_session.record(result_id)
+    disk = memory.on_disk(context)
+    record = await asyncio.to_thread(lambda: memory.in_session.record(result_id) or disk.record(result_id))
     if record is None:
         message = f"No result of this project has the id {shorten(result_id, 40)!r}: it is mistyped or has expired."
         raise Error("unknown_id", message, "Make the search or fetch again, or recall with only a `query`.")
     data = RecallData(id=result_id, items=[name for name, _ in record.items])
     if args.item is not None or len(record.items) == 1:
-        name, digest = record.items[0 if args.item is None else _index_of(args.item, record, context)]
-        return await _show(_stored(digest, record, context), name, args, context, data)
+        name, digest = record.items[0 if args.item is None else await _index_of(args.item, record, context)]
+        return await _show(await _stored(digest, record, context), name, args, context, data)
     if not args.query:
         return Recalled(data)
-    documents = [(_stored(digest, record, context), name) for name, digest in record.items if digest]
-    allowed = [
-        (document, redact_url(document.url or name))
-        for document, name in documents
-        if _is_allowed(document.url, context)
-    ]
+    documents = [(await _stored(digest, record, context), name) for name, digest in record.items if digest != FAILED]
+    allowed = [(document, document.url or name) for document, name in documents if _is_allowed(document.url, context)]
     return Recalled(data, ranking=search(args.query, allowed))
 
 
@@ -58,7 +54,7 @@ async def _show(document: Document, name: str, args: RecallArgs, context: Contex
     if url := _web_url(document.url):
         await context.gate.permit(url, "read")
     again = Call("web_recall", {"id": data.id, "item": args.item, "max_chars": args.max_chars})
-    source = redact_url(document.url or name)
+    source = document.url or name
     data.markdown = document.markdown
     return Recalled(data, await select(context, document, source, again, query=args.query, offset=args.offset))
 
@@ -82,31 +78,34 @@ def _histories(context: Context) -> list[History]:
     return [memory.in_session, memory.on_disk(context)]
 
 
-def _find(digest: bytes, context: Context) -> Document | None:
-    return next(filter(None, (history.document(digest) for history in _histories(context))), None)
+async def _find(digest: bytes, context: Context) -> Document | None:
+    documents = (history.document(digest) for history in _histories(context))
+    return await asyncio.to_thread(next, filter(None, documents), None)
 
 
-def _stored(digest: bytes, record: Record, context: Context) -> Document:
-    if document := _find(digest, context):
+async def _stored(digest: bytes, record: Record, context: Context) -> Document:
+    if document := await _find(digest, context):
         return document
-    if not digest:
+    if digest == FAILED:
         raise Error("unknown_item", "That item failed, so nothing of it is stored.", "Choose another.")
     message = "That result has expired: it was private to an earlier session, or made room for newer ones."
+    if record.arguments is None:
+        raise Error("expired", message, "Read it again.")
     raise Error("expired", message, "Read it again:", Call(record.tool, record.arguments))
 
 
-def _latest(item: str, context: Context) -> Document:
+async def _latest(item: str, context: Context) -> Document:
     url = _web_url(item)
     source = url.page if url else printable(item)
     for history in context.shared(Memory).searchable(context):
-        if document := history.latest_from(source):
+        if document := await asyncio.to_thread(history.latest_from, source):
             return document
     call = Call("web_fetch", {"url": item}) if url else None
     remedy = "Read it:" if url else "Give the result's `id`, or a `query` alone."
     raise Error("unknown_item", "Nothing is stored under that `item`.", remedy, call)
 
 
-def _index_of(item: str | int, record: Record, context: Context) -> int:
+async def _index_of(item: str | int, record: Record, context: Context) -> int:
     names = [name for name, _ in record.items]
     if item in names:
         return names.index(str(item))
@@ -114,7 +113,7 @@ def _index_of(item: str | int, record: Record, context: Context) -> int:
         return int(item)
     wanted = url.page if (url := _web_url(str(item))) else str(item).casefold()
     for index, (name, digest) in enumerate(record.items):
-        if wanted == name.casefold() or (url and (document := _find(digest, context)) and document.url == wanted):
+        if wanted == name.casefold() or (url and (document := await _find(digest, context)) and document.url == wanted):
             return index
     raise Error("unknown_item", "That result has no such item.", "Pass one of these as `item`.", quote=listing(names))
 

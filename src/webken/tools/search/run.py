@@ -8,6 +8,7 @@ from webken.facts.search import ReadSource, SearchData, Searched
 from webken.model.document import Document, Reading
 from webken.model.errors import Error
 from webken.model.text import printable
+from webken.policy.redact import address_to_cite
 from webken.present.search import as_markdown
 from webken.searching.fallback import search
 from webken.searching.findings import Search, Source
@@ -36,7 +37,7 @@ async def run(args: SearchArgs, context: Context) -> Searched:
     items = [Item(each.query, Document(markdown=as_markdown(each), title=each.query), False) for each in searches]
     items += [Item.of(page.source.url, reading) for page, reading in read]
     data = SearchData(
-        id=remember(context, items, again=as_call("web_search", args)),
+        id=await remember(context, items, again=as_call("web_search", args)),
         provider=", ".join(dict.fromkeys(each.provider for each in searches if each.provider)),
         sources=sources,
         searches=searches,
@@ -89,7 +90,7 @@ async def _read_all(
     async def one(url: str) -> tuple[ReadSource, Reading]:
         reading, index = await read(context, url), urls.index(url)
         queries = [each.query for each in searches if page_key(url) in (page_key(one.url) for one in each.sources)]
-        final = (reading.document.url or url).partition("#")[0]
+        final = address_to_cite(url, reading.url).partition("#")[0]
         ranking = rank(" ".join(queries), [(reading.document, final)])
         return ReadSource(index + 1, sources[index], final, ranking), reading
 

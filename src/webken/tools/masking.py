@@ -1,0 +1,19 @@
+"""Masking the user's keys in a whole Document, so that no window or passage can show a part of one."""
+
+import asyncio
+
+from msgspec import structs
+
+from webken.context import Context
+from webken.model.document import Document
+from webken.policy.redact import without_keys
+
+
+async def with_keys_masked(document: Document, context: Context) -> Document:
+    keys = context.settings.secrets
+
+    def masked() -> Document:
+        markdown, left_out = without_keys(document.markdown, keys), without_keys(document.left_out, keys)
+        return structs.replace(document, markdown=markdown, left_out=left_out)
+
+    return await asyncio.to_thread(masked) if keys else document
