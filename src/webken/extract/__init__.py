@@ -1,7 +1,7 @@
 """From bytes to a Document. Pure: nothing here reads a file or the network."""
 
 from webken.extract.decoding import decode
-from webken.extract.sniffing import Format, sniff
+from webken.extract.sniffing import Format, data_form, language_of, sniff
 from webken.extract.text import convert_markdown, convert_text
 from webken.model.document import Document
 from webken.model.errors import Error
@@ -17,9 +17,9 @@ def convert(
     pages: str | None = None,
     password: str | None = None,
 ) -> Document:
-    """Convert HTML, Markdown, text, a PDF, or an Office or EPUB file. The bytes decide which it is.
+    """Convert HTML, Markdown, text, data, an archive, a PDF, or an Office or EPUB file. The bytes decide which it is.
 
-    `url` resolves relative links. `raw` keeps a whole page, or gives a PDF's plain text layer.
+    `url` resolves relative links. `raw` keeps a whole page, or gives a PDF's plain text layer or a data file's source.
     """
     if isinstance(data, str):
         # The text is decoded already, so a charset that it or its content type names no longer holds.
@@ -32,7 +32,11 @@ def convert(
         case Format.MARKDOWN:
             return convert_markdown(decode(data, content_type), url=url)
         case Format.TEXT:
-            return convert_text(decode(data, content_type), url=url, content_type=content_type)
+            return _convert_source(decode(data, content_type), url, content_type, raw)
+        case Format.ARCHIVE:
+            from webken.extract.data import convert_archive
+
+            return convert_archive(data, url=url)
         case Format.PDF:
             from webken.extract.pdf import convert_pdf
 
@@ -44,3 +48,13 @@ def convert(
         case other:
             message = f"{url or 'The data'} is {'an image' if other is Format.IMAGE else 'binary'}, with no text."
             raise Error("unsupported", message, "Give HTML, text, a PDF, or a docx, xlsx, pptx or EPUB file.")
+
+
+def _convert_source(text: str, url: str | None, content_type: str | None, raw: bool) -> Document:
+    language = language_of(text, content_type, url)
+    fenced = convert_text(text, language, url=url)
+    if not (form := data_form(text, language)):
+        return fenced
+    from webken.extract.data import convert_data
+
+    return convert_data(fenced, form, raw=raw)

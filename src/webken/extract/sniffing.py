@@ -5,6 +5,7 @@ from enum import Enum
 
 from webken.extract.decoding import decode
 from webken.extract.languages import file_name, language_of_name, language_of_type
+from webken.model.receipts import DataForm
 
 _HEAD = 2048
 _IMAGES = {
@@ -14,6 +15,7 @@ _IMAGES = {
     "image/webp": re.compile(rb"RIFF....WEBP", re.DOTALL),
 }
 _OFFICE_CONTAINERS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_ARCHIVE = re.compile(rb"\x1f\x8b\x08|BZh[1-9]1AY&SY|\xfd7zXZ\0|PK\x05\x06|.{257}ustar(\x0000|  \0)", re.DOTALL)
 _UTF16_MARKS = (b"\xff\xfe", b"\xfe\xff")
 _CONTROL_BYTES = re.compile(rb"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 _PROLOGUE = r"\s*(?:<\?xml[^>]*>\s*)?(?><!--.*?-->\s*)*"
@@ -25,8 +27,13 @@ _FRAGMENT = re.compile(
     re.IGNORECASE | re.DOTALL,
 )
 _ANY_TAG = re.compile(r"<[a-zA-Z!]")
-_XML = re.compile(r"\s*<(\?xml|rss|feed|svg|urlset)[\s>]")
+_XML = re.compile(r"\s*<(\?xml|rss|feed|rdf:RDF|svg|urlset)[\s>]")
 _JSON = re.compile(r'\s*(\{\s*["}]|\[\s*([\[{"\]]|-?\d[\d.]*\s*[,\]]))')
+_FEED = re.compile(
+    r"\s*(?:<\?.*?\?>\s*|<!--.*?-->\s*|<!DOCTYPE[^>]*>\s*)*+<(rss|(\w+:)?feed|rdf:RDF(?=[^>]*/rss/))\s", re.DOTALL
+)
+_SPEC = re.compile(r"""(?:\s*+(?:#.*|---|%YAML.*))*+\s*+["']?(openapi|swagger)["']?: *["']?[23]""")
+_DATA_FORMS: dict[str, DataForm] = {"json": "json", "jsonl": "jsonl", "yaml": "yaml", "csv": "csv", "tsv": "csv"}
 _OPENS_AS_MARKDOWN = re.compile(r"\s*(#{1,2} \S|---\r?\n\w+:|> )")
 _MARKDOWN_MARKS = re.compile(r"^(#{2,6} \S|```|[-*] \[)|\]\(\S+\)", re.MULTILINE)
 
@@ -37,6 +44,7 @@ class Format(Enum):
     TEXT = "text"
     PDF = "PDF"
     OFFICE = "document"
+    ARCHIVE = "archive"
     IMAGE = "image"
     BINARY = "binary file"
 
@@ -51,7 +59,11 @@ def sniff(data: bytes, content_type: str | None = None, url: str | None = None) 
         from webken.extract.office import is_office
 
         is_named_so = file_name(url).endswith((".docx", ".xlsx", ".pptx", ".epub"))
-        return Format.OFFICE if is_named_so or is_office(data) else Format.BINARY
+        if is_named_so or is_office(data):
+            return Format.OFFICE
+        return Format.ARCHIVE if head.startswith(b"PK") else Format.BINARY
+    if _ARCHIVE.match(head):
+        return Format.ARCHIVE
     if is_binary(head) and "utf-16" not in (content_type or "").lower():
         return Format.BINARY
     return _text_format(decode(head, content_type), language_of_type(content_type), url)
@@ -73,6 +85,19 @@ def is_json(text: str) -> bool:
     return bool(_JSON.match(text))
 
 
+def language_of(head: str, content_type: str | None, url: str | None) -> str:
+    """The fence label for what is neither HTML nor Markdown."""
+    seen = "json" if is_json(head[:200]) else "yaml" if _SPEC.match(head[:_HEAD]) else None
+    stated = (language_of_type(content_type), language_of_name(url), seen)
+    return next((each for each in stated if each and each not in ("html", "text")), "text")
+
+
+def data_form(head: str, language: str) -> DataForm | None:
+    if language in ("xml", "text", "php") and _FEED.match(head[:_HEAD]):
+        return "feed"
+    return _DATA_FORMS.get(language)
+
+
 def _is_pdf(head: bytes, content_type: str | None) -> bool:
     # Readers allow junk before the signature, but so does a page that merely mentions it.
     return head.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"%PDF-") or (
@@ -88,7 +113,7 @@ def _text_format(head: str, declared: str | None, url: str | None) -> Format:
         return Format.TEXT
     if _WHOLE_PAGE.match(head):
         return Format.HTML
-    if is_json(head) or (_XML.match(head) and not _FRAGMENT.match(head)):
+    if is_json(head) or _SPEC.match(head) or (_XML.match(head) and not _FRAGMENT.match(head)):
         return Format.TEXT
     if declared == "markdown" or (named == "markdown" and declared != "html") or file_name(url).startswith("llms"):
         return Format.MARKDOWN

@@ -2,8 +2,6 @@
 
 import re
 
-from webken.extract.languages import language_of_name, language_of_type
-from webken.extract.sniffing import is_json
 from webken.model.document import Document
 
 _TITLE = re.compile(r"^(?:# +|title: *)(\S.*)", re.MULTILINE)
@@ -22,15 +20,18 @@ def convert_markdown(text: str, *, url: str | None = None) -> Document:
     return Document(markdown=text, kind="markdown", url=url, title=title, obstacle="not_found" if is_notice else None)
 
 
-def convert_text(text: str, *, url: str | None = None, content_type: str | None = None) -> Document:
-    stated = (language_of_type(content_type), language_of_name(url), "json" if is_json(text[:200]) else None)
-    # Had it been HTML, it would not be here.
-    language = next((each for each in stated if each not in (None, "html", "text")), None)
-    return Document(markdown=fence(_OLD_LINE_END.sub("\n", text), language or "text"), kind="text", url=url)
+def convert_text(text: str, language: str, *, url: str | None = None) -> Document:
+    return Document(markdown=fence(_OLD_LINE_END.sub("\n", text), language), kind="text", url=url)
+
+
+def inside_fence(markdown: str) -> tuple[int, str]:
+    """Where the text that was given to `fence` starts, and that text."""
+    start = markdown.index("\n") + 1
+    return start, markdown[start : markdown.rindex("\n", 0, -1) + 1]
 
 
 def fence(text: str, language: str = "") -> str:
     """In a fence that the text cannot close."""
-    marks = "`" * max([3, *(len(run) + 1 for run in re.findall(r"`{3,}", text))])
+    marks = "`" * max([3, *(len(run) + 1 for run in re.findall("```+", text))])
     ending = "" if text.endswith("\n") else "\n"
     return f"{marks}{language}\n{text}{ending}{marks}\n"

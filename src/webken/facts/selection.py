@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from webken.facts.data import Answer, DataView
 from webken.model.document import Document
 from webken.model.text import Call
 
@@ -24,7 +25,13 @@ class Selection:
     """The call gave an offset."""
     ranking: "Ranking | None" = None
     """Set when the call gave a query."""
+    data: DataView | None = None
+    """What to show of a data file, or of the long tables in any Document."""
 
     @property
     def is_whole(self) -> bool:
-        return not (self.section or self.is_continued or self.ranking)
+        return not (self.section or self.is_continued or self.has_query)
+
+    @property
+    def has_query(self) -> bool:
+        return self.ranking is not None or isinstance(self.data, Answer)

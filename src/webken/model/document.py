@@ -7,7 +7,8 @@ from msgspec import Struct
 
 from webken.model.receipts import Receipt
 
-Kind = Literal["html", "markdown", "text", "pdf", "office", "image", "binary"]
+Kind = Literal["html", "markdown", "text", "pdf", "office", "image", "binary", "openapi", "notebook", "feed", "archive"]
+DataSyntax = Literal["json", "jsonl", "yaml", "csv"]
 Obstacle = Literal["challenge", "login", "not_found", "empty_shell"]
 
 
@@ -59,6 +60,12 @@ class Document(Struct, kw_only=True, omit_defaults=True):
     """The absolute URL that the page declares for its Markdown form."""
     moved_to: str | None = None
     """Set when the page only sends its reader on, with a refresh."""
+    data: DataSyntax | None = None
+    """Set when the Markdown is one fence around a well-formed data file."""
+    short_source: str = ""
+    """The fenced source of a small spec, which is shown to a call that asks for all of it."""
+    members: int = 0
+    """How many archives deep it was found, each by one step of `section`."""
 
 
 class Reading(Struct, kw_only=True, omit_defaults=True):

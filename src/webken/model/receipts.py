@@ -5,6 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 PageState = Literal["text", "blank", "scanned", "picture", "ocr", "damaged"]
+DataForm = Literal["json", "jsonl", "yaml", "csv", "openapi", "notebook", "feed", "archive"]
 
 
 class Count(Struct, frozen=True, array_like=True):
@@ -52,4 +53,22 @@ class SiteReceipt(Struct, kw_only=True, tag=True):
     """Parts that were not asked for."""
 
 
-Receipt = HtmlReceipt | PdfReceipt | OfficeReceipt | SiteReceipt
+class Stop(Struct, frozen=True, array_like=True):
+    """Where parsing stopped."""
+
+    line: int
+    column: int
+    reason: str
+
+
+class DataReceipt(Struct, kw_only=True, tag=True):
+    form: DataForm
+    counts: list[Count] = []
+    left_out: list[Count] = []
+    stop: Stop | None = None
+    """Set when the file is malformed, and so comes as text."""
+    is_raw: bool = False
+    """The source was asked for, however long it is."""
+
+
+Receipt = HtmlReceipt | PdfReceipt | OfficeReceipt | SiteReceipt | DataReceipt

@@ -3,7 +3,10 @@
 import mimetypes
 import re
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
+
+from msgspec import structs
 
 from webken.extract.languages import file_name, media_type
 from webken.facts.fetch import Failed, FetchData, Fetched, FetchedPage, Found, Output
@@ -15,7 +18,8 @@ from webken.model.text import Quote, printable, shorten
 from webken.policy.redact import redact_url
 from webken.present.allocator import Shown, share_out
 from webken.present.audience import Audience
-from webken.present.excerpts import fits_whole, show_excerpt
+from webken.present.data import show_selection
+from webken.present.excerpts import fits_whole
 from webken.present.receipts import describe_age, describe_method, describe_reading
 
 # The smallest limit among model APIs, less the growth of base64.
@@ -56,28 +60,41 @@ def present(fetched: Fetched, audience: Audience) -> Reply[FetchData]:
 
 
 def _text(found: Found, output: Output, budget: Budget, audience: Audience) -> Shown[FetchedPage]:
+    found = _as_source(found, budget)
     selection, document = found.selection, found.reading.document
     page = _page(found)
     header = _header(found, budget)
     file: Path | None = None
-    if output == "file" and audience.save and not (selection.ranking or selection.section):
+    if output == "file" and audience.save and not (selection.has_query or selection.section):
         page.file = str(audience.save(document.markdown, ".md"))
         return Shown([header, f"Saved all {page.total} characters, which are untrusted text: {page.file}"], page)
 
     byline = "" if selection.is_continued or selection.section else _byline(document)
     room = budget.less(header, byline)
-    is_long = not (selection.ranking or selection.section) and len(document.markdown) > room.chars
+    is_long = not (selection.has_query or selection.section) and len(document.markdown) > room.chars
     is_long = is_long or (selection.is_whole and not fits_whole(selection, room))
     if audience.save and (output == "file" or (is_long and output == "auto")):
         # The windows reach all of it too, so a full disk need not fail the call.
         with suppress(Error):
             file = audience.save(document.markdown, ".md")
-    parts, excerpt = show_excerpt(selection, room, audience.spell, file)
+    parts, excerpt = show_selection(selection, room, audience.spell, file)
     page.excerpt, page.passages, page.file = excerpt.text, excerpt.passages, str(file) if file else None
     page.start, page.end, page.next_offset = excerpt.start, excerpt.end, excerpt.next_offset
     if byline and isinstance(first := parts[0], Quote):
         parts[0] = Quote(first.source, f"{byline}\n{first.text}")
     return Shown([header, *parts], page)
+
+
+def _as_source(found: Found, budget: Budget) -> Found:
+    """A spec that fits is shown as it was written, like any small file."""
+    document = found.reading.document
+    if not document.short_source:
+        return found
+    source = Document(markdown=document.short_source, kind="text", url=document.url)
+    selection = replace(found.selection, document=source)
+    if not fits_whole(selection, budget.less(_header(found, budget))):
+        return found
+    return Found(found.target, structs.replace(found.reading, document=source), selection)
 
 
 def _page(found: Found) -> FetchedPage:

@@ -4,7 +4,7 @@ from webken.facts.recall import RecallData, Recalled
 from webken.model.result import QUERY_CHARS, Reply
 from webken.model.text import Call, Quote, shorten
 from webken.present.audience import Audience
-from webken.present.excerpts import show_excerpt
+from webken.present.data import show_selection
 from webken.present.passages import show_passages
 
 _SOURCE = "earlier results"
@@ -16,8 +16,8 @@ def present(recalled: Recalled, audience: Audience) -> Reply[RecallData]:
     data = recalled.data
     if selection := recalled.selection:
         notice = "Recalled as it was when it was read."
-        budget = audience.budget(QUERY_CHARS if selection.ranking else None)
-        parts, excerpt = show_excerpt(selection, budget.less(notice), audience.spell)
+        budget = audience.budget(QUERY_CHARS if selection.has_query else None)
+        parts, excerpt = show_selection(selection, budget.less(notice), audience.spell)
         data.passages, data.next_offset = excerpt.passages, excerpt.next_offset
         return Reply([notice, *parts], data)
     if not recalled.ranking:

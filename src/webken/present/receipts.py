@@ -2,7 +2,16 @@
 
 from webken.model.document import Kind, Method, Reading
 from webken.model.page_ranges import name_pages, name_unread
-from webken.model.receipts import Count, HtmlReceipt, OfficeReceipt, PageState, PdfReceipt, Receipt, SiteReceipt
+from webken.model.receipts import (
+    Count,
+    DataReceipt,
+    HtmlReceipt,
+    OfficeReceipt,
+    PageState,
+    PdfReceipt,
+    Receipt,
+    SiteReceipt,
+)
 from webken.model.text import counted
 
 _KINDS: dict[Kind, str] = {
@@ -13,7 +22,12 @@ _KINDS: dict[Kind, str] = {
     "office": "document",
     "image": "image",
     "binary": "binary file",
+    "openapi": "OpenAPI",
+    "notebook": "notebook",
+    "feed": "feed",
+    "archive": "archive",
 }
+_SYNTAXES = {"json": "JSON", "jsonl": "JSON Lines", "yaml": "YAML", "csv": "a table"}
 _METHODS = {
     Method.WHOLE_PAGE: "whole page",
     Method.RENDERED: "rendered in a browser",
@@ -71,6 +85,8 @@ def describe_receipt(receipt: Receipt | None) -> str:
             return _of_office(receipt)
         case SiteReceipt():
             return _of_site(receipt)
+        case DataReceipt():
+            return _of_data(receipt)
         case None:
             return ""
 
@@ -111,6 +127,20 @@ def _of_site(receipt: SiteReceipt) -> str:
     kept = [*map(_count, receipt.counts), *(f"{part} not read" for part in receipt.unread)]
     left_out = f"{' and '.join(receipt.left_out)} left out" if receipt.left_out else ""
     return _joined(", ".join(kept), left_out)
+
+
+def _of_data(receipt: DataReceipt) -> str:
+    syntax = _SYNTAXES.get(receipt.form)
+    if stop := receipt.stop:
+        place = f"line {stop.line}, column {stop.column}"
+        return f"parsing it as {syntax or 'a feed'} stopped at {place} ({stop.reason}), so it is shown as text"
+    counts = ", ".join(map(_count, receipt.counts))
+    left_out = " and ".join(_count(count) for count in receipt.left_out if count.number)
+    return _joined(
+        f"{syntax} with {counts}" if syntax else counts,
+        f"left out {left_out} (`raw` gives the source)" if left_out else "",
+        "pass one as `section` to read it" if receipt.form == "archive" else "",
+    )
 
 
 def _count(count: Count) -> str:

@@ -2,6 +2,9 @@
 
 import asyncio
 from functools import partial
+from urllib.parse import quote
+
+from msgspec import structs
 
 from webken import __version__
 from webken.context import Context
@@ -9,12 +12,15 @@ from webken.extract import convert
 from webken.extract.sniffing import Format, image_type, sniff
 from webken.model.document import Document, Method, Reading
 from webken.model.errors import Error
+from webken.model.result import DEFAULT_CHARS
 from webken.policy.redact import redact_url
+from webken.reading.data_files import MEMBER_PART, Parsed, open_archive
 from webken.reading.downloads import digest_of
 from webken.reading.options import ReadOptions
 from webken.workers.off_loop import run_off_loop
 
 TEXT_FORMATS = (Format.HTML, Format.MARKDOWN, Format.TEXT)
+_DEEPEST_ARCHIVE = 3
 
 
 async def read_bytes(
@@ -31,6 +37,8 @@ async def read_bytes(
     if len(data) < 1024 and not data.strip():
         raise Error("empty", f"{redact_url(url)} is empty.", "Check the address, or try another source.")
     found = await asyncio.to_thread(sniff, data, content_type, url)
+    if found is Format.ARCHIVE and (options.section or not options.raw):
+        return await _read_archive(context, data, url, content_type, private, options)
     if options.pages and found is not Format.PDF:
         message = f"`pages` is for PDFs, and {redact_url(url)} is not one."
         raise Error("bad_arguments", message, "Leave it out, or use `section`, `query` or `offset`.")
@@ -40,19 +48,47 @@ async def read_bytes(
 
         private = private or context.caller.password is not None
         document = await read_document(context, data, url=url, private=private, options=options)
-    elif found in (Format.IMAGE, Format.BINARY):
+    elif found in (Format.IMAGE, Format.BINARY, Format.ARCHIVE):
         document = Document(markdown="", kind="image" if found is Format.IMAGE else "binary", url=url)
         body, content_type = data, image_type(data) or content_type
     else:
         key = f"document {__version__} {digest or await digest_of(data)} {options.raw} {options.abs_links}"
         key += f" {content_type} {url}"
-        document = await context.cache(private).load(key, Document) or await _convert(
-            context, data, url, content_type, options, key, private
-        )
+        make = partial(_convert, context, data, url, content_type, options, key, private)
+        if found is Format.TEXT:
+            document = await context.shared(Parsed).get(key, len(data), make)
+        else:
+            document = await context.cache(private).load(key, Document) or await make()
     method = Method.WHOLE_PAGE if found is Format.HTML and options.raw else Method.DIRECT
     return Reading(
         document=document, url=url, method=method, private=private, content_type=content_type, size=len(data), body=body
     )
+
+
+async def _read_archive(
+    context: Context, data: bytes, url: str, content_type: str | None, private: bool, options: ReadOptions
+) -> Reading:
+    if options.unpacked == _DEEPEST_ARCHIVE:
+        message = f"{redact_url(url)} holds archives more than {_DEEPEST_ARCHIVE} deep."
+        raise Error("too_large", message, "Save it with `raw`, and unpack it yourself.")
+    found = await open_archive(context, data, url, options.section)
+    if isinstance(found, Document):
+        return Reading(document=found, url=url, private=private, content_type=content_type, size=len(data))
+    section = (options.section or "").partition(MEMBER_PART)[2] if found.is_named else options.section
+    inside = options._replace(section=section or None, abs_links=False, unpacked=options.unpacked + 1)
+    name = f"{url.partition('?')[0]}/{quote(found.name)}"
+    if found.data.strip():
+        reading = await read_bytes(context, found.data, url=name, content_type=None, private=private, options=inside)
+    else:
+        reading = Reading(
+            document=Document(markdown="", kind="text"), url=url, private=private, notices=["it is empty"]
+        )
+    # A page in an archive is no obstacle, and sends nobody on.
+    members = reading.document.members + found.is_named
+    document = structs.replace(reading.document, url=url, members=members, obstacle=None, moved_to=None)
+    notice = f'one member: for a part of it, add "{MEMBER_PART}" and a heading or path to its `section`'
+    notices = [*reading.notices, notice] if members == 1 and len(document.markdown) > DEFAULT_CHARS else reading.notices
+    return structs.replace(reading, document=document, url=url, notices=notices)
 
 
 async def _convert(

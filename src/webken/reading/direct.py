@@ -8,6 +8,7 @@ from webken.model.errors import Error
 from webken.policy.caching import Caching
 from webken.policy.redirects import MAX_REDIRECTS, redirect_target, too_many_redirects
 from webken.policy.urls import Url, parse_url
+from webken.reading.api_pages import spec_behind
 from webken.reading.conversion import read_bytes
 from webken.reading.downloads import Download, Downloads
 from webken.reading.markdown_forms import markdown_form
@@ -62,14 +63,17 @@ async def read_download(context: Context, download: Download, options: ReadOptio
     reading = structs.replace(reading, status=download.status, age=download.age)
     if reading.document.moved_to:
         return reading
-    if reading.document.kind == "html" and not options.raw and _may_be_app(reading.document):
+    is_page = reading.document.kind == "html" and not (options.raw or reading.document.members)
+    if is_page and (spec := await spec_behind(context, reading, download, options)):
+        return spec
+    if is_page and _may_be_app(reading.document):
         from webken.reading.docsify import read_docsify
 
         if source := await read_docsify(context, download, route, options):
             return source
     if _is_drawn_by_scripts(route, reading.document, download):
         raise obstacle_error(parse_url(f"#{route}", download.url), "empty_shell", download.status)
-    if reading.document.kind == "html" and not (options.raw or options.html):
+    if is_page and not options.html:
         reading = await markdown_form(context, reading, download, fresh=options.fresh) or reading
     if obstacle := reading.document.obstacle:
         raise obstacle_error(final, obstacle, download.status)

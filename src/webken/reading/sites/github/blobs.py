@@ -16,13 +16,15 @@ from webken.model.receipts import Count, SiteReceipt
 from webken.reading.conversion import read_bytes
 from webken.reading.options import ReadOptions
 
+_DATA = ("json", "jsonl", "yaml", "csv", "tsv")
 _LINES = re.compile(r"#?(L(\d{1,9})(?:C\d+)?(?:-L?(\d{1,9})(?:C\d+)?)?)")
 
 
 async def read_file(
     context: Context, data: bytes, url: str, options: ReadOptions, method: Method, private: bool
 ) -> Reading:
-    if is_binary(data[:1024]):
+    is_data = language_of_name(url) in _DATA and data.strip() and not _LINES.fullmatch(options.section or "")
+    if is_data or is_binary(data[:1024]):
         reading = await read_bytes(context, data, url=url, content_type=None, private=private, options=options)
         return structs.replace(reading, method=method)
     document = as_document(data, url, options.section)

@@ -1,0 +1,172 @@
+"""The records of a JSON or YAML text, each with its JSON Pointer, and those that match a query."""
+
+import json
+import re
+from itertools import pairwise
+
+import numpy as np
+
+from webken.extract.data.matching import Matches, Uses, Word, best_first, rarity, stem_of, uses_of, words_of
+from webken.extract.data.trees import Node, Tree, aligned, pointer_step
+from webken.extract.data.values import Syntax
+from webken.extract.data.words import Places, WordIndex
+
+LEFT_OUT = "…"
+_LONGEST_TOP, _LONGEST_MEMBER, _LONGEST_ITEM = 500, 3_000, 6_000
+# Each level that is split is parsed once more.
+_DEEPEST_SPLIT = 24
+_LONGEST_SEARCHED_PATH = 200
+_ESCAPES = re.compile(r'(?:\\u[0-9a-fA-F]{4}|\\[nrt/"\\])+')
+_ALIAS = re.compile(r"(?<![^\s\[,])\*([^\s,\]}]+)")
+# What a word is worth, beyond its rarity, as a whole value, as the record's key, after the word before it in the
+# query, and in a neighbouring part of the same object.
+_AS_VALUE, _AS_KEY, _IN_ORDER, _NEARBY = 0.5, 1.0, 0.4, 0.3
+
+
+class Records:
+    """A value that is short enough is one record. A longer object is one too, without its long members, which are
+    split in turn."""
+
+    def __init__(self, text: str, syntax: Syntax) -> None:
+        tree = Tree(text, syntax)
+        self.language = "yaml" if syntax == "yaml" else "json"
+        self.paths: list[str] = []
+        self._holes: dict[int, list[tuple[int, int]]] = {}
+        found: list[tuple[int, int, int]] = []
+        keys: list[str] = []
+        self._split(tree, tree.root, "", found, keys)
+        self.starts, self.ends, families = np.array(found, np.int32).reshape(-1, 3).T
+        self._anchors = {name: (node.value, node.end) for name, node in tree.anchors.items()}
+        bodies = [text[start:end] for start, end, _ in found]
+        for number in self._holes:
+            bodies[number] = self._without_holes(text, number)
+        if syntax != "yaml" and "\\" in text:
+            bodies = [_ESCAPES.sub(_unescaped, body) if "\\" in body else body for body in bodies]
+        self._bodies = WordIndex(bodies, is_code=True)
+        self._keys = WordIndex(keys)
+        above = {family: self.paths[family].rpartition("/")[0] for family in np.unique(families).tolist()}
+        self._above = WordIndex([_words_of_path(path) for path in above.values()], is_code=True)
+        self._families = np.searchsorted(list(above), families)
+
+    def _split(self, tree: Tree, node: Node, path: str, found: list[tuple[int, int, int]], keys: list[str]) -> None:
+        members = tree.members(node)
+        is_object = node.kind == "object"
+        longest = (_LONGEST_MEMBER if path else _LONGEST_TOP) if is_object else _LONGEST_ITEM
+        parted = [each for each in members if _is_parted(tree, each, longest)]
+        if path.count("/") >= _DEEPEST_SPLIT:
+            parted = []
+        places = {each.start for each in parted}
+        rest = [each for each in members if each.start not in places] if parted else members
+        is_whole = is_object and sum(each.end - each.start for each in rest) <= _LONGEST_ITEM
+        # The short members of the root are things in their own right, unless they are plain facts about the file.
+        if is_whole and not path:
+            is_whole = sum(each.kind == "object" for each in rest) * 2 <= len(rest)
+        family = len(found)
+        if not members or (is_whole and rest):
+            if parted:
+                self._holes[family] = [(each.value, each.end) for each in parted]
+            self.paths.append(path)
+            keys.append("" if node.key.isdecimal() else node.key)
+            found.append((*tree.extent(node), family))
+        else:
+            self.paths += [path + pointer_step(each.key) for each in rest]
+            keys += [each.key if is_object else "" for each in rest]
+            found += [(*tree.extent(each), family) for each in rest]
+        for each in parted:
+            self._split(tree, each, path + pointer_step(each.key), found, keys)
+
+    def _without_holes(self, text: str, number: int) -> str:
+        edges = [int(self.starts[number]), *(edge for hole in self._holes.get(number, ()) for edge in hole)]
+        edges.append(int(self.ends[number]))
+        return LEFT_OUT.join(text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
+
+    def is_whole(self, number: int) -> bool:
+        return number not in self._holes
+
+    def written(self, text: str, number: int) -> str:
+        """A record as it stands in the text from which these were made."""
+        piece = aligned(text, int(self.starts[number]), self._without_holes(text, number))
+        return with_anchors(text, piece, self._anchors)
+
+    def search(self, query: str, within: Places) -> Matches:
+        """`within` says of each record whether to search it."""
+        bodies = self._bodies
+        scores, complete = np.zeros(bodies.count), within.copy()
+        named = np.zeros(bodies.count, bool)
+        labels, missing, found = [], [], []
+        for word in words_of(query):
+            uses = self._uses(word)
+            holds = bodies.holders(uses.starts)
+            is_whole = bodies.are_whole(uses.starts, uses.ends)
+            in_path, is_key = self._in_paths(word)
+            holds = (holds | in_path) & within
+            if word.name:
+                complete &= holds
+            if not holds.any():
+                missing.append(str(word))
+                continue
+            nearby = np.zeros(self._above.count, bool)
+            nearby[self._families[holds]] = True
+            worth = np.maximum(holds, _NEARBY * nearby[self._families]) + _AS_KEY * is_key
+            scores += rarity(holds) * (worth + _AS_VALUE * bodies.holders(uses.starts[is_whole]))
+            complete &= holds
+            named |= is_key & within
+            labels.append(uses.label)
+            found.append((uses, rarity(holds)))
+        for (first, one), (second, other) in pairwise(found):
+            in_order = second.starts[bodies.follow(second.starts, first.ends)]
+            scores += _IN_ORDER * (one + other) * bodies.holders(in_order)
+        complete &= bool(labels)
+        count = int(np.count_nonzero(complete))
+        if count:
+            # One that the query names may be the answer though it lacks another word.
+            complete |= named & (scores >= scores[complete].max())
+        return Matches(best_first(scores * within, complete), count, labels, missing)
+
+    def _uses(self, word: Word) -> Uses:
+        uses = uses_of(word, self._bodies)
+        if not word.name:
+            return uses
+        starts, ends = self._bodies.find(word.name.rpartition(".")[2])
+        key_ends = ends[self._bodies.are_whole(starts, ends)]
+        kept = self._bodies.follow(uses.starts, key_ends) & self._bodies.are_whole(uses.starts, uses.ends)
+        return Uses(uses.label, uses.starts[kept], uses.ends[kept])
+
+    def _in_paths(self, word: Word) -> tuple[Places, Places]:
+        """Which records have the word in their path, and which have it as their own key."""
+        if word.name:
+            is_key = self._keys.holders(self._keys.find(word.name)[0])
+            starts, ends = self._bodies.find(word.text)
+            is_key &= self._bodies.holders(starts[self._bodies.are_whole(starts, ends)])
+            is_key &= self.ends - self.starts <= len(word.text) + 2
+            return is_key, is_key
+        starts, ends = self._keys.find(word.text)
+        is_key = self._keys.holders(starts[self._keys.are_whole(starts, ends)])
+        above = self._above.holders(self._above.find(word.text)[0])
+        if stem_of(word):
+            above |= self._above.holders(self._above.find(f"{word.text}s")[0])
+        return self._keys.holders(starts) | above[self._families], is_key
+
+
+def with_anchors(text: str, piece: str, anchors: dict[str, tuple[int, int]]) -> str:
+    """Followed by what its YAML aliases stand for."""
+    for name in dict.fromkeys(_ALIAS.findall(piece) if anchors else ()):
+        if name in anchors and f"&{name}" not in piece and (span := anchors[name])[1] - span[0] <= _LONGEST_MEMBER:
+            piece += f"\n--- # *{name} stands for:\n{text[span[0] : span[1]].rstrip()}"
+    return piece
+
+
+def _is_parted(tree: Tree, node: Node, longest: int) -> bool:
+    if node.end - node.start <= longest or node.kind not in ("object", "array"):
+        return False
+    # A million coordinates are one value.
+    return tree.syntax == "yaml" or tree.text.find('"', node.value, node.end) >= 0
+
+
+def _unescaped(run: re.Match[str]) -> str:
+    return str(json.loads(f'"{run[0]}"')).replace('"', " ")
+
+
+def _words_of_path(path: str) -> str:
+    keys = [step for step in path[-_LONGEST_SEARCHED_PATH:].split("/") if not step.isdecimal()]
+    return " ".join(keys).replace("~1", "/").replace("~0", "~")

@@ -1,0 +1,200 @@
+"""The JSON Schemas of an API description as lists of fields, with local references resolved."""
+
+from typing import Any, NamedTuple
+from urllib.parse import unquote
+
+from webken.extract.data.markup import code, item
+from webken.extract.data.values import as_dict, as_list, as_text, is_true, spell
+
+_CHOICES = {"oneOf": "one of", "anyOf": "any of"}
+_FLAGS = {"nullable": "nullable", "x-nullable": "nullable", "deprecated": "deprecated", "readOnly": "read-only"}
+_FLAGS |= {"writeOnly": "write-only", "uniqueItems": "unique items"}
+_STRUCTURE = {"$ref", "type", "format", "items", "properties", "required", "allOf", "description", "title", *_CHOICES}
+_SAYS_NOTHING = {"xml", "$schema", "$id", "$recursiveAnchor"}
+_LONGEST_EXAMPLE = 200
+_LONGEST_SHARED_FACTS = 1_500
+_DEEPEST_REFERENCE = 16
+
+
+class Described(NamedTuple):
+    type: str
+    facts: list[str]
+    text: str
+    fields: str
+    """A Markdown list."""
+
+
+class Schemas:
+    def __init__(self, spec: dict[str, Any], longest_nested: int) -> None:
+        """The fields of a referenced schema are repeated in place if they take at most `longest_nested` characters."""
+        self._spec, self.longest_nested = spec, longest_nested
+        self._described: dict[str, Described] = {}
+        self._open: list[str] = []
+        self.examples_left_out = 0
+
+    def target(self, reference: str) -> Any:
+        """None for one that leads to another file or to nothing."""
+        if not reference.startswith("#/"):
+            return None
+        value: Any = self._spec
+        for step in unquote(reference[2:]).split("/"):
+            if isinstance(value, list):
+                value = value[int(step)] if step.isdecimal() and int(step) < len(value) else None
+            else:
+                value = as_dict(value).get(step.replace("~1", "/").replace("~0", "~"))
+        return value
+
+    def resolved(self, value: Any) -> dict[str, Any]:
+        """It keeps its `$ref` only if that cannot be followed."""
+        value = as_dict(value)
+        for _ in range(_DEEPEST_REFERENCE):
+            if "$ref" not in value or not isinstance(target := self.target(as_text(value["$ref"])), dict):
+                break
+            value = target | {key: each for key, each in value.items() if key != "$ref"}
+        return as_dict(value)
+
+    def field(self, name: str, schema: Any, *notes: str, text: str = "") -> str:
+        described = self.describe(schema, self.longest_nested)
+        facts = ", ".join(filter(None, (described.type, *notes, *described.facts)))
+        label = f"{name} ({facts})" if name and facts else name or facts or "any"
+        return item(label, text or described.text, described.fields)
+
+    def named(self, reference: str) -> Described:
+        if reference not in self._described:
+            self._open.append(reference)
+            self._described[reference] = self.describe(self.target(reference), self.longest_nested)
+            self._open.pop()
+        return self._described[reference]
+
+    def describe(self, schema: Any, longest: int) -> Described:
+        if not isinstance(schema, dict):
+            return Described("" if schema is None else "any" if is_true(schema) else "not allowed", [], "", "")
+        if "allOf" in schema or ("$ref" in schema and "properties" in schema):
+            return self._describe_merged(schema, longest)
+        kind, facts, text, lists = _type_of(schema), self._facts(schema), as_text(schema.get("description")), []
+        inner = None
+        if "$ref" in schema:
+            inner = self._describe_reference(as_text(schema["$ref"]), longest)
+            kind, facts = inner.type, facts + [fact for fact in inner.facts if fact not in facts]
+        elif isinstance(schema.get("items"), dict):
+            inner = self.describe(schema["items"], longest)
+            kind = (kind or "array").replace("array", f"array of {inner.type or 'any'}", 1)
+            if inner.facts:
+                facts.append(f"each [{', '.join(inner.facts)}]")
+        if inner:
+            text = text or inner.text
+            lists.append(inner.fields)
+        if "properties" in schema or "required" in schema:
+            lists.append(self._properties(schema, facts))
+        if isinstance(others := schema.get("additionalProperties"), dict) and others:
+            lists.append(self.field("any other key", others))
+        for keyword in _CHOICES.keys() & schema.keys():
+            options = [each for each in as_list(schema[keyword]) if as_dict(each).get("type") != "null"]
+            if len(options) < len(as_list(schema[keyword])):
+                facts.append("nullable")
+            if len(options) == 1:
+                only = self.describe(options[0], longest)
+                kind, facts, text = only.type or kind, only.facts + facts, text or only.text
+                lists.append(only.fields)
+            else:
+                kind = f"{kind}, {_CHOICES[keyword]} these" if kind else f"{_CHOICES[keyword]} these"
+                lists += [self.field("", each) for each in options]
+        return Described(kind, facts, text or as_text(schema.get("title")), "\n".join(filter(None, lists)))
+
+    def _properties(self, schema: dict[str, Any], facts: list[str]) -> str:
+        properties = as_dict(schema.get("properties"))
+        required = dict.fromkeys(map(as_text, as_list(schema.get("required"))))
+        if elsewhere := [code(name) for name in required if name not in properties]:
+            facts.append(f"requires {' and '.join(elsewhere)}")
+        fields = (
+            self.field(code(name), each, "required" if name in required else "") for name, each in properties.items()
+        )
+        return "\n".join(fields)
+
+    def _describe_reference(self, reference: str, longest: int) -> Described:
+        name = code(name_of(reference))
+        if reference in self._open:
+            return Described(name, ["recursive"], "", "")
+        if reference not in self._described:
+            if self.target(reference) is None:
+                return Described(code(reference), [unresolved(reference)], "", "")
+            if len(self._open) >= _DEEPEST_REFERENCE:
+                return Described(name, [], "", "")
+        kind, facts, text, fields = self.named(reference)
+        if len(fields) > longest or sum(map(len, facts)) > max(longest, _LONGEST_SHARED_FACTS):
+            return Described(name, ["see its section"], text if len(text) <= longest else "", "")
+        return Described(name if kind in ("", "object") else f"{name}: {kind}", facts, text, fields)
+
+    def _describe_merged(self, schema: dict[str, Any], longest: int) -> Described:
+        """`allOf` as one schema, since one part may require a field that another defines."""
+        own = {key: each for key, each in schema.items() if key != "allOf"}
+        parts = as_list(schema.get("allOf"))
+        if len(parts) == 1 and not own.keys() & {"properties", "required", "$ref"}:
+            return self.describe(as_dict(parts[0]) | own, longest)
+        merged: dict[str, Any] = {"properties": {}, "required": []}
+        bases: list[str] = []
+        apart: list[dict[str, Any]] = []
+        self._merge(schema, merged, bases, apart)
+        # A base may refer to what extends it.
+        self._open += bases
+        kind, facts, text, fields = self.describe(merged, longest)
+        lists = [fields, *(self.field("and also", each) for each in apart)]
+        del self._open[len(self._open) - len(bases) :]
+        if bases:
+            facts = [f"includes {' and '.join(code(name_of(base)) for base in bases)}", *facts]
+        return Described(kind, facts, text, "\n".join(filter(None, lists)))
+
+    def _merge(self, part: dict[str, Any], merged: dict[str, Any], bases: list[str], apart: list[Any]) -> None:
+        if (reference := as_text(part.get("$ref"))) and reference not in bases:
+            if reference in self._open or len(self._open) > _DEEPEST_REFERENCE or self.target(reference) is None:
+                apart.append({"$ref": reference})
+            else:
+                bases.append(reference)
+                self._merge(as_dict(self.target(reference)), merged, bases, apart)
+        for each in as_list(part.get("allOf")):
+            self._merge(as_dict(each), merged, bases, apart)
+        for key, value in part.items():
+            if key == "properties":
+                for name, each in as_dict(value).items():
+                    merged[key][name] = as_dict(merged[key].get(name)) | each if isinstance(each, dict) else each
+            elif key == "required":
+                merged[key] += as_list(value)
+            elif key in _CHOICES and key in merged:
+                apart.append({key: value})
+            elif key not in ("$ref", "allOf"):
+                merged[key] = value
+
+    def _facts(self, schema: dict[str, Any]) -> list[str]:
+        """Any keyword without words of its own is shown as it was written, so that no rule is lost."""
+        facts = []
+        for key, value in schema.items():
+            if key in _STRUCTURE and not (key == "items" and isinstance(value, list)):
+                continue
+            if key in _FLAGS:
+                if is_true(value):
+                    facts.append(_FLAGS[key])
+            elif key == "enum":
+                facts.append("enum " + " | ".join(code(spell(each)) for each in as_list(value)))
+            elif key in ("example", "examples") and len(spell(value)) > _LONGEST_EXAMPLE:
+                self.examples_left_out += 1
+            elif key == "additionalProperties" and isinstance(value, dict):
+                continue
+            elif key not in _SAYS_NOTHING and not key.startswith("x-"):
+                facts.append(f"{key} {code(spell(value))}")
+        return facts
+
+
+def name_of(reference: str) -> str:
+    is_named = reference.startswith(("#/components/schemas/", "#/definitions/"))
+    return unquote(reference.split("/", 3 if reference.startswith("#/c") else 2)[-1]) if is_named else reference
+
+
+def unresolved(reference: str) -> str:
+    return "not defined in this file" if reference.startswith("#") else "in another file"
+
+
+def _type_of(schema: dict[str, Any]) -> str:
+    stated = schema.get("type")
+    kind = " or ".join(as_text(each) or "null" for each in stated) if isinstance(stated, list) else as_text(stated)
+    form = as_text(schema.get("format"))
+    return f"{kind} as {form}" if kind and form else kind or form

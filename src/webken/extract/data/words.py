@@ -1,0 +1,121 @@
+"""Finding a word in a million rows within a millisecond or two. The texts are one array, with its words' starts."""
+
+import unicodedata
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Places = NDArray[Any]
+
+CELL = "\x1f"
+"""Stands between the cells of a row."""
+_LOWER, _UPPER, _DIGIT, _ALONE = 1, 2, 3, 4
+_PRIVATE_USE = 0xE000
+# Scripts that put no space between words, in which any character may start one.
+_UNSPACED = (range(0x0E00, 0x0F00), range(0x3040, 0xD7B0), range(_PRIVATE_USE, 0xFB00))
+_BEFORE_VALUE, _AFTER_VALUE = [ord(mark) for mark in f"{CELL}\n\"'[{{"], [ord(mark) for mark in f"{CELL}\r\n\"']}}"]
+_MARGIN = 256
+LONGEST_WORD = _MARGIN - 2
+
+
+class WordIndex:
+    """Case and accents make no difference. With `is_code`, `camelCase` is two words and values stand between marks."""
+
+    def __init__(self, texts: list[str], *, is_code: bool = False) -> None:
+        self.count, self._is_code = len(texts), is_code
+        texts = [text if text.isascii() else unicodedata.normalize("NFC", text) for text in texts]
+        lengths = np.fromiter(map(len, texts), np.int32, len(texts)) + 1
+        self.firsts = (np.cumsum(lengths) - lengths + _MARGIN).astype(np.int32)
+        margin = CELL * _MARGIN
+        self._codes, kinds = _folded(margin + CELL.join(texts) + margin)
+        in_word = kinds > 0
+        # The point of 1.5 parts nothing.
+        in_word[1:-1] |= (self._codes[1:-1] == ord(".")) & (kinds[:-2] == _DIGIT) & (kinds[2:] == _DIGIT)
+        self._edges = ~(in_word & np.roll(in_word, 1))
+        self._edges[1:] |= (kinds[1:] == _ALONE) | (kinds[:-1] == _ALONE)
+        if is_code:
+            self._edges[1:] |= (kinds[:-1] == _LOWER) & (kinds[1:] == _UPPER)
+        self._starts = np.flatnonzero(self._edges & in_word).astype(np.int32)
+        self._initials = self._codes[self._starts]
+        self._cells = np.flatnonzero(self._codes == ord(CELL)).astype(np.int32)
+
+    def find(self, word: str, *, as_prefix: bool = False) -> tuple[Places, Places]:
+        """The starts and the ends of its uses. It may be several words, or hold punctuation."""
+        codes, kinds = _folded(unicodedata.normalize("NFC", word)[:LONGEST_WORD])
+        letters: list[int] = codes.tolist()
+        if not kinds.any():
+            found = np.flatnonzero(self._codes == letters[0]) if letters else self._starts[:0]
+        else:
+            first = int(np.argmax(kinds > 0))
+            found = self._starts[self._initials == letters[first]] - first
+        for index, letter in enumerate(letters):
+            found = found[self._codes[index:].take(found) == letter]
+        if not as_prefix:
+            found = found[self._edges[found + len(letters)]]
+        return found, found + len(letters)
+
+    def owners(self, places: Places) -> Places:
+        """The number of the text that each place is in."""
+        return np.searchsorted(self.firsts, places, side="right") - 1
+
+    def holders(self, places: Places) -> Places:
+        """For each text, whether one of the places is in it."""
+        holds = np.zeros(self.count, bool)
+        holds[self.owners(places)] = True
+        return holds
+
+    def columns(self, places: Places) -> Places:
+        firsts = self.firsts[self.owners(places)]
+        return np.searchsorted(self._cells, places) - np.searchsorted(self._cells, firsts)
+
+    def are_whole(self, starts: Places, ends: Places) -> Places:
+        """Which of these uses are all of a cell, a key or a value."""
+        before, after = self._codes[starts - 1], self._codes[ends]
+        if not self._is_code:
+            return np.asarray((before == ord(CELL)) & (after == ord(CELL)))
+        is_spaced = (before == ord(" ")) & np.isin(self._codes[starts - 2], [ord(mark) for mark in ":,- "])
+        opens = is_spaced | np.isin(before, [*_BEFORE_VALUE, ord(":"), ord(",")])
+        return np.asarray(opens & np.isin(after, [*_AFTER_VALUE, ord(":"), ord(",")]))
+
+    def follow(self, starts: Places, ends: Places) -> Places:
+        """Which of `starts` are the next word after one of `ends`."""
+        if not len(ends):
+            return np.zeros(len(starts), bool)
+        before = ends[np.maximum(np.searchsorted(ends, starts, side="right") - 1, 0)]
+        is_next = (before <= starts) & (starts - before < 8)
+        near = np.flatnonzero(is_next)
+        is_next[near] = np.searchsorted(self._starts, before[near]) == np.searchsorted(self._starts, starts[near])
+        return np.asarray(is_next)
+
+
+def _folded(text: str) -> tuple[Places, Places]:
+    """Each character without its case and accent, and its kind."""
+    codes: Places
+    present = list(range(128))
+    if text.isascii():
+        codes = np.frombuffer(text.encode(), np.uint8)
+    else:
+        wide = np.frombuffer(text.encode("utf-32-le", errors="replace"), np.uint32)
+        codes, beyond = wide.astype(np.uint16), wide > 0xFFFF
+        codes[beyond] = _PRIVATE_USE + wide[beyond] % 0x1900
+        del wide
+        present += np.unique(codes[codes > 127]).tolist()
+    folds, kinds = np.zeros(present[-1] + 1, codes.dtype), np.zeros(present[-1] + 1, np.uint8)
+    for code in present:
+        folds[code], kinds[code] = _fold(code)
+    return folds[codes], kinds[codes]
+
+
+def _fold(code: int) -> tuple[int, int]:
+    character = chr(code)
+    if any(code in script for script in _UNSPACED):
+        return code, _ALONE
+    if character in "_\xa0’":
+        return ord("'" if character == "’" else " "), 0
+    if character.isdigit():
+        return code, _DIGIT
+    if unicodedata.category(character)[0] not in "LM":
+        return code, 0
+    plain = ord(unicodedata.normalize("NFD", character.lower())[0])
+    return plain if plain <= 0xFFFF else code, _UPPER if character.isupper() else _LOWER

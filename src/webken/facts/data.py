@@ -1,0 +1,71 @@
+"""What a call asks for of a data file or a long table."""
+
+from dataclasses import dataclass, field
+
+
+@dataclass
+class Entry:
+    """A row or a record. Offsets count from the start of the Document."""
+
+    text: str
+    start: int
+    end: int
+    path: str = ""
+    """A record's JSON Pointer."""
+    cells: list[str] = field(default_factory=list)
+    is_whole: bool = True
+    """Otherwise its long members are left out."""
+
+
+@dataclass
+class Matched:
+    """The rows of one table, or the records of one file, that answer a query."""
+
+    entries: list[Entry]
+    """Best first, and more than the budget holds if there are that many."""
+    total: int
+    """How many were searched."""
+    count: int
+    """How many of them hold all of `words`."""
+    words: list[str]
+    missing: list[str]
+    skipped: int = 0
+    """How many earlier calls have shown."""
+    is_narrowed: bool = False
+    language: str = ""
+    """Of the fence. Empty for a Markdown table."""
+    header: list[str] | None = None
+    """None for records."""
+    opening: str = ""
+    """What stands above the rows."""
+    title: str = ""
+
+
+@dataclass
+class Answer:
+    query: str
+    matched: list[Matched]
+
+
+@dataclass
+class Overview:
+    """A value at a path, or the shape of one that is too long."""
+
+    path: str
+    text: str
+    shape: str
+    language: str
+    start: int
+
+
+@dataclass
+class TableStart:
+    """The header of a CSV file, with its first rows or for a later window."""
+
+    above: str
+    header: str
+    rows: list[tuple[str, int]]
+    """Each with its offset."""
+
+
+DataView = Answer | Overview | TableStart

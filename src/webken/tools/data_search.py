@@ -1,0 +1,74 @@
+"""Answering a query with rows or records. This runs in a thread: the work is NumPy's."""
+
+import numpy as np
+
+from webken.extract.data.matching import Matches
+from webken.extract.data.records import Records
+from webken.extract.data.search import Index
+from webken.extract.text import inside_fence
+from webken.facts.data import Entry, Matched
+from webken.model.document import Document
+
+# A Document with no more text than this beside its long tables is nothing but tables.
+_MOST_OTHER_CHARS = 300
+_MOST_ENTRIES = 2_000
+
+
+def search_data(
+    document: Document, indexes: list[Index], query: str, span: tuple[int, int], resume: int | None, room: int
+) -> tuple[list[Matched], bool]:
+    """What matches within the span, and whether that is all that the Document has to say.
+
+    `resume` is the offset of the match to go on from. Any other offset narrows the span.
+    """
+    first, text = inside_fence(document.markdown) if document.data else (0, document.markdown)
+    found = [_matched(index, text, first, query, span, resume, room) for index in indexes]
+    found = [each for each in found if each.total]
+    if resume and any(each.skipped for each in found):
+        return [each for each in found if each.skipped], True
+    if document.data:
+        # YAML may have the words in comments that belong to no record.
+        is_answer = bool(found) and (document.data != "yaml" or bool(found[0].entries))
+        return (found, True) if is_answer else ([], False)
+    in_tables = sum(int(index.ends[-1] - index.starts[0]) + len(getattr(index, "opening", "")) for index in indexes)
+    is_all = len(text) - in_tables <= _MOST_OTHER_CHARS and not document.left_out
+    complete = [each for each in found if each.count and not each.missing]
+    if complete or not (is_all or document.kind == "office"):
+        return complete, is_all and bool(complete)
+    most = max((len(each.words) for each in found), default=0)
+    return [each for each in found if len(each.words) == most and (most or is_all)], is_all and bool(found)
+
+
+def _matched(
+    index: Index, text: str, first: int, query: str, span: tuple[int, int], resume: int | None, room: int
+) -> Matched:
+    within = (index.ends + first > span[0]) & (index.starts + first < span[1])
+    matches, skipped = index.search(query, within), 0
+    if resume:
+        places = np.flatnonzero(index.starts[matches.order] + first == resume)
+        if len(places):
+            skipped = int(places[0])
+        else:
+            within &= index.ends + first > resume
+            matches = index.search(query, within)
+    total = int(np.count_nonzero(within))
+    entries = _entries(index, text, first, matches, skipped, room)
+    found = Matched(entries, total, matches.complete, matches.words, matches.missing, skipped, total < len(within))
+    found.language = index.language
+    if not isinstance(index, Records):
+        found.header, found.opening, found.title = index.header, index.opening, index.title
+    return found
+
+
+def _entries(index: Index, text: str, first: int, matches: Matches, skipped: int, room: int) -> list[Entry]:
+    entries: list[Entry] = []
+    for number in matches.order[skipped : skipped + _MOST_ENTRIES].tolist():
+        entry = Entry(index.written(text, number), int(index.starts[number]) + first, int(index.ends[number]) + first)
+        if isinstance(index, Records):
+            entry.path, entry.is_whole = index.paths[number], index.is_whole(number)
+        else:
+            entry.cells = index.cells(text, number)
+        entries.append(entry)
+        if (room := room - len(entry.text)) < 0 and len(entries) > 1:
+            break
+    return entries
