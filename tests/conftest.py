@@ -3,6 +3,7 @@ import runpy
 from pathlib import Path
 
 import pytest
+from huggingface_hub.constants import HF_HUB_CACHE
 from hypothesis import settings
 
 from support.network import Internet
@@ -13,6 +14,8 @@ from webken import Session
 
 OFFLINE = Path(__file__).parent / "support" / "offline"
 runpy.run_path(str(OFFLINE / "sitecustomize.py"))
+# Tests that move the home folder still find the ranking model, which scripts/test downloads.
+os.environ["HF_HUB_CACHE"] = HF_HUB_CACHE
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -34,6 +37,7 @@ def home(tmp_path_factory, monkeypatch):
     folder = tmp_path_factory.mktemp("home")
     monkeypatch.setenv("WEBKEN_HOME", str(folder))
     monkeypatch.setenv("PYTHONPATH", str(OFFLINE))
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
     return folder
 
 

@@ -70,7 +70,9 @@ async def test_a_signature_in_a_heading_defines_its_name(web, site):
     members = "".join(map(member.format, ("retain_mut", "retain", "drain")))
     url = site.serve("/", f"<main><h1>Struct Vec <button>Copy path</button></h1>{members}</main>")
     best = (await web.fetch(url, query="Vec::retain")).data.pages[0].passages[0]
-    assert (best.path[0], best.text.strip()) == ("Struct Vec", "Does retain.")
+    assert best.path[0] == "Struct Vec"
+    assert best.text.startswith("Does retain.\n\n#### Examples\n\n```\nlet vec")
+    assert "drain" not in best.text
     assert "Does retain." in (await web.fetch(url, section="retain")).text
 
 

@@ -9,7 +9,7 @@ from webken.facts.selection import Selection
 from webken.passages.passage import Passage
 
 if TYPE_CHECKING:
-    from webken.passages.ranking import Ranking
+    from webken.passages.hits import Ranking
 
 
 Scope = Literal["result", "session", "project"]

@@ -8,7 +8,7 @@ from msgspec import Struct
 from webken.searching.findings import Search, Source
 
 if TYPE_CHECKING:
-    from webken.passages.ranking import Ranking
+    from webken.passages.hits import Ranking
 
 
 class SearchData(Struct, kw_only=True):

@@ -8,7 +8,7 @@ from webken.model.document import Document
 from webken.model.text import Call
 
 if TYPE_CHECKING:
-    from webken.passages.ranking import Ranking
+    from webken.passages.hits import Ranking
 
 
 @dataclass
@@ -27,6 +27,8 @@ class Selection:
     """Set when the call gave a query."""
     data: DataView | None = None
     """What to show of a data file, or of the long tables in any Document."""
+    is_outside: bool = False
+    """The section is outside the main content, and `document` holds only what is."""
 
     @property
     def is_whole(self) -> bool:

@@ -53,6 +53,8 @@ class Document(Struct, kw_only=True, omit_defaults=True):
     """In document order."""
     left_out: str = ""
     """The Markdown of what a reader sees outside the main content."""
+    cited: list[Anchor] = []
+    """For a Document put together from other pages' passages: where each begins, with its address as the name."""
     receipt: Receipt | None = None
     obstacle: Obstacle | None = None
     """Set when the page stands in the way of the content instead of being it."""

@@ -12,6 +12,7 @@ Code = Literal[
     "disabled",  # A setting switches the tool off.
     "too_large",  # The input is over a stated limit.
     "unsupported",  # This kind of content, or this platform, is not handled.
+    "model_unavailable",  # The ranking model cannot be downloaded or run.
     "internal",  # A fault in webken itself.
     # Permission
     "refused",  # No grant can allow it.

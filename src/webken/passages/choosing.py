@@ -1,81 +1,217 @@
-"""Filling a budget with the best paragraphs, grouped by the piece that they come from."""
+"""Spending a budget on the paragraphs that are likely to answer. A section comes once, from its opening."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
 from textwrap import dedent
 from typing import NamedTuple
 
 from webken.model.result import Budget
+from webken.passages.hits import Hit, Match, Ranking
 from webken.passages.inline import LINK
-from webken.passages.ranking import Hit, Paragraph
-from webken.passages.windows import mended, window
+from webken.passages.layout import scan
+from webken.passages.links import thinned
+from webken.passages.paragraphs import paragraphs_of
+from webken.passages.pieces import Piece
+from webken.passages.windows import cut, mended, window
 
 GAP = "[…]"
-_SMALLEST_ROOM = 60
+_SMALLEST_ROOM = 120
 _TOO_SHORT_TO_REPEAT = 100
-_LEAST_SHARE_OF_BEST = 0.2
+_LONGEST_OPENING = 600
+_DEFINITION_CHARS, _FOLLOWING_CHARS = 2_000, 500
+
+
+class _Spending(NamedTuple):
+    share: float
+    """Of the budget."""
+    least_chars: int
+    """A small budget is used whole."""
+    floor: float
+    """The least score that is shown, as a share of the best."""
+
+
+# The surer the best passage is, the less is spent on others.
+_SPENDING = {
+    Match.DEFINITION: _Spending(share=0.45, least_chars=3_000, floor=0.2),
+    Match.WORDS: _Spending(share=0.6, least_chars=4_000, floor=0.45),
+    Match.LIKELY: _Spending(share=1, least_chars=0, floor=0.3),
+    Match.WEAK: _Spending(share=1, least_chars=0, floor=0.3),
+}
 
 
 class Choice(NamedTuple):
     hit: Hit
+    """The best one of its section."""
     text: str
     start: int
-    """In the piece."""
+    """In the Document."""
     end: int
 
+    def shows(self, hit: Hit) -> bool:
+        """Some of that hit's section."""
+        own, other = self.hit.entry, hit.entry
+        is_within = self.start <= other.piece.start < self.end
+        return own.source == other.source and (is_within or own.piece.section == other.piece.section)
 
-def choose(hits: list[Hit], budget: Budget, label: Callable[[Hit], str]) -> list[Choice]:
-    """What to show of which hits, best first, leaving room for a label above each. The best is always there."""
+
+class _Extent(NamedTuple):
+    piece: Piece
+    start: int
+    end: int
+
+    @property
+    def place(self) -> tuple[int, int]:
+        return self.piece.start, self.start
+
+    @property
+    def text(self) -> str:
+        return self.piece.text[self.start : self.end]
+
+
+@dataclass
+class _Section:
+    """What is shown of one section so far."""
+
+    hit: Hit
+    extents: list[_Extent] = field(default_factory=list)
+    size: Budget = field(default_factory=lambda: Budget(0, 0, 0))
+    targets: set[str] = field(default_factory=set)
+
+
+def choose(ranking: Ranking, budget: Budget, label: Callable[[Hit], str]) -> list[Choice]:
+    """What to show of which sections, best first, leaving room for a label above each. The best is always there."""
+    hits, spending = ranking.hits, _SPENDING[ranking.match]
     best = hits[0]
     top = max(best.paragraphs, key=lambda paragraph: paragraph.score)
-    room = budget.less(f"{label(best)}\n")
-    if not room.holds(_joined(best, [top])):
-        return [_part_of(best, top, room)]
-    offers = [(index, paragraph) for index, hit in enumerate(hits) for paragraph in hit.paragraphs]
-    # A definition that was asked for by name comes whole.
-    offers.sort(key=lambda offer: (not (best.defines and offer[0] == 0), -offer[1].score))
-    chosen: dict[int, list[Paragraph]] = {0: []}
-    texts = {0: ""}
-    seen: set[str] = set()
-    floor = _LEAST_SHARE_OF_BEST * next((hit.score for hit in hits if not hit.defines), 0)
-    for index, paragraph in offers:
-        if room.chars < _SMALLEST_ROOM and chosen[0]:
+    reply = _Reply(budget, label)
+    first = _opening(best) if best.defines else _Extent(best.entry.piece, top.start, top.end)
+    if not (reply.add(best, [_opening(best), first]) or reply.add(best, [first])):
+        return [_part_of(best, first, budget.less(f"{label(best)}\n"))]
+    for extent in _whole(best) if best.defines else _surroundings(best, first):
+        if not reply.add(best, [extent]):
             break
-        if index and paragraph.score < floor:
-            continue
-        hit = hits[index]
-        # Manuals repeat whole paragraphs from page to page.
-        words = LINK.sub(r"\1", hit.layout.markdown[paragraph.start : paragraph.end]).strip()
-        if index and (len(words) > room.chars or (len(words) > _TOO_SHORT_TO_REPEAT and words in seen)):
-            continue
-        text = _joined(hit, [*chosen.get(index, ()), paragraph])
-        left = _exchange(room, texts.get(index, ""), text if index in texts else f"\n\n{label(hit)}\n\n{text}")
-        if left.holds(""):
-            chosen.setdefault(index, []).append(paragraph)
-            texts[index], room = text, left
-            seen.add(words)
-    return [
-        Choice(hits[index], texts[index], min(chosen[index]).start, max(chosen[index]).end) for index in sorted(texts)
-    ]
+    reply.add(best, [_Extent(best.entry.piece, top.start, top.end)])
+    reply.chars = min(budget.chars, max(int(budget.chars * spending.share), spending.least_chars))
+    floor = spending.floor * next((hit.score for hit in hits if not hit.defines), 0)
+    offers = [(hit, paragraph) for hit in hits for paragraph in hit.paragraphs]
+    for hit, paragraph in sorted(offers, key=lambda offer: -offer[1].score):
+        if paragraph.score < floor or reply.chars - reply.size.chars < _SMALLEST_ROOM:
+            break
+        extent = _Extent(hit.entry.piece, paragraph.start, paragraph.end)
+        if not reply.repeats(extent):
+            reply.add(hit, [_opening(hit), extent])
+    return reply.choices()
 
 
-def _part_of(hit: Hit, paragraph: Paragraph, room: Budget) -> Choice:
-    shown = window(hit.layout, paragraph.start, paragraph.end, room.less(f"\n{GAP}"))
-    return Choice(hit, f"{shown.text.rstrip()}\n\n{GAP}", shown.start, shown.end)
+class _Reply:
+    def __init__(self, budget: Budget, label: Callable[[Hit], str]) -> None:
+        self.chars = budget.chars
+        """The most that it may grow to."""
+        self.size = Budget(0, 0, 0)
+        self._budget = budget
+        self._label = label
+        self._sections: dict[tuple[str, int], _Section] = {}
+        self._seen: set[str] = set()
+
+    def add(self, hit: Hit, extents: list[_Extent]) -> bool:
+        """All of them, or none when they do not fit."""
+        key = self._key(hit)
+        section = self._sections.get(key) or _Section(hit)
+        extents = _merged([*section.extents, *extents])
+        given = set().union(*(other.targets for other in self._sections.values() if other is not section))
+        text, targets = thinned(_joined(extents), given)
+        text = f"{self._label(section.hit)}\n\n{text}\n\n"
+        own = Budget(len(text), len(text.encode(errors="replace")), text.count("\n"))
+        size = Budget(*(total - old + new for total, old, new in zip(self.size, section.size, own, strict=True)))
+        if size.chars > self.chars or size.bytes > self._budget.bytes or size.lines >= self._budget.lines:
+            return False
+        self._sections[key] = _Section(section.hit, extents, own, targets)
+        self.size = size
+        return True
+
+    def repeats(self, extent: _Extent) -> bool:
+        """Manuals repeat whole paragraphs from page to page."""
+        words = LINK.sub(r"\1", extent.text).strip()
+        is_repeated = len(words) > _TOO_SHORT_TO_REPEAT and words in self._seen
+        self._seen.add(words)
+        return is_repeated
+
+    def choices(self) -> list[Choice]:
+        choices = []
+        given: set[str] = set()
+        for section in self._sections.values():
+            text, targets = thinned(_joined(section.extents), given)
+            given |= targets
+            first, last = section.extents[0], section.extents[-1]
+            choices.append(Choice(section.hit, text, first.piece.start + first.start, last.piece.start + last.end))
+        return choices
+
+    def _key(self, hit: Hit) -> tuple[str, int]:
+        """A subsection of a definition that is shown belongs to that definition."""
+        source, piece = hit.entry.source, hit.entry.piece
+        for key, section in self._sections.items():
+            if key[0] == source and any(extent.piece.section == piece.section for extent in section.extents):
+                return key
+        return source, piece.section
 
 
-def _exchange(room: Budget, old: str, new: str) -> Budget:
-    return Budget(
-        room.chars + len(old) - len(new),
-        room.bytes + len(old.encode(errors="replace")) - len(new.encode(errors="replace")),
-        room.lines + old.count("\n") - new.count("\n"),
-    )
+def _surroundings(hit: Hit, best: _Extent) -> Iterator[_Extent]:
+    """The start of the definition that the best paragraph is in, or else what follows it in its section."""
+    piece = hit.entry.piece
+    room = _DEFINITION_CHARS if piece.is_definition else _FOLLOWING_CHARS
+    for extent in _whole(hit):
+        if piece.is_definition or (extent.place > best.place and extent.piece.section == piece.section):
+            room -= len(extent.text)
+            if room < 0:
+                return
+            yield extent
 
 
-def _joined(hit: Hit, paragraphs: list[Paragraph]) -> str:
-    runs: list[list[int]] = []
-    for start, end, _ in sorted(paragraphs):
-        if runs and runs[-1][1] == start:
-            runs[-1][1] = end
-        else:
-            runs.append([start, end])
-    return f"\n\n{GAP}\n\n".join(dedent(mended(hit.layout, start, end)).strip("\n") for start, end in runs)
+def _whole(hit: Hit) -> Iterator[_Extent]:
+    for piece in hit.section or [hit.entry.piece]:
+        yield from (_Extent(piece, start, end) for start, end in paragraphs_of(scan(piece.text)))
+
+
+def _opening(hit: Hit) -> _Extent:
+    """Text under no heading has no opening to begin from."""
+    piece = hit.section[0] if hit.section else hit.entry.piece
+    if not (piece.is_first and piece.path):
+        return _Extent(hit.entry.piece, 0, 0)
+    layout = scan(piece.text)
+    _, end = paragraphs_of(layout)[0]
+    return _Extent(piece, 0, end if end <= _LONGEST_OPENING else cut(layout, 0, _LONGEST_OPENING))
+
+
+def _part_of(hit: Hit, extent: _Extent, room: Budget) -> Choice:
+    piece = extent.piece
+    shown = window(scan(piece.text), extent.start, extent.end or len(piece.text), room.less(f"\n{GAP}"))
+    return Choice(hit, f"{shown.text.rstrip()}\n\n{GAP}", piece.start + shown.start, piece.start + shown.end)
+
+
+def _merged(extents: list[_Extent]) -> list[_Extent]:
+    merged: list[_Extent] = []
+    for extent in sorted(extents, key=lambda extent: extent.place):
+        if merged and merged[-1].piece == extent.piece and extent.start <= merged[-1].end:
+            merged[-1] = merged[-1]._replace(end=max(extent.end, merged[-1].end))
+        elif extent.end > extent.start:
+            merged.append(extent)
+    return merged
+
+
+def _joined(extents: list[_Extent]) -> str:
+    parts: list[str] = []
+    previous = None
+    for extent in extents:
+        piece = extent.piece
+        if previous and not _follows(previous, extent):
+            parts.append(GAP)
+        if previous and not extent.start and piece.heading:
+            parts.append(piece.heading)
+        parts.append(dedent(mended(scan(piece.text), extent.start, extent.end)).strip("\n"))
+        previous = extent
+    return "\n\n".join(parts)
+
+
+def _follows(previous: _Extent, extent: _Extent) -> bool:
+    is_next_piece = extent.piece.number == previous.piece.number + 1
+    return is_next_piece and previous.end == len(previous.piece.text) and not extent.start

@@ -13,3 +13,9 @@ def plain(line: str) -> str:
     marker = _MARKER.match(line)
     line = LINK_TARGET.sub("\0", line[marker.end() :] if marker else line)
     return " ".join(_MARKUP.sub(lambda match: match[1] or match[3] or "", line).split())
+
+
+def linked_share(markdown: str) -> float:
+    """How much of what a reader sees is the text of links."""
+    linked = sum(map(len, LINK.findall(markdown)))
+    return linked / (linked + len(LINK.sub("", markdown)) + 1)

@@ -16,6 +16,12 @@ _NOT_IN_SLUG = re.compile(r"[^\w\- ]")
 _STATED_ID = re.compile(r"\s\{(?:#|/\* ?#?)([\w.:-]+) ?(?:\*/)?\}$")
 _SIGNATURE = re.compile(r"(?<![\w.:])([A-Za-z_][\w.:]*+)(?:<[^()]*>)?\(")
 _LONGEST_TITLE = 500
+# The ids of an app's mount points and wrappers, and those that a framework makes up anew on each load.
+_SCAFFOLDING = re.compile(
+    r"__(?![a-z]+(?:_[a-z]+)*__$).*|[:«_]r_?\w{1,8}[:»_]|(?:radix|headlessui|react-aria\d*|mui)-.*|ember\d+"
+    r"|(?:(?:app|root|main|page|site|body|content|container|wrapper|portal|layout|skip|to|top|start|of)[-_]*)+",
+    re.IGNORECASE,
+)
 
 
 @dataclass(eq=False, slots=True)
@@ -68,6 +74,10 @@ def slug(title: str) -> str:
     return _NOT_IN_SLUG.sub("", title.lower()).replace(" ", "-")
 
 
+def is_citable(anchor: str) -> bool:
+    return bool(anchor) and not _SCAFFOLDING.fullmatch(anchor)
+
+
 def build_outline(markdown: str, anchors: tuple[Anchor, ...]) -> Outline:
     layout = scan(markdown)
     sections = _headings(layout, anchors)
@@ -88,7 +98,8 @@ _remembered_outline = lru_cache(maxsize=8)(build_outline)
 def _headings(layout: Layout, anchors: tuple[Anchor, ...]) -> list[Section]:
     names: dict[int, list[str]] = {}
     for anchor in anchors:
-        names.setdefault(anchor.start, []).append(anchor.name)
+        if is_citable(anchor.name):
+            names.setdefault(anchor.start, []).append(anchor.name)
     uses: Counter[str] = Counter()
     sections: list[Section] = []
     unfinished: list[Section] = []

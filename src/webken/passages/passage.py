@@ -11,3 +11,5 @@ class Passage(Struct, kw_only=True):
     text: str
     start: int
     end: int
+    outside: bool = False
+    """It is from outside the main content, so its offsets lie past the end of that content."""

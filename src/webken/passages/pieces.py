@@ -6,11 +6,13 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from msgspec import Struct
+from msgspec.structs import replace
 
+from webken.model.document import Document
 from webken.model.text import shorten
 from webken.passages.inline import LINK_TARGET, plain
 from webken.passages.layout import line_end
-from webken.passages.outline import DEFINITION, Outline, Section
+from webken.passages.outline import DEFINITION, Outline, Section, build_outline, is_citable
 from webken.passages.terms import TOKEN, spellings, symbol_key, terms
 from webken.passages.windows import cut, mended
 
@@ -35,6 +37,19 @@ class Piece(Struct, frozen=True, array_like=True):
     is_at_anchor: bool
     is_first: bool
     """It opens its section."""
+    number: int = 0
+    """Its place among the pieces of its Document."""
+    section: int = 0
+    """Where its section starts."""
+    reach: int = 0
+    """Where its section ends, past its subsections."""
+    heading: str = ""
+    """The heading that stands right above it, as Markdown."""
+    is_definition: bool = False
+    is_outside: bool = False
+    """It is of the text outside the main content, whose offsets count on from the end of that content."""
+    address: str = ""
+    """Where it was taken from, if its Document only quotes it."""
 
     @property
     def end(self) -> int:
@@ -55,19 +70,24 @@ class Entry(Struct, frozen=True, array_like=True):
     """The URL of its Document, or else that Document's name."""
 
 
-def entries_of(outline: Outline, title: str | None, source: str) -> list[Entry]:
+def entries_of(document: Document, source: str) -> list[Entry]:
+    pieces = list(_pieces(build_outline(document.markdown, tuple(document.anchors))))
+    for piece, section in _pieces(build_outline(document.left_out, ())):
+        pieces.append((_outside(piece, len(document.markdown)), section))
     entries = []
-    for piece, section in _pieces(outline):
+    for number, (piece, section) in enumerate(pieces):
+        quoted = bisect_right(document.cited, piece.start, key=lambda passage: passage.start)
+        piece = replace(piece, number=number, address=document.cited[quoted - 1].name if quoted else "")
         heading = section.title if section else ""
         names = _names(section) if section and piece.is_first else []
-        if term := _opening_term(piece, section):
-            names += _names_in(term)
-            heading += f" {term}"
+        if piece.is_first and piece.is_definition and not (section and section.start == piece.section):
+            names = _names_in(piece.path[-1])
+            heading += f" {piece.path[-1]}"
         if section and section.level == DEFINITION:
             heading = f"{_ARGUMENTS.sub(' ', heading)} {section.anchor}"
-        elif section and piece.is_first:
+        elif section and section.start == piece.section and piece.is_first:
             heading += f" {_member(section)}"
-        above = " ".join(dict.fromkeys((title or "", *piece.path[:-1])))
+        above = " ".join(dict.fromkeys((document.title or "", *piece.path[:-1])))
         keys = f" {' '.join(dict.fromkeys(names))} "
         entries.append(
             Entry(piece, keys, _distinct(terms(heading)), _distinct(terms(above)), terms(piece.text), source)
@@ -79,35 +99,71 @@ def _distinct(found: str) -> str:
     return f" {' '.join(dict.fromkeys(found.split()))} "
 
 
+def _outside(piece: Piece, main_length: int) -> Piece:
+    start, section, reach = (main_length + offset for offset in (piece.start, piece.section, piece.reach))
+    return replace(piece, start=start, section=section, reach=reach, is_outside=True)
+
+
 def _pieces(outline: Outline) -> Iterator[tuple[Piece, Section | None]]:
     layout, markdown = outline.layout, outline.layout.markdown
     edges = {0, len(markdown)}.union(*((section.start, section.end) for section in outline.sections))
-    places = {anchor.start: anchor.name for anchor in reversed(outline.anchors) if anchor.name and anchor.end is None}
-    starts = sorted(place for place in places if not layout.block_around(place))
+    places = {
+        anchor.start: anchor.name
+        for anchor in reversed(outline.anchors)
+        if anchor.end is None and is_citable(anchor.name) and not layout.block_around(anchor.start)
+    }
+    starts = sorted(places)
     for first, stop in pairwise(sorted(edges)):
         section = outline.section_at(first)
-        lineage = section.lineage if section else []
-        path = tuple(map(_label, lineage))
-        anchor = next((each.anchor for each in reversed(lineage) if each.anchor), "")
-        is_first = section is not None and section.start == first
-        is_at_anchor = is_first and section is not None and bool(section.anchor)
-        start = _past_heading(markdown, first) if is_first and section and section.level < DEFINITION else first
+        piece = _first_piece(section, first, stop, markdown)
+        path, start = piece.path, piece.start
         is_long = stop - start > _LONGEST
-        if start >= stop and is_first:
-            yield Piece(markdown[first:stop], first, path, anchor, is_at_anchor, is_first), section
+        if start >= stop and piece.is_first:
+            yield replace(piece, text=markdown[first:stop], start=first, heading=""), section
         while start < stop:
             # Some manuals mark their entries with anchors alone.
-            later = starts[bisect_right(starts, start + _SHORTEST) :][:1] if is_long else []
-            end = min([stop, *later])
+            later = bisect_right(starts, start + _SHORTEST)
+            end = min(stop, starts[later]) if is_long and later < len(starts) else stop
             end = end if end - start <= _LONGEST else cut(layout, start, start + _LONGEST)
-            index = bisect_left(starts, start + _SHORTEST) - 1
-            if not is_at_anchor and index >= 0 and first <= starts[index] < end and places[starts[index]] != anchor:
-                anchor, is_at_anchor = places[starts[index]], True
             text = mended(layout, start, end)
+            index = bisect_left(starts, start + _SHORTEST) - 1
+            place = places[starts[index]] if index >= 0 and first <= starts[index] < end else piece.anchor
+            if not piece.is_at_anchor and place != piece.anchor:
+                piece = _at_place(piece, place, path, _opening_term(text), start)
             if text.strip():
                 opening = max(text.find(markdown[start:end]), 0)
-                yield Piece(text, start - opening, path, anchor, is_at_anchor, is_first), section
-            start, is_first, is_at_anchor = end, False, False
+                yield replace(piece, text=text, start=start - opening), section
+            start, piece = end, replace(piece, is_first=False, is_at_anchor=False, heading="")
+
+
+def _first_piece(section: Section | None, first: int, stop: int, markdown: str) -> Piece:
+    """Without its text."""
+    if section is None:
+        return Piece("", first, (), "", is_at_anchor=False, is_first=False, section=first, reach=stop)
+    is_first, is_definition = section.start == first, section.level == DEFINITION
+    start = _past_heading(markdown, first) if is_first and not is_definition else first
+    return Piece(
+        text="",
+        start=start,
+        path=tuple(map(_label, section.lineage)),
+        anchor=next((each.anchor for each in reversed(section.lineage) if each.anchor), ""),
+        is_at_anchor=is_first and bool(section.anchor),
+        is_first=is_first,
+        section=section.start,
+        reach=section.end,
+        heading=markdown[first:start].strip(),
+        is_definition=is_definition or bool(section.declares),
+    )
+
+
+def _at_place(piece: Piece, anchor: str, path: tuple[str, ...], term: str, start: int) -> Piece:
+    """A term at an anchor opens a definition, which lasts until the next one."""
+    piece = replace(piece, anchor=anchor, is_at_anchor=True)
+    if not term:
+        return piece
+    return replace(
+        piece, path=(*path, shorten(term, 100)), section=start, reach=start, is_first=True, is_definition=True
+    )
 
 
 def _past_heading(markdown: str, start: int) -> int:
@@ -123,12 +179,11 @@ def _label(section: Section) -> str:
     )
 
 
-def _opening_term(piece: Piece, section: Section | None) -> str:
-    """The short line at an anchor that stands where a heading would."""
-    if piece.is_first or not piece.is_at_anchor:
-        return ""
-    line = LINK_TARGET.sub("]", piece.text.lstrip().partition("\n")[0])
-    return plain(line) if len(line) <= _LONGEST_TERM and line.startswith(("**", "`")) else ""
+def _opening_term(text: str) -> str:
+    """A short first line that stands where a heading would."""
+    line = LINK_TARGET.sub("]", text.lstrip().partition("\n")[0])
+    is_sentence = line.endswith((".", ":")) and not line.endswith("...") and line.count(" ") > 3
+    return plain(line) if len(line) <= _LONGEST_TERM and line.startswith(("**", "`")) and not is_sentence else ""
 
 
 def _names(section: Section) -> list[str]:

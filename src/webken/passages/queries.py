@@ -30,6 +30,13 @@ class Query(NamedTuple):
     pairs: list[tuple[str, str]]
     names: dict[str, float]
     """The keys under which a definition of what is asked for would be filed."""
+    text: str = ""
+    is_sentence: bool = False
+
+    @property
+    def plain_words(self) -> list[str]:
+        """Those that are no symbols or numbers."""
+        return [word for word in self.words if word.isalpha() and not looks_like_code(word)]
 
 
 def parse_query(text: str) -> Query:
@@ -44,13 +51,14 @@ def parse_query(text: str) -> Query:
         for term in found:
             weights[term] = max(weights.get(term, 0), 1.0 if term == symbol_key(token) else share)
     # A question is in the asker's words. Keywords and symbols are usually in the manual's own.
-    for term in list(weights) if len(words) < len(every) else ():
+    is_sentence = len(words) < len(every)
+    for term in list(weights) if is_sentence else ():
         weights = dict.fromkeys(synonyms_of(term), _SYNONYM_WEIGHT) | weights
     sequence = [term for found in words.values() for term in found if "_" not in term]
     names = {symbol_key(token): _NAME_AMONG_WORDS for token in tokens if looks_like_code(token)}
     if len(tokens) <= 4:
         names[symbol_key(" ".join(tokens))] = 1.0
-    return Query(words, weights, list(pairwise(sequence)), names)
+    return Query(words, weights, list(pairwise(sequence)), names, text, is_sentence)
 
 
 def looks_like_code(word: str) -> bool:

@@ -1,18 +1,21 @@
-"""Scoring pieces, and the paragraphs in them, for a query: BM25 by fields, with nearness and symbol lookup."""
+"""Scoring pieces, and the paragraphs in them, for a query: BM25 by fields, with nearness, symbols and meaning."""
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from heapq import nlargest
 from math import log
+from statistics import median
 from typing import NamedTuple
 
-from webken.passages.inline import LINK
-from webken.passages.layout import Layout, scan
+from webken.passages.hits import Hit, Match, Paragraph, Ranking
+from webken.passages.inline import linked_share
+from webken.passages.layout import scan
 from webken.passages.paragraphs import paragraphs_of
 from webken.passages.pieces import Entry
 from webken.passages.queries import Query
+from webken.passages.runs import runs_of
 from webken.passages.terms import terms
 
 _HISTORY = re.compile(r"change-?log|changes\b|rel(?:ease|notes)|whats-?new|\bnews\b|\bblog/", re.IGNORECASE)
@@ -21,7 +24,14 @@ _NEAR_CHARS = 28
 # What a paragraph gains from its piece, its page, words that stand together, and opening its section.
 _FROM_PIECE, _FROM_PAGE, _FROM_NEARNESS, _FROM_OPENING = 0.5, 0.2, 0.3, 0.1
 _HISTORY_WORTH = 0.8
+_OUTSIDE_WORTH = 0.85
 _LINKS_PENALTY = 0.6
+# Beside its own cosine, what a paragraph gains from the best one in its piece, and from having the best words.
+_FROM_NEAREST_RUN, _FROM_WORDS = 0.5, 0.25
+# How many of the best hits decide how sure a ranking is, and the shares of the query and cosines that part the grades.
+_JUDGED = 3
+_SURE_COVERAGE, _SURE_COVERAGE_OF_SENTENCE, _WEAK_COVERAGE = 0.7, 0.95, 0.6
+_WEAK_COSINE, _UNRELATED_COSINE = 0.45, 0.3
 
 
 class _Bm25(NamedTuple):
@@ -48,51 +58,115 @@ class Candidates(NamedTuple):
     size: int
 
 
-class Paragraph(NamedTuple):
-    start: int
-    end: int
-    score: float
+Closeness = Mapping[Entry, Sequence[float]]
+"""For each run of a piece, the cosine between its meaning and the query's."""
 
 
-class Hit(NamedTuple):
-    entry: Entry
-    layout: Layout
-    paragraphs: list[Paragraph]
-    score: float
-    defines: bool
-    """It is the definition of what the query names."""
-
-
-class Ranking(NamedTuple):
-    hits: list[Hit]
-    """Best first."""
-    missing: list[str]
-    """The query's words that stand nowhere."""
-
-
-def rank(query: Query, *collections: Candidates, defining: Sequence[Entry] = ()) -> Ranking:
+def rank(
+    query: Query, *collections: Candidates, defining: Sequence[Entry] = (), closeness: Closeness | None = None
+) -> Ranking:
     """`defining` is what is known to define the symbol that is asked for."""
+    closeness = closeness or {}
     holders = sum((collection.holders for collection in collections), Counter[str]())
     size = sum(collection.size for collection in collections)
-    rarity = {
-        term: weight * log(1 + (max(size - held, 0) + 0.5) / (held + 0.5))
-        for term, weight in query.weights.items()
-        if (held := holders[term])
-    }
+    weights = {term: weight * _rarity(holders[term], size) for term, weight in query.weights.items()}
+    rarity = {term: weight for term, weight in weights.items() if holders[term]}
     missing = [word for word, found in query.words.items() if not any(term in rarity for term in found)]
     total = sum(rarity.values()) or 1
-    naming = {entry: _naming(entry, query) for collection in collections for entry in collection.entries}
+    entries = [*(entry for collection in collections for entry in collection.entries), *closeness]
+    naming = {entry: _naming(entry, query) for entry in entries}
     naming |= {entry: 2 + 1 / place for place, entry in enumerate(defining, 1)}
     scores = {entry: _piece_score(entry, rarity) + total * strength for entry, strength in naming.items()}
     best = nlargest(_CANDIDATES, filter(scores.__getitem__, scores), key=scores.__getitem__)
     pages = _page_scores(best, scores)
+    nearest = nlargest(_CANDIDATES, closeness, key=lambda entry: max(closeness[entry]))
+    has_pages = len({entry.source for entry in (*best, *nearest)}) > 1
     hits = []
-    for entry in best:
-        context = _FROM_PIECE * scores[entry] + _FROM_PAGE * pages[entry.source] * (len(pages) > 1)
-        worth = _HISTORY_WORTH if len(pages) > 1 and is_history(entry.source) else 1
-        layout, paragraphs = _paragraphs(entry, query, rarity, context, worth)
-        hits.append(Hit(entry, layout, paragraphs, max(each.score for each in paragraphs), naming[entry] >= 1))
-    return Ranking(sorted(hits, key=lambda hit: -hit.score), missing)
+    for entry in dict.fromkeys((*best, *nearest)):
+        context = _FROM_PIECE * scores[entry] + _FROM_PAGE * pages.get(entry.source, 0) * has_pages
+        hits.append(_hit(entry, _paragraphs(entry, query, rarity, context), defines=naming[entry] >= 1))
+    if closeness:
+        hits = _with_meaning(hits, closeness)
+    hits = sorted((_discounted(hit, has_pages) for hit in hits), key=lambda hit: -hit.score)
+    return _judged(Ranking(hits, missing), query, weights, closeness)
+
+
+def rank_literal(query: Query, entries: list[Entry]) -> Ranking:
+    """For pieces that hold the query's very characters, though not as words of their own."""
+    wanted = query.text.strip().casefold()
+    hits = []
+    for entry in entries:
+        text = entry.piece.text
+        paragraphs = [
+            Paragraph(each.start, each.end, float(wanted in text[each.start : each.end].casefold()))
+            for each in _analyse(text)
+        ]
+        hits.append(_hit(entry, paragraphs, defines=False))
+    return Ranking(hits, [], Match.WORDS)
+
+
+def _rarity(holders: int, size: int) -> float:
+    return log(1 + (max(size - holders, 0) + 0.5) / (max(holders, 1) + 0.5))
+
+
+def _hit(entry: Entry, paragraphs: list[Paragraph], *, defines: bool) -> Hit:
+    return Hit(entry, paragraphs, max(paragraph.score for paragraph in paragraphs), defines)
+
+
+def _with_meaning(hits: list[Hit], closeness: Closeness) -> list[Hit]:
+    best_by_words = max(hit.score for hit in hits) or 1
+    # What the model had no time for is taken to be as near as the usual candidate.
+    usual = median(max(cosines) for cosines in closeness.values())
+    mixed = []
+    for hit in hits:
+        cosines = [usual] * len(hit.paragraphs)
+        if hit.entry in closeness:
+            cosines = [0.0] * len(hit.paragraphs)
+            for run, cosine in zip(runs_of(hit.entry.piece), closeness[hit.entry], strict=False):
+                for index in run.paragraphs:
+                    cosines[index] = max(cosines[index], cosine)
+        from_piece = _FROM_NEAREST_RUN * max(cosines)
+        paragraphs = [
+            each._replace(score=cosine + from_piece + _FROM_WORDS * each.score / best_by_words)
+            for each, cosine in zip(hit.paragraphs, cosines, strict=True)
+        ]
+        mixed.append(_hit(hit.entry, paragraphs, defines=hit.defines))
+    return mixed
+
+
+def _discounted(hit: Hit, has_pages: bool) -> Hit:
+    worth = _HISTORY_WORTH if has_pages and is_history(hit.entry.source) else 1
+    if hit.entry.piece.is_outside:
+        worth *= _OUTSIDE_WORTH
+    paragraphs = [
+        each._replace(score=each.score * analysed.worth * worth)
+        for each, analysed in zip(hit.paragraphs, _analyse(hit.entry.piece.text), strict=True)
+    ]
+    return _hit(hit.entry, paragraphs, defines=hit.defines)
+
+
+def _judged(ranking: Ranking, query: Query, weights: dict[str, float], closeness: Closeness) -> Ranking:
+    if not ranking.hits:
+        return ranking
+    if ranking.hits[0].defines:
+        return ranking._replace(match=Match.DEFINITION)
+    covered = max(_coverage(hit, query, weights) for hit in ranking.hits[:_JUDGED])
+    nearest = max(map(max, closeness.values()), default=0)
+    if len(ranking.missing) == len(query.words) and nearest < _UNRELATED_COSINE and closeness:
+        return ranking._replace(hits=[])
+    if not closeness and covered >= (_SURE_COVERAGE_OF_SENTENCE if query.is_sentence else _SURE_COVERAGE):
+        return ranking._replace(match=Match.WORDS)
+    is_weak = covered < _WEAK_COVERAGE and nearest < _WEAK_COSINE
+    return ranking._replace(match=Match.WEAK if is_weak else Match.LIKELY)
+
+
+def _coverage(hit: Hit, query: Query, weights: dict[str, float]) -> float:
+    """How much of the query, by weight, stands in the hit's best paragraph or above it."""
+    entry = hit.entry
+    best = max(range(len(hit.paragraphs)), key=lambda index: hit.paragraphs[index].score)
+    found = _analyse(entry.piece.text)[best].terms + entry.title + entry.context
+    typed = {term for word in query.words.values() for term in word}
+    return sum(weights[term] for term in typed if f" {term} " in found) / (sum(weights[term] for term in typed) or 1)
 
 
 def is_history(address: str) -> bool:
@@ -123,24 +197,21 @@ def _page_scores(best: list[Entry], scores: dict[Entry, float]) -> dict[str, flo
     return pages
 
 
-def _paragraphs(
-    entry: Entry, query: Query, rarity: dict[str, float], context: float, page_worth: float
-) -> tuple[Layout, list[Paragraph]]:
-    layout, analysed = _analyse(entry.piece.text)
+def _paragraphs(entry: Entry, query: Query, rarity: dict[str, float], context: float) -> list[Paragraph]:
     above = {
         term: _PARAGRAPH.title * (f" {term} " in entry.title) + _PARAGRAPH.path * (f" {term} " in entry.context)
         for term in rarity
     }
     paragraphs = []
-    for start, end, found, worth in analysed:
+    for start, end, found, _ in _analyse(entry.piece.text):
         damping = 1 - _PARAGRAPH.b + _PARAGRAPH.b * len(found) / _PARAGRAPH.usual_length
         score = context + _FROM_NEARNESS * _nearness(found, query, rarity)
         for term, weight in rarity.items():
             uses = found.count(f" {term} ") / damping + above[term]
             score += weight * uses / (uses + _PARAGRAPH.k1)
         score *= 1 + _FROM_OPENING * (entry.piece.is_first and not start)
-        paragraphs.append(Paragraph(start, end, score * worth * page_worth))
-    return layout, paragraphs
+        paragraphs.append(Paragraph(start, end, score))
+    return paragraphs
 
 
 def _nearness(found: str, query: Query, rarity: dict[str, float]) -> float:
@@ -156,16 +227,19 @@ def _nearness(found: str, query: Query, rarity: dict[str, float]) -> float:
     return score
 
 
+class _Analysed(NamedTuple):
+    start: int
+    end: int
+    terms: str
+    worth: float
+
+
 @lru_cache(maxsize=1_000)
-def _analyse(text: str) -> tuple[Layout, list[tuple[int, int, str, float]]]:
-    layout = scan(text)
-    return layout, [
-        (start, end, terms(text[start:end]), _worth(text[start:end])) for start, end in paragraphs_of(layout)
-    ]
+def _analyse(text: str) -> list[_Analysed]:
+    extents = paragraphs_of(scan(text))
+    return [_Analysed(start, end, terms(text[start:end]), _worth(text[start:end])) for start, end in extents]
 
 
 def _worth(paragraph: str) -> float:
     """Less for a list of links, which names a subject and says nothing of it."""
-    linked = sum(map(len, LINK.findall(paragraph)))
-    share = linked / (linked + len(LINK.sub("", paragraph)) + 1)
-    return 1 - _LINKS_PENALTY * share**2
+    return 1 - _LINKS_PENALTY * linked_share(paragraph) ** 2

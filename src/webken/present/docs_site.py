@@ -7,6 +7,7 @@ from webken.model.result import Budget, Part
 from webken.model.text import Call, Quote
 from webken.present.allocator import most_that_fit
 from webken.present.audience import Audience
+from webken.present.ranking_model import trouble_note
 from webken.present.receipts import describe_age
 
 if TYPE_CHECKING:
@@ -23,19 +24,18 @@ def show_site(answer: "SiteAnswer", data: DocsData, room: Budget, audience: Audi
             return [status, "Its main pages:", Quote(answer.root, "\n".join(lines[:count])), hint]
 
         return most_that_fit(room, len(lines), listing, least=1)
-    if not answer.hits:
-        return [status, "No indexed passage matches the query. Try other words."]
+    if not answer.ranking.hits:
+        return [status, "No indexed passage matches the query. Try other words.", trouble_note(answer.ranking)]
     return [status, *show_site_passages(answer, data, room.less(status))]
 
 
 def show_site_passages(answer: "SiteAnswer", data: DocsData, room: Budget) -> list[Part]:
     """Also puts the passages into `data`."""
     # Imported here, so that asking Context7 never pays for ranking.
-    from webken.passages.ranking import Ranking
     from webken.present.passages import as_markdown, show_passages
 
     hint = "Best first. To read a section whole, give its URL to web_fetch."
-    parts, passages = show_passages(Ranking(answer.hits, answer.missing), answer.root, room, hint, places="anchor")
+    parts, passages = show_passages(answer.ranking, answer.root, room, hint, places="anchor")
     data.markdown = as_markdown(passages)
     if data.site:
         data.site.passages = passages

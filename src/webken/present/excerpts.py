@@ -15,6 +15,7 @@ from webken.passages.passage import Passage
 from webken.passages.sections import nearest_sections
 from webken.passages.windows import window
 from webken.present.allocator import Shown, fit, most_that_fit
+from webken.present.ranking_model import trouble_note
 
 _OUTLINE_SHARE = 5
 _FEWEST_ENTRIES = 4
@@ -46,9 +47,9 @@ def show_excerpt(selection: Selection, budget: Budget, spell: Speller, file: Pat
     if selection.ranking is None:
         return _window(selection, budget, spell, file)
     if not selection.ranking.hits:
-        notice = f"No passage matches the query. Try other words, or read it all: {spell(selection.again.changed())}"
-        parts = [notice, *_contents(selection, budget)]
-        return Shown(parts if budget.holds(render(parts)) else [notice], Excerpt("", 0, 0))
+        notes: list[Part] = [_nothing_matches(selection, spell), trouble_note(selection.ranking)]
+        parts = [*notes, *_contents(selection, budget)]
+        return Shown(parts if budget.holds(render(parts)) else notes, Excerpt("", 0, 0))
     # Imported here, so that reading a page without a query never pays for ranking.
     from webken.present.passages import as_markdown, show_passages
 
@@ -67,13 +68,28 @@ def no_such_section(document: Document, name: str, source: str, again: Call) -> 
     if not nearest:
         remedy = "This document has no headings. Search it instead:"
         return Error("section_not_found", problem, remedy, again.changed(query=shorten(name, _LONGEST_ENTRY)))
-    listing = "\n".join(f"{shorten(each.title, _LONGEST_ENTRY)} #{each.anchor[:200]}" for each in nearest)
+    listing = "\n".join(
+        f"{shorten(each.title, _LONGEST_ENTRY)} #{each.anchor[:200]}".removesuffix(" #") for each in nearest
+    )
     remedy = "Pass one of the nearest as `section`, or search with `query`."
     return Error("section_not_found", problem, remedy, quote=Quote(source, listing))
 
 
+def _nothing_matches(selection: Selection, spell: Speller) -> str:
+    if selection.section or selection.is_continued:
+        where = "of that section" if selection.section else f"from offset {selection.start} on"
+        left_off = "`section`" if selection.section else "`offset`"
+        return f"No passage {where} matches the query. To search all of the document, leave out {left_off}."
+    return f"No passage matches the query. Try other words, or read it all: {spell(selection.again.changed())}"
+
+
 def _takes_section(selection: Selection) -> bool:
     return selection.again.tool == "web_fetch"
+
+
+def _is_named(section: Section) -> bool:
+    """The outline lists a definition by its anchor, and a heading by its title."""
+    return bool(section.anchor if section.level == DEFINITION else section.title.strip("# "))
 
 
 def _window(selection: Selection, budget: Budget, spell: Speller, file: Path | None) -> Shown[Excerpt]:
@@ -82,6 +98,8 @@ def _window(selection: Selection, budget: Budget, spell: Speller, file: Path | N
 
     def footer(end: int) -> str:
         extent = f"Characters {start}-{end} of {len(layout.markdown)}"
+        if selection.is_outside:
+            extent += " outside the main content"
         if end == stop:
             how_much = "end of the" if selection.is_continued else "whole"
             return f"{extent}: the {how_much} {'section' if section else 'document'}."
@@ -105,7 +123,7 @@ def _window(selection: Selection, budget: Budget, spell: Speller, file: Path | N
 def _contents(selection: Selection, budget: Budget) -> list[Part]:
     """The selection's sections, to as many levels as fit."""
     outline, room = outline_of(selection.document), budget.share(_OUTLINE_SHARE)
-    sections = [section for section in outline.sections if selection.start <= section.start < selection.stop]
+    sections = [each for each in outline.sections if selection.start <= each.start < selection.stop and _is_named(each)]
     titles = Counter(section.title for section in outline.sections)
     levels = sorted({section.level for section in sections})
 

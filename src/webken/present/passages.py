@@ -1,19 +1,23 @@
 """Showing ranked passages within a budget, with the sections that came next."""
 
 from collections.abc import Sequence
+from itertools import accumulate
 from typing import Literal
 
+from webken.model.document import Anchor
 from webken.model.result import Budget
 from webken.model.text import Quote, shorten
 from webken.passages.choosing import Choice, choose
+from webken.passages.hits import Hit, Match, Ranking
 from webken.passages.passage import Passage
-from webken.passages.ranking import Hit, Ranking
-from webken.policy.urls import link_to
 from webken.present.allocator import Shown, fit
+from webken.present.ranking_model import trouble_note
 
 Places = Literal["anchor", "offset", "either"]
 
 _NEXT_LABEL = "## Next most likely sections"
+_OUTSIDE = "(outside the main content)"
+_WEAK = "A weak match: these may not answer. Ask in the words and names that the text would use, with alternatives."
 _NEXT_SECTIONS = 5
 _NEXT_SHARE = 16
 _LONGEST_PATH = 160
@@ -25,17 +29,22 @@ def show_passages(
 ) -> Shown[list[Passage]]:
     """The ranking has a hit. `hint` says how to read more; `places` is how the next sections are pointed at."""
     missing = ", ".join(shorten(word, 30) for word in ranking.missing[:_MISSING_WORDS])
-    notes = f"No match for: {missing}. {hint}" if missing else hint
+    remarks = [
+        _WEAK if ranking.match is Match.WEAK else "",
+        f"No match for: {missing}." if missing else "",
+        trouble_note(ranking),
+        hint,
+    ]
+    notes = " ".join(filter(None, remarks))
 
     def lay_out(room: Budget) -> Shown[list[Passage]]:
         room = room.less(Quote(source, ""), notes)
         chars, size = min(room.chars // _NEXT_SHARE, 1_000), min(room.bytes // _NEXT_SHARE, 3_000)
         for_passages = Budget(room.chars - chars, room.bytes - size, room.lines - _NEXT_SECTIONS - 3)
-        choices = choose(ranking.hits, for_passages, _label)
+        choices = choose(ranking, for_passages, _label)
         passages = [_passage(choice) for choice in choices]
         text = as_markdown(passages)
-        shown = {id(choice.hit) for choice in choices}
-        others = [hit for hit in ranking.hits if id(hit) not in shown]
+        others = [hit for hit in ranking.hits if not any(choice.shows(hit) for choice in choices)]
         text += _next_sections(others, source, room.less(f"{text}\n"), places)
         return Shown([Quote(source, text), notes], passages)
 
@@ -43,29 +52,57 @@ def show_passages(
 
 
 def as_markdown(passages: Sequence[Passage]) -> str:
-    return "\n\n".join(f"{_heading(passage.path, passage.url)}\n\n{passage.text}" for passage in passages)
+    return "\n\n".join(f"{_heading(each.path, each.url, each.outside)}\n\n{each.text}" for each in passages)
+
+
+def citations(passages: Sequence[Passage]) -> list[Anchor]:
+    """Where each passage begins in `as_markdown`, under its address."""
+    lengths = (len(as_markdown([passage])) + 2 for passage in passages)
+    return [Anchor(each.url, start) for each, start in zip(passages, accumulate(lengths, initial=0), strict=False)]
 
 
 def _passage(choice: Choice) -> Passage:
     piece = choice.hit.entry.piece
-    start, end = max(piece.start + choice.start, 0), piece.start + choice.end
-    return Passage(path=list(piece.path), url=_url(choice.hit), text=choice.text, start=start, end=end)
+    return Passage(
+        path=list(piece.path),
+        url=_url(choice.hit),
+        text=choice.text,
+        start=max(choice.start, 0),
+        end=choice.end,
+        outside=piece.is_outside,
+    )
 
 
 def _label(hit: Hit) -> str:
-    return _heading(hit.entry.piece.path, _url(hit))
+    return _heading(hit.entry.piece.path, _url(hit), hit.entry.piece.is_outside)
 
 
-def _heading(path: Sequence[str], url: str) -> str:
-    steps = list(path)
+def _heading(path: Sequence[str], url: str, is_outside: bool) -> str:
+    steps = [_OUTSIDE, *path] if is_outside else list(path)
     while len(steps) > 3 and len(" > ".join(steps)) > _LONGEST_PATH:
         steps[1 : 2 + (steps[1] == "…")] = ["…"]
     return f"## {' > '.join(steps)}\n{url}" if steps else f"## {url}"
 
 
 def _url(hit: Hit) -> str:
-    source, anchor = hit.entry.source, hit.entry.piece.anchor
-    return link_to(source, anchor) if anchor and "://" in source else source
+    """A `#/route` is the page's own address, and a second fragment would lead nowhere."""
+    source, piece = hit.entry.source, hit.entry.piece
+    # A passage is shown from its section's opening.
+    anchor = hit.section[0].anchor if hit.section and piece.path else piece.anchor
+    if piece.address or not anchor or "://" not in source or "#" in source:
+        return piece.address or source
+    return f"{source}#{anchor.replace(' ', '%20')}"
+
+
+def _place(hit: Hit, source: str, places: Places) -> str:
+    piece = hit.entry.piece
+    # A site's pages are named from its root.
+    page = hit.entry.source.removeprefix(source)
+    if places == "anchor" or (places == "either" and (piece.is_at_anchor or piece.is_outside)):
+        place = f"{page}#{piece.anchor}" if piece.anchor and "#" not in page else page
+    else:
+        place = page if piece.is_outside else f"{page} @{max(piece.start, 0)}"
+    return f"{place} {_OUTSIDE}".strip() if piece.is_outside else place.strip()
 
 
 def _next_sections(hits: list[Hit], source: str, room: Budget, places: Places) -> str:
@@ -73,15 +110,9 @@ def _next_sections(hits: list[Hit], source: str, room: Budget, places: Places) -
     room = room.less(_NEXT_LABEL)
     for hit in hits:
         piece = hit.entry.piece
-        # A site's pages are named from its root.
-        page = hit.entry.source.removeprefix(source)
-        place = f" @{max(piece.start, 0)}"
-        if places == "anchor" or (places == "either" and piece.is_at_anchor):
-            place = link_to(hit.entry.source, piece.anchor).removeprefix(hit.entry.source) if piece.anchor else ""
-        title = shorten(piece.path[-1] if piece.path else piece.text, 50)
-        line = f"- {title}: {(page + place).strip()}"
-        if (page, piece.path) not in lines and room.holds(line):
-            lines[page, piece.path] = line
+        line = f"- {shorten(piece.path[-1] if piece.path else piece.text, 50)}: {_place(hit, source, places)}"
+        if (hit.entry.source, piece.path) not in lines and room.holds(line):
+            lines[hit.entry.source, piece.path] = line
             room = room.less(line)
         if len(lines) == _NEXT_SECTIONS:
             break

@@ -6,6 +6,7 @@ from webken.model.text import Call, Quote, shorten
 from webken.present.audience import Audience
 from webken.present.data import show_selection
 from webken.present.passages import show_passages
+from webken.present.ranking_model import trouble_note
 
 _SOURCE = "earlier results"
 _HINT = "Best first. To read more, pass a URL as `item`, with `offset` (after @)."
@@ -26,7 +27,7 @@ def present(recalled: Recalled, audience: Audience) -> Reply[RecallData]:
     note = f"{recalled.unindexed} pages are not searchable yet; a later call carries on." if recalled.unindexed else ""
     if not recalled.ranking.hits:
         nothing = f"No passage of {_SCOPES[recalled.scope]} matches the query. Try other words, or web_search."
-        return Reply([nothing, note], data)
+        return Reply([nothing, note, trouble_note(recalled.ranking)], data)
     room = audience.budget(QUERY_CHARS).less(note)
     parts, data.passages = show_passages(recalled.ranking, _SOURCE, room, _HINT, places="offset")
     return Reply([*parts, note], data)

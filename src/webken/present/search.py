@@ -10,6 +10,7 @@ from webken.passages.layout import scan
 from webken.passages.windows import window
 from webken.present.allocator import Shown, fit, most_that_fit, share_out
 from webken.present.audience import Audience
+from webken.present.ranking_model import trouble_note
 from webken.searching.findings import Search, Source
 from webken.searching.sources import page_key
 
@@ -156,7 +157,10 @@ def _passages(read: list[ReadSource], room: Budget) -> list[Part]:
     def show(index: int, share: Budget) -> Shown[None]:
         page = fitting[index]
         if not page.ranking.hits:
-            return Shown([f"Source {page.number} was read, and no passage of it matches the query."], None)
+            return Shown(
+                [f"Source {page.number} was read, and no passage of it matches the query.", trouble_note(page.ranking)],
+                None,
+            )
         label, ranking = f"Passages of source {page.number}, best first:", page.ranking._replace(missing=[])
         quoted, page.source.passages = show_passages(ranking, page.url, share.less(label), "", places="anchor")
         return Shown([label, *quoted], None)

@@ -19,6 +19,9 @@ if TYPE_CHECKING:
 
 MaxChars = Annotated[int, Meta(ge=500, description="Size of the reply.")]
 Timeout = Annotated[float, Meta(gt=0, le=3600, description="Seconds.")]
+Query = Annotated[
+    str, Meta(description="Find passages. Give the words and names the text would use, with alternatives.")
+]
 Offset = Annotated[int, Meta(ge=0, description="Character to continue from.")]
 
 

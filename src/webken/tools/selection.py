@@ -1,6 +1,7 @@
 """Finding the part of a Document that `section`, `offset` and `query` ask for."""
 
 import asyncio
+from sys import maxsize
 
 from webken.context import Context
 from webken.facts.selection import Selection
@@ -15,11 +16,7 @@ from webken.tools.masking import with_keys_masked
 
 
 async def has_section(document: Document, name: str) -> bool:
-    return bool(document.members) or await _section(document, name) is not None
-
-
-async def _section(document: Document, name: str) -> Section | None:
-    return await asyncio.to_thread(lambda: find_section(outline_of(document), name))
+    return bool(document.members) or await asyncio.to_thread(_locate, document, name) is not None
 
 
 async def select(
@@ -31,27 +28,49 @@ async def select(
     query: str | None = None,
     section: str | None = None,
     offset: int | None = None,
+    private: bool = True,
+    is_one_of_several: bool = False,
 ) -> Selection:
-    """`section` and `offset` narrow a `query`."""
+    """`section` and `offset` narrow a `query`. Nothing of a `private` Document is kept past the session."""
     document = await with_keys_masked(document, context)
-    start, stop = 0, len(document.markdown)
+    shown, start, stop = document, 0, len(document.markdown)
     part = part_named(document, section)
     value = await find_value(context, document, part, source) if part else None
     if value:
         start, stop = value.start, value.end
     elif part:
-        if not (found := await _section(document, part)):
+        if not (found := await asyncio.to_thread(_locate, document, part)):
             raise await asyncio.to_thread(no_such_section, document, part, source, again)
-        start, stop = found.start, found.end
+        shown, start, stop = found[0], found[1].start, found[1].end
     if offset and offset >= stop:
         message = f"Offset {offset} is past the end of the {'section' if section else 'document'}, at {stop}."
         raise Error("offset_past_end", message, "Use a lower offset.")
-    selection = Selection(document, source, again, max(start, offset or 0), stop, section, bool(offset))
+    selection = Selection(shown, source, again, max(start, offset or 0), stop, section, bool(offset))
+    selection.is_outside = shown is not document
     if await view_as_data(context, selection, query, value, start):
         return selection
     if query:
         # Imported here, so that reading a page without a query never pays for ranking.
-        from webken.passages.document_search import search
+        from webken.retrieval import Effort, search_documents
 
-        selection.ranking = search(query, [(document, source)], selection.start, selection.stop)
+        # In the index, what is outside the main content follows it.
+        shift = len(document.markdown) if selection.is_outside else 0
+        is_narrowed = section or selection.stop < len(document.markdown)
+        selection.ranking = await search_documents(
+            context,
+            query,
+            [(document, source)],
+            private=private,
+            start=selection.start + shift,
+            stop=selection.stop + shift if is_narrowed else maxsize,
+            effort=Effort.ONE_OF_SEVERAL if is_one_of_several else Effort.PAGE,
+        )
     return selection
+
+
+def _locate(document: Document, name: str) -> tuple[Document, Section] | None:
+    """In the main content, or else in a Document of what is outside it."""
+    for part in (document, Document(markdown=document.left_out)):
+        if part.markdown and (section := find_section(outline_of(part), name)):
+            return part, section
+    return None

@@ -26,31 +26,44 @@ MAX_WORKERS = 32
 IDLE_SECONDS = 60.0
 CORES = min(os.cpu_count() or 1, 4)
 _SLOW_SECONDS = 0.3
+_MODEL_IDLE_SECONDS = 300.0
 
 
 async def run_in_worker(
     function: Callable[Arguments, Value], /, *args: Arguments.args, **kwargs: Arguments.kwargs
 ) -> Value:
     """Call a module-level function in a worker. An `Error` passes through; cancelling kills the worker."""
-    job = _Job(pickle.dumps((function, args, kwargs), pickle.HIGHEST_PROTOCOL))
+    return cast(Value, await _run(_pool, (function, args, kwargs)))
+
+
+async def run_in_model_worker(
+    function: Callable[Arguments, Value], /, *args: Arguments.args, **kwargs: Arguments.kwargs
+) -> Value:
+    """The same, in the one worker that holds the ranking model, so that it is in memory only once."""
+    return cast(Value, await _run(_model_pool, (function, args, kwargs)))
+
+
+async def _run(pool: "_Pool", call: object) -> object:
+    job = _Job(pickle.dumps(call, pickle.HIGHEST_PROTOCOL))
     answer = asyncio.wrap_future(job.answer)
     try:
-        _pool.submit(job)
+        pool.submit(job)
         while not job.worker:
             await asyncio.wait([answer], timeout=_SLOW_SECONDS / 3)
-            _pool.hand_out()
+            pool.hand_out()
         value, error = pickle.loads(await answer)
     finally:
         answer.cancel()
-        _pool.withdraw(job)
+        pool.withdraw(job)
     if error:
         raise error
-    return cast(Value, value)
+    return value
 
 
 def stop_workers() -> None:
     """End every worker now, instead of when it has been idle for a while. Later jobs start new ones."""
     _pool.stop()
+    _model_pool.stop()
 
 
 @dataclass(eq=False)
@@ -78,7 +91,8 @@ class _Worker:
 class _Pool:
     """One lock guards the pool and all of its workers."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, is_for_model: bool = False) -> None:
+        self._is_for_model = is_for_model
         self._lock = threading.RLock()
         self._waiting: deque[_Job] = deque()
         self._workers: dict[_Worker, threading.Thread] = {}
@@ -95,7 +109,8 @@ class _Pool:
                 now = time.monotonic()
                 workers = [worker for worker in self._workers if not worker.is_ending]
                 ages = [now - worker.busy_since for worker in workers if worker.job]
-                if len(ages) >= MAX_WORKERS or sum(age < _SLOW_SECONDS for age in ages) >= CORES:
+                most = 1 if self._is_for_model else MAX_WORKERS
+                if len(ages) >= most or sum(age < _SLOW_SECONDS for age in ages) >= CORES:
                     return
                 # The one that was used last has its libraries loaded, and the others may retire.
                 idle = [worker for worker in workers if not worker.job]
@@ -139,7 +154,8 @@ class _Pool:
 
     def _await_job(self, worker: _Worker) -> bool:
         with self._lock:
-            if not worker.news.wait_for(lambda: worker.job or worker.is_ending, IDLE_SECONDS):
+            seconds = _MODEL_IDLE_SECONDS if self._is_for_model else IDLE_SECONDS
+            if not worker.news.wait_for(lambda: worker.job or worker.is_ending, seconds):
                 worker.is_ending = True
             return worker.job is not None
 
@@ -172,11 +188,11 @@ class _Pool:
 
 def _start_afresh() -> None:
     """A forked child has none of the threads, and must not speak to its parent's workers."""
-    global _pool
-    _pool = _Pool()
+    global _pool, _model_pool
+    _pool, _model_pool = _Pool(), _Pool(is_for_model=True)
 
 
-_pool = _Pool()
+_pool, _model_pool = _Pool(), _Pool(is_for_model=True)
 atexit.register(stop_workers)
 if sys.platform != "win32":
     os.register_at_fork(after_in_child=_start_afresh)

@@ -26,6 +26,7 @@ _COMMANDS = {
     "chrome": ("chrome:chrome", "Connect your signed-in Chrome."),
     "install": ("install:install", "Add webken to an MCP client."),
     "migrate": ("migrate:migrate", "Import settings and grants from pi extensions."),
+    "model": ("model:model", "Download the ranking model, or say where it is."),
     "doctor": ("doctor:doctor", "Check this installation, and say how to fix it."),
     "pi": ("pi:pi", ""),
 }

@@ -15,19 +15,24 @@ from webken.faces.offering import check_disabled_tools
 from webken.libraries.context7 import find_libraries
 from webken.model.errors import Error
 from webken.net.tls import trusting
+from webken.passages.hits import ModelTrouble
 from webken.policy.urls import parse_url
+from webken.present.ranking_model import CAUSES
 from webken.reading.direct import read_page
 from webken.reading.options import Declined, ReadOptions
 from webken.reading.sites.github.api import open_api
+from webken.retrieval.model import model_folder
 from webken.searching.fallback import try_provider
 from webken.searching.provider import Provider
 from webken.searching.providers import providers_in_use
 from webken.session import Session
 from webken.store import paths
 from webken.store.grants import SavedGrants
+from webken.store.model_files import MODEL, ModelFiles, find_model
 from webken.store.settings_file import load_settings, mistyped_variables, settings_path
 from webken.workers.commands import run_command
-from webken.workers.pool import run_in_worker
+from webken.workers.embedding import embed
+from webken.workers.pool import run_in_model_worker, run_in_worker
 
 Check = Callable[[Session], Awaitable[str]]
 _PUBLIC_PAGE = parse_url("https://example.com/")
@@ -112,6 +117,21 @@ async def _ocr(session: Session) -> str:
     return f"tesseract, {wanted}"
 
 
+async def _ranking_model(session: Session) -> str:
+    context = session.context()
+    found: ModelFiles | ModelTrouble = ModelTrouble.SWITCHED_OFF
+    if context.settings.rank_by_meaning:
+        found = await run_in_model_worker(find_model, model_folder(context))
+    if isinstance(found, ModelTrouble):
+        kind = Error if found is ModelTrouble.DAMAGED else Absent
+        raise kind("model_unavailable", f"queries are ranked by words alone: {CAUSES[found]}")
+    try:
+        await run_in_model_worker(embed, found, ["It works."])
+    except Error:
+        raise Error("model_unavailable", "The model does not run.", "Install onnxruntime again.") from None
+    return f"{MODEL} runs, from {found.tokenizer.parent}"
+
+
 async def _provider(provider: Provider, online: bool, session: Session) -> str:
     context = session.context()
     if not provider.account(context.settings):
@@ -154,6 +174,7 @@ def checks(session: Session, *, online: bool) -> dict[str, Check]:
         "Chrome": _chrome,
         "git": _git,
         "OCR": _ocr,
+        "Ranking model": _ranking_model,
         **{f"Search, {each.name}": partial(_provider, each, online) for each in providers},
         **({"The web": _web, "Context7": _context7, "GitHub": _github} if online else {}),
     }

@@ -19,11 +19,11 @@ from webken.libraries.site.symbols import definitions_of
 from webken.model.errors import Error
 from webken.model.text import Call
 from webken.net.https_first import first_form
+from webken.passages.hits import Ranking
 from webken.passages.queries import parse_query
-from webken.passages.ranking import Hit, rank
 from webken.policy.urls import Url, parse_url
+from webken.retrieval import find_passages
 from webken.store.folders import make_room
-from webken.store.pieces import find_candidates
 
 DEADLINE_SECONDS = 60
 # How long a call reads a public site, at its polite pace, before it answers with what it has.
@@ -45,8 +45,7 @@ class SiteAnswer:
     version: str | None
     indexed: int = 0
     known: int = 0
-    hits: list[Hit] = field(default_factory=list)
-    missing: list[str] = field(default_factory=list)
+    ranking: Ranking = field(default_factory=lambda: Ranking([], []))
     pages: list[SitePage] = field(default_factory=list)
     age: float = 0
     """Seconds since the page of the best hit was last checked."""
@@ -115,14 +114,14 @@ class _Inquiry:
         if not (unread and self.crawler.changes) and (waiting := catalog.waiting()) and not catalog.is_full:
             is_brief = (symbols and not unread) or not self._query
             await self._read(waiting, _BRIEF_SECONDS if is_brief else self._reading_seconds())
-        answer = self._look_up(symbols)
+        answer = await self._look_up(symbols)
         changes = self.crawler.changes
         await self._refresh(answer)
-        answer = self._look_up(symbols) if self.crawler.changes > changes else answer
+        answer = await self._look_up(symbols) if self.crawler.changes > changes else answer
         counts = catalog.counts()
         answer.indexed, answer.known = counts["indexed"], counts["indexed"] + counts["waiting"]
         answer.trouble = "the index is full" if counts["waiting"] and catalog.is_full else self.crawler.trouble
-        for page in catalog.pages_at(hit.entry.source for hit in answer.hits[:1]):
+        for page in catalog.pages_at(hit.entry.source for hit in answer.ranking.hits[:1]):
             answer.age = max(self._began - page.checked, 0)
         if not answer.known:
             message = f"No page under {parse_url(answer.root).shown} has text to index; it may need scripts or a login."
@@ -138,29 +137,27 @@ class _Inquiry:
             return deadline.seconds
         return _FIRST_SECONDS if self._is_first else _LATER_SECONDS
 
-    def _look_up(self, symbols: list[Symbol]) -> SiteAnswer:
+    async def _look_up(self, symbols: list[Symbol]) -> SiteAnswer:
         catalog, facts = self.crawler.catalog, self.crawler.facts
         answer = SiteAnswer(facts.root, self._text, private=catalog.database.path is None, version=facts.version)
         if self._query is None:
             answer.pages = catalog.main_pages(_MAIN_PAGES)
             return answer
         defining = [entry for symbol in symbols for entry in catalog.entries_at(symbol.page, symbol.anchor)]
-        answer.hits, answer.missing = rank(
-            self._query, find_candidates(catalog.database, self._query), defining=defining
-        )
+        answer.ranking = await find_passages(self._context, self._query.text, [catalog.database], defining=defining)
         return answer
 
     async def _refresh(self, answer: SiteAnswer) -> None:
         """Check the pages that answer. When a word is nowhere, the site may have changed, so check all of it."""
         facts, catalog = self.crawler.facts, self.crawler.catalog
         stale = self._began - (0 if facts.private else self._context.settings.cache_seconds)
-        is_miss = bool(self._query and (answer.missing or not answer.hits))
+        is_miss = bool(self._query and (answer.ranking.missing or not answer.ranking.hits))
         if is_miss and facts.surveyed < stale:
             await self._within(self._survey_again(), _LATER_SECONDS)
         if is_miss or (facts.private and catalog.counts()["indexed"] <= _SMALL_SITE):
             pages = catalog.checked_before(stale)
         else:
-            sources = list(dict.fromkeys(hit.entry.source for hit in answer.hits))[:_HITS_CHECKED]
+            sources = list(dict.fromkeys(hit.entry.source for hit in answer.ranking.hits))[:_HITS_CHECKED]
             pages = [page for page in catalog.pages_at(sources) if page.checked < stale]
         if pages:
             await self._read(pages, _BRIEF_SECONDS)

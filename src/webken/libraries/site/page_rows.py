@@ -26,7 +26,7 @@ def index_page(download: Download, document: Document | None, root: str, wants_l
     links = _links_of(download, root) if wants_links else []
     if document is None:
         return Converted("", None, links)
-    rows = None if document.obstacle else rows_of(document, download.url)
+    rows = None if document.obstacle else rows_of(document, download.url, with_menus=False)
     return Converted(shorten(printable(document.title or ""), 100), rows, links)
 
 

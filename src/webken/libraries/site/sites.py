@@ -8,7 +8,7 @@ from webken.libraries.site.robots import Pace
 from webken.store.folders import database_path
 from webken.store.settings import Settings
 
-FOLDER = "docs-2"
+FOLDER = "docs-3"
 
 
 class Sites:

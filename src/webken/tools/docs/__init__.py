@@ -11,7 +11,13 @@ from webken.tools.declaration import Args, MaxChars, Stages, Timeout, Tool
 
 class DocsArgs(Args):
     library: Annotated[str, Meta(description="A package name, a Context7 id (/owner/repo) or a docs site's URL.")]
-    query: Annotated[str, Meta(description="A question or symbol. Omit to list matching libraries.")] | None = None
+    query: (
+        Annotated[
+            str,
+            Meta(description="A symbol, or words the docs would use, with alternatives. Omit to list libraries."),
+        ]
+        | None
+    ) = None
     version: Annotated[str, Meta(description="If unset, the one this project uses.")] | None = None
     via: Literal["auto", "site", "context7"] = "auto"
     raw: Annotated[bool, Meta(description="Context7's snippets as JSON.")] = False

@@ -18,6 +18,7 @@ from webken.model.result import QUERY_CHARS
 from webken.model.text import Call, printable, shorten
 from webken.present.docs import list_libraries
 from webken.present.docs_site import show_site_passages
+from webken.present.passages import citations
 from webken.tools.declaration import as_call
 from webken.tools.docs import DocsArgs
 from webken.tools.memory import Item, remember
@@ -117,7 +118,7 @@ class _Lookup:
             root=answer.root, indexed=answer.indexed, known=answer.known, complete=answer.complete, pages=answer.pages
         )
         data = DocsData(id="", via="site", version=named or answer.version, site=site)
-        if answer.hits:
+        if answer.ranking.hits:
             # Recall keeps the passages that a reply has room for.
             show_site_passages(answer, data, self.context.caller.budget(self.args.max_chars, QUERY_CHARS))
         return replace(await self._found(data, private=answer.private), site=answer)
@@ -152,7 +153,9 @@ class _Lookup:
         if data.markdown:
             name = self.query or self.args.library
             # Under the site's URL, so that recall obeys a later revocation.
-            document = Document(markdown=data.markdown, title=name, url=data.site.root if data.site else None)
+            document = Document(markdown=data.markdown, title=name)
+            if data.site:
+                document.url, document.cited = data.site.root, citations(data.site.passages)
             data.id = await remember(
                 self.context, [Item(name, document, private)], again=as_call("web_docs", self.args)
             )

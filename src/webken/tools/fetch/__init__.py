@@ -6,7 +6,7 @@ from msgspec import Meta
 
 from webken.facts.fetch import FetchData, Output
 from webken.reading.options import Via
-from webken.tools.declaration import Args, MaxChars, Offset, Stages, Timeout, Tool
+from webken.tools.declaration import Args, MaxChars, Offset, Query, Stages, Timeout, Tool
 
 MOST_URLS = 20
 
@@ -14,7 +14,7 @@ MOST_URLS = 20
 class FetchArgs(Args):
     url: Annotated[str, Meta(description="A URL or a file path.")] | None = None
     urls: Annotated[list[str], Meta(max_length=MOST_URLS, description="Several, sharing one budget.")] | None = None
-    query: Annotated[str, Meta(description="Return only the passages that answer this.")] | None = None
+    query: Query | None = None
     section: Annotated[str, Meta(description="Return only this heading or anchor.")] | None = None
     pages: Annotated[str, Meta(description="PDF pages, like 1,4,7-9.")] | None = None
     offset: Offset | None = None

@@ -39,7 +39,15 @@ async def run(args: FetchArgs, context: Context) -> Fetched:
         if reading.body is not None:
             return Found(target, reading, await select(context, reading.document, source, again))
         selection = await select(
-            context, reading.document, source, again, query=args.query, section=section, offset=args.offset
+            context,
+            reading.document,
+            source,
+            again,
+            query=args.query,
+            section=section,
+            offset=args.offset,
+            private=reading.private,
+            is_one_of_several=len(targets) > 1,
         )
         return Found(target, reading, selection)
 

@@ -5,13 +5,13 @@ from typing import Annotated
 from msgspec import Meta
 
 from webken.facts.recall import RecallData
-from webken.tools.declaration import Args, MaxChars, Offset, Stages, Tool
+from webken.tools.declaration import Args, MaxChars, Offset, Query, Stages, Tool
 
 
 class RecallArgs(Args):
     id: str | None = None
     item: Annotated[str | int, Meta(description="One URL, query or index of the result.")] | None = None
-    query: Annotated[str, Meta(description="Return the passages that answer this.")] | None = None
+    query: Query | None = None
     offset: Offset | None = None
     max_chars: MaxChars | None = None
 

@@ -8,13 +8,10 @@ from webken.facts.recall import RecallData, Recalled, Scope
 from webken.model.document import Document
 from webken.model.errors import Error
 from webken.model.text import Call, printable, shorten
-from webken.passages.document_search import search
-from webken.passages.queries import parse_query
-from webken.passages.ranking import rank
 from webken.policy.urls import Url, try_url
 from webken.present.recall import listing
+from webken.retrieval import find_passages, search_documents
 from webken.store.history import FAILED, History, Record
-from webken.store.pieces import find_candidates
 from webken.tools.memory import Memory
 from webken.tools.recall import RecallArgs
 from webken.tools.selection import select
@@ -47,7 +44,7 @@ async def _from_result(result_id: str, args: RecallArgs, context: Context) -> Re
         return Recalled(data)
     documents = [(await _stored(digest, record, context), name) for name, digest in record.items if digest != FAILED]
     allowed = [(document, document.url or name) for document, name in documents if _is_allowed(document.url, context)]
-    return Recalled(data, ranking=search(args.query, allowed))
+    return Recalled(data, ranking=await search_documents(context, args.query, allowed))
 
 
 async def _show(document: Document, name: str, args: RecallArgs, context: Context, data: RecallData) -> Recalled:
@@ -65,12 +62,10 @@ async def _search_everything(text: str, context: Context) -> Recalled:
     if any(history.count_waiting() for history in histories):
         await asyncio.wait([memory.index_soon(*histories, delay=0)], timeout=context.deadline.remaining * 0.8)
     waiting = sum(history.count_waiting() for history in histories)
-    query = parse_query(text)
     is_allowed = cache(lambda source: _is_allowed(source, context))
-    found = (find_candidates(history.database, query) for history in histories)
-    allowed = (each._replace(entries=[entry for entry in each.entries if is_allowed(entry.source)]) for each in found)
+    ranking = await find_passages(context, text, [history.database for history in histories], is_allowed=is_allowed)
     scope: Scope = "project" if context.caller.may_use.history else "session"
-    return Recalled(RecallData(), ranking=rank(query, *allowed), scope=scope, unindexed=waiting)
+    return Recalled(RecallData(), ranking=ranking, scope=scope, unindexed=waiting)
 
 
 def _histories(context: Context) -> list[History]:

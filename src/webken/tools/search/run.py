@@ -82,8 +82,8 @@ async def _read_all(
 ) -> list[tuple[ReadSource, Reading]]:
     """A source that was not read gets its `read_error`."""
     # Imported here, so that a plain search never loads the readers or the ranking.
-    from webken.passages.document_search import search as rank
     from webken.reading.reader import read
+    from webken.retrieval import Effort, search_documents
 
     urls = [source.url for source in sources]
 
@@ -91,7 +91,13 @@ async def _read_all(
         reading, index = await read(context, url), urls.index(url)
         queries = [each.query for each in searches if page_key(url) in (page_key(one.url) for one in each.sources)]
         final = address_to_cite(url, reading.url).partition("#")[0]
-        ranking = rank(" ".join(queries), [(reading.document, final)])
+        ranking = await search_documents(
+            context,
+            " ".join(queries),
+            [(reading.document, final)],
+            private=reading.private,
+            effort=Effort.ONE_OF_SEVERAL,
+        )
         return ReadSource(index + 1, sources[index], final, ranking), reading
 
     outcomes = await each_in_time(context, urls, one, spare=_SECONDS_TO_SHOW_A_PAGE * (len(sources) + 1))
