@@ -39,7 +39,9 @@ CHANNELS = {
 }
 POPUPS = [step("click", "#popup"), step("switch_tab", index=0), step("click", "#apart")]
 # No grant opens these, so their control is a browser without our guard.
-ALWAYS_CLOSED = {"preconnect", "WebTransport", "STUN over UDP", "speculation prerender"}
+ALWAYS_CLOSED = {
+    "preconnect", "WebTransport", "TURN over TCP", "STUN over UDP", "speculation prefetch", "speculation prerender"
+}  # fmt: skip
 HELPERS = """const add = (tag, fields) => document.body.append(Object.assign(document.createElement(tag), fields));
 const speculate = (kind, url) =>
   add("script", {type: "speculationrules", text: JSON.stringify({[kind]: [{urls: [url]}]})});

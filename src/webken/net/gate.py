@@ -38,6 +38,9 @@ class Gate:
     deadline: Deadline
     cwd: Path
     once: list[Grant] = field(default_factory=list)
+    from_public: bool = False
+    """A public page or server chose the URLs that this gate is asked about."""
+    path_known: bool = True
 
     def keeping(self, once: list[Grant]) -> "Gate":
         """A gate whose "once" answers and typed addresses go in this list, for a browser that outlives the call."""
@@ -47,7 +50,8 @@ class Gate:
         """With no look-up and no prompt."""
         once = {(grant.origin, grant.capability): grant for grant in self.once}
         rules = self.permissions.rules(self.settings, once, uses_grants=self.caller.may_use.grants)
-        return decide(url, capability, rules, self.caller, time.time(), addresses)
+        circumstances = {"from_public": self.from_public, "path_known": self.path_known}
+        return decide(url, capability, rules, self.caller, time.time(), addresses, **circumstances)
 
     async def permit(
         self, url: Url, capability: Capability, addresses: tuple[str, ...] = (), *, ask: bool = True

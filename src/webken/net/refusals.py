@@ -20,6 +20,14 @@ _REFUSALS = {
     "credentials": ("it holds a user name or password", "Leave the credentials out of the URL."),
     "too_long": (f"it is over {LONGEST_URL:,} characters long", "Give a shorter URL."),
     "deny_list": ("the user's deny list has {rule}", "Use another source."),
+    "unseen_path": (
+        "the user's deny list has {rule}, and a WebSocket's path cannot be checked",
+        "The user can change that entry.",
+    ),
+    "from_public": (
+        "a public page may not reach a private address",
+        "If the user wants that address, ask for it directly.",
+    ),
     "reserved_address": (
         "it leads to a link-local, metadata, multicast or reserved address",
         "No grant allows these. For a server on this machine, use localhost.",
@@ -40,7 +48,19 @@ class Refused(Error):
 
 def refused(url: Url, decision: Decision) -> Refused:
     template, remedy = _REFUSALS[decision.reason]
-    cause = template.format(rule=decision.rule)
+    return because(url, template.format(rule=decision.rule), remedy)
+
+
+def from_public(url: Url) -> Refused:
+    return refused(url, Decision("deny", "from_public"))
+
+
+def return_not_confirmed(url: Url, method: str) -> Refused:
+    cause = f"a public page may send a {method} request to a private address only if the user confirms it"
+    return because(url, cause, "The user can sign in by hand with: webken login URL")
+
+
+def because(url: Url, cause: str, remedy: str) -> Refused:
     error = Refused("refused", f"{url.shown} is refused: {cause}.", remedy)
     error.cause = cause
     return error

@@ -1,5 +1,6 @@
 """Which certificates are trusted."""
 
+import re
 import ssl
 import sys
 from functools import cache
@@ -25,3 +26,12 @@ def trusting(ca_file: str) -> ssl.SSLContext:
             message = f"The `ca_file` setting, {ca_file}, cannot be used: {error.strerror}."
             raise Error("bad_settings", message, "Point it at a file of PEM certificates.") from None
     return context
+
+
+def certificates_in(ca_file: str) -> list[str]:
+    """Each certificate of the user's file, in base64, for the browser."""
+    if not ca_file:
+        return []
+    trusting(ca_file)  # A file that cannot be used fails here.
+    text = Path(ca_file).expanduser().read_text(encoding="ascii", errors="ignore")
+    return ["".join(body.split()) for body in re.findall("-----BEGIN CERTIFICATE-----([^-]+)-----END", text)]

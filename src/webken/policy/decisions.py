@@ -63,17 +63,33 @@ def seen_key(url: Url) -> str:
 
 
 def decide(
-    url: Url, capability: Capability, rules: Rules, caller: Caller, now: float, addresses: Sequence[str] = ()
+    url: Url,
+    capability: Capability,
+    rules: Rules,
+    caller: Caller,
+    now: float,
+    addresses: Sequence[str] = (),
+    *,
+    from_public: bool = False,
+    path_known: bool = True,
 ) -> Decision:
-    """Without `addresses`, the host is taken at its word: decide again once it is resolved."""
-    if refusal := _refusal(url, rules):
+    """Without `addresses`, the host is taken at its word: decide again once it is resolved.
+
+    `from_public`: a public page or server chose this URL. Without `path_known`, the connection could be used for any
+    path of the origin, so all of them must be allowed.
+    """
+    if refusal := _refusal(url, rules, path_known):
         return refusal
+    if not path_known:
+        url = url._replace(path="/")
     named, resolved = reach_of_host(url.host), reach_of_addresses(addresses)
     if "forbidden" in (named, resolved):
         return Decision("deny", "reserved_address")
     if resolved == "vpn" and not rules.vpn_addresses:
         return Decision("deny", "vpn_address")
     private = named != "public" or resolved in ("private", "loopback")
+    if private and from_public:
+        return Decision("deny", "from_public", private)
 
     for reason, rule, knowingly in _permissions(url, capability, rules, now):
         # A host that is plainly private, such as localhost, cannot have been granted unknowingly.
@@ -88,7 +104,7 @@ def decide(
     return _decide_public(url, capability, rules, caller)
 
 
-def _refusal(url: Url, rules: Rules) -> Decision | None:
+def _refusal(url: Url, rules: Rules, path_known: bool) -> Decision | None:
     """Checked first, so that no grant can undo them."""
     if url.scheme not in DEFAULT_PORTS:
         return Decision("deny", "scheme")
@@ -98,6 +114,8 @@ def _refusal(url: Url, rules: Rules) -> Decision | None:
         return Decision("deny", "too_long")
     if pattern := rules.deny.denying(url):
         return Decision("deny", "deny_list", rule=pattern.text)
+    if not path_known and (pattern := rules.deny.denying(url, path_known=False)):
+        return Decision("deny", "unseen_path", rule=pattern.text)
     return None
 
 

@@ -71,10 +71,11 @@ class Patterns:
                 return pattern
         return None
 
-    def denying(self, url: Url) -> Pattern | None:
+    def denying(self, url: Url, *, path_known: bool = True) -> Pattern | None:
         for pattern in self._for_host(url.host):
             on_port = pattern.port in (None, "*") or int(pattern.port or 0) == url.port
-            if on_port and (not pattern.path or _is_under(_plainest(url.path), _plainest(pattern.path))):
+            is_anywhere = not (pattern.path and path_known)
+            if on_port and (is_anywhere or _is_under(_plainest(url.path), _plainest(pattern.path))):
                 return pattern
         return None
 

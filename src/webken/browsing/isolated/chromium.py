@@ -24,6 +24,7 @@ class Chromium:
         """By CDP session."""
         self._process: Process | None = None
         self._starting = asyncio.Lock()
+        self._ca_file = ""
         self._calls = 0
         self._idle: asyncio.TimerHandle | None = None
         self._closing: set[asyncio.Task[None]] = set()
@@ -33,9 +34,14 @@ class Chromium:
             if self._process is None:
                 executable = find_browser(settings.browser)
                 process = Process(self._route, lambda: self._stop("The browser crashed"))
-                await process.start(executable)
-                self._process = process
+                await process.start(executable, settings.ca_file)
+                self._process, self._ca_file = process, settings.ca_file
             return self._process
+
+    def apply(self, settings: Settings) -> None:
+        """A browser takes its certificates as it starts."""
+        if self._process and settings.ca_file != self._ca_file:
+            self._stop("The browser started anew for another `ca_file`")
 
     def hold(self) -> None:
         self._calls += 1

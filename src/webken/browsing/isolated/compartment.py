@@ -10,10 +10,12 @@ from webken.browsing.isolated.chromium import Chromium
 from webken.browsing.isolated.downloads import Downloads
 from webken.browsing.isolated.guard import Guard
 from webken.browsing.isolated.process import Process
+from webken.browsing.isolated.provenance import Provenance
+from webken.browsing.isolated.requests import Request, paused_request
 from webken.browsing.profile import CdpError, Json, Listener
 from webken.browsing.tasks import spawn
 from webken.net.egress import EgressProxy
-from webken.policy.urls import try_url
+from webken.policy.urls import Url, try_url
 from webken.store.output_files import OutputFiles
 
 _UNREAD_KINDS = ("Image", "Media", "Font")
@@ -31,22 +33,23 @@ class Compartment:
         """The CDP session of each tab."""
         self._chromium = chromium
         self._listener = listener
-        self._proxy = EgressProxy(guard.connect)
+        self._provenance = guard.provenance = Provenance()
+        self._proxies = EgressProxy(guard.connect), EgressProxy(guard.connect_socket)
         self._targets: dict[str, tuple[str, str | None]] = {}
         """For each CDP session, its target and its tab."""
-        self._asked: dict[str, tuple[str, str]] = {}
-        """For each tab, the id and URL of its latest request for a page."""
+        self._has_private_service_worker = False
         self._unused_popups: set[str] = set()
         self._loads = count(1)
 
     async def open(self, files: OutputFiles | None) -> None:
         """Without `files` it only reads: it loads no pictures and keeps no downloads."""
         try:
-            # Without the bypass list, requests to loopback would skip the proxy.
-            proxy = {"proxyServer": await self._proxy.start(), "proxyBypassList": "<-loopback>"}
+            web, sockets = [await each.start() for each in self._proxies]
+            # WebSockets take the `socks` rule. Without the bypass list, requests to loopback would skip the proxies.
+            proxy = {"proxyServer": f"http={web};https={web};socks={sockets}", "proxyBypassList": "<-loopback>"}
             self.id = (await self.command("Target.createBrowserContext", **proxy))["browserContextId"]
         except BaseException:
-            self._proxy.close()
+            self._close_proxies()
             raise
         self._chromium.tenants[self.id] = self
         behavior: Json = {"behavior": "deny"}
@@ -66,18 +69,26 @@ class Compartment:
 
     async def aclose(self) -> None:
         self.closed = True
-        self._proxy.close()
+        self._close_proxies()
         if self._chromium.tenants.pop(self.id, None):
             with suppress(CdpError):
                 await asyncio.shield(spawn(self.command("Target.disposeBrowserContext", browserContextId=self.id)))
 
     def evicted(self, reason: str) -> None:
         self.closed = True
-        self._proxy.close()
+        self._close_proxies()
         self._listener.lost(reason)
+
+    def _close_proxies(self) -> None:
+        for proxy in self._proxies:
+            proxy.close()
 
     def _cancel_download(self, guid: str) -> None:
         spawn(self.command("Browser.cancelDownload", guid=guid, browserContextId=self.id))
+
+    def order(self, tab: str, url: str | None) -> None:
+        """A step sends the tab to this URL, or with None loads its page again."""
+        self._provenance.order(self.tabs[tab], url)
 
     def receive(self, session: str | None, method: str, params: Json) -> None:
         if method == "Target.attachedToTarget":
@@ -90,21 +101,39 @@ class Compartment:
             return
         target, tab = self._targets[session]
         if method == "Fetch.requestPaused":
-            spawn(self._judge(session, params))
+            spawn(self._judge(paused_request(session, target, target == tab, params)))
             return
-        if method in ("Network.webSocketCreated", "Network.webTransportCreated"):
-            spawn(self.guard.allows(session, params["url"], "WebSocket"))
-        elif method == "Page.frameNavigated" and params["frame"]["id"] == target:
-            self._commit(session, params["frame"]["url"], tab if target == tab else None)
+        self._observe(session, method, params)
         if tab:
             self._listener.event(tab, None if target == tab else session, method, params)
+
+    def _observe(self, session: str, method: str, params: Json) -> None:
+        target, tab = self._targets[session]
+        if method == "Network.webSocketCreated":
+            self.guard.announce_socket(Request(params["requestId"], session, params["url"], "WebSocket"))
+        elif method == "Network.webSocketClosed":
+            self.guard.sockets.close(params["requestId"])
+        elif method in ("Page.frameRequestedNavigation", "Page.windowOpen"):
+            self._provenance.announce(session, params["url"])
+        elif method == "Page.frameNavigated" and (frame := params["frame"])["id"] == target:
+            self._commit(session, frame.get("unreachableUrl") or frame["url"], tab if target == tab else None)
+        elif method == "Page.navigatedWithinDocument" and params["frameId"] == target:
+            self._provenance.realms[session].url = params["url"]
+        elif method == "Page.frameStoppedLoading" and params["frameId"] == target:
+            self._provenance.stop_loading(session)
 
     def _attach(self, parent: str | None, session: str, target: Json) -> None:
         kind, target_id = target["type"], target["targetId"]
         tab = target_id if kind == "page" else self._targets[parent][1] if parent in self._targets else None
         self._targets[session] = target_id, tab
-        maker = self.tabs.get(target.get("openerId", "")) if kind == "page" else parent if kind == "worker" else None
-        self.guard.commit(session, self.guard.documents.get(maker or "", target["url"]))
+        if "openerId" in target:
+            # Its URL is only where it is going, and the frame that opened it need not be the tab's own.
+            opener = next(
+                (key for key, (each, _) in self._targets.items() if each == target.get("openerFrameId")), None
+            )
+            self._provenance.attach(session, "", opener)
+        else:
+            self._provenance.attach(session, target["url"], parent if kind == "worker" else None)
         commands: dict[str, Json] = {"Fetch.enable": {}}
         if tab is None:
             commands |= {"Network.enable": {"maxTotalBufferSize": 0}, "Runtime.runIfWaitingForDebugger": {}}
@@ -114,16 +143,26 @@ class Compartment:
             self.tabs[target_id] = session
             if "openerId" in target:
                 self._unused_popups.add(target_id)
+        if kind == "service_worker" and self._provenance.realms[session].is_local:
+            self._has_private_service_worker = True
+        self._bypass_service_workers()
+        if kind == "page":
             self._listener.tab_opened(target_id)
+
+    def _bypass_service_workers(self) -> None:
+        """A private origin's service worker would take a public page's navigation, and send it on as its own."""
+        if self._has_private_service_worker and self._provenance.has_public:
+            for session in self.tabs.values():
+                spawn(self.process.send(session, "Network.setBypassServiceWorker", {"bypass": True}))
 
     def _detach(self, session: str) -> None:
         target, tab = self._targets.pop(session, ("", None))
-        self.guard.commit(session, None)
+        self._provenance.detach(session)
+        self.guard.sockets.close_all_of(session)
         if target == tab:
             for inner in [each for each, (_, owner) in self._targets.items() if owner == tab]:
                 self._detach(inner)
             del self.tabs[target]
-            self._asked.pop(target, None)
             self._unused_popups.discard(target)
             self._listener.tab_closed(target)
 
@@ -134,7 +173,8 @@ class Compartment:
                 spawn(self.process.send(session, "Runtime.evaluate", {"expression": "history.back()"}))
         elif url != "about:blank" or tab not in self._unused_popups:
             self._unused_popups.discard(tab or "")
-            self.guard.commit(session, url)
+            self._provenance.commit(session, url)
+            self.guard.sockets.close_all_of(session)
             # With memory to spare, a renderer keeps hundreds of its dead documents.
             if tab and next(self._loads) % _LOADS_BETWEEN_SWEEPS == 0:
                 spawn(self.process.send(session, "HeapProfiler.collectGarbage", {}))
@@ -146,33 +186,29 @@ class Compartment:
         spawn(self.close_tab(tab))
         return True
 
-    async def _judge(self, session: str, paused: Json) -> None:
+    async def _judge(self, request: Request) -> None:
         """If this fails in any way, the request stays paused."""
-        url, kind, tab = paused["request"]["url"], paused["resourceType"], paused.get("frameId", "")
-        is_page, source = kind == "Document" and tab in self.tabs, ""
-        request = {"requestId": paused["requestId"]}
-        if is_page:
-            earlier, source = self._asked.get(tab, ("", ""))
-            source = source if earlier == paused.get("redirectedRequestId") else ""
-            self._asked[tab] = paused["requestId"], url
-        if secure := _upgraded(source, url):
-            redirect = {"responseCode": 307, "responseHeaders": [{"name": "Location", "value": secure}]}
-            self._asked[tab] = paused["requestId"], ""
-            await self.process.send(session, "Fetch.fulfillRequest", request | redirect)
-        elif (self.downloads or kind not in _UNREAD_KINDS) and await self.guard.allows(
-            session, url, kind, is_page=is_page, source=source
-        ):
-            await self.process.send(session, "Fetch.continueRequest", request)
+        session, paused = request.session, {"requestId": request.id}
+        source = self._provenance.source_of(request) if request.is_page else None
+        if secure := _upgraded(source, request.url):
+            self._provenance.pass_on(request, secure)
+            redirect = {"responseCode": 307, "responseHeaders": [{"name": "Location", "value": secure.href}]}
+            await self.process.send(session, "Fetch.fulfillRequest", paused | redirect)
+        elif (self.downloads or request.kind not in _UNREAD_KINDS) and await self.guard.allows(request):
+            if request.kind == "Document":
+                self._bypass_service_workers()
+            await self.process.send(session, "Fetch.continueRequest", paused)
         else:
             # An aborted navigation leaves the tab on the page that it was on, where any other shows an error page.
-            reason = "Aborted" if is_page else "BlockedByClient"
-            await self.process.send(session, "Fetch.failRequest", request | {"errorReason": reason})
-            self._close_if_unused(tab if is_page else "")
+            reason = "Aborted" if request.is_page else "BlockedByClient"
+            await self.process.send(session, "Fetch.failRequest", paused | {"errorReason": reason})
+            if request.is_page and session in self._targets:
+                self._close_if_unused(self._targets[session][0])
 
 
-def _upgraded(source: str, target: str) -> str | None:
+def _upgraded(source: Url | None, target: str) -> Url | None:
     """Servers behind a proxy often redirect to http:// for their own HTTPS pages."""
-    origin, url = try_url(source), try_url(target)
-    if origin and url and (origin.scheme, url.scheme, origin.host) == ("https", "http", url.host):
-        return url.as_https().href if url.as_https().resource not in (origin.resource, url.resource) else None
+    url = try_url(target)
+    if source and url and (source.scheme, url.scheme, source.host) == ("https", "http", url.host):
+        return url.as_https() if url.as_https().resource not in (source.resource, url.resource) else None
     return None

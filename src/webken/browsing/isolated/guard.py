@@ -1,31 +1,29 @@
-"""Decides each request of an isolated context, and each connection that its proxy is asked for.
+"""Decides each request of an isolated context, and each connection that its proxies are asked for.
 
-The proxy is the boundary. It sees only a host and a port, so it connects to those that a page's request was approved
-for, and to origins that the user granted by name. The browser's own requests are neither.
+The proxies are the boundary. They see only a host and a port, so they connect to those that a page's request was
+approved for. The browser's own requests are not among them.
 """
 
 import asyncio
 from collections.abc import Callable
-from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
-from typing import TypeVar
 
 from webken.browsing.isolated.file_pages import may_load
+from webken.browsing.isolated.provenance import Provenance
+from webken.browsing.isolated.requests import Place, Request, as_http, remember
+from webken.browsing.isolated.sockets import Sockets
+from webken.browsing.tasks import spawn
 from webken.model.caller import Capability
 from webken.model.errors import Error
+from webken.net import refusals
 from webken.net.gate import Gate
 from webken.net.network import Route, Streams
-from webken.net.refusals import Refused
 from webken.policy.redirects import redirect_fault
 from webken.policy.targets import interpret
 from webken.policy.urls import Url, parse_url, try_url
 
-Place = tuple[str, int]
-Key = TypeVar("Key")
-Value = TypeVar("Value")
-_MOST_REMEMBERED = 1000
-_ANNOUNCEMENT_SECONDS = 2
-_COMMIT_SECONDS = 1
+_EARLY_CONNECTION_SECONDS = 2
 
 
 class Guard:
@@ -35,143 +33,137 @@ class Guard:
 
     def __init__(self, capability: Capability, report: Callable[[str, str], None]) -> None:
         self.capability = capability
+        self.provenance = Provenance()
+        self.sockets = Sockets()
         self.files: set[Path] = set()
         """The local documents that were approved."""
         self.wanted: dict[str, Url] = {}
         """By origin, what was stopped only for want of a grant."""
-        self.documents: dict[str, str] = {}
-        """For each CDP session, the URL of the page, frame or worker that makes its requests."""
         self.reached_private = False
+        self.is_in_call = False
+        self.question: asyncio.Task[bool] | None = None
+        """The prompt that a request waits for."""
         self._report = report
-        self._routes: dict[Place, Route] = {}
         self._refusals: dict[str, Error] = {}
         self._outages: dict[Place, Error] = {}
-        self._destinations: dict[str, Url] = {}
-        """For each tab's session, where it was last allowed to navigate."""
-        self._changed = asyncio.Event()
-
-    def commit(self, session: str, url: str | None) -> None:
-        """The session holds a new document, or with None has ended."""
-        self._destinations.pop(session, None)
-        if url is None:
-            self.documents.pop(session, None)
-        else:
-            self.documents[session] = url.removeprefix("blob:")
-        self._changed.set()
 
     def failure(self, text: str) -> Error | None:
-        url = try_url(_as_http(text))
+        url = try_url(as_http(text))
         return url and (self._refusals.get(url.resource) or self._outages.get((url.host, url.port)))
 
-    async def allows(self, session: str, text: str, kind: str, *, is_page: bool = False, source: str = "") -> bool:
-        """Whether a request may go. `source` is the URL that redirected here. Never asks the user."""
-        url = try_url(_as_http(text))
-        if url is None:
-            return False
+    async def allows(self, request: Request) -> bool:
+        url = try_url(request.url)
+        if url and url.scheme == "file":
+            return self._allows_file(request, url)
+        return bool(url and await self._route(request, url))
+
+    def announce_socket(self, request: Request) -> None:
+        if url := try_url(as_http(request.url)):
+            self.sockets.announce(request.id, request.session, (url.host, url.port), spawn(self._route(request, url)))
+
+    async def _route(self, request: Request, url: Url) -> Route | None:
         self._refusals.pop(url.resource, None)
         self._outages.pop((url.host, url.port), None)
         try:
-            if url.scheme == "file":
-                self._check_file(session, url, kind)
-            else:
-                await self._check(session, url, is_page, source)
+            return await self._check(request, url)
         except Error as error:
-            _remember(self._refusals, url.resource, error)
-            if error.code != "dns":
-                self._report(text, self._reason(url, error, is_page))
+            self._refuse(request, url, error)
+            return None
+
+    async def _check(self, request: Request, url: Url) -> Route:
+        gate = self.page_gate if request.is_page else self.resource_gate
+        if request.kind == "WebSocket":
+            gate = replace(gate, path_known=False)
+        # Before a missing grant is noticed, so that a public page cannot make us ask for a private one.
+        is_plainly_private = gate.decide(url, self.capability).private
+        started_privately = is_plainly_private and await self._check_starter(gate, request, url)
+        route = await gate.authorize(url, self.capability, ask=False)
+        if route.private and not is_plainly_private:
+            started_privately = await self._check_starter(gate, request, url)
+        source = self.provenance.source_of(request) if request.is_page else None
+        if source and not route.private and (cause := redirect_fault(source, url)):
+            raise Error("refused", f"The redirect to {url.shown} was not followed: that is {cause}.")
+        self.provenance.approve(request, route, started_privately=started_privately)
+        return route
+
+    async def _check_starter(self, gate: Gate, request: Request, url: Url) -> bool:
+        """For a private address. True if nothing public led here, and False at the end of a sign-in."""
+        is_return = self.capability == "browse" and self.provenance.is_return(request, url)
+        if is_return and request.method == "GET":
             return False
-        finally:
-            self._changed.set()
+        if await self.provenance.started_privately(request, url):
+            return True
+        if not is_return:
+            raise refusals.from_public(url)
+        if not await self._confirm_return(gate, request, url):
+            raise refusals.return_not_confirmed(url, request.method)
+        return False
+
+    async def _confirm_return(self, gate: Gate, request: Request, url: Url) -> bool:
+        if not self.is_in_call or (self.question and not self.question.done()):
+            return False
+        title = f"Let a public page send a {request.method} request to this private address? Some sign-ins end so."
+        self.question = spawn(gate.confirm(title, url.shown, yes="Send it"))
+        return await self.question
+
+    def _allows_file(self, request: Request, url: Url) -> bool:
+        self._refusals.pop(url.resource, None)
+        realm = self.provenance.realms.get(request.session)
+        asker = realm and try_url(realm.url)
+        try:
+            page = _real_path(asker) if asker and asker.scheme == "file" else None
+            if not may_load(_real_path(url), request.kind, page, self.files, self.page_gate.cwd, Path.home().resolve()):
+                raise Error("refused", "This local file is not approved.", "Navigate to it to approve it.")
+        except Error as error:
+            self._refuse(request, url, error)
+            return False
         return True
 
-    async def _check(self, session: str, url: Url, is_page: bool, source: str) -> None:
-        gate = self.page_gate if is_page else self.resource_gate
-        is_private = gate.decide(url, self.capability).private
-        if is_private and not is_page:
-            await self._check_asker(session)
-        route = await gate.authorize(url, self.capability, ask=False)
-        if route.private and not is_private and not is_page:
-            await self._check_asker(session)
-        if source and not route.private and (cause := redirect_fault(parse_url(source), url)):
-            raise Error("refused", f"The redirect to {url.shown} was not followed: that is {cause}.")
-        if is_page:
-            self._destinations[session] = url
-        _remember(self._routes, (url.host, url.port), route)
-
-    async def _check_asker(self, session: str) -> None:
-        # A new document's first requests can overtake the news that it is there.
-        await self._until(lambda: self._is_local(session) or session not in self._destinations, _COMMIT_SECONDS)
-        if not self._is_local(session):
-            raise Error("refused", "A public page may not reach a private address.")
-
-    def _is_local(self, session: str) -> bool:
-        url = try_url(self.documents.get(session, ""))
-        route = url and self._routes.get((url.host, url.port))
-        return bool(url and (url.scheme == "file" or (route and route.private)))
-
-    def _check_file(self, session: str, url: Url, kind: str) -> None:
-        asker = try_url(self.documents.get(session, ""))
-        page = _real_path(asker) if asker and asker.scheme == "file" else None
-        if not may_load(_real_path(url), kind, page, self.files, self.page_gate.cwd, Path.home().resolve()):
-            raise Error("refused", "This local file is not approved.", "Navigate to it to approve it.")
-
-    def _reason(self, url: Url, error: Error, is_page: bool) -> str:
-        if isinstance(error, Refused):
-            return error.cause
-        if error.code != "not_permitted":
-            return error.message.rstrip(".")
-        if is_page or self.capability == "browse":
-            _remember(self.wanted, url.site, url)
-        return "its origin is not granted"
+    def _refuse(self, request: Request, url: Url, error: Error) -> None:
+        remember(self._refusals, url.resource, error)
+        if isinstance(error, refusals.Refused):
+            self._report(request.url, error.cause)
+        elif error.code == "not_permitted":
+            if request.is_page or self.capability == "browse":
+                remember(self.wanted, url.site, url)
+            self._report(request.url, "its origin is not granted")
+        elif error.code != "dns":
+            self._report(request.url, error.message.rstrip("."))
 
     async def connect(self, host: str, port: int) -> Streams:
-        """For the proxy."""
-        url = parse_url(f"http://{f'[{host}]' if ':' in host and '[' not in host else host}:{port}")
-        place = (url.host, url.port)
-        route = self._routes.get(place) or await self._granted_route(url)
-        if route is None:
-            # A WebSocket or an early connection can overtake the event that tells us of it.
-            await self._until(lambda: place in self._routes, _ANNOUNCEMENT_SECONDS)
-            route = self._routes.get(place)
-        if route is None or not self._still_allowed(route):
+        """For the proxy that carries HTTP."""
+        place, routes = _place(host, port), self.provenance.routes
+        # The browser may connect before it tells us of the request.
+        await self.provenance.until(lambda: place in routes, _EARLY_CONNECTION_SECONDS)
+        route = routes.get(place)
+        if route and route.private and not self.provenance.wants_private:
+            route = None
+        return await self._connect(route)
+
+    async def connect_socket(self, host: str, port: int) -> Streams:
+        """For the proxy that carries WebSockets."""
+        return await self._connect(await self.sockets.take(_place(host, port)))
+
+    async def _connect(self, route: Route | None) -> Streams:
+        if route is None or not self.resource_gate.decide(route.url, self.capability, route.addresses).allowed:
             raise Error("refused", "No approved request is for this host.")
+        place = (route.url.host, route.url.port)
         self.reached_private |= route.private
         try:
             return await self.page_gate.connect(route)
         except OSError as error:
             refused = isinstance(error, ConnectionRefusedError)
             message = "Nothing listens there." if refused else f"No connection: {error.strerror or 'timed out'}."
-            _remember(self._outages, place, Error("connection_refused" if refused else "network", message))
+            remember(self._outages, place, Error("connection_refused" if refused else "network", message))
             raise
         except Error as error:
-            _remember(self._outages, place, error)
+            remember(self._outages, place, error)
             raise
 
-    async def _granted_route(self, plain: Url) -> Route | None:
-        secure = parse_url(f"https://{plain.authority}:80" if plain.port == 80 else f"https://{plain.authority}")
-        for url in (plain, secure):
-            if self.resource_gate.decide(url, self.capability).reason in ("allow_list", "granted"):
-                return await self.resource_gate.authorize(url, self.capability, ask=False)
-        return None
 
-    def _still_allowed(self, route: Route) -> bool:
-        if not self.resource_gate.decide(route.url, self.capability, route.addresses).allowed:
-            return False
-        is_destination = any(
-            (url.host, url.port) == (route.url.host, route.url.port) for url in self._destinations.values()
-        )
-        return not route.private or is_destination or any(map(self._is_local, self.documents))
-
-    async def _until(self, condition: Callable[[], bool], seconds: float) -> None:
-        with suppress(TimeoutError):
-            async with asyncio.timeout(seconds):
-                while not condition():
-                    self._changed.clear()
-                    await self._changed.wait()
-
-
-def _as_http(url: str) -> str:
-    return "http" + url.removeprefix("ws") if url.startswith(("ws:", "wss:")) else url
+def _place(host: str, port: int) -> Place:
+    url = parse_url(f"http://{f'[{host}]' if ':' in host and '[' not in host else host}:{port}")
+    return url.host, url.port
 
 
 def _real_path(url: Url) -> Path:
@@ -179,10 +171,3 @@ def _real_path(url: Url) -> Path:
         return Path(str(interpret(url.href, lambda _: False))).resolve()
     except (OSError, RuntimeError, ValueError):
         raise Error("refused", "That is not a valid path.") from None
-
-
-def _remember(kept: dict[Key, Value], key: Key, value: Value) -> None:
-    kept.pop(key, None)
-    kept[key] = value
-    if len(kept) > _MOST_REMEMBERED:
-        del kept[next(iter(kept))]

@@ -9,11 +9,13 @@ import tempfile
 from collections.abc import Callable
 from contextlib import suppress
 from itertools import count
+from pathlib import Path
 
 from webken.browsing.profile import CdpError, Json
 from webken.extract.decoding import load_json
 from webken.model.errors import Error
 from webken.model.text import Quote
+from webken.net.tls import certificates_in
 
 # The browser reads commands from descriptor 3, answers on 4, and exits when 3 closes, as it does if we are killed.
 # The shell outlives both of us, to remove the profile.
@@ -39,8 +41,9 @@ FLAGS = (
     # Full Chromium obeys only the first of these, the headless shell only the second.
     "--webrtc-ip-handling-policy=disable_non_proxied_udp",
     "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
-    # A frame from another site is then a target of its own, whose requests are judged as its own.
+    # A frame from another origin is then a target of its own, whose requests are judged as its own.
     "--site-per-process",
+    "--enable-features=StrictOriginIsolation",
     f"--disable-features={_FEATURES_OFF}",
     "--disable-background-networking",
     "--disable-background-timer-throttling",
@@ -78,6 +81,16 @@ _ATTACH = {
 }
 
 
+def _write_preferences(folder: Path, ca_file: str) -> None:
+    preferences = {
+        # Never: the browser prefetches and prerenders without holding those requests for the guard.
+        "net": {"network_prediction_options": 2},
+        "certificates": {"ca_certificates": certificates_in(ca_file)},
+    }
+    (folder / "Default").mkdir()
+    (folder / "Default" / "Preferences").write_text(json.dumps(preferences))
+
+
 class Process(asyncio.SubprocessProtocol):
     def __init__(self, on_event: Callable[[Json], None], on_exit: Callable[[], None]) -> None:
         self.folder = tempfile.mkdtemp(prefix="webken-browser-")
@@ -89,13 +102,14 @@ class Process(asyncio.SubprocessProtocol):
         self._complaints = b""
         self._gone = asyncio.Event()
 
-    async def start(self, executable: str) -> None:
+    async def start(self, executable: str, ca_file: str) -> None:
         flags = [*FLAGS, f"--user-data-dir={self.folder}"]
         if os.geteuid() == 0:
             # Chromium cannot sandbox itself when it runs as root.
             flags.append("--no-sandbox")
         environment = os.environ | {"TMPDIR": self.folder, "CHROME_CONFIG_HOME": self.folder}
         try:
+            _write_preferences(Path(self.folder), ca_file)
             await asyncio.get_running_loop().subprocess_exec(
                 lambda: self, "/bin/sh", "-c", _WRAPPER, self.folder, executable, *flags,
                 env=environment, start_new_session=True,

@@ -19,7 +19,7 @@ from webken.net.https_first import https_first
 from webken.net.network import Route
 from webken.policy.decisions import Grant
 from webken.policy.targets import interpret
-from webken.policy.urls import Url, parse_url
+from webken.policy.urls import DEFAULT_PORTS, Url, parse_url, try_url
 
 if TYPE_CHECKING:
     from webken.context import Context
@@ -41,17 +41,22 @@ class IsolatedProfile(Profile):
         """A page goes on making requests, so "once" lasts until the browser closes."""
         self._passed_over: set[str] = set()
         """Origins that were asked about and not granted."""
+        self._admitted = ""
+        """Where the latest step asked to go."""
 
     async def begin(self, context: "Context") -> None:
         self._context = context
         self._chromium = context.shared(Chromium)
         self._chromium.hold()
+        self._chromium.apply(context.settings)
+        self.guard.is_in_call = True
         if self.guard.capability == "browse":
             self.guard.page_gate = self.guard.resource_gate = context.gate.keeping(self._once)
         else:
             self.guard.page_gate, self.guard.resource_gate = context.gate, _for_rendering(context.gate)
 
     def end(self) -> None:
+        self.guard.is_in_call = False
         if self._chromium:
             self._chromium.release(self._context.settings.browser_idle)
 
@@ -65,7 +70,6 @@ class IsolatedProfile(Profile):
         assert self._chromium
         process = await self._chromium.running(self._context.settings)
         compartment = Compartment(self._chromium, process, self.guard, self.listener)
-        self.guard.documents.clear()
         try:
             await compartment.open(self._context.files if self.guard.capability == "browse" else None)
         except BaseException:
@@ -77,6 +81,10 @@ class IsolatedProfile(Profile):
     async def send(self, tab: str, session: str | None, method: str, params: Json) -> Json:
         if not (self._open and tab in self._open.tabs):
             raise CdpError("The tab has closed")
+        if method in ("Page.navigate", "Page.navigateToHistoryEntry"):
+            self._open.order(tab, params.get("url", self._admitted))
+        elif method == "Page.reload":
+            self._open.order(tab, None)
         return await self._open.process.send(session or self._open.tabs[tab], method, params)
 
     async def open_tab(self) -> str:
@@ -112,6 +120,7 @@ class IsolatedProfile(Profile):
             await self._chromium.close_if_empty()
 
     async def admit(self, context: "Context", target: str) -> str:
+        self._admitted = target
         if target == "about:blank":
             return target
         gate = self.guard.page_gate
@@ -135,7 +144,15 @@ class IsolatedProfile(Profile):
             writer.close()
         return route.url.href
 
+    async def before(self, context: "Context", step: Step, effect: Effect, page: str | None) -> None:
+        """The page may have been opened under a grant or a mode that this call lacks."""
+        url = try_url(page or "")
+        if effect in ("read", "act") and url and url.scheme in DEFAULT_PORTS:
+            await self.guard.page_gate.permit(url, self.guard.capability)
+
     async def after(self, context: "Context", step: Step, effect: Effect, page: str | None) -> bool:
+        if self.guard.question:
+            await asyncio.wait([self.guard.question])
         if self._open and self._open.downloads:
             await self._open.downloads.finish(min(_DOWNLOAD_SECONDS, context.deadline.remaining / 2))
         gate, capability = self.guard.page_gate, self.guard.capability
