@@ -1,16 +1,19 @@
 """What a tool gets for one call."""
 
 import asyncio
-from dataclasses import dataclass, field
-from functools import cached_property
+from copy import copy
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from webken.model.caller import Caller
+from webken.model.errors import Error
+from webken.model.logins import Login
 from webken.net.deadline import Deadline
 from webken.net.gate import Gate
 from webken.net.network import Network
 from webken.net.permissions import Permissions
+from webken.policy.credentials import credentials_of
 from webken.store.cache import Cache
 from webken.store.output_files import OutputFiles
 from webken.store.settings import Settings
@@ -41,6 +44,14 @@ class Resources:
             self._instances[cls] = cls(*arguments)
         instance: T = self._instances[cls]
         return instance
+
+    def of_login(self, login: Login) -> "Resources":
+        """Instances and caches of their own, which end with the session. A renewed login starts afresh."""
+        key = (login.name, login.expires)
+        if key not in self._instances:
+            self._instances[key] = replace(self, _instances={}, _caches={})
+        resources: Resources = self._instances[key]
+        return resources
 
     def cache(self, settings: Settings, private: bool) -> Cache:
         if private not in self._caches:
@@ -76,19 +87,53 @@ class Context:
         self.session_id = resources.id
         self.session_name = resources.name
         self.gate = Gate(resources.permissions, resources.network, settings, caller, deadline, resources.cwd)
+        self.login: Login | None = None
+        """The saved login that this call reads with."""
+
+    def signed_in(self, name: str | None) -> "Context":
+        if name is None:
+            return self
+        if not self.caller.may_use.logins:
+            raise Error("refused", "This server uses nobody's saved logins.", "Leave `login` out.")
+        from webken.store.logins import Logins
+
+        context = copy(self)
+        context.login = Logins(self.cwd).get(name)
+        return context
+
+    def led_by(self, *, public: bool) -> "Context":
+        """For URLs that a page or a server chose. If that was a public one, no private address is reached."""
+        if not public:
+            return self
+        context = copy(self)
+        context.gate = replace(self.gate, from_public=True)
+        return context
+
+    @property
+    def secrets(self) -> list[str]:
+        """The values that must never appear in a result or an error."""
+        return [*self.settings.secrets, *(credentials_of(self.login) if self.login else ())]
 
     def shared(self, cls: type[T]) -> T:
         """The session's one instance of a class, made on first use. Its `aclose`, if any, runs at the end."""
         return self._resources.shared(cls)
 
-    def cache(self, private: bool) -> Cache:
-        """On disk and shared by all of the user's processes, or in this session's memory."""
-        return self._resources.cache(self.settings, private)
+    def shared_by_reader(self, cls: type[T]) -> T:
+        """Like `shared`, for what holds pages: those read with a login are kept apart from all others."""
+        return self._reader.shared(cls)
 
-    @cached_property
+    def cache(self, private: bool) -> Cache:
+        """On disk and shared by all of the user's processes, or in this session's memory. With a login, the latter."""
+        return self._reader.cache(self.settings, private or self.login is not None)
+
+    @property
+    def _reader(self) -> Resources:
+        return self._resources.of_login(self.login) if self.login else self._resources
+
+    @property
     def http(self) -> "Http":
         # Imported here, so that a cached page or a local file never pays for the HTTP library.
         from webken.net.connections import Connections
         from webken.net.http import Http
 
-        return Http(self._resources.shared(Connections, self._resources.network), self.gate)
+        return Http(self._resources.shared(Connections, self._resources.network), self.gate, self.login)

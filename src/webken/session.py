@@ -88,8 +88,9 @@ class Session:
             caller = replace(caller, typed_files=caller.typed_files | typed_files)
         args = tool.validate(plain)
         context = self.context(caller, getattr(args, "timeout", None), getattr(args, "max_chars", None))
+        context = context.signed_in(getattr(args, "login", None))
         run, present = tool.stages
-        secrets = context.settings.secrets
+        secrets = context.secrets
         audience = _audience(context)
         try:
             async with context.deadline.enforced():
@@ -136,7 +137,7 @@ class Session:
 def _audience(context: Context) -> Audience:
     def save(content: str | bytes, suffix: str) -> Path:
         if isinstance(content, str):
-            content = without_keys(printable(content), context.settings.secrets)
+            content = without_keys(printable(content), context.secrets)
         return context.files.write(content, suffix)
 
     return Audience(context.caller, context.max_chars, save if context.caller.may_use.files else None)

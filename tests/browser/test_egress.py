@@ -185,8 +185,6 @@ async def test_leave_for_https_is_enough_for_an_http_url_in_every_tool(internet,
     async with Session(allow=["https://port.test"], network=internet.network()) as web:
         assert (await web.fetch("http://port.test/")).data.url == "https://port.test/"
         assert (await web.docs("http://port.test/", "harbour")).data.site.root == "https://port.test/"
-        # Chromium does not trust the made-up authority, so getting as far as TLS is the proof.
-        browsing = web.browser([{"action": "navigate", "url": "http://port.test/"}])
-        for call in (web.fetch("http://port.test/", via="render"), browsing):
-            assert "ERR_CERT" in str(await failure(call))
+        assert (await web.fetch("http://port.test/", via="render")).data.url == "https://port.test/"
+        assert (await web.browser([go("http://port.test/")])).data.status.url == "https://port.test/"
     assert plain.connections == 0

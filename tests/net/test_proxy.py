@@ -97,6 +97,6 @@ async def test_search_git_and_the_browser_use_the_proxy_too(internet, proxy, mon
         assert "has no repository" in str(await failure(web.fetch("https://github.com/acme/kit")))
         assert any("User-Agent: git/" in request for request in proxy.asked)
         proxy.asked.clear()
-        assert (await failure(web.browser([{"action": "navigate", "url": "https://docs.test/"}]))).code == "tls"
+        assert not (await web.browser([{"action": "navigate", "url": "https://docs.test/"}])).failed
     assert proxy.asked[0].startswith(f"CONNECT {PUBLIC}:443")
     assert {address for address, _ in internet.dialled} == {"127.0.0.1"}

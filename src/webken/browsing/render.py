@@ -46,7 +46,7 @@ async def render_page(context: "Context", url: Url) -> RenderedPage:
             profile.end()
             await profile.discard()
     html, final, status, caching = run.value
-    return RenderedPage(html, final, status, profile.guard.reached_private, caching)
+    return RenderedPage(html, final, status, profile.guard.reached_private or context.login is not None, caching)
 
 
 async def _render(run: Run, url: Url) -> None:

@@ -1,4 +1,8 @@
-"""Keeping passwords and cookie values out of replies, wherever a page or a script repeats them."""
+"""Keeping passwords and cookie values out of replies, without rewriting a page's addresses or ordinary words.
+
+A value that no ordinary text would hold is masked anywhere. One that could be a word, such as `admin`, is masked only
+where it stands as a secret: after a label that says so, or in what a script or the console gives back.
+"""
 
 import html
 import json
@@ -8,18 +12,25 @@ from functools import lru_cache
 from typing import Any
 from urllib.parse import unquote
 
+from webken.policy.credentials import is_credential, is_token
+
 MASK = "[hidden]"
 _MOST_KEPT = 2000
-# Anything shorter turns up in ordinary words, so it is masked only where it stands alone.
-_SHORTEST_ANYWHERE = 6
+_SHORTEST_WHOLE_VALUE = 6
 _PLAIN = re.compile("[A-Za-z0-9]+")
-_TOKEN = re.compile(r"(?=.*\d)(?=.*[A-Za-z])[^\s/@]{12,}|[^\s/@]{24,}")
+_WORDLIKE = re.compile(r"[A-Z]?[a-z]{1,13}|[A-Z]{1,13}|\d{1,8}|.{1,4}")
+_LABEL = r"(?i:pass(?:word|wd|phrase|code)?|pwd?|secret|\bpin)(?i:[\w\]]{0,20}\\?[\"']?\s*[:=]| is| was)\s*\\?[\"'`]?"
+_PATH = r"(?:https?://|(?<![\w<])/)[^\s\"'<>()?#]*"
+_ADDRESS = r"(?:https?://|(?<![\w<])/)[^\s\"'<>()]*|[\w.+-]{1,64}@[\w.-]+"
 
 
 class Secrets:
     def __init__(self) -> None:
         self._passwords: dict[str, None] = {}
         self._cookies: dict[tuple[str, str], None] = {}
+        self._named: set[str] = set()
+        self._on_pages: set[str] = set()
+        """The passwords that pages show as words of their own."""
 
     def add_passwords(self, passwords: Iterable[str]) -> None:
         self._passwords = _newest(self._passwords | dict.fromkeys(filter(None, passwords)))
@@ -27,43 +38,85 @@ class Secrets:
     def add_cookies(self, cookies: Iterable[tuple[str, str]]) -> None:
         self._cookies = _newest(self._cookies | {cookie: None for cookie in cookies if cookie[1]})
 
+    def add_named(self, value: str) -> None:
+        """The model has never seen this one, so it is masked in a page's words too."""
+        self._named.add(value)
+
     def mask(self, text: str, *, is_page: bool = False) -> str:
-        """A page's own words lose only the cookies that look like tokens: `theme=light` must not cost it "light"."""
-        values = [*self._passwords]
-        for name, value in self._cookies:
-            if _TOKEN.fullmatch(value) or (not is_page and len(value) >= _SHORTEST_ANYWHERE):
-                values += [value, unquote(value)]
-            elif f"{name}={value}" in text:
-                text = re.sub(rf"(?<![\w?&])({re.escape(name)}=){re.escape(value)}(?!\w)", rf"\g<1>{MASK}", text)
-        for value in sorted(values, key=len, reverse=True):
-            if len(value) >= _SHORTEST_ANYWHERE:
-                # Looking for its plainest part first is far quicker.
-                if max(_PLAIN.findall(value), key=len, default="") in text:
-                    text = _in_any_spelling(value).sub(MASK, text)
-            elif value in text and (len(value) >= 4 or not is_page):
-                text = re.sub(rf"(?<!\w){re.escape(value)}(?!\w)", MASK, text)
+        for value in sorted({*self._passwords, *self._named}, key=len, reverse=True):
+            if may_hold(text, value):
+                text = self._without_password(text, value, is_page)
+        for name, value in sorted(self._cookies, key=lambda cookie: len(cookie[1]), reverse=True):
+            for spelling in dict.fromkeys((value, unquote(value))):
+                if may_hold(text, spelling):
+                    text = _without_cookie(text, name, spelling, is_page)
         return text
 
     def mask_data(self, value: Any) -> Any:
         if isinstance(value, str):
             return self.mask(value)
         if isinstance(value, dict):
-            return {self.mask(key): self.mask_data(each) for key, each in value.items()}
+            return {self.mask(key, is_page=True): self.mask_data(each) for key, each in value.items()}
         return [self.mask_data(each) for each in value] if isinstance(value, list) else value
+
+    def _without_password(self, text: str, value: str, is_page: bool) -> str:
+        if not is_wordlike(value):
+            return re.sub(any_spelling(value), MASK, text)
+        word = as_word(value)
+        if value in self._named:
+            return _masked(text, word, unless_in=_PATH)
+        text = re.sub(f"({_LABEL}){word}", rf"\g<1>{MASK}", text)
+        if is_page:
+            if _masked(text, word, unless_in=_ADDRESS) != text:
+                self._on_pages.add(value)
+            return text
+        if value in self._on_pages:
+            return MASK if text == value else text
+        return _masked(text, word, unless_in=_ADDRESS)
+
+
+def _without_cookie(text: str, name: str, value: str, is_page: bool) -> str:
+    """A cookie such as `theme=light` or `project=4f2a9c81d7e3` repeats what pages and addresses say anyway."""
+    if is_credential(name, value):
+        return re.sub(any_spelling(value), MASK, text)
+    if is_token(value) and not is_page:
+        return _masked(text, any_spelling(value), unless_in=_ADDRESS)
+    if text == value and len(value) >= _SHORTEST_WHOLE_VALUE and not is_page:
+        return MASK
+    return re.sub(rf"(?<![\w?&/])({re.escape(name)}=){re.escape(value)}(?!\w)", rf"\g<1>{MASK}", text)
+
+
+def _masked(text: str, pattern: str, *, unless_in: str) -> str:
+    return re.sub(f"({unless_in})|{pattern}", lambda found: found[1] or MASK, text)
+
+
+def is_wordlike(value: str) -> bool:
+    return bool(_WORDLIKE.fullmatch(value))
+
+
+def may_hold(text: str, value: str) -> bool:
+    """Looking for its plainest part first is far quicker than for its spellings."""
+    return max(_PLAIN.findall(value), key=len, default="") in text
+
+
+def as_word(value: str) -> str:
+    return rf"(?<!\w){any_spelling(value)}(?!\w)"
 
 
 @lru_cache(maxsize=256)
-def _in_any_spelling(value: str) -> re.Pattern[str]:
-    """Forms, scripts and HTML each escape a different set of characters."""
+def any_spelling(value: str) -> str:
+    """A pattern. Forms, scripts, HTML and Markdown each escape a different set of characters."""
 
     def spellings(character: str) -> str:
         if _PLAIN.fullmatch(character):
             return character
         encoded = "".join(f"%{byte:02x}" for byte in character.encode(errors="replace"))
-        written = {character, html.escape(character), json.dumps(character)[1:-1], character.replace(" ", "+")}
+        written = {character, html.escape(character), json.dumps(character)[1:-1], f"\\{character}"}
+        if character == " ":
+            written.add("+")
         return f"(?:(?i:{encoded})|{'|'.join(map(re.escape, sorted(written, key=len, reverse=True)))})"
 
-    return re.compile("".join(map(spellings, value)))
+    return "".join(map(spellings, value))
 
 
 def _newest(kept: dict[Any, None]) -> dict[Any, None]:

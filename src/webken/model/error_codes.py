@@ -17,6 +17,9 @@ Code = Literal[
     # Permission
     "refused",  # No grant can allow it.
     "not_permitted",  # It needs a grant that is missing, or that the user declined.
+    "unknown_login",  # This project has no saved login of that name.
+    "login_expired",  # The saved login is over 30 days old, or its site has ended it.
+    "unknown_secret",  # This project has no secret of that name.
     "declined",  # The user declined an action in their Chrome.
     # The network
     "dns",  # The name does not resolve.
@@ -92,6 +95,7 @@ Code = Literal[
     "bad_settings",  # A setting or a configuration file is invalid.
     "bad_pattern",  # An allow or deny rule cannot be parsed.
     "bad_grants",  # The grants file is unreadable.
+    "bad_store",  # The file of logins or of secrets is unreadable.
     "bad_file",  # A file to import is unreadable.
     "bad_mode",  # A file of the user's data is open to others.
     "absent",  # `webken doctor` found an optional part missing.

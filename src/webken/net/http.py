@@ -5,6 +5,7 @@ import json as jsonlib
 import os
 import re
 import ssl
+import time
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field, replace
 from io import BytesIO
@@ -15,11 +16,13 @@ import httpx2
 
 from webken.extract.sniffing import is_binary
 from webken.model.errors import Error
+from webken.model.logins import Login
 from webken.net.connections import Connections, NothingListens
 from webken.net.gate import Gate
 from webken.net.https_first import https_first
 from webken.net.network import Route
 from webken.net.response import Response
+from webken.policy.credentials import cookies_for
 from webken.policy.redirects import MAX_REDIRECTS, redirect_target, too_many_redirects
 from webken.policy.urls import Url, parse_url
 
@@ -40,6 +43,7 @@ _BROKEN = (httpcore2.NetworkError, httpcore2.RemoteProtocolError, OSError)
 class Http:
     connections: Connections
     gate: Gate
+    login: Login | None = None
 
     async def get(
         self,
@@ -108,7 +112,7 @@ class Http:
             raise _failure(url, error) from None
         if response.status_code == 206 and method != "HEAD" and "Range" not in headers:
             _require_whole(url, response)
-        return Response(url, response.status_code, response.headers, content, route.private, (url,))
+        return Response(url, response.status_code, response.headers, content, route.private, (url,), not route.private)
 
     async def _read(self, response: httpx2.Response, url: Url, method: str, limit: int) -> bytes:
         settings = self.gate.settings
@@ -154,14 +158,17 @@ class _Chain:
             if self.follows and not await self.follows(target):
                 break
             self._keep_cookies(response)
-            response = await self._next(response.url, target)
+            response = await self._next(response, target)
             hops.append(response.url)
             private |= response.private
         return replace(response, hops=tuple(hops), private=private)
 
-    async def _next(self, source: Url, target: Url) -> Response:
+    async def _next(self, redirect: Response, target: Url) -> Response:
+        source, gate = redirect.url, self.http.gate
+        if redirect.from_public:
+            gate = replace(gate, from_public=True)
         try:
-            route = await self.http.gate.authorize(target, "read", ask=self.ask)
+            route = await gate.authorize(target, "read", ask=self.ask)
         except Error as error:
             message = f"{source.shown} redirects elsewhere, and that was not followed. {error.message}"
             raise Error(error.code, message, error.remedy) from None
@@ -194,7 +201,10 @@ class _Chain:
             self.cookies[redirect.url.origin, name.strip()] = value.strip()
 
     def _cookies_for(self, url: Url) -> Headers:
-        pairs = [f"{name}={value}" for (origin, name), value in self.cookies.items() if origin == url.origin]
+        given = {name: value for (origin, name), value in self.cookies.items() if origin == url.origin}
+        saved = cookies_for(self.http.login, url, time.time()) if self.http.login else []
+        pairs = [f"{cookie.name}={cookie.value}" for cookie in saved if cookie.name not in given]
+        pairs += [f"{name}={value}" for name, value in given.items()]
         return {"Cookie": "; ".join(pairs)} if pairs else {}
 
 

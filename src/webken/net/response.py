@@ -26,6 +26,8 @@ class Response:
     """Some hop was a private address."""
     hops: tuple[Url, ...] = ()
     """Every URL that was asked, the last one included."""
+    from_public: bool = True
+    """A public server gave this answer."""
 
     @cached_property
     def text(self) -> str:

@@ -22,15 +22,16 @@ async def read_page(context: Context, url: Url, options: ReadOptions) -> Reading
     """Docs on a static host redirect with a refresh, so that is followed as any redirect is."""
     target, private = url, False
     for _ in range(MAX_REDIRECTS + 1):
-        reading = await _read_at(context, target, options, private)
+        reading, from_public = await _read_at(context, target, options, private)
         if options.raw or not reading.document.moved_to:
             return reading
         target, private = redirect_target(parse_url(reading.url), reading.document.moved_to), reading.private
+        context = context.led_by(public=from_public)
     raise too_many_redirects(url)
 
 
-async def _read_at(context: Context, url: Url, options: ReadOptions, private: bool) -> Reading:
-    """`private` says that the way here was, and so this is too."""
+async def _read_at(context: Context, url: Url, options: ReadOptions, private: bool) -> tuple[Reading, bool]:
+    """Also whether a public server gave it. `private` says that the way here was, and so this is too."""
     downloads = Downloads(context, url, html=options.html)
     download = await downloads.get(fresh=options.fresh)
     if private:
@@ -43,12 +44,12 @@ async def _read_at(context: Context, url: Url, options: ReadOptions, private: bo
             await downloads.forget()
         raise
     await downloads.keep(download)
-    return reading
+    return reading, download.from_public
 
 
 async def read_download(context: Context, download: Download, options: ReadOptions, route: str = "") -> Reading:
     """`route` is the `#/route` that was asked for, which the server never sees."""
-    final = parse_url(download.url)
+    final, context = parse_url(download.url), context.led_by(public=download.from_public)
     if not 200 <= download.status < 300:
         raise await download_error(final, download)
     reading = await read_bytes(

@@ -35,6 +35,9 @@ class Download(Struct, kw_only=True):
     private_address: bool
     caching: Caching
     signed: bool
+    """Its URL held a signature, or a login was sent."""
+    from_public: bool = True
+    """A public server gave the last answer."""
     age: float | None = None
     """Seconds, when it came from the cache."""
 
@@ -71,9 +74,9 @@ class Downloads:
         if stored and not stored.value.private_address and self._slot.is_fresh(stored):
             download = structs.replace(stored.value, age=stored.age)
         else:
-            running = self._context.shared(_Running)
+            running = self._context.shared_by_reader(_Running)
             earlier = stored.value if stored else None
-            download = await running.run((self._key, self._ask), lambda: self._revalidate(earlier))
+            download = await running.run((self._key, self._ask, gate.from_public), lambda: self._revalidate(earlier))
         # Another call may have made this download, under grants that this one lacks.
         for hop in download.hops:
             await gate.permit(parse_url(hop), "read", ask=self._ask)
@@ -121,7 +124,8 @@ async def request(
         retry_after=response.retry_after,
         private_address=response.private,
         caching=caching_of(response.headers),
-        signed=any(hop.is_signed for hop in response.hops),
+        signed=context.login is not None or any(hop.is_signed for hop in response.hops),
+        from_public=response.from_public,
     )
 
 

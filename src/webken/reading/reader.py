@@ -18,6 +18,7 @@ from webken.reading.hosted import fall_back, read_hosted, require_reader
 from webken.reading.options import Declined, ReadOptions
 from webken.reading.rendered import read_rendered
 from webken.reading.sites import read_site
+from webken.reading.walls import require_origin, with_login_advice
 from webken.workers.off_loop import run_off_loop
 
 _LINKS_AT_ONCE = 500
@@ -40,7 +41,12 @@ async def read(context: Context, target: str, options: ReadOptions = _DEFAULTS) 
     place = locate(context, target)
     if isinstance(place, str):
         return await _read_file(context, place, options)
-    reading = await _read_url(_Attempt(context, place, options))
+    if context.login:
+        require_origin(context.login, place)
+    try:
+        reading = await _read_url(_Attempt(context, place, options))
+    except Error as error:
+        raise with_login_advice(context, place, error) from None
     await _note_links(context, reading)
     return reading
 
@@ -72,6 +78,8 @@ async def _read_url(attempt: _Attempt) -> Reading:
 
 async def _as_the_call_asks(attempt: _Attempt) -> Reading | None:
     context, url, options = attempt.context, attempt.url, attempt.options
+    if context.login and options.via not in ("auto", "direct", "render"):
+        raise Error("refused", "What needs a login is never sent to a hosted reader.", "Leave `via` out.")
     if options.via in ("firecrawl", "jina"):
         return await read_hosted(context, url, options, options.via)
     if options.via == "firecrawl_fallback":
@@ -80,7 +88,7 @@ async def _as_the_call_asks(attempt: _Attempt) -> Reading | None:
 
 
 async def _through_site_api(attempt: _Attempt) -> Reading | None:
-    if attempt.options.via == "direct" or attempt.options.raw:
+    if attempt.options.via == "direct" or attempt.options.raw or attempt.context.login:
         return None
     try:
         return await read_site(attempt.context, attempt.url, attempt.options)
@@ -92,7 +100,7 @@ async def _through_site_api(attempt: _Attempt) -> Reading | None:
 async def _as_web_page(attempt: _Attempt) -> Reading | None:
     context, url, options = attempt.context, attempt.url, attempt.options
     try:
-        if context.caller.forwards and context.settings.server_url:
+        if context.caller.forwards and context.settings.server_url and not context.login:
             from webken.reading.forwarded import read_through_server
 
             if reading := await read_through_server(context, url, options):
@@ -117,7 +125,7 @@ async def _render_empty_shell(attempt: _Attempt) -> Reading | None:
 
 
 async def _through_hosted_fallback(attempt: _Attempt) -> Reading | None:
-    if not attempt.failure:
+    if not attempt.failure or attempt.context.login:
         return None
     return await fall_back(attempt.context, attempt.url, attempt.options, attempt.failure)
 

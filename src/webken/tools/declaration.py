@@ -22,6 +22,7 @@ Timeout = Annotated[float, Meta(gt=0, le=3600, description="Seconds.")]
 Query = Annotated[
     str, Meta(description="Find passages. Give the words and names the text would use, with alternatives.")
 ]
+LoginName = Annotated[str, Meta(description="A saved login.")]
 Offset = Annotated[int, Meta(ge=0, description="Character to continue from.")]
 
 

@@ -16,7 +16,13 @@ class Tenant(Protocol):
     def evicted(self, reason: str) -> None: ...
 
 
+# A frame from another origin is then a target of its own, whose requests are judged as its own.
+_ISOLATION = "--enable-features=StrictOriginIsolation"
+
+
 class Chromium:
+    flags: tuple[str, ...] = ("--headless", _ISOLATION)
+
     def __init__(self) -> None:
         self.tenants: dict[str, Tenant] = {}
         """By the id of their context."""
@@ -34,7 +40,7 @@ class Chromium:
             if self._process is None:
                 executable = find_browser(settings.browser)
                 process = Process(self._route, lambda: self._stop("The browser crashed"))
-                await process.start(executable, settings.ca_file)
+                await process.start(executable, settings.ca_file, self.flags)
                 self._process, self._ca_file = process, settings.ca_file
             return self._process
 
@@ -91,3 +97,15 @@ class Chromium:
                 each.receive(session, method, params)
         if self._process and method in ("Target.detachedFromTarget", "Inspector.targetCrashed"):
             self._process.abandon(params.get("sessionId", session))
+
+
+class SignedInChromium(Chromium):
+    """For saved logins. Browsers usually send a cookie to every port of its host, which some dev set-ups rely on."""
+
+    flags = ("--headless", f"{_ISOLATION},EnablePortBoundCookies")
+
+
+class VisibleChromium(Chromium):
+    """For a person who signs in by hand."""
+
+    flags = (_ISOLATION,)

@@ -12,6 +12,7 @@ from webken.browsing.isolated.guard import Guard
 from webken.browsing.isolated.process import Process
 from webken.browsing.isolated.provenance import Provenance
 from webken.browsing.isolated.requests import Request, paused_request
+from webken.browsing.isolated.site_data import SiteStorage
 from webken.browsing.profile import CdpError, Json, Listener
 from webken.browsing.tasks import spawn
 from webken.net.egress import EgressProxy
@@ -23,6 +24,9 @@ _LOADS_BETWEEN_SWEEPS = 25
 
 
 class Compartment:
+    storage: SiteStorage
+    """Set once it is open."""
+
     def __init__(self, chromium: Chromium, process: Process, guard: Guard, listener: Listener) -> None:
         self.id = ""
         self.process = process
@@ -52,6 +56,7 @@ class Compartment:
             self._close_proxies()
             raise
         self._chromium.tenants[self.id] = self
+        self.storage = SiteStorage(self.process, self.id)
         behavior: Json = {"behavior": "deny"}
         if files:
             folder = Path(self.process.folder, "downloads")
@@ -91,6 +96,8 @@ class Compartment:
         self._provenance.order(self.tabs[tab], url)
 
     def receive(self, session: str | None, method: str, params: Json) -> None:
+        if self.storage.takes(session, method, params):
+            return
         if method == "Target.attachedToTarget":
             self._attach(session, params["sessionId"], params["targetInfo"])
         elif method == "Target.detachedFromTarget":

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
+from webken.browsing.isolated.confinement import Confinement
 from webken.browsing.isolated.file_pages import may_load
 from webken.browsing.isolated.provenance import Provenance
 from webken.browsing.isolated.requests import Place, Request, as_http, remember
@@ -35,6 +36,9 @@ class Guard:
         self.capability = capability
         self.provenance = Provenance()
         self.sockets = Sockets()
+        self.confinement = Confinement()
+        self.visited: dict[str, None] = {}
+        """The origins whose pages tabs have shown."""
         self.files: set[Path] = set()
         """The local documents that were approved."""
         self.wanted: dict[str, Url] = {}
@@ -74,6 +78,7 @@ class Guard:
         gate = self.page_gate if request.is_page else self.resource_gate
         if request.kind == "WebSocket":
             gate = replace(gate, path_known=False)
+        self.confinement.check(request, url)
         # Before a missing grant is noticed, so that a public page cannot make us ask for a private one.
         is_plainly_private = gate.decide(url, self.capability).private
         started_privately = is_plainly_private and await self._check_starter(gate, request, url)
@@ -84,6 +89,8 @@ class Guard:
         if source and not route.private and (cause := redirect_fault(source, url)):
             raise Error("refused", f"The redirect to {url.shown} was not followed: that is {cause}.")
         self.provenance.approve(request, route, started_privately=started_privately)
+        if request.is_page:
+            remember(self.visited, url.origin, None)
         return route
 
     async def _check_starter(self, gate: Gate, request: Request, url: Url) -> bool:

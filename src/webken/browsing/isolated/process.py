@@ -30,7 +30,6 @@ _FEATURES_OFF = (
     "BackForwardCache,PaintHolding,RenderDocument"
 )
 FLAGS = (
-    "--headless",
     "--remote-debugging-pipe",
     "--no-startup-window",
     # No name or address can be reached but our proxy's. Only our contexts know its port; the browser's own
@@ -41,9 +40,7 @@ FLAGS = (
     # Full Chromium obeys only the first of these, the headless shell only the second.
     "--webrtc-ip-handling-policy=disable_non_proxied_udp",
     "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
-    # A frame from another origin is then a target of its own, whose requests are judged as its own.
     "--site-per-process",
-    "--enable-features=StrictOriginIsolation",
     f"--disable-features={_FEATURES_OFF}",
     "--disable-background-networking",
     "--disable-background-timer-throttling",
@@ -102,8 +99,8 @@ class Process(asyncio.SubprocessProtocol):
         self._complaints = b""
         self._gone = asyncio.Event()
 
-    async def start(self, executable: str, ca_file: str) -> None:
-        flags = [*FLAGS, f"--user-data-dir={self.folder}"]
+    async def start(self, executable: str, ca_file: str, flags_of_kind: tuple[str, ...]) -> None:
+        flags = [*FLAGS, *flags_of_kind, f"--user-data-dir={self.folder}"]
         if os.geteuid() == 0:
             # Chromium cannot sandbox itself when it runs as root.
             flags.append("--no-sandbox")

@@ -7,19 +7,22 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
-from webken.browsing.isolated.chromium import Chromium
+from webken.browsing.isolated.chromium import Chromium, SignedInChromium
 from webken.browsing.isolated.compartment import Compartment
 from webken.browsing.isolated.guard import Guard
 from webken.browsing.profile import CdpError, Effect, Json, Profile, TabInfo
 from webken.browsing.steps import Step
 from webken.model.caller import Capability
 from webken.model.errors import Error
+from webken.model.logins import Secret, SiteData
+from webken.model.text import Quote, counted
 from webken.net.gate import Gate
 from webken.net.https_first import https_first
 from webken.net.network import Route
 from webken.policy.decisions import Grant
 from webken.policy.targets import interpret
 from webken.policy.urls import DEFAULT_PORTS, Url, parse_url, try_url
+from webken.store.logins import Logins
 
 if TYPE_CHECKING:
     from webken.context import Context
@@ -46,7 +49,8 @@ class IsolatedProfile(Profile):
 
     async def begin(self, context: "Context") -> None:
         self._context = context
-        self._chromium = context.shared(Chromium)
+        await self._take_login(context)
+        self._chromium = self._chromium_for(context)
         self._chromium.hold()
         self._chromium.apply(context.settings)
         self.guard.is_in_call = True
@@ -54,6 +58,29 @@ class IsolatedProfile(Profile):
             self.guard.page_gate = self.guard.resource_gate = context.gate.keeping(self._once)
         else:
             self.guard.page_gate, self.guard.resource_gate = context.gate, _for_rendering(context.gate)
+
+    def _chromium_for(self, context: "Context") -> Chromium:
+        has_login = self.guard.confinement.login is not None
+        if self._open and self._chromium:
+            return self._chromium
+        return context.shared(SignedInChromium) if has_login else context.shared(Chromium)
+
+    async def _take_login(self, context: "Context") -> None:
+        """A login holds until `close`, or until it is revoked. The browser starts afresh for each."""
+        confinement, wanted = self.guard.confinement, context.login
+        if not (wanted or confinement.login):
+            return
+        confinement.store = Logins(context.cwd)
+        if confinement.login and not wanted:
+            try:
+                wanted = confinement.store.get(confinement.login.name)
+            except Error:
+                await self.discard()
+                raise
+        if wanted and wanted != confinement.login and self._open:
+            await self._open.aclose()
+            self.listener.note(f"The browser started afresh with the login `{wanted.name}`, so earlier tabs are gone.")
+        confinement.login = wanted
 
     def end(self) -> None:
         self.guard.is_in_call = False
@@ -70,13 +97,36 @@ class IsolatedProfile(Profile):
         assert self._chromium
         process = await self._chromium.running(self._context.settings)
         compartment = Compartment(self._chromium, process, self.guard, self.listener)
+        self.guard.visited.clear()
         try:
             await compartment.open(self._context.files if self.guard.capability == "browse" else None)
+            await self._sign_in(compartment)
         except BaseException:
             await compartment.aclose()
             raise
         self._compartment = compartment
         return compartment
+
+    async def _sign_in(self, compartment: Compartment) -> None:
+        # After a `close`, the call's later steps are still to have its login.
+        login = self.guard.confinement.login = self.guard.confinement.login or self._context.login
+        if login:
+            self.guard.visited |= dict.fromkeys(login.origins)
+            if lost := await compartment.storage.restore(login):
+                self.listener.note(f"The browser refused {counted(lost, 'cookie')} of the login `{login.name}`.")
+
+    async def site_data(self) -> SiteData:
+        """For `webken login`, which saves the part that the user confirms."""
+        if not self._open:
+            raise Error("no_page", "The browser is closed, so it holds no sign-in.", "Sign in first.")
+        try:
+            return await self._open.storage.read(self.guard.visited)
+        except CdpError as error:
+            quote = Quote("the browser", str(error))
+            raise Error("browser_failed", "The sign-in could not be read.", "Try again.", quote=quote) from None
+
+    def confine(self, secret: Secret) -> None:
+        self.guard.confinement.secrets[secret.value] = secret
 
     async def send(self, tab: str, session: str | None, method: str, params: Json) -> Json:
         if not (self._open and tab in self._open.tabs):
@@ -110,6 +160,7 @@ class IsolatedProfile(Profile):
         """Drop the context, and leave the process for the next one."""
         if self._open:
             await self._open.aclose()
+        self.guard.confinement.login = None
         self._once.clear()
         self._passed_over.clear()
         self.guard.files.clear()

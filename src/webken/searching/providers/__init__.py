@@ -28,3 +28,9 @@ def providers_in_use(settings: Settings, *, forwards: bool = False) -> list[Prov
 def _listed(name: str, settings: Settings) -> Provider:
     provider = PROVIDERS[name]
     return provider if provider.account(settings) else KEYLESS.get(name, provider)
+
+
+def has_own_service(settings: Settings) -> bool:
+    """Whether results may come from a service that the user named, and not only from public ones."""
+    usual, keys = Settings(), ("exa_url", "exa_mcp_url", "brave_url", "tavily_url", "searxng_url", "server_url")
+    return any(getattr(settings, key) != getattr(usual, key) for key in keys)

@@ -6,7 +6,7 @@ from msgspec import Meta
 
 from webken.browsing.steps import Step
 from webken.facts.browser import BrowserData
-from webken.tools.declaration import Args, MaxChars, Stages, Timeout, Tool
+from webken.tools.declaration import Args, LoginName, MaxChars, Stages, Timeout, Tool
 
 
 class BrowserArgs(Args):
@@ -15,6 +15,7 @@ class BrowserArgs(Args):
         Literal["isolated", "chrome"] | None, Meta(description="chrome: the user's signed-in browser.")
     ] = None
     max_chars: MaxChars | None = None
+    login: LoginName | None = None
     timeout: Timeout | None = None
 
 

@@ -11,12 +11,15 @@ from webken.facts.browser import Browsed
 from webken.model.document import Document
 from webken.model.errors import Error
 from webken.model.text import Call, Quote, printable
+from webken.policy.credentials import is_credential
 from webken.policy.redact import redact_url, without_keys
 from webken.tools.browser import BrowserArgs
 
 
 async def run(args: BrowserArgs, context: Context) -> Browsed:
     browser = context.shared(Browsers).of(_profile(args, context))
+    for items in context.login.storage.values() if context.login else ():
+        browser.secrets.add_cookies(item for item in items.items() if is_credential(*item))
     runs = await run_steps(browser, context, args.steps)
     for each in runs:
         _mask(each, browser.secrets)
@@ -38,6 +41,8 @@ def _profile(args: BrowserArgs, context: Context) -> Profile:
         return context.shared(IsolatedProfile)
     if not context.caller.may_use.logins:
         raise Error("refused", "This server does not drive anyone's signed-in Chrome.", "Leave out `profile`.")
+    if context.login:
+        raise Error("bad_arguments", "The user's Chrome has its own logins.", "Leave out `login` or `profile`.")
     from webken.browsing.chrome.profile import ChromeProfile
 
     return context.shared(ChromeProfile)

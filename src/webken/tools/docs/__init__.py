@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from webken.facts.docs import DocsData
-from webken.tools.declaration import Args, MaxChars, Stages, Timeout, Tool
+from webken.tools.declaration import Args, LoginName, MaxChars, Stages, Timeout, Tool
 
 
 class DocsArgs(Args):
@@ -22,6 +22,7 @@ class DocsArgs(Args):
     via: Literal["auto", "site", "context7"] = "auto"
     raw: Annotated[bool, Meta(description="Context7's snippets as JSON.")] = False
     max_chars: MaxChars | None = None
+    login: LoginName | None = None
     timeout: Timeout | None = None
 
 

@@ -6,7 +6,7 @@ from msgspec import Meta
 
 from webken.facts.fetch import FetchData, Output
 from webken.reading.options import Via
-from webken.tools.declaration import Args, MaxChars, Offset, Query, Stages, Timeout, Tool
+from webken.tools.declaration import Args, LoginName, MaxChars, Offset, Query, Stages, Timeout, Tool
 
 MOST_URLS = 20
 
@@ -25,6 +25,7 @@ class FetchArgs(Args):
     abs_links: Annotated[bool, Meta(description="false keeps links as written.")] = True
     fresh: Annotated[bool, Meta(description="Skip the cache.")] = False
     force_clone: Annotated[bool, Meta(description="Clone a GitHub repository even if large.")] = False
+    login: LoginName | None = None
     timeout: Timeout | None = None
 
 

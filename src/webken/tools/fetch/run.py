@@ -33,7 +33,7 @@ async def run(args: FetchArgs, context: Context) -> Fetched:
     async def find(target: str) -> Found:
         reading, section = await _read(context, target, args)
         readings[target] = reading
-        again = as_call("web_fetch", args, "raw", "pages", "via", "abs_links", "max_chars", "output")
+        again = as_call("web_fetch", args, "raw", "pages", "via", "login", "abs_links", "max_chars", "output")
         again = again._replace(arguments={"url": target, **again.arguments})
         source = address_to_cite(target, reading.url)
         if reading.body is not None:
@@ -56,7 +56,7 @@ async def run(args: FetchArgs, context: Context) -> Fetched:
     if len(outcomes) == 1 and isinstance(outcomes[0], Error):
         raise outcomes[0]
     items = [Item.of(target, readings.get(target)) for target in targets]
-    again = as_call("web_fetch", args, "url", "urls", "raw", "pages", "via")
+    again = as_call("web_fetch", args, "url", "urls", "raw", "pages", "via", "login")
     return Fetched(
         id=await remember(context, items, again=again) if readings else "",
         outcomes=[

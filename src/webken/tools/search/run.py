@@ -12,7 +12,7 @@ from webken.policy.redact import address_to_cite
 from webken.present.search import as_markdown
 from webken.searching.fallback import search
 from webken.searching.findings import Search, Source
-from webken.searching.providers import providers_in_use
+from webken.searching.providers import has_own_service, providers_in_use
 from webken.searching.request import Request, parse_domains, parse_freshness
 from webken.searching.sources import merged, page_key
 from webken.tools.batches import each_in_time
@@ -32,6 +32,7 @@ async def run(args: SearchArgs, context: Context) -> Searched:
         )
     searches = await _search_all(context, _requests(args))
     sources = merged(each.sources for each in searches)
+    context = context.led_by(public=not has_own_service(context.settings))
     read = await _read_all(context, sources[: args.read], searches) if args.read else []
 
     items = [Item(each.query, Document(markdown=as_markdown(each), title=each.query), False) for each in searches]
