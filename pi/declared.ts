@@ -29,12 +29,27 @@ function configFolder() {
   return join(XDG_CONFIG_HOME || usual, "webken");
 }
 
+function settingsText() {
+  const file = join(configFolder(), "settings.toml");
+  return existsSync(file) ? readFileSync(file, "utf8").replaceAll("\0", "") : "";
+}
+
+/** For when Python cannot say: the toolset of the variable, or else of the last table of settings that applies here. */
+export function chosenTools(cwd: string): Declared[] {
+  let toolset: string | undefined;
+  for (const table of settingsText().split(/^(?=\s*\[)/m)) {
+    const project = /^\s*\[.*?["'](.+)["']/.exec(table)?.[1].replace(/^~/, homedir());
+    if (project && !`${cwd}/`.startsWith(`${project}/`)) continue;
+    toolset = /^\s*toolset\s*=\s*["']([\w-]+)/m.exec(table)?.[1] ?? toolset;
+  }
+  const toolsets = JSON.parse(readFileSync(new URL("toolsets.json", import.meta.url), "utf8"));
+  return toolsets[process.env.WEBKEN_TOOLSET || toolset || ""] ?? DEFAULTS.tools;
+}
+
 /** Whether any setting could change the tools. Only then must Python start before its first use. */
 export function mayDiffer() {
-  const file = join(configFolder(), "settings.toml");
   const variables = Object.keys(process.env).filter((name) => name.startsWith("WEBKEN_"));
-  const settings = existsSync(file) ? readFileSync(file, "latin1").replaceAll("\0", "") : "";
-  return /toolset|disabled.tools|search.enabled/i.test([...variables, settings].join());
+  return /toolset|disabled.tools|search.enabled/i.test([...variables, settingsText()].join());
 }
 
 export function guidelinesOf(tool: Declared) {

@@ -2,7 +2,7 @@
 
 import type { AgentToolResult, ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { Child, type Listeners } from "./child.ts";
-import { DEFAULTS, type Declarations, type Declared, guidelinesOf, mayDiffer } from "./declared.ts";
+import { chosenTools, DEFAULTS, type Declarations, type Declared, guidelinesOf, mayDiffer } from "./declared.ts";
 import { rowsOf } from "./rows.ts";
 import { Status } from "./status.ts";
 
@@ -45,7 +45,7 @@ export default function webken(pi: ExtensionAPI) {
         child.onStop = () => context.abort();
         const progress = (text: string) => onUpdate?.({ content: [{ type: "text", text }], details: {} });
         const call = { op: "call", tool: tool.name, arguments: args };
-        return { ...(await request<AgentToolResult<object>>(context, call, { signal, progress })), details: {} };
+        return await request<AgentToolResult<object>>(context, call, { signal, progress });
       },
     });
   }
@@ -54,10 +54,14 @@ export default function webken(pi: ExtensionAPI) {
   pi.on("session_start", async (_event, context) => {
     status.start(context);
     child.onBrowser = (state) => status.change(state);
-    // On bad settings the usual tools stand, and each call names the fault.
-    const { tools } = mayDiffer()
-      ? await request<Declarations>(context, { op: "declarations" }).catch(() => DEFAULTS)
-      : DEFAULTS;
+    let { tools } = DEFAULTS;
+    try {
+      if (mayDiffer()) ({ tools } = await request<Declarations>(context, { op: "declarations" }));
+    } catch (error) {
+      // The chosen tools stand all the same: each call tries again, and names the fault.
+      context.ui.notify((error as Error).message, "error");
+      tools = chosenTools(context.cwd);
+    }
     const taken = new Set(pi.getAllTools().map((tool) => tool.name));
     for (const tool of tools) {
       const clashes = taken.has(tool.name) && !registered.has(tool.name);

@@ -1,12 +1,24 @@
 // A tool's row in the terminal: one line, until it is expanded.
 
 import type { ToolRenderers } from "@earendil-works/pi-coding-agent";
-import { Text } from "@earendil-works/pi-tui";
+import { type Component, Text, truncateToWidth, visibleWidth, wrapTextWithAnsi } from "@earendil-works/pi-tui";
 
-const LONGEST_LINE = 160;
+const LONGEST_LINE = 400;
 
-/** A model's arguments must not steer the terminal. */
-const oneLine = (text: string) => text.replace(/[\p{Cc}\p{Cf}\s]+/gu, " ").slice(0, LONGEST_LINE);
+/** A model's arguments and a page's text must not steer the terminal. */
+const oneLine = (text: string) => text.slice(0, LONGEST_LINE).replace(/[\p{Cc}\p{Cf}\s]+/gu, " ");
+
+/** As many whole words as the terminal has room for, between two pieces that always show. */
+function row(before: string, text: string, colour: (text: string) => string, after = ""): Component {
+  return {
+    render(width) {
+      const room = Math.max(width - visibleWidth(before + after) - 1, 1);
+      const [start = "", rest] = wrapTextWithAnsi(oneLine(text), room);
+      return [truncateToWidth(before + colour(rest ? `${start}…` : start) + after, width)];
+    },
+    invalidate() {},
+  };
+}
 
 function wordsIn(value: unknown): string[] {
   if (value === null || typeof value !== "object") return typeof value === "string" ? [value] : [];
@@ -17,20 +29,19 @@ function wordsIn(value: unknown): string[] {
 export function rowsOf(name: string): ToolRenderers {
   return {
     renderCall: (args, theme) =>
-      new Text(
-        `${theme.fg("toolTitle", theme.bold(name))} ${theme.fg("accent", oneLine(wordsIn(args).join(" ")))}`,
-        0,
-        0,
-      ),
+      row(`${theme.fg("toolTitle", theme.bold(name))} `, wordsIn(args).join(" "), (text) => theme.fg("accent", text)),
     renderResult({ content }, { expanded }, theme, { isError }) {
       const text = content
         .map((part) => (part.type === "text" ? part.text : ""))
         .join("\n")
         .trim();
-      const lines = text.split("\n").filter((line) => !/^<\/?untrusted-content/.test(line));
-      const more = lines.length > 1 ? theme.fg("muted", ` (${lines.length - 1} more lines)`) : "";
-      const shown = theme.fg(isError ? "error" : "toolOutput", expanded ? text : oneLine(lines[0] ?? ""));
-      return new Text(expanded ? shown : shown + more, 0, 0);
+      const colour = (shown: string) => theme.fg(isError ? "error" : "toolOutput", shown);
+      if (expanded) return new Text(colour(text), 0, 0);
+      const lines = text.split("\n").filter((line) => line.trim() && !/^<\/?untrusted-content/.test(line));
+      // A line that ends in a colon only introduces the next.
+      const count = lines[0]?.endsWith(":") ? 2 : 1;
+      const more = lines.length > count ? theme.fg("muted", ` (+${lines.length - count} lines)`) : "";
+      return row("", lines.slice(0, count).join(" "), colour, more);
     },
   };
 }

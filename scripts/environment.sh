@@ -4,12 +4,12 @@ venv=$root/.venv
 
 find_python() {
   for name in python3 python3.14 python3.13 python3.12 python3.11 python; do
-    if "$name" -I -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null; then
+    if "$name" -I -c 'import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 15))' 2>/dev/null; then
       echo "$name"
       return
     fi
   done
-  echo "webken needs Python 3.11 or newer, and none is on the PATH. Install it, then try again." >&2
+  echo "webken needs Python 3.11 or newer, up to 3.14, and none is on the PATH. Install it, then try again." >&2
   return 1
 }
 

@@ -14,7 +14,7 @@ import msgspec
 
 from webken.faces.pi.declarations import declarations
 from webken.model import error_codes
-from webken.store.settings import VARIABLES, Settings
+from webken.store.settings import VARIABLES, Settings, Toolset
 from webken.tools import TOOL_NAMES, find_tool
 
 ROOT = Path(__file__).parents[1]
@@ -75,8 +75,15 @@ def errors_page() -> str:
     return "\n".join(lines) + "\n"
 
 
+def old_toolsets() -> str:
+    """One a line. pi registers these when Python fails to start."""
+    tools = {name: declarations(Settings(toolset=name))["tools"] for name in get_args(Toolset) if name != "webken"}
+    return "{\n" + ",\n".join(f'"{name}": {json.dumps(each)}' for name, each in tools.items()) + "\n}\n"
+
+
 FILES = {
     "pi/declarations.json": json.dumps(declarations(Settings()), indent=1, ensure_ascii=False) + "\n",
+    "pi/toolsets.json": old_toolsets(),
     "docs/tools.md": tools_page(),
     "docs/errors.md": errors_page(),
     "docs/settings.md": settings_page(),

@@ -11,6 +11,7 @@ import pytest
 from support.pages import article, cli, manual
 from support.site import redirect
 from support.waiting import until
+from webken.faces.setup.variables import all_variables
 
 
 def at_a_terminal(typed, *arguments):
@@ -145,6 +146,7 @@ def test_install_changes_nothing_else_in_any_shape_of_toml(before, tmp_path, mon
     assert cli("install", "codex", "--yes").returncode == 0
     expected = tomllib.loads(before)
     expected["mcp_servers"]["webken"] = {"command": sys.executable, "args": ["-P", "-m", "webken", "mcp"]}
+    expected["mcp_servers"]["webken"] |= {"env_vars": all_variables(), "tool_timeout_sec": 600}
     assert tomllib.loads((tmp_path / "config.toml").read_text()) == expected
 
 

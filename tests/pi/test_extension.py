@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 import subprocess
 
@@ -137,7 +138,7 @@ def test_a_result_survives_resuming(pi, services):
     assert "three times" in pi.print("more", ("web_recall", {"id": found.rpartition("id: ")[2]}))[-1]
 
 
-def test_without_python_the_message_says_so(pi, tmp_path, monkeypatch):
+def test_without_python_the_chosen_tools_stand_and_say_so(pi, home, tmp_path, monkeypatch):
     package, programs = tmp_path / "package", tmp_path / "bin"
     for name in ("pi", "scripts"):
         shutil.copytree(ROOT / name, package / name)
@@ -151,6 +152,37 @@ def test_without_python_the_message_says_so(pi, tmp_path, monkeypatch):
     monkeypatch.setenv("WEBKEN_PYTHON", "")
     pi.options = ["--no-session", "-ne", "-e", package]
     assert "needs Python 3.11 or newer" in pi.print("go", ("web_fetch", {"url": "localhost:9"}))[0]
+    others = f'[projects."/elsewhere"]\ntoolset = "pi-browser"\n[projects."{pi.folder}"]\ntoolset = "supi-web"\n'
+    (home / "settings.toml").write_text(f'toolset = "pi-web-tools"\n{others}')
+    pi.prompt("go", ("web_fetch_md", {"url": "localhost:9"}))
+    assert "needs Python 3.11 or newer" in pi.until(method="notify", notifyType="error")["message"]
+    pi.until(type="agent_settled")
+    assert "needs Python 3.11 or newer" in pi.model.results[0]
+
+
+def test_the_command_line_is_a_slash_command(pi, home):
+    pi.command("/webken config set mode strict")
+    assert 'mode = "strict"' in (home / "settings.toml").read_text()
+    assert "-m webken allow localhost:9" in pi.command("/webken allow localhost:9")
+
+
+def test_web_access_kit_has_its_details(pi, site, monkeypatch):
+    monkeypatch.setenv("WEBKEN_TOOLSET", "web-access-kit")
+    url = site.serve("/", article())
+    pi.prompt(url, ("web_fetch_page", {"url": url}))
+    assert {"finalUrl": url, "status": 200}.items() <= pi.until(type="tool_execution_end")["result"]["details"].items()
+
+
+def test_collapsed_rows_end_at_a_word_and_say_what_changed(pi, site):
+    page = site.serve("/", article())
+    shop = site.serve("/shop", "<button onclick=\"this.textContent = 'Bought'\">Buy</button>")
+    calls = [("web_browser", {"steps": [each]}) for each in (go(shop), step("click", "text=Buy"))]
+    lines = pi.screen(f"Try {page}", ("web_fetch", {"url": page}), *calls)
+    read = [line for line in lines if line.startswith("Read ")][-1]
+    shown, cut, _ = read.partition("…")
+    assert cut
+    assert pi.model.results[0].startswith(f"{shown} ")
+    assert any(re.match(r"Changes: .*(Buy|Bought)", line) for line in lines)
 
 
 @pytest.mark.parametrize(

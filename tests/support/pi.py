@@ -2,9 +2,12 @@
 
 import json
 import os
+import pty
 import queue
+import re
 import subprocess
 import sys
+import termios
 import threading
 from pathlib import Path
 
@@ -12,6 +15,7 @@ from support.site import Response, Site
 
 ROOT = Path(__file__).parents[2]
 PI = ROOT / "tests/node_modules/.bin/pi"
+_ESCAPES = re.compile(r"\x1b\[[0-9;?<>=]*[a-zA-Z]|\x1b[\]_].*?(\x07|\x1b\\)")
 
 
 class Model(Site):
@@ -93,6 +97,27 @@ class Pi:
         self.model.script = list(calls)
         assert self.run(self._command("-p", prompt)).stdout.strip() == "FINAL"
         return self.model.results
+
+    def screen(self, prompt, *calls, columns=70):
+        """The lines that pi draws in a terminal, up to the model's last word."""
+        self.model.script = list(calls)
+        ours, its = pty.openpty()
+        termios.tcsetwinsize(its, (50, columns))
+        environment = self.environment | {"TERM": "xterm"}
+        process = subprocess.Popen(
+            self._command(prompt), cwd=self.folder, env=environment, stdin=its, stdout=its, stderr=its
+        )
+        os.close(its)
+        drawn = b""
+        try:
+            while b"FINAL" not in drawn:
+                drawn += os.read(ours, 65536)
+        finally:
+            process.terminate()
+            os.close(ours)
+            process.wait()
+        rows = re.split(r"[\r\n]|\x1b\[\d+;1H", drawn.decode(errors="replace"))
+        return [_ESCAPES.sub("", row).strip() for row in rows]
 
     def start(self):
         pipe = subprocess.PIPE

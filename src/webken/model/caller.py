@@ -1,6 +1,6 @@
 """Who is calling, and how to ask their user."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field
 from sys import maxsize
 from typing import Literal, NamedTuple
@@ -76,6 +76,7 @@ class Caller:
     """Public pages and searches go to the user's `server_url`, when that is set."""
     unbounded: bool = False
     """The text goes to a terminal or a pipe, not to a model, so only `max_chars` bounds it."""
+    most_bytes: int = MAX_BYTES
     reserve: int = 0
     """How many lines of its own, of up to 300 bytes each, the face adds to the text."""
     ask: Asker | None = None
@@ -87,6 +88,8 @@ class Caller:
     stop_turn: Callable[[], None] = _ignore
     """The user pressed Stop in their Chrome."""
     spell: Speller = spell_as_tool_call
+    names: Mapping[str, str | None] = field(default_factory=dict)
+    """What its toolset calls our tools, arguments and actions. None for one that it lacks."""
     id_label: str = "id"
     """What the caller's toolset calls a result's id. Empty if it has no use for one."""
     recalls: bool = True
@@ -96,4 +99,4 @@ class Caller:
         chars = max_chars or usual_chars
         if self.unbounded:
             return Budget(chars or maxsize, maxsize, maxsize)
-        return Budget(chars or DEFAULT_CHARS, MAX_BYTES - 300 * self.reserve, MAX_LINES - self.reserve)
+        return Budget(chars or DEFAULT_CHARS, self.most_bytes - 300 * self.reserve, MAX_LINES - self.reserve)

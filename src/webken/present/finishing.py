@@ -1,4 +1,4 @@
-"""The last steps of every call: no key in the text, and no text over the budget."""
+"""The last steps of every call: the caller's own names, no key in the text, and no text over the budget."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -11,10 +11,12 @@ from webken.model.text import Quote
 from webken.policy.redact import without_keys
 from webken.present.allocator import most_that_fit
 from webken.present.audience import Audience
+from webken.present.vocabulary import as_offered, renamed
 
 
 def finish(reply: Reply[Any], audience: Audience, secrets: Sequence[str]) -> Result[Any]:
-    parts, data = reply.parts, reply.data
+    parts = [as_offered(part, audience.caller.names) if isinstance(part, str) else part for part in reply.parts]
+    data = reply.data
     if secrets:
         parts = [_masked_part(part, secrets) for part in parts]
         encoded = msgspec.json.encode(data).decode()
@@ -27,7 +29,8 @@ def finish(reply: Reply[Any], audience: Audience, secrets: Sequence[str]) -> Res
 
 
 def without_secrets(error: Error, audience: Audience, secrets: Sequence[str]) -> Error:
-    error.message, error.remedy = without_keys(error.message, secrets), without_keys(error.remedy, secrets)
+    error.message = without_keys(renamed(error.message, audience.caller.names), secrets)
+    error.remedy = without_keys(as_offered(error.remedy, audience.caller.names), secrets)
     if error.quote:
         room = audience.budget().less(error.advice(audience.spell))
         start = _start(_masked_part(error.quote, secrets), room)

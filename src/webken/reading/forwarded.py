@@ -15,7 +15,7 @@ _TRAVEL_SECONDS = 0.5
 
 async def read_through_server(context: Context, url: Url, options: ReadOptions) -> Reading | None:
     """None for what must be read from this machine."""
-    if context.caller.password is not None or await _is_private(context, url):
+    if context.caller.password is not None or not await goes_through_server(context, url):
         return None
     arguments = {
         "url": url.href,
@@ -26,6 +26,10 @@ async def read_through_server(context: Context, url: Url, options: ReadOptions) 
     # The server followed the redirects, under its own rules.
     await context.gate.permit(parse_url(reading.url), "read")
     return structs.replace(reading, forwarded=True)
+
+
+async def goes_through_server(context: Context, url: Url) -> bool:
+    return context.caller.forwards and bool(context.settings.server_url) and not await _is_private(context, url)
 
 
 async def _is_private(context: Context, url: Url) -> bool:

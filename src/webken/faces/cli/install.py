@@ -30,6 +30,8 @@ def install(client: str, yes: bool, allow_loopback: bool) -> None:
     """
     found = find_client(client)
     _add_server(found, yes)
+    if found.note:
+        terminal.note(found.note)
     if allow_loopback or (not found.shows_prompts and _wants_loopback(found, can_ask=not yes and terminal.can_ask())):
         add_to_list("allow", _LOOPBACK)
         terminal.note("Agents may now use any port on this machine. `webken permissions` lists that.", "green")

@@ -21,6 +21,11 @@ from webken.model.result import Result
 Request = ServerRequestContext[Any, Any]
 Runner = Callable[[Request, Offer, Mapping[str, Any], Caller], Awaitable[Result[Any]]]
 _PROMPT = "research"
+# opencode ends a call that makes no progress for a minute.
+HEARTBEAT_SECONDS = 15
+# These cut the middle out of a result of over 40,000 characters.
+_CUTTING_CLIENTS = ("gemini-cli", "codex")
+_UNCUT_BYTES = 39_000
 
 
 def build_server(run: Runner, caller: Caller, list_offers: Callable[[], list[Offer]]) -> Server[Any]:
@@ -44,7 +49,14 @@ def build_server(run: Runner, caller: Caller, list_offers: Callable[[], list[Off
             ]
             return types.CallToolResult(content=[types.TextContent(text=result.text), *images], is_error=result.failed)
 
-        return await calls.run(request, params, replace(caller, progress=_progress_of(request)), work)
+        speaking = replace(caller, progress=_progress_of(request))
+        if (client := request.session.client_params) and client.client_info.name.startswith(_CUTTING_CLIENTS):
+            speaking = replace(speaking, most_bytes=_UNCUT_BYTES)
+        heartbeat = asyncio.create_task(_beat(speaking.progress))
+        try:
+            return await calls.run(request, params, speaking, work)
+        finally:
+            heartbeat.cancel()
 
     async def list_prompts(request: Request, params: object) -> types.ListPromptsResult:
         topic = types.PromptArgument(name="question", description="What to find out.")
@@ -73,6 +85,12 @@ def _as_mcp_tool(offer: Offer) -> types.Tool:
     return types.Tool(
         name=offer.name, description=offer.description, input_schema=offer.input_schema, annotations=annotations
     )
+
+
+async def _beat(progress: Callable[[str], None]) -> None:
+    while True:
+        await asyncio.sleep(HEARTBEAT_SECONDS)
+        progress("Still working")
 
 
 def _progress_of(request: Request) -> Callable[[str], None]:

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from webken.faces.offering import Offer, offered_tools
+from webken.faces.setup.variables import unset_empty_variables
 from webken.model.caller import Caller
 from webken.model.errors import Error
 from webken.model.result import Result
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 
 
 def serve_stdio() -> None:
+    unset_empty_variables()
     # The SDK's import makes many objects and no garbage.
     gc.disable()
     from mcp.server.stdio import stdio_server

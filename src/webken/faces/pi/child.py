@@ -114,9 +114,8 @@ class Child:
         result = await offer.run(session, request["arguments"], caller)
         images = [{"type": "image", "data": image.data, "mimeType": image.media_type} for image in result.images]
         content = [{"type": "text", "text": result.text}, *images]
-        return {"content": content, "isError": result.failed} | (
-            {"structuredContent": result.data} if offer.output else {}
-        )
+        reply = {"content": content, "isError": result.failed, "details": result.data if offer.has_details else {}}
+        return reply | {"structuredContent": result.data} if offer.output else reply
 
     def _caller(self, request: Json) -> Caller:
         async def ask(question: Question) -> str | None:
@@ -135,6 +134,7 @@ class Child:
 
         return Caller(
             spell=spell,
+            names={ours: its for ours, its in request["names"].items() if ours != its},
             mode="ask",
             typed=self._typed,
             forwards=True,

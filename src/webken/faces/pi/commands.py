@@ -1,10 +1,13 @@
 """pi's slash commands. Each returns what to tell the user, and its docstring is its description."""
 
+import shlex
+import sys
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, get_args
 
+from webken.extract.decoding import decode
 from webken.model.caller import Caller, Question
 from webken.model.errors import Error
 from webken.store import paths
@@ -125,7 +128,20 @@ async def cache_clear(session: "Session", caller: Caller, words: list[str]) -> s
     return "The cache is cleared."
 
 
+async def command_line(session: "Session", caller: Caller, words: list[str]) -> str:
+    """Run webken's command line, as in `/webken doctor` or `/webken migrate --yes`."""
+    from webken.workers.commands import run_command
+
+    program = [sys.executable, "-P", "-m", "webken"]
+    done = await run_command([*program, *(shlex.split(" ".join(words)) or ["--help"])], cwd=session.resources.cwd)
+    said = "\n".join(decode(output).strip() for output in (done.stdout, done.stderr)).strip()
+    if words and not done.code:
+        return said
+    return f"{said}\nIn a terminal, where it can ask you, the command is: {shlex.join([*program, *words])}"
+
+
 COMMANDS: dict[str, Callable[["Session", Caller, list[str]], Awaitable[str]]] = {
+    "webken": command_line,
     "browser": browser,
     "browser-close": browser_close,
     "browser-screenshot": browser_screenshot,

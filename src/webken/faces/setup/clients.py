@@ -3,11 +3,13 @@
 import os
 import sys
 import tomllib
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from webken.extract.decoding import decode
 from webken.faces.setup import jsonc
+from webken.faces.setup.variables import all_variables, guarding_variables
 from webken.model.errors import Error
 
 CLIENTS = ("claude-code", "codex", "cursor", "vscode", "gemini", "opencode")
@@ -21,6 +23,9 @@ class Client(NamedTuple):
     table: str
     entry: dict[str, Any]
     shows_prompts: bool = True
+    additions: Mapping[str, Any] = {}
+    """Merged with what the user has under these keys, where `entry` replaces it."""
+    note: str = ""
 
 
 def find_client(name: str) -> Client:
@@ -36,10 +41,26 @@ def find_client(name: str) -> Client:
         "claude-code": Client(
             "Claude Code", _folder("CLAUDE_CONFIG_DIR", home) / ".claude.json", "mcpServers", {"type": "stdio", **entry}
         ),
-        "codex": Client("Codex", _folder("CODEX_HOME", home / ".codex") / "config.toml", "mcp_servers", entry),
+        "codex": Client(
+            "Codex",
+            _folder("CODEX_HOME", home / ".codex") / "config.toml",
+            "mcp_servers",
+            entry,
+            # It passes on almost no variables unless they are listed, and ends a call after a minute.
+            additions={"env_vars": all_variables(), "tool_timeout_sec": 600},
+        ),
         "cursor": Client("Cursor", home / ".cursor" / "mcp.json", "mcpServers", entry),
         "vscode": Client("VS Code", vscode / "mcp.json", "servers", {"type": "stdio", **entry}),
-        "gemini": Client("Gemini CLI", home / ".gemini" / "settings.json", "mcpServers", entry, shows_prompts=False),
+        "gemini": Client(
+            "Gemini CLI",
+            _folder("GEMINI_CLI_HOME", home) / ".gemini" / "settings.json",
+            "mcpServers",
+            entry,
+            shows_prompts=False,
+            # It strips what looks like a secret, unless its settings name it. Those hold no value, only the name.
+            additions={"env": {name: f"${{{name}:-}}" for name in guarding_variables()}},
+            note="Gemini CLI starts servers only in a folder that you have told it to trust.",
+        ),
         "opencode": Client(
             "opencode",
             opencode if opencode.exists() else opencode.with_suffix(".json"),
@@ -73,7 +94,7 @@ def _in_json(client: Client, text: str) -> str:
     present = jsonc.value_at(text, [client.table, _NAME])
     if present is None or not _REMOTE_KEYS.isdisjoint(present):
         return jsonc.with_value(text, [client.table, _NAME], _entry(client, present or {}))
-    for key, value in client.entry.items():
+    for key, value in _entry(client, present).items():
         if jsonc.value_at(text, [client.table, _NAME, key]) != value:
             text = jsonc.with_value(text, [client.table, _NAME, key], value)
     return text
@@ -84,17 +105,18 @@ def _in_toml(client: Client, text: str) -> str:
 
     wanted = tomllib.loads(text)
     servers = wanted.setdefault(client.table, {})
+    ours = _entry(client, servers.get(_NAME, {}))
     document: Any = tomlkit.parse(text)
     if _NAME in servers or isinstance(document.get(client.table), tomlkit.items.InlineTable):
         entry = document[client.table].setdefault(_NAME, tomlkit.inline_table())
-        entry.update({key: value for key, value in client.entry.items() if entry.get(key) != value})
+        entry.update({key: value for key, value in ours.items() if entry.get(key) != value})
         for key in _REMOTE_KEYS.intersection(entry):
             del entry[key]
         text = tomlkit.dumps(document)
     else:
         # At the end, since tomlkit can put a new table above keys that then become its own.
-        text = f"{text.rstrip()}\n\n{tomlkit.dumps({client.table: {_NAME: client.entry}})}".lstrip()
-    servers[_NAME] = _entry(client, servers.get(_NAME, {}))
+        text = f"{text.rstrip()}\n\n{tomlkit.dumps({client.table: {_NAME: ours}})}".lstrip()
+    servers[_NAME] = ours
     if tomllib.loads(text) != wanted:
         remedy = f"Add `{_NAME}` to `{client.table}` by hand, as {client.entry}."
         raise Error("bad_settings", f"{client.path} cannot be edited without changing other settings.", remedy)
@@ -102,7 +124,14 @@ def _in_toml(client: Client, text: str) -> str:
 
 
 def _entry(client: Client, present: dict[str, Any]) -> dict[str, Any]:
-    return {key: value for key, value in present.items() if key not in (*_REMOTE_KEYS, "type")} | client.entry
+    entry = {key: value for key, value in present.items() if key not in (*_REMOTE_KEYS, "type")} | client.entry
+    for key, ours in client.additions.items():
+        theirs = entry.setdefault(key, ours)
+        if isinstance(ours, list):
+            entry[key] = [*theirs, *(each for each in ours if each not in theirs)]
+        elif isinstance(ours, dict):
+            entry[key] = theirs | ours | theirs
+    return entry
 
 
 def _folder(variable: str, default: Path) -> Path:

@@ -25,6 +25,8 @@ class Offer:
     """Which of our five tools does the work."""
     output: type[Struct] | None = None
     """The type of the result's data, where scripts get that in place of the text."""
+    has_details: bool = False
+    """pi keeps the result's data as its `details`."""
     guidelines: tuple[str, ...] = ()
     """For a host's system prompt. Each names its tool."""
 

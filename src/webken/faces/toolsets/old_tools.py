@@ -11,7 +11,7 @@ from webken.faces.toolsets.offers import Offer
 from webken.model.caller import VISITOR, Caller
 from webken.model.result import MAX_BYTES, Result
 from webken.model.text import Call, Speller
-from webken.tools import find_tool
+from webken.tools import TOOL_NAMES, find_tool
 from webken.tools.declaration import validated
 
 if TYPE_CHECKING:
@@ -51,21 +51,30 @@ def adapter(
     *,
     stands_on: str,
     respell: Respeller,
+    names: Mapping[str, str | None],
     output: type[Struct] | None = None,
     guidelines: tuple[str, ...] = (),
+    has_details: bool = False,
     id_label: str = "",
     recalls: bool = False,
 ) -> Callable[[Callable[[A, Core], Awaitable[Result[Any]]]], Offer]:
-    """Offers a function as a tool. Its name and docstring are what the model reads. The last two are the Caller's."""
+    """Offers a function as a tool. Its name and docstring are what the model reads.
+
+    `names` has the toolset's own for our tools, arguments and actions. It lacks those of our tools and arguments that
+    stand neither there nor in `args`. `id_label` and `recalls` are the Caller's.
+    """
 
     def offer(translate: Callable[[A, Core], Awaitable[Result[Any]]]) -> Offer:
         name = translate.__name__
         only_ours = set(find_tool(stands_on).args.__struct_fields__).difference(args.__struct_encode_fields__)
+        vocabulary = dict.fromkeys((*TOOL_NAMES, *only_ours)) | dict(names)
 
         async def run(session: "Session", arguments: Mapping[str, Any], caller: Caller) -> Result[Any]:
             old = {key: value for key, value in arguments.items() if key not in only_ours}
             ours = given({key: value for key, value in arguments.items() if key in only_ours})
-            caller = replace(caller, spell=_old_spelling(caller, respell), id_label=id_label, recalls=recalls)
+            caller = replace(
+                caller, spell=_old_spelling(caller, respell), names=vocabulary, id_label=id_label, recalls=recalls
+            )
             core = Core(session, caller, stands_on, ours)
             return await translate(validated(old, args, name), core)
 
@@ -77,6 +86,7 @@ def adapter(
             run=run,
             stands_on=stands_on,
             output=output,
+            has_details=has_details,
             guidelines=guidelines,
         )
 

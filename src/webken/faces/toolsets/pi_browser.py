@@ -1,9 +1,11 @@
 """pi-browser's one tool, on the `chrome` profile."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, get_args
 
 from msgspec import Meta
 
+from webken.browsing.steps import Action as OwnAction
+from webken.browsing.steps import Step
 from webken.faces.toolsets.old_tools import FULL_REPLY, Core, OldArgs, adapter
 from webken.model.errors import Error
 from webken.model.result import Result
@@ -25,6 +27,26 @@ class BrowserArgs(OldArgs, rename="camel"):
     code: str | None = None
     keys: Annotated[str | list[str], Meta(description="Like Enter or Control+a.")] | None = None
     offset: Offset | None = None
+
+
+_NAMES = (
+    dict.fromkeys((*get_args(OwnAction), *Step.__struct_fields__))
+    | {name: name for name in (*get_args(Action), "url", "text", "offset")}
+    | {
+        "web_browser": "browser",
+        "list_tabs": "tabs",
+        "get_accessibility_snapshot": "read",
+        "press": "keys",
+        "key": "keys",
+        "get_console_logs": "console",
+        "get_network_logs": "network",
+        "evaluate": "eval",
+        "script": "code",
+        "selector": "ref",
+        "index": "tabId",
+        "new_tab": "newTab",
+    }
+)
 
 
 def _respell(call: Call) -> Call | None:
@@ -53,7 +75,7 @@ def _step(args: BrowserArgs) -> dict[str, Any]:
     return steps[args.action]
 
 
-@adapter(BrowserArgs, stands_on="web_browser", respell=_respell)
+@adapter(BrowserArgs, stands_on="web_browser", respell=_respell, names=_NAMES)
 async def browser(args: BrowserArgs, core: Core) -> Result[Any]:
     """Use the user's signed-in Chrome, in this session's own tab group. `read` gives a page's text and refs."""
     switch = [] if args.tab_id is None else [{"action": "switch_tab", "index": args.tab_id}]

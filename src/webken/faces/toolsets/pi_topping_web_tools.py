@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 import msgspec
 from msgspec import Meta
 
-from webken.browsing.steps import Action
+from webken.browsing.steps import Action, Step
 from webken.faces.toolsets.old_tools import (
     FULL_REPLY,
     Core,
@@ -23,6 +23,7 @@ from webken.model.result import Result
 from webken.model.text import Call
 from webken.tools.declaration import Offset
 
+_WAIT_SECONDS = 30
 Prompt = Annotated[str, Meta(description="What you are looking for. It filters nothing: `query` does.")]
 
 
@@ -42,6 +43,7 @@ class PdfArgs(OldArgs):
     offset: Offset | None = None
     prompt: Prompt | None = None
     query: Query | None = None
+    section: Section | None = None
 
 
 class Cookie(OldArgs, rename="camel"):
@@ -83,6 +85,12 @@ class BrowserArgs(OldArgs, rename="camel"):
     offset: Offset | None = None
 
 
+_NAMES = {"web_fetch": "fetch_markdown", "web_browser": "web_browser"}
+_STEP_NAMES = dict.fromkeys(Step.__struct_fields__) | dict(
+    zip(BrowserArgs.__struct_fields__, BrowserArgs.__struct_encode_fields__, strict=True)
+)
+
+
 def _respell(call: Call) -> Call | None:
     if call.tool == "web_browser":
         step = call.arguments["steps"][0]
@@ -100,6 +108,7 @@ async def _read(core: Core, **arguments: Any) -> Result[Any]:
     MarkdownArgs,
     stands_on="web_fetch",
     respell=_respell,
+    names=_NAMES,
     guidelines=("Read public pages with fetch_markdown; use web_browser only to operate a page.",),
 )
 async def fetch_markdown(args: MarkdownArgs, core: Core) -> Result[Any]:
@@ -107,7 +116,7 @@ async def fetch_markdown(args: MarkdownArgs, core: Core) -> Result[Any]:
     return await _read(core, **fields_of(args, without=("prompt",)))
 
 
-@adapter(PdfArgs, stands_on="web_fetch", respell=_respell)
+@adapter(PdfArgs, stands_on="web_fetch", respell=_respell, names=_NAMES)
 async def pdf_extract(args: PdfArgs, core: Core) -> Result[Any]:
     """Read a remote (`url`) or local (`path`) PDF, with page markers."""
     if bool(args.url) == bool(args.path):
@@ -117,11 +126,12 @@ async def pdf_extract(args: PdfArgs, core: Core) -> Result[Any]:
     return await _read(core, url=args.url or path, **fields_of(args, without=("url", "path", "prompt")))
 
 
-@adapter(BrowserArgs, stands_on="web_browser", respell=_respell)
+@adapter(BrowserArgs, stands_on="web_browser", respell=_respell, names=_NAMES | _STEP_NAMES)
 async def web_browser(args: BrowserArgs, core: Core) -> Result[Any]:
     """Drive a headless browser, one action a call. navigate gives a snapshot with refs; actions give what changed."""
     cookies = [fields_of(cookie) for cookie in args.cookies] if args.cookies else None
-    step = msgspec.structs.asdict(args) | {"timeout": seconds(args.timeout), "cookies": cookies}
+    timeout = seconds(args.timeout) or (_WAIT_SECONDS if args.selector or args.action == "wait_for" else None)
+    step = msgspec.structs.asdict(args) | {"timeout": timeout, "cookies": cookies}
     return await core.call(steps=[step], max_chars=FULL_REPLY)
 
 

@@ -41,6 +41,19 @@ class StoredArgs(OldArgs, rename="camel"):
     offset: Offset | None = None
 
 
+_NAMES = {
+    "web_fetch": "fetch_content",
+    "web_search": "web_search",
+    "web_recall": "get_search_content",
+    "force_clone": "forceClone",
+    "fresh": "noCache",
+    "max_results": "numResults",
+    "domains": "includeDomains",
+    "id": "responseId",
+    "item": "url",
+}
+
+
 def _respell(call: Call) -> Call | None:
     if call.tool == "web_fetch":
         return renamed(call, "fetch_content", query="prompt", max_chars=None)
@@ -50,7 +63,7 @@ def _respell(call: Call) -> Call | None:
     return renamed(call, "web_search", max_results="numResults") if call.tool == "web_search" else None
 
 
-_adapter = partial(adapter, respell=_respell, id_label="responseId", recalls=True)
+_adapter = partial(adapter, respell=_respell, names=_NAMES, id_label="responseId", recalls=True)
 
 
 @_adapter(SearchArgs, stands_on="web_search")
@@ -65,7 +78,7 @@ async def web_search(args: SearchArgs, core: Core) -> Result[Any]:
     )
 
 
-@_adapter(FetchArgs, stands_on="web_fetch")
+@_adapter(FetchArgs, stands_on="web_fetch", names=_NAMES | {"query": "prompt"})
 async def fetch_content(args: FetchArgs, core: Core) -> Result[Any]:
     """Read URLs as Markdown. A GitHub repository is cloned."""
     return await core.call(

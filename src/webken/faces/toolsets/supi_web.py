@@ -121,6 +121,15 @@ class DocsOutput(Output, kw_only=True):
     model_output: ModelOutput
 
 
+_NAMES = {
+    "web_fetch": "web_fetch_md",
+    "web_search": "web_search",
+    "web_docs": "web_docs_fetch",
+    "output": "output_mode",
+    "library": "library_id",
+}
+
+
 def _respell(call: Call) -> Call | None:
     if call.tool == "web_fetch":
         return renamed(call, "web_fetch_md", output="output_mode", via=None)
@@ -135,7 +144,13 @@ def _model_output(page: FetchedPage, core: Core) -> ModelOutput:
     return ModelOutput(truncated=is_cut, full_output_path=str(path) if path else None)
 
 
-@adapter(FetchArgs, stands_on="web_fetch", respell=_respell, output=FetchOutput)
+@adapter(
+    FetchArgs,
+    stands_on="web_fetch",
+    respell=_respell,
+    names=_NAMES | {"timeout": "timeout_ms", "via": "fetch_mode"},
+    output=FetchOutput,
+)
 async def web_fetch_md(args: FetchArgs, core: Core) -> Result[Any]:
     """Read a public web page or document as Markdown. A long one is also saved to a file."""
     # There, `direct` means only that no hosted reader is used.
@@ -166,7 +181,7 @@ async def web_fetch_md(args: FetchArgs, core: Core) -> Result[Any]:
     return replace(result, data=output)
 
 
-@adapter(SearchArgs, stands_on="web_search", respell=_respell, output=SearchOutput)
+@adapter(SearchArgs, stands_on="web_search", respell=_respell, names=_NAMES, output=SearchOutput)
 async def web_search(args: SearchArgs, core: Core) -> Result[Any]:
     """Search the public web. Returns source titles, URLs and excerpts."""
     result = await core.call(query=args.query, freshness=args.freshness, max_results=_LISTED, max_chars=FULL_REPLY)
@@ -181,6 +196,7 @@ async def web_search(args: SearchArgs, core: Core) -> Result[Any]:
     LibrariesArgs,
     stands_on="web_docs",
     respell=_respell,
+    names=_NAMES,
     output=LibrariesOutput,
     guidelines=("Find a library's id with web_docs_search, then ask web_docs_fetch a narrow question.",),
 )
@@ -204,7 +220,7 @@ async def web_docs_search(args: LibrariesArgs, core: Core) -> Result[Any]:
     return replace(result, data=LibrariesOutput(results, len(results), model_output))
 
 
-@adapter(DocsArgs, stands_on="web_docs", respell=_respell, output=DocsOutput)
+@adapter(DocsArgs, stands_on="web_docs", respell=_respell, names=_NAMES, output=DocsOutput)
 async def web_docs_fetch(args: DocsArgs, core: Core) -> Result[Any]:
     """Get the documentation of one Context7 library that bears on a question."""
     result = await core.call(

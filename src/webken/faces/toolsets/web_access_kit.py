@@ -72,6 +72,14 @@ class SearchDetails(SearchData, kw_only=True, omit_defaults=True, rename="camel"
     truncated: bool
 
 
+_NAMES = {
+    "web_fetch": "web_fetch_page",
+    "web_search": "web_search",
+    "timeout": "timeout_seconds",
+    "freshness": "recency",
+}
+
+
 def _respell(call: Call) -> Call | None:
     name = {"web_fetch": "web_fetch_page", "web_search": "web_search"}.get(call.tool)
     return renamed(call, name) if name else None
@@ -81,6 +89,8 @@ def _respell(call: Call) -> Call | None:
     FetchArgs,
     stands_on="web_fetch",
     respell=_respell,
+    names=_NAMES,
+    has_details=True,
     guidelines=("Read web pages with web_fetch_page; use curl for APIs, logins and raw responses.",),
 )
 async def web_fetch_page(args: FetchArgs, core: Core) -> Result[Any]:
@@ -114,10 +124,19 @@ async def web_fetch_page(args: FetchArgs, core: Core) -> Result[Any]:
 
 
 async def _head(args: FetchArgs, core: Core) -> FetchDetails:
+    from webken.net.own_server import call_own_server
+    from webken.reading.forwarded import goes_through_server
+
     context = core.session.context(core.caller, args.timeout_seconds)
     url = parse_url(args.url)
     try:
         async with context.deadline.enforced():
+            if await goes_through_server(context, url):
+                details = await call_own_server(
+                    context.http, "tools/web_fetch_page", msgspec.to_builtins(args), FetchDetails
+                )
+                await context.gate.permit(parse_url(details.final_url), "read")
+                return details
             response = await context.http.get(url, method="HEAD")
     except TimeoutError:
         message = f"{url.shown} did not answer within {context.deadline.seconds:g} seconds."
@@ -147,7 +166,9 @@ def _opening(details: FetchDetails) -> list[str]:
     SearchArgs,
     stands_on="web_search",
     respell=_respell,
+    names=_NAMES,
     id_label="id",
+    has_details=True,
     guidelines=("Use web_search for current facts, with a `goal`; then read the primary sources.",),
 )
 async def web_search(args: SearchArgs, core: Core) -> Result[Any]:
