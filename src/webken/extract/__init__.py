@@ -44,7 +44,7 @@ def convert(
         case Format.OFFICE:
             from webken.extract.office import convert_office
 
-            return convert_office(data, url=url)
+            return convert_office(data, url=url, raw=raw)
         case other:
             message = f"{url or 'The data'} is {'an image' if other is Format.IMAGE else 'binary'}, with no text."
             raise Error("unsupported", message, "Give HTML, text, a PDF, or a docx, xlsx, pptx or EPUB file.")

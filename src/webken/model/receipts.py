@@ -6,6 +6,20 @@ from msgspec import Struct
 
 PageState = Literal["text", "blank", "scanned", "picture", "ocr", "damaged"]
 DataForm = Literal["json", "jsonl", "yaml", "csv", "openapi", "notebook", "feed", "archive"]
+OfficeItem = Literal[
+    "pictures",
+    "embedded objects",
+    "unknown symbols",
+    "hidden passages",
+    "hidden sheets",
+    "hidden rows",
+    "hidden columns",
+    "formulas saved without a value",
+    "rounded numbers",
+    "tracked changes",
+    "comments",
+    "hidden slides",
+]
 
 
 class Count(Struct, frozen=True, array_like=True):
@@ -39,8 +53,10 @@ class PdfReceipt(Struct, kw_only=True, tag=True):
 
 
 class OfficeReceipt(Struct, kw_only=True, tag=True):
-    unseen: dict[str, int]
-    """Hidden rows and the like."""
+    counts: dict[OfficeItem, int]
+    """What was left out, and what is given with a mark."""
+    is_counted: bool = True
+    """False for the older formats, whose reader does not say what it passes over."""
 
 
 class SiteReceipt(Struct, kw_only=True, tag=True):

@@ -6,6 +6,7 @@ from webken.model.receipts import (
     Count,
     DataReceipt,
     HtmlReceipt,
+    OfficeItem,
     OfficeReceipt,
     PageState,
     PdfReceipt,
@@ -43,6 +44,13 @@ _PAGE_STATES: dict[PageState, str] = {
     "picture": "only a picture",
     "ocr": "read by OCR",
     "damaged": "damaged",
+}
+
+_OFFICE_CLAUSES: dict[str, tuple[OfficeItem, ...]] = {
+    "marked in the text: {}": ("tracked changes", "comments", "hidden slides", "formulas saved without a value"),
+    "left out: {}": ("pictures", "embedded objects", "unknown symbols", "hidden passages"),
+    "`raw` gives {}": ("hidden sheets", "hidden rows", "hidden columns"),
+    "{} are as the sheet shows them, and exact in `raw`": ("rounded numbers",),
 }
 
 
@@ -119,8 +127,13 @@ def _of_pdf(receipt: PdfReceipt) -> str:
 
 
 def _of_office(receipt: OfficeReceipt) -> str:
-    left_out = ["pictures", *(f"{kind} ({count})" for kind, count in receipt.unseen.items())]
-    return f"Text, lists and tables; left out: {', '.join(left_out)}."
+    if not receipt.is_counted:
+        return "text, lists and tables; pictures, comments and marks such as superscripts are not read in this format"
+    clauses = []
+    for wording, items in _OFFICE_CLAUSES.items():
+        if found := [f"{item} ({receipt.counts[item]:,})" for item in items if item in receipt.counts]:
+            clauses.append(wording.format(", ".join(found)))
+    return _joined(*clauses)
 
 
 def _of_site(receipt: SiteReceipt) -> str:

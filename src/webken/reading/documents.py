@@ -6,18 +6,18 @@ import shutil
 from collections import deque
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from hashlib import sha256
 from math import ceil
 
 from webken import __version__
 from webken.context import Context
+from webken.extract.escaping import escape_line
 from webken.extract.office import convert_office
 from webken.extract.pdf import is_pdf, pages_of_section, read_some_pages
-from webken.extract.pdf.escaping import escape_line
-from webken.extract.pdf.pages import Facts, Page, assemble
+from webken.extract.pdf.pages import Facts, PdfPage, assemble
 from webken.model.document import Document
 from webken.model.errors import Error
 from webken.model.page_ranges import select_pages, spell_pages
+from webken.reading.downloads import digest_of
 from webken.reading.options import ReadOptions
 from webken.workers.ocr import recognise
 from webken.workers.pool import CORES, run_in_worker
@@ -35,22 +35,27 @@ _PAGE_FRAGMENT = re.compile(r"#?page=([0-9]{1,9})")
 async def read_document(
     context: Context, data: bytes, *, url: str | None, private: bool, options: ReadOptions
 ) -> Document:
+    digest = await digest_of(data)
     if is_pdf(data):
-        return await _PdfReading(context, data, private, options).document(url)
+        return await _PdfReading(context, data, digest, private, options).document(url)
     if options.pages:
         raise Error("bad_pages", "Only a PDF has pages.", "Leave out pages; use section, query or offset.")
-    return await run_in_worker(convert_office, data, url=url)
+    cache, key = context.cache(private), f"office {__version__} {digest} {options.raw} {url}"
+    if not (document := await cache.load(key, Document)):
+        document = await run_in_worker(convert_office, data, url=url, raw=options.raw)
+        await cache.save(key, document)
+    return document
 
 
 class _PdfReading:
-    def __init__(self, context: Context, data: bytes, private: bool, options: ReadOptions) -> None:
+    def __init__(self, context: Context, data: bytes, digest: str, private: bool, options: ReadOptions) -> None:
         self._context, self._data, self._options = context, data, options
         self._password = context.caller.password
         # What a password opened stays in memory, under a key that takes the same password to make.
         self._cache = context.cache(private or bool(self._password))
         reading = (__version__, options.raw, context.settings.ocr, context.settings.ocr_language, self._password)
-        self._key = f"pdf {sha256(data).hexdigest()} {reading}"
-        self._pages: dict[int, Page] = {}
+        self._key = f"pdf {digest} {reading}"
+        self._pages: dict[int, PdfPage] = {}
         self._changed: set[int] = set()
         self._stop = asyncio.get_running_loop().time() + _SHARE_OF_DEADLINE * context.deadline.remaining
 
@@ -59,7 +64,7 @@ class _PdfReading:
         facts = await self._cache.load(self._key, Facts) or await self._read_first(pages)
         wanted = select_pages(pages, facts.page_count)
         for entry in {number // _PAGES_IN_CACHE_ENTRY for number in wanted}:
-            for page in await self._cache.load(f"{self._key} {entry}", list[Page]) or ():
+            for page in await self._cache.load(f"{self._key} {entry}", list[PdfPage]) or ():
                 self._pages.setdefault(page.number, page)
         try:
             if wanted[0] not in self._pages:
@@ -137,7 +142,9 @@ class _PdfReading:
             # What text the page has is exact, and OCR is only worth having if it finds more.
             own = self._pages[numbers[0]].text
             keeps_own = own and len(text) < 2 * len(own)
-            self._keep(Page(numbers[0], own) if keeps_own else Page(numbers[0], text, "ocr" if text else "picture"))
+            self._keep(
+                PdfPage(numbers[0], own) if keeps_own else PdfPage(numbers[0], text, "ocr" if text else "picture")
+            )
 
         try:
             await self._work_through(deque([number] for number in scans()), read, CORES)
@@ -165,7 +172,7 @@ class _PdfReading:
     def _missing(self, numbers: list[int]) -> list[int]:
         return [number for number in numbers if number not in self._pages]
 
-    def _keep(self, page: Page) -> None:
+    def _keep(self, page: PdfPage) -> None:
         self._pages[page.number] = page
         self._changed.add(page.number // _PAGES_IN_CACHE_ENTRY)
 

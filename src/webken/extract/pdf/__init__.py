@@ -1,6 +1,6 @@
 """PDF to Markdown. PDFium is imported on first use, so that a process that only hands out jobs never loads it."""
 
-from webken.extract.pdf.pages import Facts, Page, assemble
+from webken.extract.pdf.pages import Facts, PdfPage, assemble
 from webken.model.document import Document
 from webken.model.page_ranges import select_pages
 
@@ -21,7 +21,7 @@ def convert_pdf(
 
 def read_some_pages(
     data: bytes, password: str | None, pages: str | None, *, raw: bool, seconds: float = float("inf")
-) -> tuple[Facts, list[Page]]:
+) -> tuple[Facts, list[PdfPage]]:
     """As many of these pages as there is time for, and at least one."""
     from webken.extract.pdf.reader import read_pages
     from webken.extract.pdf.source import open_pdf

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from itertools import pairwise
 from statistics import median
 
+from webken.extract.escaping import escape
 from webken.extract.pdf.alignments import find_aligned
 from webken.extract.pdf.bookmarks import Bookmark
 from webken.extract.pdf.cells import Table
 from webken.extract.pdf.drawings import Rules
-from webken.extract.pdf.escaping import escape
 from webken.extract.pdf.flow import columns_of
 from webken.extract.pdf.grids import find_grids
 from webken.extract.pdf.headings import Heading, find_headings

@@ -5,7 +5,7 @@ from itertools import groupby
 from operator import attrgetter
 from urllib.parse import quote
 
-from webken.extract.pdf.escaping import escape
+from webken.extract.escaping import escape
 from webken.extract.pdf.lines import Word
 
 _BETWEEN_WORDS = r"-? ?\n?"

@@ -15,7 +15,7 @@ _NOTES: dict[PageState, str] = {
 }
 
 
-class Page(Struct, array_like=True):
+class PdfPage(Struct, array_like=True):
     number: int
     text: str
     state: PageState = "text"
@@ -34,7 +34,7 @@ class Facts(Struct, array_like=True):
     date: str | None
 
 
-def assemble(facts: Facts, pages: list[Page], *, url: str | None, unread: list[int], advice: str = "") -> Document:
+def assemble(facts: Facts, pages: list[PdfPage], *, url: str | None, unread: list[int], advice: str = "") -> Document:
     """`unread` are the pages that were wanted and not read; `advice` says how to read scanned ones."""
     parts, anchors, offset = [], [], 0
     for page in pages:

@@ -5,9 +5,9 @@ from collections import Counter
 from functools import cached_property
 from itertools import pairwise
 
+from webken.extract.escaping import escape, escape_line
 from webken.extract.pdf.cells import MARKER
 from webken.extract.pdf.directions import in_reading_order
-from webken.extract.pdf.escaping import escape, escape_line
 from webken.extract.pdf.lines import SAME_ROW, Line, Word, spell
 from webken.extract.pdf.links import with_links
 

@@ -8,15 +8,15 @@ from typing import NamedTuple
 import pypdfium2 as pdfium
 import pypdfium2.raw as api
 
+from webken.extract.escaping import escape_line
 from webken.extract.pdf.annotations import filled_fields, mark_links
 from webken.extract.pdf.bookmarks import Bookmark, Bookmarks
 from webken.extract.pdf.drawings import Rules, find_rules
-from webken.extract.pdf.escaping import escape_line
 from webken.extract.pdf.layer import TextLayer, plain_text
 from webken.extract.pdf.layout import write_page
 from webken.extract.pdf.lines import Line, usual_size
 from webken.extract.pdf.margins import Edge, edges, is_running
-from webken.extract.pdf.pages import Page
+from webken.extract.pdf.pages import PdfPage
 from webken.extract.pdf.source import read_string
 
 _ENOUGH_PROSE = 500  # Characters, to tell the size of the running text.
@@ -32,11 +32,11 @@ class _Content(NamedTuple):
     rules: Rules
     edges: list[Edge]
     fields: list[str]
-    textless: Page | None
+    textless: PdfPage | None
     """The page, if it has no text to speak of."""
 
 
-def read_pages(pdf: pdfium.PdfDocument, numbers: list[int], *, raw: bool, seconds: float) -> list[Page]:
+def read_pages(pdf: pdfium.PdfDocument, numbers: list[int], *, raw: bool, seconds: float) -> list[PdfPage]:
     """As many of these pages as there is time for, and at least one."""
     end = time.monotonic() + seconds
     reader = None if raw else _Reader(pdf, numbers)
@@ -45,26 +45,26 @@ def read_pages(pdf: pdfium.PdfDocument, numbers: list[int], *, raw: bool, second
         try:
             pages.append(reader.read(number) if reader else _read_raw(pdf, number))
         except pdfium.PdfiumError:
-            pages.append(Page(number, "", "damaged"))
+            pages.append(PdfPage(number, "", "damaged"))
         if time.monotonic() > end:
             break
     return pages
 
 
-def _read_raw(pdf: pdfium.PdfDocument, number: int) -> Page:
+def _read_raw(pdf: pdfium.PdfDocument, number: int) -> PdfPage:
     with closing(pdf[number - 1]) as page:
         text = plain_text(page)
-        return _without_text(page, number, text) or Page(number, text)
+        return _without_text(page, number, text) or PdfPage(number, text)
 
 
-def _without_text(page: pdfium.PdfPage, number: int, text: str) -> Page | None:
+def _without_text(page: pdfium.PdfPage, number: int, text: str) -> PdfPage | None:
     if len(text) > _STAMP and not text.isspace():
         return None
     if not text.strip():
-        return Page(number, "", "scanned" if api.FPDFPage_CountObjects(page) else "blank")
+        return PdfPage(number, "", "scanned" if api.FPDFPage_CountObjects(page) else "blank")
     images = (image.get_bounds() for image in page.get_objects([api.FPDF_PAGEOBJ_IMAGE], max_depth=1))
     covered = sum((right - left) * (top - bottom) for left, bottom, right, top in images)
-    return Page(number, text, "scanned") if covered > _SCAN_COVER * page.get_width() * page.get_height() else None
+    return PdfPage(number, text, "scanned") if covered > _SCAN_COVER * page.get_width() * page.get_height() else None
 
 
 class _Reader:
@@ -79,7 +79,7 @@ class _Reader:
         for bookmark in outline.between(numbers[0], numbers[-1]):
             self._bookmarks.setdefault(bookmark.page, []).append(bookmark)
 
-    def read(self, number: int) -> Page:
+    def read(self, number: int) -> PdfPage:
         self._contents = {other: content for other, content in self._contents.items() if other >= number - 2}
         content = self._content(number)
         if content.textless and not content.fields:
@@ -96,7 +96,7 @@ class _Reader:
         text, anchors = write_page(lines, content.rules, bookmarks, self._body_size(number), outlined=self._outlined)
         if content.fields:
             text += "\n\n[Filled in on this page:]\n" + "\n".join(f"- {escape_line(field)}" for field in content.fields)
-        return Page(number, text, anchors=anchors, trimmed=bool(running))
+        return PdfPage(number, text, anchors=anchors, trimmed=bool(running))
 
     def _body_size(self, number: int) -> float:
         """The size of the running text, which a page of code, tables or small print cannot tell alone."""

@@ -1,4 +1,4 @@
-"""Keeping a page's text from being taken for Markdown, with as few backslashes as will do."""
+"""Keeping a document's text from being taken for Markdown, with as few backslashes as will do."""
 
 import re
 
@@ -15,5 +15,9 @@ def escape(text: str) -> str:
 
 def escape_line(line: str) -> str:
     """So that it starts no heading, quotation, rule or page either."""
-    line = escape(line)
+    return escape_start(escape(line))
+
+
+def escape_start(line: str) -> str:
+    """For a line that is Markdown already."""
     return f"\\{line}" if _BLOCK_MARKUP.match(line) else line

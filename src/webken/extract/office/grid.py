@@ -1,0 +1,122 @@
+"""A table's cells, and the Markdown table that they make."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from webken.extract.escaping import escape_start
+from webken.extract.office.package import too_large
+
+MAX_CELLS = 20_000_000
+MERGED = "(merged)"
+
+_HEADER_ROWS = 2
+_MAX_TITLE_ROWS = 10
+# A merged cell's text is repeated so that each row and column reads alone, up to these lengths.
+_LONGEST_REPEATED_DOWN = 200
+_LONGEST_REPEATED_ACROSS = 24
+_NUMBER = re.compile(r"\W*\d[\d.,\s]*\W*")
+
+
+class Area(NamedTuple):
+    """From its first row and column, up to and without the last."""
+
+    top: int
+    left: int
+    bottom: int
+    right: int
+
+
+class Grid:
+    """Rows and columns that are empty throughout are left out."""
+
+    def __init__(self, *, may_have_title: bool = False) -> None:
+        self.cells: dict[int, dict[int, str]] = {}
+        """Each cell's Markdown, by row and column."""
+        self.merged: list[Area] = []
+        self.hidden_rows: set[int] = set()
+        self.hidden_columns: set[int] = set()
+        self._may_have_title = may_have_title
+
+    @classmethod
+    def of(cls, rows: Sequence[Sequence[str]]) -> "Grid":
+        grid = cls()
+        for row, cells in enumerate(rows):
+            for column, text in enumerate(cells):
+                grid.put(row, column, text)
+        return grid
+
+    def get(self, row: int, column: int) -> str:
+        return self.cells.get(row, {}).get(column, "")
+
+    def put(self, row: int, column: int, text: str, height: int = 1, width: int = 1) -> None:
+        """After any text that the cell has already."""
+        if text := text.strip():
+            cells = self.cells.setdefault(row, {})
+            cells[column] = f"{cells[column]} {text}" if column in cells else text
+        if height > 1 or width > 1:
+            self.merged.append(Area(row, column, row + height, column + width))
+
+    def columns(self) -> list[int]:
+        return sorted(set().union(*self.cells.values()))
+
+    def rows(self) -> list[list[str]]:
+        numbers, columns = sorted(self.cells), self.columns()
+        check_cells(len(numbers) * len(columns))
+        self._fill_merged(numbers, columns)
+        shown = [column for column in columns if column not in self.hidden_columns]
+        rows = (self.cells[number] for number in numbers if number not in self.hidden_rows)
+        return [row for cells in rows if any(row := [cells.get(column, "") for column in shown])]
+
+    def markdown(self) -> str:
+        rows = self.rows()
+        count = _title_rows(rows) if self._may_have_title else 0
+        titles = [escape_start(next(filter(None, row))) for row in rows[:count]]
+        return "\n\n".join(filter(None, [*titles, "\n".join(_table_lines(rows[count:]))]))
+
+    def _fill_merged(self, rows: list[int], columns: list[int]) -> None:
+        for area in self.merged:
+            if not (text := self.get(area.top, area.left)):
+                continue
+            first_row = bisect_left(rows, area.top)
+            covered = columns[bisect_left(columns, area.left) : bisect_left(columns, area.right)]
+            if len(covered) == len(columns):
+                # A title across the whole table.
+                continue
+            for row in rows[first_row : bisect_left(rows, area.bottom)]:
+                for column in covered:
+                    is_header = first_row < _HEADER_ROWS and row == area.top
+                    repeated = _repeated(text, is_header=is_header, is_across=column > area.left)
+                    self.cells[row].setdefault(column, repeated)
+
+
+def check_cells(count: int) -> None:
+    if count > MAX_CELLS:
+        raise too_large(f"A table in this document has {count:,} cells or more; the limit is {MAX_CELLS:,}.")
+
+
+def _repeated(text: str, *, is_header: bool, is_across: bool) -> str:
+    if len(text) > (_LONGEST_REPEATED_ACROSS if is_across and not is_header else _LONGEST_REPEATED_DOWN):
+        return MERGED
+    # So that nobody adds it up twice.
+    return f"{text} {MERGED}" if _NUMBER.fullmatch(text) and not is_header else text
+
+
+def _title_rows(rows: list[list[str]]) -> int:
+    """How many lone cells at the left stand above a sheet's header."""
+    for index, row in enumerate(rows[: _MAX_TITLE_ROWS + 1]):
+        texts = set(filter(None, row))
+        if len(texts) > 1:
+            return index
+        if not any(row[:2]) or (index == 0 and not row[0] and len(row) == 2):
+            return index
+    return 0
+
+
+def _table_lines(rows: list[list[str]]) -> Iterator[str]:
+    used = [index for index in range(len(rows[0])) if any(row[index] for row in rows)] if rows else []
+    for number, row in enumerate(rows):
+        yield "| " + " | ".join([row[index].replace("|", r"\|") for index in used]) + " |"
+        if number == 0:
+            yield "|" + "---|" * len(used)

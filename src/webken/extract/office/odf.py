@@ -1,0 +1,131 @@
+"""OpenDocument texts, spreadsheets and presentations."""
+
+from xml.etree.ElementTree import Element
+
+from webken.extract.office.blocks import Block, Paragraph, margin_blocks, write_line
+from webken.extract.office.grid import Grid
+from webken.extract.office.odf_styles import Styles
+from webken.extract.office.odf_text import TextReader
+from webken.extract.office.package import NOTHING, Package, child, encrypted, is_on, simplify, to_int
+from webken.extract.office.sheets import sheet_blocks
+from webken.extract.office.slides import Slides
+from webken.extract.office.spans import Span
+
+_MANIFEST = "META-INF/manifest.xml"
+_LAST_COLUMN = 16_384
+_STREAMED = frozenset(("font-face-decls", "automatic-styles", "forms", "table-row", "table"))
+
+
+def read_odf(package: Package, *, raw: bool) -> list[Block]:
+    if _MANIFEST in package and package.read(_MANIFEST).find(".//encryption-data") is not None:
+        raise encrypted()
+    shared = package.read("styles.xml") if "styles.xml" in package else NOTHING
+    styles = Styles()
+    styles.add(shared)
+    reader = TextReader(package, styles, raw=raw)
+    if _is_spreadsheet(package):
+        # Read first, since the content's own styles may reuse the names of the margins'.
+        margins = [*_margins(reader, shared, "header", []), *_margins(reader, shared, "footer", [])]
+        return [*_read_sheets(package, styles, reader, raw=raw), *margins]
+    content = package.read("content.xml")
+    used = [style.get("master-page-name", "") for root in (shared, content) for style in root.iter("style")]
+    headers, footers = _margins(reader, shared, "header", used), _margins(reader, shared, "footer", used)
+    backgrounds = {page.get("name"): _fixed_texts(reader, page) for page in shared.iter("master-page")}
+    styles.add(content)
+    reader.learn(content)
+    if content.find("body/text") is not None:
+        return [*headers, *reader.blocks(child(content, "body/text")), *footers, *reader.notes]
+    slides = Slides(package.counts)
+    footer_texts = {footer.get("name"): footer.text or "" for footer in content.iter("footer-decl")}
+    for page in content.iterfind("body/*/page"):
+        footer = write_line([Paragraph([Span(footer_texts.get(page.get("use-footer-name"), ""))])])
+        _add_slide(slides, page, styles, reader, [*backgrounds.get(page.get("master-page-name"), []), footer])
+    return slides.blocks
+
+
+def _is_spreadsheet(package: Package) -> bool:
+    if "mimetype" not in package:
+        return package.read("content.xml").find("body/spreadsheet") is not None
+    with package.open("mimetype") as file:
+        return b"spreadsheet" in file.read(100)
+
+
+def _margins(reader: TextReader, shared: Element, kind: str, used: list[str]) -> list[Block]:
+    """Each different header or footer of the first page style, and of those in use, once."""
+    pages = list(shared.iter("master-page"))
+    names = {*used, *(page.get("next-style-name") for page in pages if page.get("name") in used)}
+    reader.in_margin = True
+    texts = [
+        write_line(reader.blocks(margin), " / ")
+        for page in pages
+        if page is pages[0] or page.get("name") in names
+        for margin in page
+        if margin.tag.startswith(kind) and is_on(margin.get("display", "true"))
+    ]
+    reader.in_margin = False
+    return margin_blocks(kind, texts)
+
+
+def _fixed_texts(reader: TextReader, master: Element) -> list[str]:
+    """What a master prints on its slides, such as "Confidential"."""
+    shapes = [shape for shape in master if shape.tag in ("frame", "custom-shape", "g") and "class" not in shape.attrib]
+    with_text = [
+        shape for shape in shapes if shape.find(".//page-number") is None and "".join(shape.itertext()).strip()
+    ]
+    return [write_line(reader.block(shape, {}), " ") for shape in with_text if shape.find("image") is None]
+
+
+def _add_slide(slides: Slides, page: Element, styles: Styles, reader: TextReader, repeated: list[str]) -> None:
+    title: list[Span] = []
+    body: list[Block] = []
+    for shape in page:
+        kind = shape.get("class")
+        if kind == "page-number":
+            continue
+        blocks = reader.block(shape, {})
+        if kind == "title" and not title:
+            title = [span for line in blocks if isinstance(line, Paragraph) for span in (*line.spans, Span(" "))]
+        elif kind in ("footer", "header", "date-time"):
+            repeated.append(write_line(blocks, " "))
+        else:
+            body += blocks
+    shapes = [shape for shape in child(page, "notes") if shape.get("class", "notes") == "notes"]
+    notes = [block for shape in shapes for block in reader.block(shape, {})]
+    is_hidden = styles.get("drawing-page", page.get("style-name")).get("visibility") == "hidden"
+    slides.add(title, body, notes, repeated, is_hidden=is_hidden)
+
+
+def _read_sheets(package: Package, styles: Styles, reader: TextReader, *, raw: bool) -> list[Block]:
+    """A row at a time."""
+    blocks: list[Block] = []
+    grid, row = Grid(may_have_title=True), 0
+    for tag, element in package.stream("content.xml", _STREAMED):
+        simplify(element)
+        if tag == "table-row":
+            row = reader.add_row(element, row, grid)
+        elif tag == "forms":
+            reader.learn(element)
+        elif tag != "table":
+            styles.add(element)
+        else:
+            is_hidden = not is_on(styles.get("table", element.get("style-name")).get("display", "true"))
+            if is_hidden and not raw:
+                package.counts["hidden sheets"] += 1
+            else:
+                grid.hidden_columns = _hidden_columns(element)
+                shapes = reader.blocks(child(element, "shapes"))
+                name = element.get("name", "")
+                blocks += sheet_blocks(name, grid, shapes, package.counts, is_hidden=is_hidden, raw=raw)
+            grid, row = Grid(may_have_title=True), 0
+    return blocks
+
+
+def _hidden_columns(table: Element) -> set[int]:
+    hidden: set[int] = set()
+    start = 0
+    for column in table.iter("table-column"):
+        end = min(start + max(to_int(column.get("number-columns-repeated")), 1), _LAST_COLUMN)
+        if column.get("visibility", "visible") != "visible":
+            hidden.update(range(start, end))
+        start = end
+    return hidden

@@ -1,0 +1,21 @@
+"""How a sheet is laid out, whichever program made it."""
+
+from collections import Counter
+
+from webken.extract.office.blocks import Block, heading
+from webken.extract.office.grid import Grid
+from webken.model.receipts import OfficeItem
+
+
+def sheet_blocks(
+    name: str, grid: Grid, extras: list[Block], counts: Counter[OfficeItem], *, is_hidden: bool, raw: bool
+) -> list[Block]:
+    """Hidden rows are counted, since a total still includes what a saved filter hides."""
+    if raw:
+        grid.hidden_rows.clear()
+        grid.hidden_columns.clear()
+    counts["hidden rows"] += len(grid.hidden_rows.intersection(grid.cells))
+    counts["hidden columns"] += len(grid.hidden_columns.intersection(grid.columns()))
+    if not grid.cells and not extras:
+        return []
+    return [heading(f"{name} (hidden)" if is_hidden else name, 2), grid, *extras]
