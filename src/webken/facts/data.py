@@ -39,6 +39,14 @@ class Matched:
     opening: str = ""
     """What stands above the rows."""
     title: str = ""
+    dropped: list[str] = field(default_factory=list)
+    """Words that stand somewhere, but in none that holds all of `words`."""
+    listed: int = 0
+    """How many there are to show: `count`, and a few that come near."""
+
+    @property
+    def is_exact(self) -> bool:
+        return bool(self.count and self.words and not (self.missing or self.dropped))
 
 
 @dataclass

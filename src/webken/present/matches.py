@@ -76,8 +76,14 @@ class _Matches:
         missing = shorten(", ".join(matched.missing), _LONGEST_WORDS)
         if missing and not matched.entries:
             return f"No match for {missing} in {scope}."
-        holds = "holds" if matched.count <= 1 else "hold"
-        line = f"{f'{matched.count:,}' if matched.count else 'None'} of {scope} {holds}"
+        if not matched.words:
+            return f"The query names only columns, so here are the first of {scope}."
+        if matched.dropped:
+            every = shorten(", ".join(matched.words + matched.dropped), _LONGEST_WORDS)
+            line = f"None of {scope} holds all of: {every}. {matched.count:,}"
+        else:
+            line = f"{matched.count:,} of {scope}" if matched.count else f"None of {scope}"
+        line += " hold" if matched.count > 1 else " holds"
         line += f" all of: {words}." if len(matched.words) > 1 else f": {words}."
         return f"No match for: {missing}. {line}" if missing else line
 
@@ -85,15 +91,13 @@ class _Matches:
         matched, selection = self._matched, self._selection
         shown, rest = matched.entries[:count], matched.entries[count:]
         notes = []
-        if not matched.count:
-            notes.append("These come nearest.")
-        elif rest or matched.skipped or matched.count > count:
+        if matched.skipped or matched.listed > count:
             notes.append(f"Shown: {matched.skipped + 1}-{matched.skipped + count}, best first.")
-        elif count > matched.count:
-            notes.append("Also shown: those that the query names.")
+        if near := matched.listed - matched.count:
+            notes.append(f"The list also has {counted(near, self._noun)} with only some of those words.")
         if not all(entry.is_whole for entry in shown):
             notes.append("A value shown as … is long: pass its path as `section`.")
-        if rest and matched.count:
+        if rest:
             onward = selection.again.changed(query=self._query, section=selection.section, offset=rest[0].start)
             notes.append(f"Continue: {self._spell(onward)}")
         return [self._count_line(), Quote(selection.source, self._text(shown, by_column)), " ".join(notes)]

@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from webken.extract.data.matching import Matches
+from webken.extract.data.matching import Matches, Word, words_of
 from webken.extract.data.records import Records
 from webken.extract.data.search import Index
+from webken.extract.languages import file_name
 from webken.extract.text import inside_fence
 from webken.facts.data import Entry, Matched
 from webken.model.document import Document
@@ -22,38 +23,42 @@ def search_data(
     `resume` is the offset of the match to go on from. Any other offset narrows the span.
     """
     first, text = inside_fence(document.markdown) if document.data else (0, document.markdown)
-    found = [_matched(index, text, first, query, span, resume, room) for index in indexes]
+    words = words_of(query, file_name(document.url))
+    found = [_matched(index, text, first, words, span, resume, room) for index in indexes]
     found = [each for each in found if each.total]
     if resume and any(each.skipped for each in found):
         return [each for each in found if each.skipped], True
     if document.data:
-        # YAML may have the words in comments that belong to no record.
-        is_answer = bool(found) and (document.data != "yaml" or bool(found[0].entries))
-        return (found, True) if is_answer else ([], False)
-    in_tables = sum(int(index.ends[-1] - index.starts[0]) + len(getattr(index, "opening", "")) for index in indexes)
+        # YAML often holds prose, which may answer in other words.
+        if document.data == "yaml" and not any(each.is_exact for each in found):
+            return [each for each in found if each.entries], False
+        return found, bool(found)
+    in_tables = sum(int((index.ends - index.starts).sum()) + len(getattr(index, "opening", "")) for index in indexes)
     is_all = len(text) - in_tables <= _MOST_OTHER_CHARS and not document.left_out
-    complete = [each for each in found if each.count and not each.missing]
+    complete = [each for each in found if each.is_exact]
     if complete or not (is_all or document.kind == "office"):
         return complete, is_all and bool(complete)
-    most = max((len(each.words) for each in found), default=0)
-    return [each for each in found if len(each.words) == most and (most or is_all)], is_all and bool(found)
+    most = max((len(each.words) for each in found if each.entries), default=0)
+    nearest = [each for each in found if each.entries and len(each.words) == most]
+    return nearest or (found if is_all else []), is_all and bool(found)
 
 
 def _matched(
-    index: Index, text: str, first: int, query: str, span: tuple[int, int], resume: int | None, room: int
+    index: Index, text: str, first: int, words: list[Word], span: tuple[int, int], resume: int | None, room: int
 ) -> Matched:
     within = (index.ends + first > span[0]) & (index.starts + first < span[1])
-    matches, skipped = index.search(query, within), 0
+    matches, skipped = index.search(words, within), 0
     if resume:
         places = np.flatnonzero(index.starts[matches.order] + first == resume)
         if len(places):
             skipped = int(places[0])
         else:
             within &= index.ends + first > resume
-            matches = index.search(query, within)
+            matches = index.search(words, within)
     total = int(np.count_nonzero(within))
     entries = _entries(index, text, first, matches, skipped, room)
     found = Matched(entries, total, matches.complete, matches.words, matches.missing, skipped, total < len(within))
+    found.dropped, found.listed = matches.dropped, len(matches.order)
     found.language = index.language
     if not isinstance(index, Records):
         found.header, found.opening, found.title = index.header, index.opening, index.title

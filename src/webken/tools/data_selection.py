@@ -88,7 +88,7 @@ async def _answer(context: Context, selection: Selection, query: str, start: int
     size = len(document.markdown)
     key = (document.data, document.markdown)
     index = await context.shared(Parsed).get(
-        key, size, lambda: run_off_loop(size, index_of, document.markdown, document.data)
+        key, size, lambda: run_off_loop(size, index_of, document.markdown, document.data, document.kind == "office")
     )
     resume = selection.start if selection.is_continued else None
     matched, is_all = await asyncio.to_thread(

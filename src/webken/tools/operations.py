@@ -17,7 +17,7 @@ _ROOM_FOR_NOTES = 600
 
 
 def narrow_to_operation(selection: Selection, query: str, room: int) -> bool:
-    """True if the section is the answer as it stands. A long one is still searched for the query's other words."""
+    """True if the section is the answer as it stands. A long one is searched for words that its opening lacks."""
     if selection.section or selection.is_continued:
         return False
     sections = [section for section in outline_of(selection.document).sections if section.level == 3]
@@ -34,7 +34,8 @@ def narrow_to_operation(selection: Selection, query: str, room: int) -> bool:
     if not found:
         return False
     selection.section, selection.start, selection.stop = found.anchor, found.start, found.end
-    return not others or found.end - found.start <= room - _ROOM_FOR_NOTES
+    opening = selection.document.markdown[found.start : min(found.start + room // 2, found.end)].lower()
+    return found.end - found.start <= room - _ROOM_FOR_NOTES or all(word.lower() in opening for word in others)
 
 
 def _by_path(sections: list[Section], method: str, path: str) -> Section | None:

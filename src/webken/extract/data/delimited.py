@@ -44,7 +44,7 @@ def read_sheet(text: str) -> Sheet:
     is_quoted = _is_quoted(text, delimiter)
     if not (sample := samples[delimiter]):
         return Sheet("", [], _rows(text, start, delimiter, is_quoted), delimiter, is_quoted)
-    first = _first_of_table(sample)
+    first = sample[header_among([row.cells for row in sample])]
     above = "\n".join(" ".join(filter(None, row.cells)) for row in sample if row.start < first.start)
     is_data = all(_NUMBER.fullmatch(cell) and not _YEAR.fullmatch(cell) for cell in first.cells)
     header = [] if is_data else [cell.strip() for cell in first.cells]
@@ -92,15 +92,15 @@ def _regularity(sample: list[Row]) -> tuple[float, int]:
     return (count / len(sample), width) if count * 3 > len(sample) else (0, 0)
 
 
-def _first_of_table(sample: list[Row]) -> Row:
+def header_among(rows: list[list[str]]) -> int:
     """A title fills far fewer cells than a row does, even when a spreadsheet has padded it with delimiters."""
-    filled = [sum(map(bool, row.cells)) for row in sample]
+    filled = [sum(map(bool, cells)) for cells in rows]
     usual = sorted(filled)[len(filled) // 2]
-    width = Counter(len(row.cells) for row in sample).most_common(1)[0][0]
-    for row, count in zip(sample, filled, strict=True):
-        is_comment = row.cells[0].startswith("#") and len(row.cells) != width
+    width = Counter(map(len, rows)).most_common(1)[0][0]
+    for number, (cells, count) in enumerate(zip(rows, filled, strict=True)):
+        is_comment = cells[0].startswith("#") and len(cells) != width
         # A data frame's header has no name for the first column.
-        is_full = count * 2 > usual or (count == width - 1 and not row.cells[0])
-        if is_full and len(row.cells) >= width - 1 and not is_comment:
-            return row
-    return sample[0]
+        is_full = count * 2 > usual or (count == width - 1 and not cells[0])
+        if is_full and len(cells) >= width - 1 and not is_comment:
+            return number
+    return 0

@@ -5,7 +5,7 @@ from collections import Counter
 from typing import Any, NamedTuple
 
 from webken.extract.data.markup import code, item, nested, one_line
-from webken.extract.data.schemas import Schemas, unresolved
+from webken.extract.data.schemas import FOR_REPEATS, Schemas, unresolved
 from webken.extract.data.trees import pointer_step
 from webken.extract.data.values import as_dict, as_json, as_list, as_text, is_true, spell
 from webken.extract.text import fence
@@ -14,10 +14,9 @@ from webken.model.document import Anchor
 METHODS = ("get", "put", "post", "delete", "options", "head", "patch", "trace", "query")
 _ABOUT_PARAMETER = ("name", "in", "required", "description", "schema", "content")
 _EXTENSION = re.compile(r"""x-(?<=[\s"'{]x-)(?!nullable|webhooks)[\w.-]+["']?:""")
+_FEWEST_INDEXED = 30
 _LONGEST_EXAMPLE = 1_500
-_LONGEST_BODY, _LONGEST_RESPONSE, _LONGEST_NESTED = 60_000, 6_000, 3_000
-# How many characters may go to repeating referenced schemas in place, so that a large spec gets less depth.
-_FOR_REPEATS = 1_500_000
+_LONGEST_BODY, _LONGEST_RESPONSE, _LONGEST_FAILURE = 60_000, 6_000, 300
 _MOST_GROWTH, _LEAST_LIMIT = 4, 8_000_000
 
 
@@ -48,8 +47,8 @@ def write_manual(spec: dict[str, Any], source: str) -> Manual:
 class _Writer:
     def __init__(self, spec: dict[str, Any], source: str) -> None:
         self._spec, self._components = spec, as_dict(spec.get("components"))
-        self._schemas = Schemas(spec, min(_LONGEST_NESTED, _FOR_REPEATS // (source.count("$ref") + 1)))
-        self._longest_response = min(_LONGEST_RESPONSE, _FOR_REPEATS // (len(as_dict(spec.get("paths"))) + 1))
+        self._schemas = Schemas(spec, source)
+        self._longest_response = min(_LONGEST_RESPONSE, FOR_REPEATS // (len(as_dict(spec.get("paths"))) + 1))
         self._schemes = as_dict(self._components.get("securitySchemes") or spec.get("securityDefinitions"))
         self._limit = max(_MOST_GROWTH * len(source), _LEAST_LIMIT)
         self._extensions = len(_EXTENSION.findall(source))
@@ -63,9 +62,13 @@ class _Writer:
         self._introduction(title)
         for heading, key in (("Operations", "paths"), ("Webhooks", "webhooks"), ("Webhooks", "x-webhooks")):
             if paths := as_dict(self._spec.get(key)):
-                self._add(f"## {heading}")
-                for path, entry in paths.items():
-                    self._path(path, self._schemas.resolved(entry), f"/{key}{pointer_step(path)}")
+                entries = {path: self._schemas.resolved(each) for path, each in paths.items() if path[:2] != "x-"}
+                self._add(f"## {heading}", _index(entries))
+                for path, entry in entries.items():
+                    self._path(path, entry, f"/{key}{pointer_step(path)}")
+        tags = [tag for tag in map(as_dict, as_list(self._spec.get("tags"))) if as_text(tag.get("description"))]
+        if tags:
+            self._add("## Tags", "\n".join(item(code(spell(tag.get("name"))), tag["description"]) for tag in tags))
         place = "/definitions" if "definitions" in self._spec else "/components/schemas"
         if schemas := as_dict(self._schemas.target(f"#{place}")):
             self._add("## Schemas")
@@ -110,9 +113,6 @@ class _Writer:
         )
         if self._schemes:
             self._add("## Authentication", "\n".join(map(self._scheme, self._schemes)))
-        tags = [as_dict(tag) for tag in as_list(spec.get("tags")) if as_text(as_dict(tag).get("description"))]
-        if tags:
-            self._add("## Tags", "\n".join(item(code(spell(tag.get("name"))), tag["description"]) for tag in tags))
 
     def _scheme(self, name: str) -> str:
         scheme = self._schemas.resolved(self._schemes[name])
@@ -120,6 +120,7 @@ class _Writer:
         return item(code(name), as_text(scheme.get("description")), "\n".join(details))
 
     def _path(self, path: str, entry: dict[str, Any], pointer: str) -> None:
+        start, anchors = self._length, len(self._anchors)
         if reference := as_text(entry.get("$ref")):
             self._heading(path, pointer)
             self._add(f"Its operations are at {code(reference)}, {unresolved(reference)}.")
@@ -130,6 +131,9 @@ class _Writer:
                 name = f"{method.upper()} {path}"
                 self._heading(name, as_text(operation.get("operationId")), name, f"{pointer}/{method}")
                 self._operation(operation, entry)
+        if self._length > start:
+            place = anchors + sum(anchor.start == start for anchor in self._anchors[anchors:])
+            self._anchors[place:place] = [Anchor(name, start, self._length - 1) for name in (str(path), pointer)]
 
     def _operation(self, operation: dict[str, Any], entry: dict[str, Any]) -> None:
         texts = [as_text(each.get(key)) for each in (operation, entry) for key in ("summary", "description")]
@@ -216,7 +220,7 @@ class _Writer:
         if reference := as_text(response.get("$ref")):
             return item(code(status), f"{code(reference)}, {unresolved(reference)}")
         below = []
-        longest = self._longest_response if status.startswith("2") else self._schemas.longest_nested // 8
+        longest = self._longest_response if status.startswith("2") else min(self._longest_response, _LONGEST_FAILURE)
         for types, media in _by_schema(self._content(response, operation, "produces")):
             kind, facts, text, fields = self._schemas.describe(media.get("schema"), longest)
             below.append(item(", ".join(filter(None, (types, kind, *facts))) or "any", text, fields))
@@ -240,6 +244,14 @@ class _Writer:
         self._heading(name, name, pointer)
         kind, facts, text, fields = self._schemas.named(f"#{pointer}")
         self._add(f"Schema: {', '.join(filter(None, (kind, *facts))) or 'any'}", nested(text, 3), fields)
+
+
+def _index(entries: dict[str, dict[str, Any]]) -> str:
+    """An outline has no room for hundreds of operations."""
+    methods = {path: [key.upper() for key in entry if key in METHODS] for path, entry in entries.items()}
+    if sum(map(len, methods.values())) < _FEWEST_INDEXED:
+        return ""
+    return "\n".join(item(f"{', '.join(names)} {code(one_line(path))}".strip()) for path, names in methods.items())
 
 
 def _by_schema(content: dict[str, Any]) -> list[tuple[str, dict[str, Any]]]:

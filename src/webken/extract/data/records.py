@@ -6,13 +6,17 @@ from itertools import pairwise
 
 import numpy as np
 
-from webken.extract.data.matching import Matches, Uses, Word, best_first, rarity, stem_of, uses_of, words_of
-from webken.extract.data.trees import Node, Tree, aligned, pointer_step
+from webken.extract.data.matching import Matches, Tally, Uses, Word, uses_of
+from webken.extract.data.trees import Node, Tree, aligned, compact, pointer_step
 from webken.extract.data.values import Syntax
 from webken.extract.data.words import Places, WordIndex
 
 LEFT_OUT = "…"
+# The longest that a member of the root, any other member and an item of an array may be without being split.
 _LONGEST_TOP, _LONGEST_MEMBER, _LONGEST_ITEM = 500, 3_000, 6_000
+# YAML is mostly settings, of which a reader wants one.
+_LONGEST_YAML_MEMBER = 1_200
+_MOST_INDENTATION = 4
 # Each level that is split is parsed once more.
 _DEEPEST_SPLIT = 24
 _LONGEST_SEARCHED_PATH = 200
@@ -51,13 +55,15 @@ class Records:
     def _split(self, tree: Tree, node: Node, path: str, found: list[tuple[int, int, int]], keys: list[str]) -> None:
         members = tree.members(node)
         is_object = node.kind == "object"
-        longest = (_LONGEST_MEMBER if path else _LONGEST_TOP) if is_object else _LONGEST_ITEM
+        longest = _longest_member(tree, node, path)
         parted = [each for each in members if _is_parted(tree, each, longest)]
         if path.count("/") >= _DEEPEST_SPLIT:
             parted = []
         places = {each.start for each in parted}
         rest = [each for each in members if each.start not in places] if parted else members
-        is_whole = is_object and sum(each.end - each.start for each in rest) <= _LONGEST_ITEM
+        is_item = node.key.isdecimal() or tree.syntax != "yaml"
+        size = node.end - node.start - sum(each.end - each.value for each in parted)
+        is_whole = is_object and size <= (_LONGEST_ITEM if is_item else _LONGEST_YAML_MEMBER)
         # The short members of the root are things in their own right, unless they are plain facts about the file.
         if is_whole and not path:
             is_whole = sum(each.kind == "object" for each in rest) * 2 <= len(rest)
@@ -84,44 +90,31 @@ class Records:
         return number not in self._holes
 
     def written(self, text: str, number: int) -> str:
-        """A record as it stands in the text from which these were made."""
-        piece = aligned(text, int(self.starts[number]), self._without_holes(text, number))
-        return with_anchors(text, piece, self._anchors)
+        """A record as it stands in the text from which these were made, but for JSON's line breaks."""
+        piece = self._without_holes(text, number)
+        if self.language == "json":
+            return compact(piece)
+        return with_anchors(text, aligned(text, int(self.starts[number]), piece), self._anchors)
 
-    def search(self, query: str, within: Places) -> Matches:
-        """`within` says of each record whether to search it."""
-        bodies = self._bodies
-        scores, complete = np.zeros(bodies.count), within.copy()
-        named = np.zeros(bodies.count, bool)
-        labels, missing, found = [], [], []
-        for word in words_of(query):
+    def search(self, words: list[Word], within: Places) -> Matches:
+        bodies, tally = self._bodies, Tally(within)
+        found = []
+        for word in words:
             uses = self._uses(word)
-            holds = bodies.holders(uses.starts)
-            is_whole = bodies.are_whole(uses.starts, uses.ends)
             in_path, is_key = self._in_paths(word)
-            holds = (holds | in_path) & within
-            if word.name:
-                complete &= holds
-            if not holds.any():
-                missing.append(str(word))
+            holds = (bodies.holders(uses.starts) | in_path) & within
+            weight = tally.add(word, uses.label, holds)
+            found.append((uses, weight))
+            if holds.all():
                 continue
             nearby = np.zeros(self._above.count, bool)
             nearby[self._families[holds]] = True
-            worth = np.maximum(holds, _NEARBY * nearby[self._families]) + _AS_KEY * is_key
-            scores += rarity(holds) * (worth + _AS_VALUE * bodies.holders(uses.starts[is_whole]))
-            complete &= holds
-            named |= is_key & within
-            labels.append(uses.label)
-            found.append((uses, rarity(holds)))
+            is_value = bodies.holders(uses.starts[bodies.are_whole(uses.starts, uses.ends)])
+            worth = np.maximum(holds, _NEARBY * nearby[self._families]) + _AS_KEY * is_key + _AS_VALUE * is_value
+            tally.scores += weight * worth
         for (first, one), (second, other) in pairwise(found):
-            in_order = second.starts[bodies.follow(second.starts, first.ends)]
-            scores += _IN_ORDER * (one + other) * bodies.holders(in_order)
-        complete &= bool(labels)
-        count = int(np.count_nonzero(complete))
-        if count:
-            # One that the query names may be the answer though it lacks another word.
-            complete |= named & (scores >= scores[complete].max())
-        return Matches(best_first(scores * within, complete), count, labels, missing)
+            tally.scores += _IN_ORDER * (one + other) * bodies.holders(bodies.following(second.starts, first.ends))
+        return tally.matches()
 
     def _uses(self, word: Word) -> Uses:
         uses = uses_of(word, self._bodies)
@@ -129,8 +122,8 @@ class Records:
             return uses
         starts, ends = self._bodies.find(word.name.rpartition(".")[2])
         key_ends = ends[self._bodies.are_whole(starts, ends)]
-        kept = self._bodies.follow(uses.starts, key_ends) & self._bodies.are_whole(uses.starts, uses.ends)
-        return Uses(uses.label, uses.starts[kept], uses.ends[kept])
+        starts = self._bodies.following(uses.starts[self._bodies.are_whole(uses.starts, uses.ends)], key_ends)
+        return Uses(uses.label, starts, starts + len(word.text))
 
     def _in_paths(self, word: Word) -> tuple[Places, Places]:
         """Which records have the word in their path, and which have it as their own key."""
@@ -143,7 +136,7 @@ class Records:
         starts, ends = self._keys.find(word.text)
         is_key = self._keys.holders(starts[self._keys.are_whole(starts, ends)])
         above = self._above.holders(self._above.find(word.text)[0])
-        if stem_of(word):
+        if word.stem:
             above |= self._above.holders(self._above.find(f"{word.text}s")[0])
         return self._keys.holders(starts) | above[self._families], is_key
 
@@ -156,11 +149,24 @@ def with_anchors(text: str, piece: str, anchors: dict[str, tuple[int, int]]) -> 
     return piece
 
 
+def _longest_member(tree: Tree, node: Node, path: str) -> int:
+    if node.kind != "object":
+        return _LONGEST_ITEM
+    if not path:
+        return _LONGEST_TOP
+    return _LONGEST_YAML_MEMBER if tree.syntax == "yaml" else _LONGEST_MEMBER
+
+
 def _is_parted(tree: Tree, node: Node, longest: int) -> bool:
     if node.end - node.start <= longest or node.kind not in ("object", "array"):
         return False
+    if tree.syntax == "yaml":
+        return True
+    may_fit = longest == _LONGEST_ITEM and node.end - node.start <= _MOST_INDENTATION * longest
+    if may_fit and len(compact(tree.text[node.start : node.end])) <= longest:
+        return False
     # A million coordinates are one value.
-    return tree.syntax == "yaml" or tree.text.find('"', node.value, node.end) >= 0
+    return tree.text.find('"', node.value, node.end) >= 0
 
 
 def _unescaped(run: re.Match[str]) -> str:

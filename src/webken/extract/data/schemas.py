@@ -1,11 +1,18 @@
 """The JSON Schemas of an API description as lists of fields, with local references resolved."""
 
+import re
+from collections import Counter
 from typing import Any, NamedTuple
 from urllib.parse import unquote
 
 from webken.extract.data.markup import code, item
 from webken.extract.data.values import as_dict, as_list, as_text, is_true, spell
 
+FOR_REPEATS = 1_500_000
+"""About how many characters may go to repeating referenced schemas in place, so a larger spec gets less depth."""
+_LONGEST_NESTED = 3_000
+_REFERENCE = re.compile(r"""\$ref["']?\s*:\s*["']?([^"'\s}]+)""")
+_SEE_SECTION = "see its section"
 _CHOICES = {"oneOf": "one of", "anyOf": "any of"}
 _FLAGS = {"nullable": "nullable", "x-nullable": "nullable", "deprecated": "deprecated", "readOnly": "read-only"}
 _FLAGS |= {"writeOnly": "write-only", "uniqueItems": "unique items"}
@@ -25,9 +32,10 @@ class Described(NamedTuple):
 
 
 class Schemas:
-    def __init__(self, spec: dict[str, Any], longest_nested: int) -> None:
-        """The fields of a referenced schema are repeated in place if they take at most `longest_nested` characters."""
-        self._spec, self.longest_nested = spec, longest_nested
+    def __init__(self, spec: dict[str, Any], source: str) -> None:
+        self._spec = spec
+        self._uses = Counter(_REFERENCE.findall(source))
+        self._least_room = FOR_REPEATS // (self._uses.total() + 1)
         self._described: dict[str, Described] = {}
         self._open: list[str] = []
         self.examples_left_out = 0
@@ -54,7 +62,7 @@ class Schemas:
         return as_dict(value)
 
     def field(self, name: str, schema: Any, *notes: str, text: str = "") -> str:
-        described = self.describe(schema, self.longest_nested)
+        described = self.describe(schema)
         facts = ", ".join(filter(None, (described.type, *notes, *described.facts)))
         label = f"{name} ({facts})" if name and facts else name or facts or "any"
         return item(label, text or described.text, described.fields)
@@ -62,11 +70,12 @@ class Schemas:
     def named(self, reference: str) -> Described:
         if reference not in self._described:
             self._open.append(reference)
-            self._described[reference] = self.describe(self.target(reference), self.longest_nested)
+            self._described[reference] = self.describe(self.target(reference))
             self._open.pop()
         return self._described[reference]
 
-    def describe(self, schema: Any, longest: int) -> Described:
+    def describe(self, schema: Any, longest: int | None = None) -> Described:
+        """The fields of a schema that it refers to are repeated if they take at most `longest` characters."""
         if not isinstance(schema, dict):
             return Described("" if schema is None else "any" if is_true(schema) else "not allowed", [], "", "")
         if "allOf" in schema or ("$ref" in schema and "properties" in schema):
@@ -79,7 +88,9 @@ class Schemas:
         elif isinstance(schema.get("items"), dict):
             inner = self.describe(schema["items"], longest)
             kind = (kind or "array").replace("array", f"array of {inner.type or 'any'}", 1)
-            if inner.facts:
+            if inner.facts in ([_SEE_SECTION], ["recursive"]):
+                facts += inner.facts
+            elif inner.facts:
                 facts.append(f"each [{', '.join(inner.facts)}]")
         if inner:
             text = text or inner.text
@@ -88,7 +99,7 @@ class Schemas:
             lists.append(self._properties(schema, facts))
         if isinstance(others := schema.get("additionalProperties"), dict) and others:
             lists.append(self.field("any other key", others))
-        for keyword in _CHOICES.keys() & schema.keys():
+        for keyword in filter(schema.__contains__, _CHOICES):
             options = [each for each in as_list(schema[keyword]) if as_dict(each).get("type") != "null"]
             if len(options) < len(as_list(schema[keyword])):
                 facts.append("nullable")
@@ -111,7 +122,7 @@ class Schemas:
         )
         return "\n".join(fields)
 
-    def _describe_reference(self, reference: str, longest: int) -> Described:
+    def _describe_reference(self, reference: str, longest: int | None) -> Described:
         name = code(name_of(reference))
         if reference in self._open:
             return Described(name, ["recursive"], "", "")
@@ -121,11 +132,14 @@ class Schemas:
             if len(self._open) >= _DEEPEST_REFERENCE:
                 return Described(name, [], "", "")
         kind, facts, text, fields = self.named(reference)
+        if longest is None:
+            share = FOR_REPEATS // ((len(self._uses) + 1) * max(self._uses[reference], 1))
+            longest = min(max(share, self._least_room), _LONGEST_NESTED)
         if len(fields) > longest or sum(map(len, facts)) > max(longest, _LONGEST_SHARED_FACTS):
-            return Described(name, ["see its section"], text if len(text) <= longest else "", "")
+            return Described(name, [_SEE_SECTION], text if len(text) <= longest else "", "")
         return Described(name if kind in ("", "object") else f"{name}: {kind}", facts, text, fields)
 
-    def _describe_merged(self, schema: dict[str, Any], longest: int) -> Described:
+    def _describe_merged(self, schema: dict[str, Any], longest: int | None) -> Described:
         """`allOf` as one schema, since one part may require a field that another defines."""
         own = {key: each for key, each in schema.items() if key != "allOf"}
         parts = as_list(schema.get("allOf"))
@@ -168,6 +182,8 @@ class Schemas:
         """Any keyword without words of its own is shown as it was written, so that no rule is lost."""
         facts = []
         for key, value in schema.items():
+            if key == "type" and isinstance(value, list) and len(value) > 1 and "null" in value:
+                facts.append("nullable")
             if key in _STRUCTURE and not (key == "items" and isinstance(value, list)):
                 continue
             if key in _FLAGS:
@@ -195,6 +211,7 @@ def unresolved(reference: str) -> str:
 
 def _type_of(schema: dict[str, Any]) -> str:
     stated = schema.get("type")
-    kind = " or ".join(as_text(each) or "null" for each in stated) if isinstance(stated, list) else as_text(stated)
+    kinds = [as_text(each) or "null" for each in stated] if isinstance(stated, list) else [as_text(stated)]
+    kind = " or ".join(kinds if kinds == ["null"] else [each for each in kinds if each != "null"])
     form = as_text(schema.get("format"))
     return f"{kind} as {form}" if kind and form else kind or form

@@ -13,7 +13,7 @@ Index = Records | CsvTable | MarkdownTable
 FEWEST_ROWS = 30
 
 
-def index_of(markdown: str, syntax: DataSyntax | None) -> list[Index]:
+def index_of(markdown: str, syntax: DataSyntax | None, is_sheet: bool) -> list[Index]:
     """Its offsets count from the start of the fenced text, if there is a syntax."""
     if syntax == "csv":
         return [CsvTable(inside_fence(markdown)[1])]
@@ -24,5 +24,7 @@ def index_of(markdown: str, syntax: DataSyntax | None) -> list[Index]:
     for block in layout.blocks:
         if not block.closing and markdown.count("\n", block.body, block.body_end) >= FEWEST_ROWS:
             above = bisect_left(layout.headings, block.start, key=lambda heading: heading.start)
-            tables.append(MarkdownTable(markdown, block, plain(layout.headings[above - 1].text) if above else ""))
+            tables.append(
+                MarkdownTable(markdown, block, plain(layout.headings[above - 1].text) if above else "", is_sheet)
+            )
     return tables

@@ -5,12 +5,13 @@ from itertools import pairwise
 
 import numpy as np
 
-from webken.extract.data.delimited import as_csv, read_sheet, split_rows
-from webken.extract.data.matching import Matches, Uses, Word, best_first, rarity, stem_of, uses_of, words_of
+from webken.extract.data.delimited import as_csv, header_among, read_sheet, split_rows
+from webken.extract.data.matching import Matches, Tally, Uses, Word, uses_of
 from webken.extract.data.words import CELL, Places, WordIndex
 from webken.passages.inline import LINK_TARGET
 from webken.passages.layout import Block
 
+_SAMPLE_ROWS = 200
 _BETWEEN_CELLS = re.compile(r"(?<!\\)\|")
 _MARKUP = re.compile(r"\\(?=[!-/:-@\[-`{-~])|\*\*|`|(?<!\\)\[")
 # What a word is worth, beyond its rarity, as a whole cell, in a column that the query names, and after the word
@@ -26,39 +27,39 @@ class Table:
         self._rows = WordIndex(rows)
         self._names = WordIndex([*header, title], is_code=True)
 
-    def search(self, query: str, within: Places) -> Matches:
-        """`within` says of each row whether to search it."""
-        rows = self._rows
-        words = self._with_phrases(words_of(query))
+    def search(self, words: list[Word], within: Places) -> Matches:
+        rows, tally = self._rows, Tally(within)
+        words = self._with_phrases([self._as_condition(word) for word in words])
         named = {word: self._columns_named(word) for word in words}
         found = {word: self._uses(word) for word in words}
         # "The capital of Peru" asks for a column of a row, and the row need not say "capital".
-        wanted = [word for word in words if not named[word].any()] or [w for w in words if len(found[w].starts)]
+        wanted = [word for word in words if not named[word].any()]
+        wanted = wanted or [word for word in words if len(found[word].starts)]
         columns = np.flatnonzero(np.any(list(named.values()), axis=0))
-        scores, complete = np.zeros(rows.count), within.copy()
         for word in wanted:
-            _, starts, ends = found[word]
-            holds = rows.holders(starts)
-            if len(starts) or word.name:
-                complete &= holds
-            whole = starts[rows.are_whole(starts, ends)]
+            label, starts, ends = found[word]
+            holds, whole = rows.holders(starts) & within, starts[rows.are_whole(starts, ends)]
             worth = holds + _AS_CELL * rows.holders(whole)
             if len(columns):
                 worth += _IN_COLUMN * rows.holders(whole[np.isin(rows.columns(whole), columns)])
-            scores += rarity(holds) * worth
+            tally.scores += tally.add(word, label, holds) * worth
         for first, second in pairwise(found[word] for word in wanted):
-            scores += _IN_ORDER * rows.holders(second.starts[rows.follow(second.starts, first.ends)])
-        labels = [found[word].label for word in wanted if len(found[word].starts)]
-        missing = [str(word) for word in wanted if not len(found[word].starts)]
-        complete &= bool(labels)
-        return Matches(best_first(scores * within, complete), int(np.count_nonzero(complete)), labels, missing)
+            tally.scores += _IN_ORDER * rows.holders(rows.following(second.starts, first.ends))
+        return tally.matches()
+
+    def _as_condition(self, word: Word) -> Word:
+        """The words "year 2020" are year=2020, if that column has such a cell."""
+        if word.name or word.after.casefold() not in map(str.casefold, filter(None, self.header)):
+            return word
+        condition = Word(word.text, word.after, is_exact=True)
+        return condition if len(self._uses(condition).starts) else word
 
     def _columns_named(self, word: Word) -> Places:
         """The title counts as a last column."""
         if word.name:
             return np.zeros(self._names.count, bool)
         places = self._names.find(word.text)[0]
-        if not len(places) and (stem := stem_of(word)):
+        if not len(places) and (stem := word.stem):
             places = self._names.find(stem, as_prefix=True)[0]
         return self._names.holders(places)
 
@@ -109,13 +110,19 @@ class CsvTable(Table):
 class MarkdownTable(Table):
     language = ""
 
-    def __init__(self, markdown: str, block: Block, title: str) -> None:
-        body = markdown[block.body : block.body_end].removesuffix("\n")
-        ends = np.cumsum([len(line) + 1 for line in body.split("\n")]) + block.body
-        spans = list(pairwise([block.body, *ends.tolist()]))
-        header = _plain_rows(block.opening.partition("\n")[0])[0].split(CELL)
-        super().__init__(header, _plain_rows(body), spans, title)
-        self.opening = block.opening.rstrip("\n")
+    def __init__(self, markdown: str, block: Block, title: str, is_sheet: bool) -> None:
+        top, _, rule = block.opening.rstrip("\n").partition("\n")
+        lines = [top, *markdown[block.body : block.body_end].removesuffix("\n").split("\n")]
+        ends = np.cumsum([0, *(len(line) + 1 for line in lines[1:])]) + block.body
+        spans = [(block.start, block.body), *pairwise(ends.tolist())]
+        rows = _plain_rows("\n".join(lines))
+        filled = [number for number, row in enumerate(rows) if row.strip(CELL)] or [0]
+        # A sheet's first row may be its title.
+        place = header_among([rows[number].split(CELL) for number in filled[:_SAMPLE_ROWS]]) if is_sheet else 0
+        first = filled[place] if is_sheet else 0
+        filled = [number for number in filled if number > first]
+        super().__init__(rows[first].split(CELL), [rows[n] for n in filled], [spans[n] for n in filled], title)
+        self.opening = f"{lines[first]}\n{rule}"
 
     def cells(self, text: str, number: int) -> list[str]:
         return [cell.strip() for cell in _BETWEEN_CELLS.split(_inside(self.written(text, number)))]

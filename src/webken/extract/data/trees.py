@@ -5,14 +5,16 @@ from textwrap import dedent
 from typing import Any, NamedTuple
 
 from webken.extract.data.values import Syntax, json_value, json_values, skip_space, yaml_events
-from webken.passages.layout import line_end, line_start
+from webken.passages.layout import line_start
 
 _JSON_KEY = re.compile(r'[\s,]*+("(?:[^"\\]++|\\.)*+")\s*+:\s*+', re.DOTALL)
 _JSON_ITEM = re.compile(r"[\s,]*+(?=[^\]])")
 _BRACKETED = re.compile(r"""\[(?:"([^"]*)"|'([^']*)'|(-?\d+))\]""")
 _INDEX = re.compile(r"-?[0-9]{1,12}")
 _ITEM_MARKS = re.compile(r" *(?:- +)?")
-_COMMENT = re.compile(r"[ \t]+#.*")
+_COMMENTS_AFTER = re.compile(r"(?:[ \t]+#.*)?(?:(?:\s*\n *#.*)+(?=\n[ \t\r]*(?:\n|\Z)))?")
+_ESCAPED_LETTERS = re.compile(r"\\\\|((?:\\u(?!00[0-7])[0-9a-fA-F]{4})+)")
+_LINE_BREAK = re.compile(r"\r?\n[ \t]*")
 _KINDS = {"{": "object", "[": "array"}
 
 
@@ -95,16 +97,16 @@ class Tree:
         """What to show of a node: in JSON its value, in YAML its key and comments too."""
         if self.syntax != "yaml":
             return node.value, node.end
-        text, start = self.text, node.start
+        text, start, end = self.text, node.start, node.end
         first = line_start(text, start)
-        if _ITEM_MARKS.fullmatch(text, first, start):
-            start = first
-            while start and text[line_start(text, start - 1) : start].strip()[:1] in ("", "#"):
-                start = line_start(text, start - 1)
-            while start < first and text[start : line_end(text, start)].isspace():
-                start = line_end(text, start)
-        comment = _COMMENT.match(text, node.end)
-        return start, comment.end() if comment else node.end
+        if not _ITEM_MARKS.fullmatch(text, first, start):
+            return start, end
+        start = first
+        while start and text[line_start(text, start - 1) : start].lstrip(" ").startswith("#"):
+            start = line_start(text, start - 1)
+        # Comments after it are its own, but for those that stand right above the next value.
+        comments = _COMMENTS_AFTER.match(text, end - 1 if text[end - 1 : end] == "\n" else end)
+        return start, max(comments.end(), end) if comments else end
 
     def _read_yaml(self) -> list[Node]:
         import yaml
@@ -156,6 +158,21 @@ def _steps_of(path: str) -> tuple[list[str], str]:
 
 def pointer_step(key: str) -> str:
     return "/" + key.replace("~", "~0").replace("/", "~1")
+
+
+def compact(json: str) -> str:
+    """On one line. Only space between values goes: a string cannot hold a line break."""
+    return readable(_LINE_BREAK.sub("", json.replace(",\n", ", \n").replace(",\r\n", ", \n")))
+
+
+def readable(json: str) -> str:
+    """With the letters that were escaped as \\u00e9 written out."""
+
+    def letters(run: re.Match[str]) -> str:
+        text: str = json_value(f'"{run[0]}"', 0)[0]
+        return text if run[1] and text.isprintable() else run[0]
+
+    return _ESCAPED_LETTERS.sub(letters, json) if "\\u" in json else json
 
 
 def aligned(text: str, start: int, piece: str) -> str:

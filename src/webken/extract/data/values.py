@@ -30,7 +30,7 @@ class Malformed(Exception):
         self.line, self.column, self.reason = line, column, reason
 
 
-_DECODER = json.JSONDecoder(parse_float=Bare, parse_int=Bare, parse_constant=Bare, strict=False)
+_DECODER = json.JSONDecoder(parse_float=Bare, parse_int=Bare, parse_constant=Bare)
 
 
 def load(text: str, syntax: Syntax) -> Any:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from webken.extract.data.delimited import as_csv, read_sheet
 from webken.extract.data.records import with_anchors
 from webken.extract.data.shape import shape_of
-from webken.extract.data.trees import Node, Tree, aligned, pointer_step
+from webken.extract.data.trees import Node, Tree, aligned, pointer_step, readable
 from webken.extract.data.values import Syntax, json_value, load
 from webken.model.errors import Error
 from webken.model.text import Quote, shorten
@@ -45,7 +45,8 @@ def value_at(text: str, syntax: Syntax, path: str, room: int, source: str) -> Va
     written = ""
     if end - start <= 2 * room:
         anchors = {name: (each.value, each.end) for name, each in tree.anchors.items()}
-        written = with_anchors(text, aligned(text, start, text[start:end]), anchors)
+        written = aligned(text, start, text[start:end])
+        written = with_anchors(text, written, anchors) if syntax == "yaml" else readable(written)
     has_shape = node.kind in ("object", "array") and end - start > room // 4
     return Value(pointer, start, end, written, shape_of(_loaded(tree, nodes), pointer, room // 2) if has_shape else "")
 

@@ -15,6 +15,7 @@ _PRIVATE_USE = 0xE000
 # Scripts that put no space between words, in which any character may start one.
 _UNSPACED = (range(0x0E00, 0x0F00), range(0x3040, 0xD7B0), range(_PRIVATE_USE, 0xFB00))
 _BEFORE_VALUE, _AFTER_VALUE = [ord(mark) for mark in f"{CELL}\n\"'[{{"], [ord(mark) for mark in f"{CELL}\r\n\"']}}"]
+_WIDEST_GAP = 8
 _MARGIN = 256
 LONGEST_WORD = _MARGIN - 2
 
@@ -78,15 +79,16 @@ class WordIndex:
         opens = is_spaced | np.isin(before, [*_BEFORE_VALUE, ord(":"), ord(",")])
         return np.asarray(opens & np.isin(after, [*_AFTER_VALUE, ord(":"), ord(",")]))
 
-    def follow(self, starts: Places, ends: Places) -> Places:
-        """Which of `starts` are the next word after one of `ends`."""
-        if not len(ends):
-            return np.zeros(len(starts), bool)
-        before = ends[np.maximum(np.searchsorted(ends, starts, side="right") - 1, 0)]
-        is_next = (before <= starts) & (starts - before < 8)
-        near = np.flatnonzero(is_next)
-        is_next[near] = np.searchsorted(self._starts, before[near]) == np.searchsorted(self._starts, starts[near])
-        return np.asarray(is_next)
+    def following(self, starts: Places, ends: Places) -> Places:
+        """Those of `starts` that are the next word after one of `ends`."""
+        if not (len(starts) and len(ends)):
+            return starts[:0]
+        if len(ends) < len(starts):
+            starts = starts[np.minimum(np.searchsorted(starts, ends), len(starts) - 1)]
+        else:
+            ends = ends[np.maximum(np.searchsorted(ends, starts, side="right") - 1, 0)]
+        nexts = self._starts[np.minimum(np.searchsorted(self._starts, ends), len(self._starts) - 1)]
+        return np.asarray(starts[(ends <= starts) & (starts <= nexts) & (starts - ends <= _WIDEST_GAP)])
 
 
 def _folded(text: str) -> tuple[Places, Places]:

@@ -1,0 +1,151 @@
+"""Notebooks, feeds and archives."""
+
+import gzip
+import io
+import json
+import tarfile
+import zipfile
+from pathlib import Path
+
+import pytest
+
+import webken
+from support.pages import article, failure, quoted
+from support.pdfs import make_pdf
+from webken.extract.data import archives
+
+
+def test_a_notebook_is_its_cells():
+    outputs = [
+        {"output_type": "stream", "text": ["10%\r100%\n", "1.10\n"]},
+        {"output_type": "display_data", "data": {"image/png": "QUJD" * 99, "text/plain": "<Figure>"}},
+        {"output_type": "display_data", "data": {"text/html": "<b>Calm</b>", "text/plain": "<HTML object>"}},
+        {"output_type": "error", "ename": "KeyError", "traceback": ["\x1b[31mKeyError\x1b[0m: 'tide'"]},
+    ]
+    cells = [
+        {"cell_type": "markdown", "source": ["# Tides\n", "![Chart](data:image/png;base64,QUJD)\n```\nopen"]},
+        {"cell_type": "code", "source": "# no heading\nplot(1)", "outputs": outputs},
+    ]
+    notebook = {"nbformat": 4, "metadata": {"language_info": {"name": "python"}}, "cells": cells}
+    document = webken.convert(json.dumps(notebook), url="tides.ipynb")
+    assert document.markdown == (
+        "# Tides\n![Chart](picture)\n```\nopen\n```\n\n```python\n# no heading\nplot(1)\n```\n\n"
+        "Output:\n```text\n100%\n1.10\n```\n\nOutput: a picture.\n\nOutput:\n\n**Calm**\n\n"
+        "Error:\n```text\nKeyError: 'tide'\n```\n"
+    )
+    assert document.receipt.left_out[0].number == 2
+    assert '"nbformat"' in webken.convert(json.dumps(notebook), url="tides.ipynb", raw=True).markdown
+
+
+FEEDS = {
+    "RSS": """<?xml version="1.0"?><rss version="2.0"><channel><title>Port news</title>
+        <item><title>Fog&nbsp;& ice</title><link>https://port.test/1</link><pubDate>2 May 2024</pubDate>
+        <description><![CDATA[<h1>Closed</h1><p>Until <b>noon</b>.</p>]]></description></item></channel></rss>""",
+    "Atom": """<feed xmlns="http://www.w3.org/2005/Atom" xml:base="https://port.test/"><title>Port news</title>
+        <entry><title>Fog&#160;&amp; ice</title><link rel="edit" href="/e"/><link href="1"/>
+        <updated>2 May 2024</updated><content type="xhtml"><div xmlns="http://www.w3.org/1999/xhtml">
+        <h1>Closed</h1><p>Until <b>noon</b>.</p></div></content></entry></feed>""",
+    "RSS 1.0": """<rdf:RDF xmlns:rdf="urn:r" xmlns="http://purl.org/rss/1.0/" xmlns:dc="urn:d">
+        <channel><title>Port news</title></channel><item><title>Fog&#160;&amp; ice</title>
+        <link>https://port.test/1</link><dc:date>2 May 2024</dc:date>
+        <description>&lt;h1>Closed&lt;/h1>Until &lt;b>noon&lt;/b>.</description></item></rdf:RDF>""",
+}
+
+
+@pytest.mark.parametrize("feed", FEEDS.values(), ids=list(FEEDS))
+def test_a_feed_has_a_dated_and_linked_section_for_each_entry(feed):
+    assert webken.convert(feed).markdown == (
+        "# Port news\n\n## Fog\xa0& ice\n\n- Date: 2 May 2024\n- Link: https://port.test/1\n\n"
+        "### Closed\n\nUntil **noon**.\n"
+    )
+    assert feed in webken.convert(feed, raw=True).markdown
+
+
+def make_zip(files):
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, data in files.items():
+            archive.writestr(name, data)
+    return packed.getvalue()
+
+
+def make_tar(files, mode="w:gz", link=None):
+    packed = io.BytesIO()
+    with tarfile.open(fileobj=packed, mode=mode) as archive:
+        for name, data in files.items():
+            entry = tarfile.TarInfo(name)
+            entry.size = len(data)
+            archive.addfile(entry, io.BytesIO(data))
+        if link:
+            entry = tarfile.TarInfo("link")
+            entry.type, entry.linkname = tarfile.SYMTYPE, link
+            archive.addfile(entry)
+    return packed.getvalue()
+
+
+FILES = {
+    "kit/README.md": b"# Kit\n\n## Use\n\nPour.\n\n## Care\n\nDry.\n",
+    "kit/a/data.json": b'{"price": 1.10}',
+    "kit/b/data.json": b"[]",
+    "kit/page.html": article().encode(),
+    "kit/__init__.py": b"",
+    "../outside.txt": b"text",
+}
+PACKED = {
+    "kit.whl": make_zip(FILES),
+    **{f"kit.tar.{how}": make_tar(FILES, f"w:{how}") for how in ("", "gz", "bz2", "xz")},
+}
+
+
+@pytest.mark.parametrize("name", PACKED)
+async def test_an_archive_is_a_listing_and_a_member_is_read_as_what_it_is(site, web, home, name):
+    url = site.serve(f"/{name}", PACKED[name])
+
+    async def member(section):
+        return quoted((await web.fetch(url, section=section)).text)[0]
+
+    listing = (await web.fetch(url)).text
+    assert "6 members" in listing
+    assert "| `kit/a/data.json` | 15 |" in listing
+    assert await member("README.md > Use") == "## Use\n\nPour."
+    assert await member("kit/a/data.json > price") == "/price\n```json\n1.10\n```"
+    assert (await member("page.html")).startswith("# Harbour guide")
+    assert await member("../outside.txt") == "```text\ntext\n```"
+    assert "it is empty" in (await web.fetch(url, section="__init__.py")).text
+    assert "kit/b/data.json" in str(await failure(web.fetch(url, section="data.json")))
+    assert not list(home.parent.rglob("outside.txt"))
+    assert Path((await web.fetch(url, raw=True)).data.pages[0].file).read_bytes() == PACKED[name]
+
+
+async def test_members_that_are_documents_archives_or_long(site, web):
+    files = {"a.pdf": make_pdf("Tides", "Winds"), "in.zip": make_zip(FILES), "long.txt": "tide\n" * 5000}
+    url = site.serve("/all.zip", make_zip(files))
+    assert "Winds" in (await web.fetch(url, section="a.pdf", pages="2")).text
+    assert "Dry." in (await web.fetch(url, section="in.zip > README.md > Care")).text
+    assert '"section":"long.txt","offset":' in (await web.fetch(url, section="long.txt")).text
+    assert "Pour." in (await web.fetch(site.serve("/kit.zip", make_zip(FILES)) + "#README.md")).text
+
+
+async def test_a_compressed_file_is_read_as_that_file(site, web):
+    url = site.serve("/rows.csv.gz", gzip.compress(b"a,b\n1,007\n2,008\n"))
+    assert quoted((await web.fetch(url, query="008")).text) == ["```csv\na,b\n2,008\n```"]
+
+
+async def test_limits_links_and_damage(site, web, monkeypatch):
+    monkeypatch.setenv("WEBKEN_MAX_DOCUMENT_BYTES", "100000")
+    monkeypatch.setenv("WEBKEN_MAX_PAGE_BYTES", "100000")
+    large = site.serve("/large.zip", make_zip({"zeros": bytes(200_000)}))
+    assert (await failure(web.fetch(large, section="zeros"))).code == "too_large"
+    nested = b"text"
+    for _ in range(5):
+        nested = gzip.compress(nested)
+    assert (await failure(web.fetch(site.serve("/a.gz", nested)))).code == "too_large"
+    linked = site.serve("/link.tgz", make_tar(FILES, link="kit/README.md"))
+    assert (await failure(web.fetch(linked, section="link"))).code == "unsupported"
+    assert (await failure(web.fetch(site.serve("/cut.zip", make_zip(FILES)[:200])))).code == "damaged_document"
+
+
+def test_a_tar_is_unpacked_only_so_far(monkeypatch):
+    monkeypatch.setattr(archives, "MOST_UNPACKED_BYTES", 10_000)
+    with pytest.raises(webken.Error, match="unpacks to more than"):
+        webken.convert(make_tar({"zeros": bytes(20_000)}))

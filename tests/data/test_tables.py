@@ -1,0 +1,145 @@
+import pytest
+
+import webken
+from support.office import make_xlsx
+from support.pages import SENTENCE, cli, quoted
+from support.site import Response
+
+HEADER = ["town", "code", "year", "rate", "note"]
+ROWS = [
+    [f"Town{n}", f"{n:03}", str(2000 + n % 20), "1.10", "beside the river" if n % 4 else "port"] for n in range(900)
+]
+ROWS[7][3:] = ["1e3", "no"]
+ROWS[500][0], ROWS[501][0], ROWS[502][0] = "Niger", "Nigeria", "São Tomé"
+ROWS[600][4] = "founded in 2003"
+
+
+def csv_text(delimiter=",", above="", between="\n"):
+    return above + between.join(delimiter.join(row) for row in [HEADER, *ROWS]) + "\n"
+
+
+def serve(site, text, name="towns.csv"):
+    return site.serve(f"/{name}", Response(text, content_type="text/plain"))
+
+
+def markdown_table(header=HEADER, rows=ROWS):
+    return "\n".join(f"| {' | '.join(row)} |" for row in [header, ["---"] * len(header), *rows]) + "\n"
+
+
+FORMS = {
+    "clean": csv_text(),
+    "semicolons": csv_text(";"),
+    "tabs": csv_text("\t"),
+    "BOM and CRLF": "\ufeff" + csv_text(between="\r\n"),
+    "UTF-16": csv_text("\t").encode("utf-16"),
+    "empty rows": csv_text(between="\n,,,,\n\n"),
+    "title": csv_text(above="Towns, by code\n\n"),
+    "padded title": csv_text(";", above="Towns of the coast;;;;\nMade in May;;;;\n;;;;\n"),
+    "Excel's hint": csv_text(";", above="sep=;\n"),
+    "spaces after commas": csv_text(", "),
+}
+
+
+@pytest.mark.parametrize("text", FORMS.values(), ids=list(FORMS))
+async def test_a_row_comes_with_the_header_and_the_counts_however_the_file_was_saved(site, web, text):
+    reply = (await web.fetch(serve(site, text), query="What is the rate of Town7?")).text
+    assert quoted(reply) == ["```csv\ntown,code,year,rate,note\nTown7,007,2007,1e3,no\n```"]
+    assert "900 rows, 5 columns" in reply
+    assert "1 of 900 rows holds: Town7." in reply
+
+
+COUNTS = {
+    "port": "224 of 900 rows hold: port.",
+    "Niger": "1 of 900 rows holds: Niger.",
+    "sao tome": "1 of 900 rows holds all of: sao, tome.",
+    "2003": "46 of 900 rows hold: 2003.",
+    "year=2003": "45 of 900 rows hold: year=2003.",
+    "how many towns have year 2003": "45 of 900 rows hold: year=2003.",
+    '"the river" year=2003': '45 of 900 rows hold all of: "the river", year=2003.',
+    "rate=1.1": "No match for rate=1.1 in 900 rows.",
+    "code of Atlantis": "No match for Atlantis in 900 rows.",
+    "Town7 port": "None of 900 rows holds all of: Town7, port. 1 holds: Town7.",
+    "no": "1 of 900 rows holds: no.",
+}
+
+
+async def test_counts_are_true(site, web):
+    url = serve(site, csv_text())
+    for query, line in COUNTS.items():
+        assert line in (await web.fetch(url, query=query)).text
+
+
+async def test_continuing_a_query_gives_each_match_once(site, web):
+    url, seen, offset = serve(site, csv_text()), [], None
+    while True:
+        result = await web.fetch(url, query="port", max_chars=2000, offset=offset)
+        assert len(result.text) <= 2000
+        seen += [passage.text for passage in result.data.pages[0].passages]
+        if '"offset":' not in result.text:
+            break
+        offset = int(result.text.rpartition('"offset":')[2].partition("}")[0])
+    assert seen == [",".join(row) for row in ROWS if row[4] == "port"]
+
+
+async def test_a_long_file_comes_as_its_first_rows_and_later_windows_name_the_columns(site, web):
+    url = serve(site, csv_text(";", above="Towns of the coast\n"))
+    first = await web.fetch(url)
+    assert quoted(first.text)[0].startswith("Towns of the coast\n\n```csv\ntown,code,year,rate,note\nTown0,000,")
+    later = quoted((await web.fetch(url, offset=first.data.pages[0].next_offset)).text)
+    assert later[0] == "town,code,year,rate,note"
+    assert later[1].startswith("```csv\nTown10;010;")
+    assert quoted((await web.fetch(url, raw=True)).text)[0].startswith("```csv\nTowns of the coast\ntown;code")
+
+
+async def test_recall_finds_rows(site, web):
+    result = await web.fetch(serve(site, csv_text()))
+    assert "Town7,007,2007,1e3,no" in (await web.recall(id=result.data.id, query="Town7")).text
+
+
+async def test_quoted_cells_stay_whole_and_quotes_in_tsv_are_text(site, web):
+    url = serve(site, 'name,says\nAda,"one, two\nthree ""four"""\nBo,five\n')
+    assert quoted((await web.fetch(url, query="three")).text) == [
+        '```csv\nname,says\nAda,"one, two\nthree ""four"""\n```'
+    ]
+    url = serve(site, 'name\tsize\n"Big nail\t5\nScrew\t6\n', "parts.tsv")
+    assert "1 of 2 rows holds: Screw." in (await web.fetch(url, query="Screw")).text
+
+
+async def test_a_wide_row_is_shown_a_column_a_line(site, web):
+    text = "\n".join(",".join(f"{row}{column}" for column in range(30)) for row in "abc")
+    assert "\na17: c17\n" in (await web.fetch(serve(site, text), query="c3")).text
+
+
+async def test_an_unclosed_quote_is_named(site, web):
+    reply = (await web.fetch(serve(site, 'a,b\n1,2\n3,"four\n5,6\n'))).text
+    assert "stopped at line 3" in reply
+    assert '3,"four\n5,6' in reply
+
+
+def test_the_file_is_printed_as_it_is(tmp_path):
+    (tmp_path / "towns.csv").write_text(text := csv_text(";"), encoding="utf-8")
+    assert cli("fetch", tmp_path / "towns.csv").stdout == f"```csv\n{text}```\n"
+    assert webken.convert("a;b\n007;1,10\n", url="x.csv").markdown == "```csv\na;b\n007;1,10\n```\n"
+
+
+async def test_a_long_table_in_a_page_gives_its_rows_beside_the_passages(site, web):
+    page = f"# Coast\n\nTown7 has the oldest lighthouse. {SENTENCE * 9}\n\n## Towns\n\n{markdown_table()}"
+    url = serve(site, page, "coast.md")
+    reply = (await web.fetch(url, query="Town7")).text
+    assert quoted(reply)[0] == "## Towns\n\n" + markdown_table(rows=[ROWS[7]]).rstrip()
+    assert "1 of 900 rows holds: Town7." in reply
+    assert "oldest lighthouse" in reply
+    assert "of 900 rows" not in (await web.fetch(url, query="lighthouse")).text
+
+
+async def test_a_sheet_with_a_title_above_its_header(site, web):
+    def row(number, cells):
+        written = (
+            f'<c r="{c}{number}" t="inlineStr"><is><t>{t}</t></is></c>' for c, t in zip("ABCDE", cells, strict=True)
+        )
+        return f'<row r="{number}">{"".join(written)}</row>'
+
+    book = make_xlsx("Towns of the coast", "".join(row(n, cells) for n, cells in enumerate([HEADER, *ROWS], 3)))
+    reply = (await web.fetch(site.serve("/towns.xlsx", book), query="year=2007 note=no")).text
+    assert "1 of 900 rows holds" in reply
+    assert quoted(reply)[0].endswith(markdown_table(rows=[ROWS[7]]).rstrip())
