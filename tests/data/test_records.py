@@ -71,6 +71,7 @@ async def test_a_path_gives_its_value_as_written(site, web):
 async def test_a_query_gives_whole_records_with_their_paths(site, web):
     url = serve(site, "fleet.json", FLEET)
     assert quoted((await web.fetch(url, query="price of Quillby")).text) == [f"/ships/900\n```json\n{ODD}\n```"]
+    assert "300 of 901 records hold" in (await web.fetch(url, query="flag=blue")).text
     assert "300 of 901 records in this part hold" in (await web.fetch(url, query="flag=blue", section="ships")).text
     assert quoted((await web.fetch(url, query="id 70")).text)[0].startswith("/ships/70\n")
     assert "Côte Line" in (await web.fetch(url, query="cote")).text

@@ -109,7 +109,7 @@ async def test_other_sections(web, url):
 
 
 async def test_a_small_spec_is_unchanged_and_a_long_one_lists_its_operations(site, web, url):
-    assert quoted((await web.fetch(url)).text) == [f"```yaml\n{SPEC}```"]
+    assert quoted((await web.fetch(url)).text) == [f"````yaml\n{SPEC}````"]
     paths = {f"/pots{n}": {"get": {"description": SENTENCE * 5}, "put": {}} for n in range(90)}
     text = (await web.fetch(site.serve("/long", SWAGGER | {"paths": paths}))).text
     assert "180 operations, 1 schema" in text

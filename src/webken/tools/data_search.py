@@ -46,7 +46,9 @@ def search_data(
 def _matched(
     index: Index, text: str, first: int, words: list[Word], span: tuple[int, int], resume: int | None, room: int
 ) -> Matched:
-    within = (index.ends + first > span[0]) & (index.starts + first < span[1])
+    within = (index.starts + first >= span[0]) & (index.starts + first < span[1])
+    if not within.any():
+        within = (index.ends + first > span[0]) & (index.starts + first < span[1])
     matches, skipped = index.search(words, within), 0
     if resume:
         places = np.flatnonzero(index.starts[matches.order] + first == resume)
@@ -58,6 +60,8 @@ def _matched(
     total = int(np.count_nonzero(within))
     entries = _entries(index, text, first, matches, skipped, room)
     found = Matched(entries, total, matches.complete, matches.words, matches.missing, skipped, total < len(within))
+    if isinstance(index, Records) and not found.is_narrowed:
+        found.total = index.array_around(matches.order) or total
     found.dropped, found.listed = matches.dropped, len(matches.order)
     found.language = index.language
     if not isinstance(index, Records):

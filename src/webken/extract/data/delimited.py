@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from io import StringIO
 from itertools import islice
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from webken.extract.data.values import Malformed
 
@@ -39,7 +39,12 @@ class Sheet(NamedTuple):
 def read_sheet(text: str) -> Sheet:
     hint = _EXCEL_HINT.match(text)
     start = hint.end() if hint else 0
-    samples = {each: _sample(text, start, each) for each in (hint[1] if hint else _DELIMITERS)}
+    head = text[:_SAMPLE_CHARS]
+    # A file that was typed has a space after each comma.
+    delimiters = [
+        f"{each} " if each != "\t" and head.count(f"{each} ") == head.count(each) else each for each in _DELIMITERS
+    ]
+    samples = {each: _sample(head, start, each) for each in (hint[1] if hint else delimiters)}
     delimiter = max(samples, key=lambda each: _regularity(samples[each]))
     is_quoted = _is_quoted(text, delimiter)
     if not (sample := samples[delimiter]):
@@ -54,7 +59,8 @@ def read_sheet(text: str) -> Sheet:
 
 def split_rows(lines: Iterable[str], delimiter: str, is_quoted: bool) -> Iterator[list[str]]:
     csv.field_size_limit(2**31 - 1)
-    return csv.reader(lines, delimiter=delimiter, quoting=csv.QUOTE_MINIMAL if is_quoted else csv.QUOTE_NONE)
+    quoting: Literal[0, 3] = csv.QUOTE_MINIMAL if is_quoted else csv.QUOTE_NONE
+    return csv.reader(lines, delimiter=delimiter[0], skipinitialspace=len(delimiter) > 1, quoting=quoting)
 
 
 def as_csv(cells: list[str]) -> str:
@@ -80,8 +86,7 @@ def _rows(text: str, start: int, delimiter: str, is_quoted: bool, *, strict: boo
         start = end
 
 
-def _sample(text: str, start: int, delimiter: str) -> list[Row]:
-    head = text[:_SAMPLE_CHARS]
+def _sample(head: str, start: int, delimiter: str) -> list[Row]:
     return list(islice(_rows(head, start, delimiter, _is_quoted(head, delimiter), strict=False), _SAMPLE_ROWS))
 
 

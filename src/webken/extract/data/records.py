@@ -36,6 +36,7 @@ class Records:
         self.language = "yaml" if syntax == "yaml" else "json"
         self.paths: list[str] = []
         self._holes: dict[int, list[tuple[int, int]]] = {}
+        self._arrays: dict[str, int] = {}
         found: list[tuple[int, int, int]] = []
         keys: list[str] = []
         self._split(tree, tree.root, "", found, keys)
@@ -68,6 +69,8 @@ class Records:
         if is_whole and not path:
             is_whole = sum(each.kind == "object" for each in rest) * 2 <= len(rest)
         family = len(found)
+        if node.kind == "array":
+            self._arrays[path] = len(members)
         if not members or (is_whole and rest):
             if parted:
                 self._holes[family] = [(each.value, each.end) for each in parted]
@@ -85,6 +88,12 @@ class Records:
         edges = [int(self.starts[number]), *(edge for hole in self._holes.get(number, ()) for edge in hole)]
         edges.append(int(self.ends[number]))
         return LEFT_OUT.join(text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
+
+    def array_around(self, numbers: Places) -> int | None:
+        """The length of the one array whose items these all are."""
+        if not len(numbers) or np.ptp(self._families[numbers]) or not self.is_whole(int(numbers[0])):
+            return None
+        return self._arrays.get(self.paths[numbers[0]].rpartition("/")[0])
 
     def is_whole(self, number: int) -> bool:
         return number not in self._holes
