@@ -12,7 +12,7 @@ import pytest
 
 from support.pages import cli
 from support.pdfs import make_pdf
-from webken.faces.cli import webken
+from webken.faces.cli.commands import webken
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]

@@ -1,10 +1,9 @@
 """The web for coding agents: pages and documents as Markdown, search, library docs and a browser."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING
-
 __version__ = "0.2.0"
 
+# Not from `typing`, whose import would be a quarter of the time that `webken do` takes.
+TYPE_CHECKING = False
 if TYPE_CHECKING:
     from webken.blocking import browser, docs, fetch, recall, search
     from webken.extract import convert
@@ -43,4 +42,6 @@ def __getattr__(name: str) -> object:
     # Loaded on first use, so that `webken --help` and worker processes start fast.
     if name not in _HOMES:
         raise AttributeError(f"module 'webken' has no attribute {name!r}")
+    from importlib import import_module
+
     return getattr(import_module(f"webken.{_HOMES[name]}"), name)

@@ -1,4 +1,4 @@
-"""Only the network layer and the browser transports may open a connection."""
+"""Only the network layer and the browser transports, a lasting session's Unix socket among them, may connect."""
 
 import ast
 from pathlib import Path
@@ -8,7 +8,7 @@ import pytest
 import webken
 
 SOURCE = Path(webken.__file__).parent
-MAY_CONNECT = ("net/", "browsing/chrome/")
+MAY_CONNECT = ("net/", "browsing/chrome/", "faces/shell/")
 MODULES = {"socket", "httpx2", "httpcore2", "httpx", "requests", "aiohttp", "urllib3", "urllib.request", "http.client"}
 CALLS = {"open_connection", "create_connection", "open_unix_connection", "sock_connect", "getaddrinfo", "connect_tcp"}
 

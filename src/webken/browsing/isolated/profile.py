@@ -3,7 +3,7 @@
 import asyncio
 import os
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, ClassVar
 
 import msgspec
 
@@ -33,7 +33,7 @@ _MOST_ASKED = 20
 
 class IsolatedProfile(Profile):
     name = "isolated"
-    viewport = (1280, 720)
+    viewport: ClassVar[tuple[int, int] | None] = (1280, 720)
 
     def __init__(self, capability: Capability = "browse") -> None:
         """With `read`, it renders pages for `web_fetch`."""

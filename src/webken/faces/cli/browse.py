@@ -2,6 +2,7 @@
 
 import json
 import re
+import shlex
 import shutil
 import sys
 from pathlib import Path
@@ -10,7 +11,14 @@ from typing import Any, BinaryIO
 import click
 
 from webken.faces.cli import terminal
-from webken.faces.cli.tool_calls import command_line_caller, json_option, run_tool, show_result, tool_options
+from webken.faces.cli.tool_calls import (
+    command_line_caller,
+    json_option,
+    run_tool,
+    session_option,
+    show_result,
+    tool_options,
+)
 from webken.facts.browser import BrowserData
 from webken.model.errors import Error
 from webken.model.result import Result
@@ -24,6 +32,7 @@ from webken.tools.browser import TOOL
 @click.option("--full-page", is_flag=True, help="The screenshot shows the whole page.")
 @click.option("--viewport", metavar="WIDTHxHEIGHT", help="Such as 390x844.")
 @tool_options(TOOL, without=["steps"])
+@session_option
 @json_option
 def browse(
     url: str | None,
@@ -31,6 +40,7 @@ def browse(
     screenshot: Path | None,
     full_page: bool,
     viewport: str | None,
+    session: str | None,
     as_json: bool,
     **options: Any,
 ) -> None:
@@ -51,7 +61,7 @@ def browse(
     plan += _read_steps(steps) if steps else []
     plan += [{"action": "screenshot", "full_page": full_page, "to_file": True}] if screenshot else []
     caller = command_line_caller([url] if url else [], unbounded=True)
-    result: Result[BrowserData] = run_tool(TOOL.name, {"steps": plan} | options, caller)
+    result: Result[BrowserData] = run_tool(TOOL.name, {"steps": plan} | options, caller, session)
     if screenshot and not result.failed:
         _save(result.data.steps[-1].files[0], screenshot)
     if steps or as_json or result.failed or options["max_chars"]:
@@ -63,14 +73,16 @@ def browse(
                 terminal.note(line)
     if not screenshot:
         terminal.show(result.data.steps[-1].text)
+        _say_how_to_go_on(url or "", session, options["login"])
 
 
 @click.command()
 @click.argument("url")
 @tool_options(TOOL, without=["steps", "max_chars", "timeout"])
 @click.option("--timeout", type=click.FloatRange(0, 3600, min_open=True), help="Seconds to wait for the server.")
+@session_option
 @json_option
-def check(url: str, timeout: float | None, as_json: bool, **options: Any) -> None:
+def check(url: str, timeout: float | None, session: str | None, as_json: bool, **options: Any) -> None:
     """Wait for a server, load a page at phone and desktop size, and report what is broken. Exits 1 on a finding.
 
     \b
@@ -78,14 +90,23 @@ def check(url: str, timeout: float | None, as_json: bool, **options: Any) -> Non
       npm run dev & webken check localhost:5173
     """
     step = {"action": "check", "url": url, "timeout": timeout}
-    result: Result[BrowserData] = run_tool(TOOL.name, {"steps": [step]} | options, command_line_caller([url]))
+    result: Result[BrowserData] = run_tool(TOOL.name, {"steps": [step]} | options, command_line_caller([url]), session)
     (verdict,) = result.data.steps
     if as_json:
         show_result(result, as_json=True)
     else:
         terminal.show("\n".join(filter(None, [verdict.summary, verdict.text])))
     if verdict.value["findings"]:
+        _say_how_to_go_on(url, session, options["login"])
         sys.exit(1)
+
+
+def _say_how_to_go_on(url: str, session: str | None, login: str | None) -> None:
+    if session:
+        terminal.note(f"The browser is still open: webken do snapshot --session {session}")
+    else:
+        words = ["webken", "do", "navigate", url, *(["--login", login] if login else [])]
+        terminal.note(f"This browser has closed, and its refs with it. For one that stays open: {shlex.join(words)}")
 
 
 def _sizing(viewport: str) -> dict[str, Any]:

@@ -2,14 +2,21 @@
 
 import json
 import sys
-from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
 import click
 
 from webken.extract.decoding import decode
-from webken.faces.cli.tool_calls import command_line_caller, json_option, run_tool, show_result, tool_options
+from webken.faces.cli.tool_calls import (
+    command_line_caller,
+    json_option,
+    run_tool,
+    session_option,
+    show_result,
+    tool_options,
+    typed_targets,
+)
 from webken.model.text import spell_as_tool_call
 from webken.tools import TOOL_NAMES, find_tool
 
@@ -51,15 +58,16 @@ def docs(library: str, words: tuple[str, ...], query: str | None, as_json: bool,
 @click.command()
 @click.argument("id", required=False)
 @tool_options(find_tool("web_recall"))
+@session_option
 @json_option
-def recall(as_json: bool, **options: Any) -> None:
+def recall(session: str | None, as_json: bool, **options: Any) -> None:
     """Get part of an earlier result back by its ID, or search all that was read in this folder.
 
     \b
     Examples:
       webken recall --query "retry policy"
     """
-    show_result(run_tool("web_recall", options, command_line_caller()), as_json=as_json)
+    show_result(run_tool("web_recall", options, command_line_caller(), session), as_json=as_json)
 
 
 @click.command()
@@ -81,14 +89,3 @@ def call(tool: str, arguments: str, as_json: bool) -> None:
         raise click.BadParameter('give an object, like {"url": "..."}', param_hint="JSON")
     caller = replace(command_line_caller(typed_targets(given)), spell=spell_as_tool_call)
     show_result(run_tool(tool, given, caller), as_json=as_json)
-
-
-def typed_targets(arguments: dict[str, Any]) -> Iterator[str]:
-    """The URLs and paths among a tool's arguments."""
-    for name in ("url", "urls", "library", "files", "steps"):
-        value = arguments.get(name)
-        for each in value if isinstance(value, list) else [value]:
-            if isinstance(each, dict):
-                yield from typed_targets(each)
-            elif isinstance(each, str) and each.strip():
-                yield each
