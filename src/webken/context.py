@@ -17,6 +17,7 @@ from webken.policy.credentials import credentials_of
 from webken.store.cache import Cache
 from webken.store.output_files import OutputFiles
 from webken.store.settings import Settings
+from webken.store.settings_file import load_settings
 
 if TYPE_CHECKING:
     from webken.net.http import Http
@@ -108,6 +109,14 @@ class Context:
         context = copy(self)
         context.gate = replace(self.gate, from_public=True)
         return context
+
+    def after_the_call(self, seconds: float) -> "Context":
+        """For work that outlives this call: nobody is asked or told, and what was allowed once no longer is."""
+        later = copy(self)
+        later.settings, later.deadline = load_settings(self.cwd), Deadline(seconds)
+        later.caller = replace(self.caller, ask=None, progress=lambda _: None)
+        later.gate = replace(self.gate, settings=later.settings, caller=later.caller, deadline=later.deadline, once=[])
+        return later
 
     @property
     def secrets(self) -> list[str]:

@@ -3,8 +3,9 @@
 from typing import TYPE_CHECKING
 
 from webken.facts.docs import DocsData
+from webken.libraries.site.data import LeftOut, Trouble, Unread
 from webken.model.result import Budget, Part
-from webken.model.text import Call, Quote
+from webken.model.text import Call, Quote, counted
 from webken.present.allocator import most_that_fit
 from webken.present.audience import Audience
 from webken.present.ranking_model import trouble_note
@@ -12,6 +13,30 @@ from webken.present.receipts import describe_age
 
 if TYPE_CHECKING:
     from webken.libraries.site.lookup import SiteAnswer
+
+_REASONS = {
+    Unread.ROBOTS: "barred by robots.txt",
+    Unread.FORBIDDEN: "refused (HTTP 401 or 403)",
+    Unread.NOT_FOUND: "not found",
+    Unread.LOGIN: "behind a login",
+    Unread.CHALLENGE: "behind a bot challenge",
+    Unread.NO_TEXT: "with no text",
+    Unread.NOT_STORABLE: "marked not to be stored",
+    Unread.TOO_LARGE: "too large",
+    Unread.UNREADABLE: "unreadable",
+    LeftOut.COPY: "repeating other pages",
+    LeftOut.TRANSLATION: "in other languages",
+    LeftOut.OTHER_VERSION: "of other versions",
+}
+_TROUBLES = {
+    Trouble.SERVER_ERROR: "the site answered with a server error",
+    Trouble.UNREACHABLE: "the site could not be reached",
+    Trouble.SLOW_DOWN: "the site asked us to slow down",
+    Trouble.NOT_ALLOWED: "they are not allowed",
+    Trouble.NO_BROWSER: "they need a browser, and there is none",
+    Trouble.INDEX_FULL: "the index is full",
+    Trouble.INDEX_UNWRITABLE: "the index cannot be written",
+}
 
 
 def show_site(answer: "SiteAnswer", data: DocsData, room: Budget, audience: Audience) -> list[Part]:
@@ -43,11 +68,18 @@ def show_site_passages(answer: "SiteAnswer", data: DocsData, room: Budget) -> li
 
 
 def site_status(answer: "SiteAnswer") -> str:
-    age = describe_age(answer.age or None)
-    if answer.complete:
-        status = f"Site index: all {answer.indexed} pages{age}."
+    age, found = describe_age(answer.age or None), answer.found
+    if answer.waiting:
+        status = f"Site index: {answer.indexed} of {found} known pages so far{age}; later calls carry on."
+    elif answer.indexed < found or answer.is_capped:
+        status = f"Site index: {answer.indexed} of the {counted(found, 'page')} found{age}."
     else:
-        status = f"Site index: {answer.indexed} of {answer.known} known pages so far{age}; later calls carry on."
+        status = f"Site index: all {found} pages found{age}." if found > 1 else f"Site index: the one page found{age}."
+    for label, counts in (("Not read", answer.not_read), ("Left out", answer.left_out)):
+        if counts:
+            status += f" {label}: {', '.join(f'{count} {_REASONS[why]}' for why, count in counts.items())}."
+    if answer.is_capped:
+        status += " The site has more pages than an index holds."
     if answer.trouble:
-        status += f" Some pages were not read or checked: {answer.trouble}."
+        status += f" Some pages were not read or checked: {_TROUBLES[answer.trouble]}."
     return status

@@ -58,6 +58,9 @@ class Docsify(Struct):
         name = f"{path}README" if path.endswith("/") else path
         return try_url(f"./{name}" if name.endswith(".html") else f"./{name}{self.extension}", self.base)
 
+    def menu_of(self, folder: str) -> Url | None:
+        return try_url(f"./{folder}{self.menus[0]}", self.base) if self.menus else None
+
     def linked_page(self, target: str, page: str) -> str | None:
         """The page that a link in this page's Markdown leads to, if it is one of the site's."""
         target = target.removeprefix(f"{self.shell}#").removeprefix("#/")

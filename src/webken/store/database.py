@@ -47,6 +47,14 @@ class Database:
 
         return self._attempt(transact)
 
+    def used_bytes(self) -> int:
+        return self._attempt(used_bytes) or 0
+
+    def copy_to_memory(self) -> "Database":
+        copy = Database(None, self._schema)
+        self._attempt(lambda connection: connection.backup(copy._open()))
+        return copy
+
     def close(self) -> None:
         with self._turn:
             if self._connection:

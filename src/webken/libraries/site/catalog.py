@@ -1,155 +1,271 @@
-"""One site's database: its pages, its symbols and the full-text index of its pieces."""
+"""One site's database: its pages, its symbols and the full-text index of its pieces.
 
+Its coroutines run in a thread, since the disk may be slow or locked and a site may be large.
+"""
+
+import asyncio
+import json
 import sqlite3
 import time
-from collections.abc import Iterable
+from collections import Counter, defaultdict
+from collections.abc import Awaitable, Callable, Collection
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, ParamSpec, TypeVar
 
 from msgspec import Struct
 
-from webken.libraries.site.data import SitePage
+from webken.libraries.site.data import LeftOut, SitePage, Trouble, Unread
 from webken.libraries.site.listings import Symbol
-from webken.libraries.site.scope import Link, page_key
+from webken.libraries.site.page_priority import HINTS_SCHEMA, add_hints, hinted_pages
+from webken.libraries.site.robots import Robots
+from webken.libraries.site.scope import Link, page_key, path_in
+from webken.libraries.site.variants import may_yield, variant_folders
 from webken.passages.pieces import Entry
+from webken.passages.queries import Query
+from webken.passages.ranking import is_history
+from webken.reading.docsify import Docsify
 from webken.store.database import Database, used_bytes
 from webken.store.packing import pack, unpack
 from webken.store.pieces import PIECES_SCHEMA, Row, add_pieces, remove_pieces
 
+Arguments = ParamSpec("Arguments")
+Value = TypeVar("Value")
+
 MOST_PAGES = 20_000
+MOVED = "moved"
+"""The state of an address that only leads to a page. The others are `waiting`, `indexed`, an Unread or a LeftOut."""
 _SCHEMA = f"""
 CREATE TABLE IF NOT EXISTS site (id INTEGER PRIMARY KEY, facts BLOB NOT NULL);
 CREATE TABLE IF NOT EXISTS pages (
-    id INTEGER PRIMARY KEY, key TEXT UNIQUE NOT NULL, state TEXT NOT NULL DEFAULT 'waiting', url TEXT NOT NULL,
-    depth INTEGER NOT NULL, validators TEXT DEFAULT '{{}}', digest TEXT DEFAULT '',
-    checked REAL DEFAULT 0, title TEXT DEFAULT '', hint TEXT NOT NULL
+    id INTEGER PRIMARY KEY, key TEXT UNIQUE NOT NULL, state TEXT NOT NULL, url TEXT NOT NULL, depth INTEGER NOT NULL,
+    worth REAL NOT NULL, title TEXT NOT NULL, validators TEXT DEFAULT '', digest TEXT DEFAULT '',
+    text_digest TEXT DEFAULT '', checked REAL DEFAULT 0, lifetime REAL
 );
-CREATE INDEX IF NOT EXISTS pages_by_state ON pages (state);
+CREATE INDEX IF NOT EXISTS pages_in_order ON pages (state, worth DESC, depth, id);
+CREATE INDEX IF NOT EXISTS pages_by_text ON pages (text_digest);
+CREATE TABLE IF NOT EXISTS variants (folder TEXT PRIMARY KEY, state TEXT NOT NULL);
 CREATE TABLE IF NOT EXISTS symbols (last TEXT COLLATE NOCASE, name TEXT, page TEXT, anchor TEXT);
 CREATE INDEX IF NOT EXISTS symbols_by_last ON symbols (last);
+{HINTS_SCHEMA}
 {PIECES_SCHEMA}
 """
-_PAGE = "SELECT id, url, depth, hint, validators, digest, checked FROM pages"
+_WORTH_OF_HISTORY, _WORTH_OF_VARIANT = 0.6, 0.5
 
 
 class Facts(Struct):
     root: str
-    """Where the site turned out to be, after redirects."""
     robots: str
-    follows_links: bool
-    """It has no full list of its pages."""
     private: bool
+    """It is at a private address."""
     surveyed: float
+    language: str
+    docsify: Docsify | None = None
+    is_storybook: bool = False
     version: str | None = None
     """As its inventory states it."""
+    has_text_hints: bool = False
+    """It told us what its pages say, and not only what they are called."""
 
 
 class Page(NamedTuple):
     id: int
+    state: str
     url: str
     depth: int
-    hint: str
-    validators: str = "{}"
+    title: str
+    validators: str
     """The headers that ask whether it has changed, as JSON."""
-    digest: str = ""
-    checked: float = 0
+    digest: str
+    """Of the download. Empty when its text comes from elsewhere: its scripts, or the spec that it shows."""
+    text_digest: str
+    checked: float
+    lifetime: float | None
+
+
+def _in_thread(method: Callable[Arguments, Value]) -> Callable[Arguments, Awaitable[Value]]:
+    return lambda *args, **kwargs: asyncio.to_thread(method, *args, **kwargs)
 
 
 class Catalog:
     def __init__(self, path: Path | None, max_bytes: int) -> None:
         self.database = Database(path, _SCHEMA)
+        self.additions = 0
+        """Grows whenever pages are added."""
+        self.size = 0
+        """In bytes, as of the last page that was stored."""
         self._max_bytes = max_bytes
 
+    @_in_thread
+    def move_to_memory(self) -> None:
+        if self.database.path:
+            on_disk, self.database = self.database, self.database.copy_to_memory()
+            on_disk.close()
+
+    @_in_thread
     def facts(self) -> Facts | None:
         return next((unpack(blob, Facts) for (blob,) in self.database.read("SELECT facts FROM site")), None)
 
-    def record_survey(self, facts: Facts, symbols: Iterable[Symbol]) -> bool:
+    @_in_thread
+    def record_survey(self, facts: Facts, robots: Robots, links: list[Link], symbols: list[Symbol]) -> bool:
         """False when the database cannot be written."""
 
         def record(connection: sqlite3.Connection) -> bool:
+            is_first = not connection.execute("SELECT 1 FROM site").fetchone()
             connection.execute("REPLACE INTO site VALUES (1, ?)", [pack(facts)])
             connection.execute("DELETE FROM symbols")
             rows = ((_last_word(symbol.name), *symbol) for symbol in symbols)
             connection.executemany("INSERT INTO symbols VALUES (?, ?, ?, ?)", rows)
+            self._add(connection, facts, robots, links, 1, hints_for_all=is_first)
             return True
 
         return bool(self.database.write(record))
 
-    def add_pages(self, links: Iterable[Link], depth: int) -> list[Page]:
-        """Returns those that are new."""
+    @_in_thread
+    def add_pages(self, facts: Facts, robots: Robots, links: list[Link], depth: int) -> None:
+        self.database.write(lambda connection: self._add(connection, facts, robots, links, depth))
 
-        def add(connection: sqlite3.Connection) -> list[Page]:
-            added = []
-            count = connection.execute("SELECT coalesce(max(id), 0) FROM pages").fetchone()[0]
-            for url, hint in links:
-                sql = "INSERT OR IGNORE INTO pages (key, url, depth, hint) VALUES (?, ?, ?, ?)"
-                if (
-                    count < MOST_PAGES
-                    and (cursor := connection.execute(sql, (page_key(url), url, depth, hint))).rowcount
-                ):
-                    count = cursor.lastrowid or 0
-                    added.append(Page(count, url, depth, hint))
-            return added
+    def _add(
+        self,
+        connection: sqlite3.Connection,
+        facts: Facts,
+        robots: Robots,
+        links: list[Link],
+        depth: int,
+        *,
+        hints_for_all: bool = False,
+    ) -> None:
+        def id_of(key: str) -> int | None:
+            return next((row[0] for row in connection.execute("SELECT id FROM pages WHERE key = ?", [key])), None)
 
-        return self.database.write(add) or []
+        by_key: defaultdict[str, list[Link]] = defaultdict(list)
+        for link in links:
+            key = page_key(link.url)
+            is_twin = link.url.endswith(".md") and (f"{key}.html" in by_key or id_of(f"{key}.html"))
+            by_key[f"{key}.html" if is_twin else key].append(link)
+        variants = dict(connection.execute("SELECT folder, state FROM variants"))
+        count = connection.execute("SELECT coalesce(max(id), 0) FROM pages").fetchone()[0]
+        has_suspects = False
+        # Where not all fit, the pages that may only repeat others are the ones to go without.
+        paths = {key: path_in(facts.root, each[0].url) for key, each in by_key.items()}
+        new = {key for key in by_key if hints_for_all or not id_of(key)}
+        suspects = {key for key in new if may_yield(paths[key], facts.language)}
+        for key in sorted((key for key in by_key if key in new), key=suspects.__contains__):
+            (first, *_), path = by_key[key], paths[key]
+            if not (page := id_of(key)) and count < MOST_PAGES:
+                state = next((why for folder, why in variants.items() if f"{path}/".startswith(folder)), "waiting")
+                state = Unread.ROBOTS if state == "waiting" and not robots.allows(first.url) else state
+                worth = _WORTH_OF_VARIANT if key in suspects else _WORTH_OF_HISTORY if is_history(path) else 1
+                sql = "INSERT INTO pages (key, state, url, depth, worth, title) VALUES (?, ?, ?, ?, ?, '')"
+                page = count = connection.execute(sql, (key, state, first.url, depth, worth)).lastrowid
+                has_suspects |= key in suspects and state == "waiting"
+                self.additions += 1
+            if page:
+                add_hints(connection, page, path, by_key[key])
+        if has_suspects:
+            _leave_out_variants(connection, facts)
 
-    def waiting(self) -> list[Page]:
-        return self._pages("WHERE state = 'waiting'")
+    @_in_thread
+    def next_pages(self, query: Query | None, count: int) -> list[Page]:
+        """Of those that wait: the likeliest for the query, and then the nearest to the root."""
+        hinted = self._by_id(hinted_pages(self.database, query)) if query else []
+        nearest = self._pages("WHERE state = 'waiting' ORDER BY worth DESC, depth, id LIMIT ?", count)
+        return list(dict.fromkeys([*(page for page in hinted if page.state == "waiting"), *nearest]))[:count]
 
+    @_in_thread
+    def likeliest(self, query: Query, count: int, least_share: float) -> list[Page]:
+        """Read or not. Each scores at least this share of the best one's score."""
+        scores = hinted_pages(self.database, query)
+        least = least_share * max(scores.values(), default=0)
+        return self._by_id([page for page, score in scores.items() if score >= least][:count])
+
+    @_in_thread
     def checked_before(self, moment: float) -> list[Page]:
-        return self._pages("WHERE state != 'waiting' AND checked < ? ORDER BY checked", moment)
+        return self._pages("WHERE checked > 0 AND checked < ? ORDER BY checked", moment)
 
-    def pages_at(self, urls: Iterable[str]) -> list[Page]:
+    @_in_thread
+    def pages_at(self, urls: list[str]) -> list[Page]:
         return [page for key in dict.fromkeys(map(page_key, urls)) for page in self._pages("WHERE key = ?", key)]
 
+    @_in_thread
     def main_pages(self, count: int) -> list[SitePage]:
-        sql = """SELECT url, title FROM pages WHERE state != 'skipped'
-                 ORDER BY length(key) - length(replace(key, '/', '')), depth, id LIMIT ?"""
+        sql = """SELECT url, title FROM pages WHERE state IN ('waiting', 'indexed')
+                 ORDER BY worth DESC, length(key) - length(replace(key, '/', '')), depth, id LIMIT ?"""
         return [SitePage(*row) for row in self.database.read(sql, [count])]
 
-    def counts(self) -> dict[str, int]:
-        """How many pages are `waiting`, `indexed` and `skipped`."""
-        found = self.database.read("SELECT state, count(*) FROM pages GROUP BY state")
-        return {"waiting": 0, "indexed": 0, "skipped": 0} | dict(found)
+    @_in_thread
+    def counts(self) -> Counter[str]:
+        """How many pages are in each state."""
+        return Counter(dict(self.database.read("SELECT state, count(*) FROM pages GROUP BY state")))
 
+    @_in_thread
+    def version_folders(self) -> list[str]:
+        sql = "SELECT folder FROM variants WHERE state = ? ORDER BY length(folder)"
+        return [folder for (folder,) in self.database.read(sql, [LeftOut.OTHER_VERSION])]
+
+    @_in_thread
     def symbols_ending_like(self, name: str) -> list[Symbol]:
-        sql = "SELECT name, page, anchor FROM symbols WHERE last = ?"
+        sql = """SELECT name, page, anchor FROM symbols WHERE last = ?"""
         return [Symbol(*row) for row in self.database.read(sql, [_last_word(name)])]
 
+    @_in_thread
     def entries_at(self, url: str, anchor: str) -> list[Entry]:
-        sql = "SELECT entry FROM pieces WHERE document = (SELECT id FROM pages WHERE key = ?)"
-        entries = (unpack(blob, Entry) for (blob,) in self.database.read(sql, [page_key(url)]))
-        return [entry for entry in entries if entry and entry.piece.anchor == anchor]
+        """Without an anchor, the page's opening."""
+        sql = "SELECT entry FROM pieces WHERE document = (SELECT id FROM pages WHERE key = ?) ORDER BY id"
+        entries = [entry for (blob,) in self.database.read(sql, [page_key(url)]) if (entry := unpack(blob, Entry))]
+        return [entry for entry in entries if entry.piece.anchor == anchor] if anchor else entries[:1]
 
-    def store(self, page: Page, title: str, rows: list[Row] | None) -> bool:
-        """Replace what is indexed of a page; without rows it is skipped. False when there is no room."""
+    @_in_thread
+    def store(self, page: Page, rows: list[Row]) -> Trouble | None:
+        """Replace what is indexed of a page. One whose text another page has already is a copy."""
 
-        def replace(connection: sqlite3.Connection) -> bool:
+        def replace(connection: sqlite3.Connection) -> int:
             remove_pieces(connection, page.id)
-            add_pieces(connection, page.id, rows or [])
-            state = "skipped" if rows is None else "indexed"
-            connection.execute(
-                "UPDATE pages SET state = ?, url = ?, validators = ?, digest = ?, checked = ?, title = ? WHERE id = ?",
-                (state, page.url, page.validators, page.digest, time.time(), title, page.id),
-            )
-            return used_bytes(connection) < self._max_bytes
+            stored = page._replace(checked=time.time())
+            original = """SELECT 1 FROM pages WHERE text_digest = ?1 AND id != ?2 AND state = 'indexed'
+                          AND worth >= (SELECT worth FROM pages WHERE id = ?2)"""
+            if rows and connection.execute(original, (page.text_digest, page.id)).fetchone():
+                stored = stored._replace(state=LeftOut.COPY, validators="", digest="-", text_digest="")
+            else:
+                add_pieces(connection, page.id, rows)
+            changes = ", ".join(f"{name} = ?" for name in Page._fields[1:])
+            connection.execute(f"UPDATE pages SET {changes} WHERE id = ?", (*stored[1:], page.id))
+            return used_bytes(connection)
 
-        return bool(self.database.write(replace))
+        if (size := self.database.write(replace)) is None:
+            return Trouble.INDEX_UNWRITABLE
+        self.size = size
+        return Trouble.INDEX_FULL if size >= self._max_bytes else None
 
+    @_in_thread
     def confirm(self, page: Page) -> None:
-        sql = "UPDATE pages SET checked = ? WHERE id = ?"
-        self.database.write(lambda connection: connection.execute(sql, (time.time(), page.id)))
+        sql = "UPDATE pages SET checked = ?, validators = ?, digest = ? WHERE id = ?"
+        values = (time.time(), page.validators, page.digest, page.id)
+        self.database.write(lambda connection: connection.execute(sql, values))
 
-    @property
-    def size(self) -> int:
-        return self.database.write(used_bytes) or 0
-
-    @property
+    @_in_thread
     def is_full(self) -> bool:
-        return self.size >= self._max_bytes
+        return self.database.used_bytes() >= self._max_bytes
 
     def _pages(self, condition: str, *parameters: object) -> list[Page]:
-        return [Page(*row) for row in self.database.read(f"{_PAGE} {condition}", parameters)]
+        sql = f"SELECT {', '.join(Page._fields)} FROM pages {condition}"
+        return [Page(*row) for row in self.database.read(sql, parameters)]
+
+    def _by_id(self, ids: Collection[int]) -> list[Page]:
+        found = self._pages("WHERE id IN (SELECT value FROM json_each(?))", json.dumps(list(ids)))
+        pages = {page.id: page for page in found}
+        return [pages[each] for each in ids if each in pages]
+
+
+def _leave_out_variants(connection: sqlite3.Connection, facts: Facts) -> None:
+    rows = connection.execute("SELECT id, key, state FROM pages").fetchall()
+    paths = {page: path_in(facts.root, key).removesuffix(".html") for page, key, _ in rows}
+    folders = variant_folders(paths.values(), facts.language)
+    connection.executemany("REPLACE INTO variants VALUES (?, ?)", folders.items())
+    for page, _, state in rows:
+        folder = next((each for each in folders if f"{paths[page]}/".startswith(each)), None)
+        if folder and state not in (folders[folder], MOVED):
+            remove_pieces(connection, page)
+            connection.execute("UPDATE pages SET state = ?, checked = 0 WHERE id = ?", (folders[folder], page))
 
 
 def _last_word(name: str) -> str:

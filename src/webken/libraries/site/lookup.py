@@ -1,4 +1,4 @@
-"""Answering a query from a site's index, after reading as much of the site as the time allows."""
+"""Answering a query from a site's index, after reading the pages that matter to it."""
 
 import asyncio
 import time
@@ -7,31 +7,36 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from webken.context import Context
-from webken.libraries.site.catalog import Page
+from webken.libraries.site.answers import vetted
+from webken.libraries.site.background import keep_indexing
+from webken.libraries.site.catalog import MOST_PAGES, Facts, Page
 from webken.libraries.site.crawler import Crawler
-from webken.libraries.site.data import SitePage
-from webken.libraries.site.listings import Symbol
-from webken.libraries.site.page_priority import Frontier
-from webken.libraries.site.scope import Link, folder_of
-from webken.libraries.site.sites import Sites
-from webken.libraries.site.survey import Survey, survey
+from webken.libraries.site.data import LeftOut, SiteData, SitePage, Trouble, Unread
+from webken.libraries.site.opening import open_site, survey_again
+from webken.libraries.site.sites import Site
 from webken.libraries.site.symbols import definitions_of
+from webken.libraries.versions import covers, numbers_of, site_of_version
 from webken.model.errors import Error
 from webken.model.text import Call
-from webken.net.https_first import first_form
-from webken.passages.hits import Ranking
+from webken.passages.hits import Match, Ranking
+from webken.passages.pieces import Entry
 from webken.passages.queries import parse_query
-from webken.policy.urls import Url, parse_url
-from webken.retrieval import find_passages
+from webken.policy.urls import parse_url
+from webken.reading.cached import is_fresh
+from webken.reading.walls import with_login_advice
+from webken.retrieval import Effort, find_passages
+from webken.store.database import Database
 from webken.store.folders import make_room
 
 DEADLINE_SECONDS = 60
-# How long a call reads a public site, at its polite pace, before it answers with what it has.
+# How long a call reads a public site, at its polite pace, when no page clearly answers.
 _FIRST_SECONDS = 12
 _LATER_SECONDS = 5
-# For a call whose answer needs no further page, and for checking pages that are indexed.
+# For a call that only lists pages, and for checking pages that are indexed.
 _BRIEF_SECONDS = 1.5
 _ANSWERING_SECONDS = 2
+# These pages are read before any answer counts as clear.
+_LIKELIEST, _SHARE_OF_LIKELIEST = 5, 0.5
 _HITS_CHECKED = 5
 _SMALL_SITE = 30
 _MAIN_PAGES = 100
@@ -39,158 +44,201 @@ _MAIN_PAGES = 100
 
 @dataclass
 class SiteAnswer:
-    root: str
+    facts: Facts
     query: str | None
-    private: bool
+    index: Database
     version: str | None
+    defining: list[Entry] = field(default_factory=list)
+    """The definitions of the symbol that is asked for. With `index` and `vetted`, it lets other sources rank along."""
     indexed: int = 0
-    known: int = 0
+    waiting: int = 0
+    not_read: dict[Unread, int] = field(default_factory=dict)
+    left_out: dict[LeftOut, int] = field(default_factory=dict)
+    is_capped: bool = False
+    """The site has more pages than an index holds."""
     ranking: Ranking = field(default_factory=lambda: Ranking([], []))
     pages: list[SitePage] = field(default_factory=list)
     age: float = 0
     """Seconds since the page of the best hit was last checked."""
-    trouble: str = ""
+    trouble: Trouble | None = None
 
     @property
-    def complete(self) -> bool:
-        return self.indexed == self.known
+    def root(self) -> str:
+        return self.facts.root
+
+    @property
+    def private(self) -> bool:
+        return not self.index.path
+
+    @property
+    def found(self) -> int:
+        return self.indexed + self.waiting + sum(self.not_read.values()) + sum(self.left_out.values())
+
+    def as_data(self) -> SiteData:
+        return SiteData(
+            root=self.root,
+            indexed=self.indexed,
+            known=self.indexed + self.waiting,
+            complete=not self.waiting,
+            found=self.found,
+            not_read=self.not_read,
+            left_out=self.left_out,
+            pages=self.pages,
+        )
 
 
-async def ask_site(context: Context, url: str, query: str | None) -> SiteAnswer:
-    """Without a query, the answer lists the site's main pages."""
-    start = parse_url(url)
+async def ask_site(context: Context, url: str, query: str | None, version: str | None = None) -> SiteAnswer:
+    """`url` is any page of the site. Without a query, the answer lists its main pages."""
     context.deadline.extend_to(DEADLINE_SECONDS)
-    await context.gate.permit(first_form(context.gate, start), "read")
-    # Leave to read one URL is not leave to read its site.
-    await context.gate.permit(first_form(context.gate, parse_url("/robots.txt", start.href)), "read")
-    inquiry = _Inquiry(context, start, query)
-    await inquiry.open()
+    began = time.time()
+    url, named = await site_of_version(context, url, version) if version else (url, None)
+    site = await open_site(context, parse_url(url))
+    if version and not named and not covers(site.facts.version or "", version):
+        root, named = await _root_of_version(context, site, version)
+        site = await open_site(context, parse_url(root)) if root != site.facts.root else site
+    answer = await _ask(context, site, query, began)
+    if version and not named and not covers(answer.version or "", version):
+        # Links may have led to that version only now.
+        root, named = await _root_of_version(context, site, version)
+        if root != site.facts.root:
+            site = await open_site(context, parse_url(root))
+            answer = await _ask(context, site, query, began)
+    answer.version = named or answer.version
+    if answer.waiting and not answer.trouble:
+        keep_indexing(context, site)
+    return answer
+
+
+async def _root_of_version(context: Context, site: Site, version: str) -> tuple[str, str | None]:
+    """Where that version's docs start and what the site calls it, or else the site's own root."""
+    folders = {folder: folder.split("/")[-2] for folder in await site.catalog.version_folders()}
+    if fitting := [folder for folder, name in folders.items() if covers(name, version)]:
+        best = max(fitting, key=lambda folder: len(numbers_of(folders[folder])))
+        return parse_url(f"{site.facts.root}{best}").href, folders[best]
+    return await site_of_version(context, site.facts.root, version)
+
+
+async def _ask(context: Context, site: Site, query: str | None, began: float) -> SiteAnswer:
+    site.callers += 1
     try:
-        return await inquiry.answer()
+        return await _Inquiry(context, site, query, began).answer()
     finally:
-        if path := inquiry.crawler.catalog.database.path:
-            make_room(path, context.settings.cache_mb * 2**20)
+        site.callers -= 1
+        if path := site.catalog.database.path:
+            await asyncio.to_thread(make_room, path, context.settings.cache_mb * 2**20)
 
 
 class _Inquiry:
-    crawler: Crawler
-
-    def __init__(self, context: Context, start: Url, text: str | None) -> None:
+    def __init__(self, context: Context, site: Site, text: str | None, began: float) -> None:
         self._context = context
-        self._start = start
+        self._site = site
+        self._catalog = site.catalog
+        self._crawler = Crawler(context, site)
         self._text = text
         self._query = parse_query(text) if text else None
-        self._sites = context.shared(Sites)
-        self._key = folder_of(start)
-        self._began = time.time()
-        self._is_first = False
-
-    async def open(self) -> None:
-        context, pace = self._context, self._sites.paces[self._start.origin]
-        catalog = self._sites.existing(self._key, context.settings)
-        if catalog and (facts := catalog.facts()):
-            await context.gate.permit(parse_url(facts.root), "read")
-            self.crawler = Crawler(context, catalog, facts, pace)
-            return
-        found = await survey(context, self._start, pace)
-        # Another call may have got there meanwhile.
-        catalog = self._sites.existing(self._key, context.settings)
-        if catalog is None or (catalog.database.path and found.start.private):
-            place = self._sites.in_memory if found.start.private else self._sites.on_disk
-            catalog = place(self._key, context.settings)
-        if not catalog.record_survey(found.facts, found.symbols):
-            catalog = self._sites.in_memory(self._key, context.settings)
-            catalog.record_survey(found.facts, found.symbols)
-        self.crawler = Crawler(context, catalog, found.facts, pace)
-        self._is_first = True
-        await self._take_in(found)
+        self._began = began
 
     async def answer(self) -> SiteAnswer:
-        catalog = self.crawler.catalog
-        symbols = definitions_of(catalog, self._text) if self._text else []
-        unread = [page for page in catalog.pages_at(symbol.page for symbol in symbols) if not page.checked]
-        if unread:
-            await self._read(unread, DEADLINE_SECONDS, follow=False)
-        if not (unread and self.crawler.changes) and (waiting := catalog.waiting()) and not catalog.is_full:
-            is_brief = (symbols and not unread) or not self._query
-            await self._read(waiting, _BRIEF_SECONDS if is_brief else self._reading_seconds())
-        answer = await self._look_up(symbols)
-        changes = self.crawler.changes
+        if await self._catalog.is_full():
+            self._crawler.trouble, self._crawler.stopped = Trouble.INDEX_FULL, True
+        await self._read_what_matters()
+        answer, changes = await self._look_up(), self._crawler.visitor.changes
         await self._refresh(answer)
-        answer = await self._look_up(symbols) if self.crawler.changes > changes else answer
-        counts = catalog.counts()
-        answer.indexed, answer.known = counts["indexed"], counts["indexed"] + counts["waiting"]
-        answer.trouble = "the index is full" if counts["waiting"] and catalog.is_full else self.crawler.trouble
-        for page in catalog.pages_at(hit.entry.source for hit in answer.ranking.hits[:1]):
-            answer.age = max(self._began - page.checked, 0)
-        if not answer.known:
-            message = f"No page under {parse_url(answer.root).shown} has text to index; it may need scripts or a login."
-            call = Call("web_fetch", {"url": self._start.href, "via": "render"})
-            raise Error("site_not_indexable", message, "Read one page instead:", call)
+        if self._crawler.visitor.changes > changes:
+            answer = await self._look_up()
+        await self._count(answer)
         return answer
 
-    def _reading_seconds(self) -> float:
-        """A server of the user's own is read to the end, and a `timeout` that the caller chose is used."""
+    async def _read_what_matters(self) -> None:
+        symbols = await definitions_of(self._catalog, self._text) if self._text else []
+        pages = await self._catalog.pages_at([symbol.page for symbol in symbols])
+        await self._within(self._crawler.read(page for page in pages if page.state == "waiting"), DEADLINE_SECONDS)
+        if await self._definitions():
+            return
         deadline = self._context.deadline
-        is_chosen = deadline.seconds not in (DEADLINE_SECONDS, self._context.settings.timeout)
-        if self.crawler.facts.private or is_chosen:
-            return deadline.seconds
-        return _FIRST_SECONDS if self._is_first else _LATER_SECONDS
+        if not self._query:
+            await self._within(self._crawler.read_waiting(None), _BRIEF_SECONDS)
+        elif deadline.seconds not in (DEADLINE_SECONDS, self._context.settings.timeout):
+            # A `timeout` that the caller chose is used in full.
+            await self._within(self._crawler.read_waiting(self._query), deadline.seconds)
+        else:
+            seconds = _FIRST_SECONDS if self._site.facts.surveyed >= self._began else _LATER_SECONDS
+            seconds = DEADLINE_SECONDS if self._site.facts.private else seconds
+            await self._within(self._crawler.read_waiting(self._query, self._is_answered), seconds)
 
-    async def _look_up(self, symbols: list[Symbol]) -> SiteAnswer:
-        catalog, facts = self.crawler.catalog, self.crawler.facts
-        answer = SiteAnswer(facts.root, self._text, private=catalog.database.path is None, version=facts.version)
-        if self._query is None:
-            answer.pages = catalog.main_pages(_MAIN_PAGES)
-            return answer
-        defining = [entry for symbol in symbols for entry in catalog.entries_at(symbol.page, symbol.anchor)]
-        answer.ranking = await find_passages(self._context, self._query.text, [catalog.database], defining=defining)
+    async def _is_answered(self) -> bool:
+        """A server of the user's own is quick, so it is read to the end, unless each page takes a browser."""
+        facts, query = self._site.facts, self._query
+        if not query or (facts.private and not (facts.is_storybook or self._crawler.visitor.has_rendered)):
+            return False
+        likeliest = await self._catalog.likeliest(query, _LIKELIEST, _SHARE_OF_LIKELIEST)
+        if any(page.state == "waiting" and page.id not in self._crawler.postponed for page in likeliest):
+            return False
+        ranking = await find_passages(self._context, query.text, [self._catalog.database], effort=Effort.WORDS)
+        is_clear = ranking.match in (Match.DEFINITION, Match.WORDS) or bool(likeliest and facts.has_text_hints)
+        return bool(ranking.hits) and is_clear
+
+    async def _definitions(self) -> list[Entry]:
+        symbols = await definitions_of(self._catalog, self._text) if self._text else []
+        return [entry for each in symbols for entry in await self._catalog.entries_at(each.page, each.anchor)]
+
+    async def _look_up(self) -> SiteAnswer:
+        facts, gate = self._site.facts, self._context.gate
+        answer = SiteAnswer(facts, self._text, self._catalog.database, facts.version, await self._definitions())
+        if self._query:
+            ranking = await find_passages(self._context, self._query.text, [answer.index], defining=answer.defining)
+            answer.ranking = vetted(self._context, facts, ranking)
+        else:
+            pages = await self._catalog.main_pages(_MAIN_PAGES)
+            answer.pages = [page for page in pages if gate.decide(parse_url(page.url), "read").allowed]
         return answer
 
     async def _refresh(self, answer: SiteAnswer) -> None:
         """Check the pages that answer. When a word is nowhere, the site may have changed, so check all of it."""
-        facts, catalog = self.crawler.facts, self.crawler.catalog
+        facts, catalog = self._site.facts, self._catalog
         stale = self._began - (0 if facts.private else self._context.settings.cache_seconds)
         is_miss = bool(self._query and (answer.ranking.missing or not answer.ranking.hits))
+        sources = list(dict.fromkeys(hit.entry.source for hit in answer.ranking.hits))[:_HITS_CHECKED]
+        answering = [page for page in await catalog.pages_at(sources) if self._is_stale(page)]
+        # A page with no digest costs a rendering to check, so only the one that answers best is.
+        costly = [page for page in answering if not page.digest and page.url in sources[:1]]
+        await self._within(self._crawler.read(costly), _FIRST_SECONDS)
+        additions = catalog.additions
         if is_miss and facts.surveyed < stale:
-            await self._within(self._survey_again(), _LATER_SECONDS)
-        if is_miss or (facts.private and catalog.counts()["indexed"] <= _SMALL_SITE):
-            pages = catalog.checked_before(stale)
+            await self._within(survey_again(self._context, self._crawler, self._site), _LATER_SECONDS)
+        if is_miss or (facts.private and (await catalog.counts())["indexed"] <= _SMALL_SITE):
+            answering += await catalog.checked_before(stale)
+        await self._within(self._crawler.read(page for page in dict.fromkeys(answering) if page.digest), _BRIEF_SECONDS)
+        if self._query and catalog.additions > additions:
+            await self._within(self._crawler.read_waiting(self._query, self._is_answered), _LATER_SECONDS)
+
+    def _is_stale(self, page: Page) -> bool:
+        age = self._began - page.checked
+        return age > 0 and (self._site.facts.private or not is_fresh(self._context, age, page.lifetime))
+
+    async def _count(self, answer: SiteAnswer) -> None:
+        counts = await self._catalog.counts()
+        answer.indexed, answer.waiting = counts["indexed"], counts["waiting"]
+        answer.not_read = {why: counts[why] for why in Unread if counts[why]}
+        answer.left_out = {why: counts[why] for why in LeftOut if counts[why]}
+        answer.is_capped = counts.total() >= MOST_PAGES
+        answer.trouble = self._crawler.trouble
+        for page in await self._catalog.pages_at([hit.entry.source for hit in answer.ranking.hits[:1]]):
+            answer.age = max(self._began - page.checked, 0)
+        if not answer.indexed and (not answer.waiting or answer.trouble is Trouble.NO_BROWSER):
+            raise self._nothing_indexed(answer)
+
+    def _nothing_indexed(self, answer: SiteAnswer) -> Error:
+        root = parse_url(answer.root)
+        if answer.waiting:
+            cause = "its scripts draw it, and there is no browser"
+        elif Unread.LOGIN in answer.not_read:
+            error = Error("login_required", f"{root.shown} was not indexed: the site answered with a login page.")
+            return with_login_advice(self._context, root, error)
         else:
-            sources = list(dict.fromkeys(hit.entry.source for hit in answer.ranking.hits))[:_HITS_CHECKED]
-            pages = [page for page in catalog.pages_at(sources) if page.checked < stale]
-        if pages:
-            await self._read(pages, _BRIEF_SECONDS)
-
-    async def _survey_again(self) -> None:
-        try:
-            found = await survey(self._context, self._start, self.crawler.pace)
-        except Error:
-            self.crawler.trouble, self.crawler.stopped = "the site could not be checked", True
-            return
-        if found.facts.root == self.crawler.facts.root and found.facts.private == self.crawler.facts.private:
-            self.crawler.catalog.record_survey(found.facts, found.symbols)
-            self.crawler.facts = found.facts
-            await self.crawler.read(Frontier(found.facts.root, self._query, await self._take_in(found)))
-
-    async def _take_in(self, found: Survey) -> list[Page]:
-        """Returns the pages that are new."""
-        start = found.start.url
-        self.crawler.add([Link(start)], 0)
-        added = self.crawler.add(found.links, 1)
-        for page in self.crawler.catalog.pages_at([start]):
-            added += await self.crawler.take(page, found.start)
-        return added
-
-    async def _read(self, pages: list[Page], seconds: float, *, follow: bool = True) -> None:
-        async def read() -> None:
-            async with self._sites.turns[self._key]:
-                # Another call may have read some of them while this one waited.
-                current = self.crawler.catalog.pages_at(page.url for page in pages)
-                due = [page for page in current if page.checked < self._began]
-                await self.crawler.read(Frontier(self.crawler.facts.root, self._query, due), follow=follow)
-
-        await self._within(read(), seconds)
+            cause = "the site refused us, or shows none"
+        message = f"No page under {root.shown} has text to index; {cause}."
+        return Error("site_not_indexable", message, "Read one page instead:", Call("web_fetch", {"url": answer.root}))
 
     async def _within(self, work: Coroutine[None, None, None], seconds: float) -> None:
         """Stop the work after these seconds, or while there is still time to answer."""

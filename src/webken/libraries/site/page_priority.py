@@ -1,55 +1,52 @@
-"""Which unread page is likeliest to answer a query, going by its address and what links to it say."""
+"""Which pages are likeliest to answer a query, going by their addresses and by what lists and links say of them."""
 
-import heapq
 import re
-from collections import Counter
+import sqlite3
 from collections.abc import Iterable
-from math import log
 from urllib.parse import unquote
 
-from webken.libraries.site.catalog import Page
+from webken.libraries.site.scope import Link
 from webken.passages.queries import Query
-from webken.passages.ranking import is_history
-from webken.passages.terms import terms
+from webken.store.database import Database
 
-_SEPARATOR = re.compile(r"[/.]")
+# SQLite's own stemmer, since it takes in a whole site's search index many times faster than ours.
+HINTS_SCHEMA = """
+CREATE TABLE IF NOT EXISTS hint_pages (id INTEGER PRIMARY KEY, page INTEGER NOT NULL);
+CREATE VIRTUAL TABLE IF NOT EXISTS hints USING fts5(address, title, text, content='', tokenize="porter unicode61");
+"""
+_BEST = """SELECT page, -score, worth FROM (
+               SELECT rowid, bm25(hints, 3, 3, 1) AS score FROM hints WHERE hints MATCH ? ORDER BY score LIMIT ?
+           ) AS best JOIN hint_pages ON hint_pages.id = best.rowid JOIN pages ON pages.id = page
+           WHERE state IN ('waiting', 'indexed') ORDER BY score DESC"""
+_HINTS_SCORED = 500
+_CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
+_WORD = re.compile(r"[^\W_]+")
+# What each of a page's further matches is worth beside the one before.
+_DECAY = 0.2
 
 
-class Frontier:
-    """Pages to read, likeliest first; among equals, the nearest to the root."""
+def add_hints(connection: sqlite3.Connection, page: int, address: str, links: Iterable[Link]) -> None:
+    """Each title is a hint by itself, so that a page with many does not drown the one that matches."""
+    rows = list(dict.fromkeys((link.hint.strip(), link.text.strip()) for link in links if link.hint or link.text))
+    for index, (title, text) in enumerate(rows or [("", "")]):
+        hint = connection.execute("INSERT INTO hint_pages VALUES (NULL, ?)", [page]).lastrowid
+        values = (hint, _with_parts(unquote(address)) if text or not index else "", _with_parts(title), text)
+        sql = "INSERT INTO hints (rowid, address, title, text) VALUES (?, ?, ?, ?)"
+        connection.execute(sql, [hint, *(each.encode(errors="replace").decode() for each in values[1:])])
 
-    def __init__(self, root: str, query: Query | None, pages: Iterable[Page]) -> None:
-        self._root = root
-        self._weights = query.weights if query else {}
-        self._holders: Counter[str] = Counter()
-        self._count = 0
-        self._heap: list[tuple[float, int, int, Page]] = []
-        self.add(pages)
 
-    def __len__(self) -> int:
-        return len(self._heap)
+def hinted_pages(database: Database, query: Query) -> dict[int, float]:
+    """Each page's score, by its id, best first."""
+    phrases = [" ".join(_WORD.findall(word)) for word in query.words]
+    words = [word for phrase in phrases for word in _with_parts(phrase).split()]
+    match = " OR ".join(f'"{each}"' for each in dict.fromkeys([*phrases, *words]) if each)
+    scores: dict[int, float] = {}
+    for page, score, worth in database.read(_BEST, [match, _HINTS_SCORED]) if match else ():
+        scores[page] = score * worth + _DECAY * scores.get(page, 0)
+    return dict(sorted(scores.items(), key=lambda item: -item[1]))
 
-    def add(self, pages: Iterable[Page]) -> None:
-        matched = [(page, self._matches(page)) for page in pages]
-        self._count += len(matched)
-        self._holders.update(term for _, matches in matched for term in matches)
-        for page, matches in matched:
-            score = sum(weight * log(1 + self._count / self._holders[term]) for term, weight in matches.items())
-            score = score / 2 - 1 if is_history(page.url[len(self._root) :]) else score
-            heapq.heappush(self._heap, (-score, page.depth, page.id, page))
 
-    def pop(self) -> Page:
-        return heapq.heappop(self._heap)[-1]
-
-    def _matches(self, page: Page) -> dict[str, float]:
-        if not self._weights:
-            return {}
-        address, hint = terms(_SEPARATOR.sub(" ", unquote(page.url[len(self._root) :]))), terms(page.hint)
-        # A long hint holds many words by chance.
-        hint_strength = 1 / (1 + len(hint) / 2_000)
-        found: dict[str, float] = {}
-        for text, strength in ((address, 1), (hint, hint_strength)):
-            for term, weight in self._weights.items():
-                if f" {term} " in text:
-                    found[term] = found.get(term, 0) + weight * strength
-        return found
+def _with_parts(name: str) -> str:
+    """`whereJsonPath` is also `where Json Path`."""
+    parts = [_CAMEL_HUMP.sub(" ", word) for word in _WORD.findall(name) if _CAMEL_HUMP.search(word)]
+    return " ".join([name, *parts])

@@ -1,4 +1,4 @@
-"""What a worker makes of one downloaded page: its index rows and its links."""
+"""What a worker makes of one page: its index rows, its links, and whether it only repeats another."""
 
 from typing import NamedTuple
 
@@ -6,49 +6,64 @@ import turbohtml
 
 from webken.extract.decoding import decode
 from webken.extract.sniffing import Format, sniff
+from webken.libraries.site.catalog import Facts
+from webken.libraries.site.front_page import declared_language, refresh_links
 from webken.libraries.site.listings import markdown_links
-from webken.libraries.site.scope import Link, page_at
+from webken.libraries.site.scope import Link, page_at, path_in
+from webken.libraries.site.variants import is_print_page, originals_of
 from webken.model.document import Document
-from webken.model.text import printable, shorten
-from webken.reading.downloads import Download
+from webken.model.text import shorten
 from webken.store.pieces import Row, rows_of
 
 
+class Source(NamedTuple):
+    """A page as it was downloaded or rendered."""
+
+    url: str
+    body: bytes
+    content_type: str | None
+    is_rendered: bool = False
+
+
 class Converted(NamedTuple):
-    title: str
-    rows: list[Row] | None
-    """None for what is no content, such as a login wall."""
+    rows: list[Row]
     links: list[Link]
+    originals: list[str]
+    """If any of these is a page of the site, this one is its translation."""
+    is_print_copy: bool = False
 
 
-def index_page(download: Download, document: Document | None, root: str, wants_links: bool) -> Converted:
+def index_page(source: Source, document: Document | None, facts: Facts) -> Converted:
     """A page that is no content has no Document, but its links may still lead to some."""
-    links = _links_of(download, root) if wants_links else []
-    if document is None:
-        return Converted("", None, links)
-    rows = None if document.obstacle else rows_of(document, download.url, with_menus=False)
-    return Converted(shorten(printable(document.title or ""), 100), rows, links)
+    text, path = decode(source.body, source.content_type), path_in(facts.root, source.url)
+    originals, is_print_copy = [], False
+    if sniff(source.body, source.content_type, source.url) is Format.HTML and (source.is_rendered or not facts.docsify):
+        page = turbohtml.parse(text, positions=False)
+        # Every link, since the menus that extraction drops are what leads to other pages.
+        elements = page.select("a[href], frame[src]")
+        found = [Link(each.attr("href") or each.attr("src") or "", each.text) for each in elements]
+        links = _own_pages([*found, *refresh_links(text)], page.base_url(source.url), source, facts)
+        originals = [facts.root + each for each in originals_of(path, declared_language(page), facts.language)]
+        is_print_copy = is_print_page(path) and page.select_one("meta[name=robots i][content*=noindex i]") is not None
+    else:
+        links = _own_pages(markdown_links(text), source.url, source, facts)
+    rows = rows_of(document, source.url, with_menus=False) if document and not is_print_copy else []
+    return Converted(rows, links, originals, is_print_copy)
 
 
-def _links_of(download: Download, root: str) -> list[Link]:
-    content_type = download.headers.get("content-type")
-    text = decode(download.body, content_type)
-    is_html = sniff(download.body, content_type, download.url) is Format.HTML
-    base, found = _html_links(text, download.url) if is_html else (download.url, markdown_links(text))
+def _own_pages(links: list[Link], base: str, source: Source, facts: Facts) -> list[Link]:
     hints: dict[str, str] = {}
-    for link in found:
-        hints.setdefault(link.url.partition("#")[0], link.hint)
-    # Query strings make endless variants of one page.
-    pages = ((page_at(root, target, base), hint) for target, hint in hints.items() if "?" not in target)
-    return [Link(page, shorten(hint, 100)) for page, hint in pages if page]
-
-
-def _html_links(html: str, url: str) -> tuple[str, list[Link]]:
-    """The base URL and every link, since the menus that extraction drops are what leads to other pages."""
-    page = turbohtml.parse(html, positions=False)
-    links = [
-        Link(link.attr("href") or link.attr("src") or "", link.text) for link in page.select("a[href], frame[src]")
-    ]
-    for refresh in page.select("meta[http-equiv=refresh i]"):
-        links.append(Link((refresh.attr("content") or "").partition("=")[2].strip("'\" ")))
-    return page.base_url(url), links
+    for target, hint, _ in links:
+        is_route = (source.is_rendered or facts.docsify) and ("#/" in target or "#!" in target)
+        hints.setdefault(target if is_route else target.partition("#")[0], hint)
+    pages = []
+    for target, hint in hints.items():
+        if facts.docsify:
+            page = facts.docsify.linked_page(target, source.url)
+        else:
+            # Query strings make endless variants of one page.
+            is_plain = "?" not in target.partition("?id=" if "#" in target else "#")[0] and not facts.is_storybook
+            page = page_at(facts.root, target, base, routes=source.is_rendered) if is_plain else None
+        if page:
+            pages.append(Link(page, shorten(hint, 100)))
+    return pages

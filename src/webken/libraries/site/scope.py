@@ -10,10 +10,11 @@ _NOT_A_PAGE = re.compile(
     r"\.(?:png|jpe?g|gif|svg|webp|avif|ico|css|js|mjs|map|json|xml|rss|atom|ya?ml|inv|pdf|epub|zip|gz|tgz|bz2|xz|zst"
     r"|whl|jar|exe|dmg|deb|rpm|msi|woff2?|ttf|otf|mp[34]|webm|ipynb|csv|wasm)$"
     # Sphinx's copies of sources and its generated lists, and whole sites in one file.
-    r"|/_(?:sources|static|images|modules|downloads)/|/(?:genindex[^/]*|py-modindex\.html|llms(?:-\w+)?\.txt)/?$",
+    r"|/_(?:sources|static|images|modules|downloads|llms-txt)/|/cdn-cgi/|/llms(?:-[\w-]+)?\.txt$"
+    r"|/(?:genindex[^/]*|py-modindex(?:\.html)?|404\.(?:html|md))/?$",
     re.IGNORECASE,
 )
-_ALIAS = re.compile(r"(?:/index(?:\.html?)?)?(?:\.mdx?)?/?$")
+_ALIAS = re.compile(r"(?:/index(?:\.html?)?)?(?:\.mdx?)?/?(?:#!?/?)?$")
 _LONGEST_PATH = 500
 _DEEPEST = 12
 
@@ -21,7 +22,9 @@ _DEEPEST = 12
 class Link(NamedTuple):
     url: str
     hint: str = ""
-    """Words that say what the page is about."""
+    """What the page, or a section of it, is called."""
+    text: str = ""
+    """What it says there, when the site's search index tells."""
 
 
 def folder_of(url: Url) -> str:
@@ -30,20 +33,33 @@ def folder_of(url: Url) -> str:
     return parse_url(f"{url.origin}{path}/").href
 
 
+def folders_above(url: Url) -> list[str]:
+    """Its own folder first, and its origin's last."""
+    steps = folder_of(url).removeprefix(url.origin).split("/")[:-1]
+    return [f"{url.origin}{'/'.join(steps[:count])}/" for count in range(len(steps), 0, -1)]
+
+
 def is_under(root: str, href: str) -> bool:
     return href.startswith(root) or href == root[:-1]
 
 
-def page_at(root: str, link: str, base: str | None = None) -> str | None:
-    """The link as the URL of one of this site's pages, if it is one."""
+def page_at(root: str, link: str, base: str | None = None, *, routes: bool = False) -> str | None:
+    """The link as the URL of one of this site's pages, if it is one. `routes` is for an app's links."""
     url = try_url(link, base)
     if url and root.startswith("https:"):
         url = url.as_https()
     if url is None or not is_under(root, url.resource) or _NOT_A_PAGE.search(url.path):
         return None
-    return url.resource if len(url.path) <= _LONGEST_PATH and url.resource[len(root) :].count("/") <= _DEEPEST else None
+    page = url.page.partition("?id=")[0] if routes and url.route else url.resource
+    path = page[len(root) :]
+    return page if len(path) <= _LONGEST_PATH and path.count("/") <= _DEEPEST else None
 
 
 def page_key(url: str) -> str:
     """The same for `guide`, `guide/`, `guide/index.html` and `guide.md`."""
     return _ALIAS.sub("", url, count=1)
+
+
+def path_in(root: str, url: str) -> str:
+    """A page's path under the root, or its route."""
+    return url[len(root) :].removeprefix("index.html#").lstrip("#!/")

@@ -1,48 +1,104 @@
-"""The catalogs that a session has open."""
+"""The sites that a session has open."""
 
 import asyncio
 from collections import defaultdict
+from dataclasses import dataclass, field
+from functools import cached_property
 
-from webken.libraries.site.catalog import Catalog
-from webken.libraries.site.robots import Pace
+from webken.context import Context
+from webken.libraries.site.catalog import Catalog, Facts
+from webken.libraries.site.robots import Pace, Robots
+from webken.net.single_flight import SharedWork
+from webken.policy.urls import parse_url
 from webken.store.folders import database_path
-from webken.store.settings import Settings
 
-FOLDER = "docs-3"
+FOLDER = "docs-4"
+
+
+@dataclass
+class Site:
+    catalog: Catalog
+    facts: Facts
+    pace: Pace
+    visits: SharedWork[None] = field(default_factory=SharedWork)
+    """By page, so that two calls never read one page twice."""
+    callers: int = 0
+    """How many calls are asking it now. Indexing in the background gives way to them."""
+    background: asyncio.Task[None] | None = None
+
+    @cached_property
+    def robots(self) -> Robots:
+        return Robots(self.facts.robots)
+
+    def learn(self, facts: Facts) -> None:
+        self.facts = facts
+        self.__dict__.pop("robots", None)
+
+    async def wait_for_turn(self) -> None:
+        await self.pace.wait(self.robots.pause(self.facts.private))
+
+    @property
+    def is_indexing(self) -> bool:
+        return self.background is not None and not self.background.done()
 
 
 class Sites:
     def __init__(self) -> None:
-        self.paces: defaultdict[str, Pace] = defaultdict(Pace)
-        """By origin."""
-        self.turns: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
-        """By root: calls take turns at reading a site."""
-        self._in_memory: dict[str, Catalog] = {}
-        self._on_disk: dict[str, Catalog] = {}
+        self._paces: defaultdict[str, Pace] = defaultdict(Pace)
+        self.open: dict[str, Site] = {}
+        """By root."""
 
-    def existing(self, root: str, settings: Settings) -> Catalog | None:
-        if root in self._in_memory:
-            return self._in_memory[root]
-        return self.on_disk(root, settings) if database_path(settings.cache_folder / FOLDER, root).exists() else None
+    @staticmethod
+    def of(context: Context) -> "Sites":
+        """Those that are read with a login are kept apart, and off the disk."""
+        return context.shared_by_reader(Sites)
 
-    def on_disk(self, root: str, settings: Settings) -> Catalog:
-        if root not in self._on_disk:
-            path = database_path(settings.cache_folder / FOLDER, root)
-            self._on_disk[root] = Catalog(path, settings.cache_mb * 2**20)
-        return self._on_disk[root]
+    def pace_of(self, url: str) -> Pace:
+        return self._paces[parse_url(url).as_https().origin]
 
-    def in_memory(self, root: str, settings: Settings) -> Catalog:
-        """A new catalog, for which the oldest ones that no call is reading into make room."""
-        limit = settings.cache_mb * 2**20
-        for other in list(self._in_memory):
-            if (
-                sum(catalog.size for catalog in self._in_memory.values()) > limit // 2
-                and not self.turns[other].locked()
-            ):
-                self._in_memory.pop(other).database.close()
-        self._in_memory[root] = Catalog(None, limit)
-        return self._in_memory[root]
+    async def existing(self, context: Context, root: str) -> Site | None:
+        """One that has been surveyed, by this session or, if it is public, by any."""
+        path = database_path(context.settings.cache_folder / FOLDER, root)
+        if site := self.open.get(root):
+            # The user may have cleared the cache.
+            return site if await site.catalog.facts() else None
+        if context.login or not path.exists():
+            return None
+        catalog = Catalog(path, context.settings.cache_mb * 2**20)
+        facts = await catalog.facts()
+        if facts and root not in self.open:
+            self.open[root] = Site(catalog, facts, self.pace_of(root))
+        else:
+            catalog.database.close()
+        return self.open.get(root) if facts else None
+
+    async def create(self, context: Context, facts: Facts, *, in_memory: bool) -> Site:
+        """Or the one that another call has just created."""
+        limit = context.settings.cache_mb * 2**20
+        if in_memory:
+            self._make_room(limit // 2)
+        if facts.root not in self.open:
+            path = None if in_memory else database_path(context.settings.cache_folder / FOLDER, facts.root)
+            self.open[facts.root] = Site(Catalog(path, limit), facts, self.pace_of(facts.root))
+        site = self.open[facts.root]
+        site.learn(facts)
+        if in_memory:
+            await site.catalog.move_to_memory()
+        return site
+
+    def _make_room(self, most_bytes: int) -> None:
+        """The oldest catalogs in memory go, unless they are in use."""
+        in_memory = {root: site for root, site in self.open.items() if not site.catalog.database.path}
+        size = sum(site.catalog.size for site in in_memory.values())
+        for root, site in in_memory.items():
+            if size > most_bytes and not (site.callers or site.is_indexing):
+                size -= site.catalog.size
+                self.open.pop(root).catalog.database.close()
 
     async def aclose(self) -> None:
-        for catalog in (*self._in_memory.values(), *self._on_disk.values()):
-            catalog.database.close()
+        tasks = [site.background for site in self.open.values() if site.background]
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
+        for site in self.open.values():
+            site.catalog.database.close()

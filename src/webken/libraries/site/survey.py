@@ -1,55 +1,60 @@
 """A first look at a site: where it is, what its robots.txt allows, and which pages it lists."""
 
+import asyncio
 import time
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cached_property, partial
 
 from webken.context import Context
+from webken.libraries.site import listings
 from webken.libraries.site.catalog import MOST_PAGES, Facts
-from webken.libraries.site.listings import Symbol, inventory_version, markdown_links, read_inventory, read_sitemap
+from webken.libraries.site.front_page import FrontPage, inspect_front_page, root_of
+from webken.libraries.site.listings import Listing, Symbol
 from webken.libraries.site.robots import Pace, Robots
 from webken.libraries.site.scope import Link, folder_of, is_under, page_at
+from webken.libraries.site.search_indexes import read_search_index
 from webken.model.errors import Error
 from webken.model.text import Call
-from webken.net.response import Response
+from webken.policy.redirects import redirect_target
 from webken.policy.urls import Url, parse_url, try_url
+from webken.reading.docsify import docsify_of
 from webken.reading.downloads import Download, request
+from webken.workers.off_loop import run_off_loop
 
 _MOST_SITEMAPS = 8
+_MOST_REFRESHES = 3
 _LONGEST_ROBOTS = 500_000
+_LISTING_SECONDS = 8
 
 
-@dataclass
-class Survey:
-    facts: Facts
-    start: Download
-    links: list[Link] = field(default_factory=list)
-    symbols: list[Symbol] = field(default_factory=list)
-
-
-async def survey(context: Context, url: Url, pace: Pace) -> Survey:
+async def find_site(context: Context, url: Url, pace: Pace) -> "Survey":
+    """Reads the page at this URL, and from it tells where its site starts."""
     rules = await _robots_text(context, url)
     start = await request(context, url, html=True, ask=True)
-    root, landing = folder_of(url), parse_url(start.url)
-    if not is_under(root, start.url):
-        root = folder_of(landing)
-        # A move to another host or scheme may land on any page of the site.
-        if landing.path.startswith(path := parse_url(folder_of(url)).path):
-            root = landing.origin + path
+    front = await run_off_loop(len(start.body), inspect_front_page, start)
+    for _ in range(_MOST_REFRESHES):
+        if not front.refresh:
+            break
+        context = context.led_by(public=start.from_public)
+        start = await request(context, redirect_target(parse_url(start.url), front.refresh), html=True, ask=True)
+        front = await run_off_loop(len(start.body), inspect_front_page, start)
+    landing, context = parse_url(start.url), context.led_by(public=start.from_public)
     if landing.origin != url.origin:
         rules = await _robots_text(context, landing)
-    found = Survey(Facts(root, rules, True, start.private_address, time.time()), start)
-    await _Lister(context, found, Robots(rules), pace).list_pages()
-    if start.status >= 400 and not found.links:
-        message = f"{landing.shown} answered HTTP {start.status}, and lists no pages."
-        raise Error("http_error", message, "Check the address of the documentation.", status=start.status)
-    return found
+    docsify = docsify_of(start) if len(front.menu) <= 1 else None
+    root = root_of(url, landing, front)
+    if docsify or front.is_storybook or not context.gate.decide(parse_url(root), "read").allowed:
+        root = folder_of(landing)
+    facts = Facts(root, rules, not start.from_public, time.time(), front.language, docsify, front.is_storybook)
+    return Survey(context, pace, facts, start, front)
 
 
 async def _robots_text(context: Context, url: Url) -> str:
     """Raises if it forbids this URL. A server error forbids everything, as RFC 9309 has it."""
     response = await context.http.get(f"{url.origin}/robots.txt")
     text = response.text[:_LONGEST_ROBOTS] if response.status == 200 else ""
-    if response.status >= 500 or not Robots(text).allows(url.resource):
+    if response.status >= 500 or not (await asyncio.to_thread(Robots, text)).allows(url.resource):
         cause = f"answered HTTP {response.status}" if response.status >= 500 else "forbids it"
         message = f"{url.shown} was not indexed: the site's robots.txt {cause}."
         raise Error("site_not_indexable", message, "Read one page instead:", Call("web_fetch", {"url": url.href}))
@@ -57,65 +62,93 @@ async def _robots_text(context: Context, url: Url) -> str:
 
 
 @dataclass
-class _Lister:
+class Survey:
     context: Context
-    found: Survey
-    robots: Robots
     pace: Pace
+    facts: Facts
+    start: Download
+    front: FrontPage
+    links: list[Link] = field(default_factory=list)
+    symbols: list[Symbol] = field(default_factory=list)
 
     async def list_pages(self) -> None:
-        facts = self.found.facts
-        origin = parse_url(self.found.start.url).origin
-        landing = folder_of(parse_url(self.found.start.url))
-        # Sphinx sites send their root on to one version, which is then the site.
-        for folder in dict.fromkeys((facts.root, landing)):
-            if await self._inventory(folder):
-                facts.root, facts.follows_links = folder, False
-                return
-        for folder in dict.fromkeys((facts.root, f"{origin}/")):
-            response = await self._get(f"{folder}llms.txt")
-            # An app shell answers every path with its HTML.
-            if response and not response.text.lstrip().startswith("<"):
-                self._add(markdown_links(response.text), response.url.href)
-            sitemaps = [f"{folder}sitemap.xml", *(self.robots.sitemaps if folder == f"{origin}/" else ())]
-            # Many an llms.txt names only the main pages, so only a sitemap stands in for the links.
-            facts.follows_links = not await self._sitemaps(sitemaps)
-            if self.found.links:
-                return
+        """By every means together, since each of them leaves pages out on some sites."""
+        root = self.facts.root
+        if docsify := self.facts.docsify:
+            home = docsify.page_at("")
+            self.links.append(Link(home))
+            for name in docsify.menus:
+                menu = await self._read(docsify.base + name, listings.read_markdown_list)
+                self.links += listings.docsify_links(docsify, menu.links, home)
+        elif self.facts.is_storybook:
+            for name in ("index.json", "stories.json"):
+                if self._take(await self._read(root + name, listings.read_stories), root):
+                    break
+        else:
+            await self._list_static_pages()
+        self.facts.has_text_hints = sum(bool(link.text) for link in self.links) > 1
 
-    async def _inventory(self, folder: str) -> bool:
-        response = await self._get(f"{folder}objects.inv")
-        links, symbols = read_inventory(response.body) if response else ([], [])
-        pages = {link.url: page for link in links if (page := page_at(folder, link.url, folder))}
-        self.found.links += [Link(pages[link.url], link.hint) for link in links if link.url in pages]
-        self.found.symbols += [Symbol(name, pages[page], anchor) for name, page, anchor in symbols if page in pages]
-        self.found.facts.version = inventory_version(response.body) if response and pages else None
-        return bool(pages)
+    async def _list_static_pages(self) -> None:
+        root, front = self.facts.root, self.front
+        top = f"{parse_url(root).origin}/"
+        sitemap = try_url(front.sitemap, self.start.url) if front.sitemap else None
+        is_flat = any(link.endswith(".html") for link in front.menu if is_under(root, link))
+        search, inventory, guide, in_sitemap = await asyncio.gather(
+            self._read(front.search_index, partial(read_search_index, pages_are_folders=not is_flat)),
+            self._read(None if front.is_generated else f"{root}objects.inv", listings.read_inventory),
+            self._read(f"{root}llms.txt", listings.read_markdown_list),
+            self._sitemaps([sitemap.href if sitemap else f"{root}sitemap.xml"]),
+        )
+        await asyncio.to_thread(self._take, search, root)
+        if await asyncio.to_thread(self._take, inventory, root):
+            self.facts.version = inventory.version
+        # The lists of a whole host are long, so they are asked only for a site that has none of its own.
+        if not self.links and not in_sitemap:
+            await self._sitemaps([*self._robots.sitemaps, *([f"{top}sitemap.xml"] if top != root else [])])
+            if top != root and not guide.links:
+                root, guide = top, await self._read(f"{top}llms.txt", listings.read_markdown_list)
+        # Last, since it names pages by their Markdown, which lacks their anchors.
+        await asyncio.to_thread(self._take, guide, root)
+        if guide.links and not search.links:
+            dump = await self._read(f"{root}llms-full.txt", partial(listings.read_dump, pages=self.links))
+            await asyncio.to_thread(self._take, dump, root)
 
-    async def _sitemaps(self, addresses: list[str]) -> bool:
+    async def _sitemaps(self, addresses: list[str]) -> int:
         waiting, asked, count = list(addresses), set[str](), 0
         while waiting and len(asked) < _MOST_SITEMAPS and count < MOST_PAGES:
             if (address := waiting.pop(0)) not in asked:
                 asked.add(address)
-                response = await self._get(address)
-                links, further = read_sitemap(response.body) if response else ([], [])
-                count += self._add(links, address)
-                waiting += sorted(further, key=lambda each: not is_under(self.found.facts.root, each))
-        # One page is what a host's sitemap says of a site that it knows nothing about.
-        return count > 1
+                sitemap = await self._read(address, listings.read_sitemap)
+                count += await asyncio.to_thread(self._take, sitemap, address)
+                waiting += sorted(sitemap.sitemaps, key=lambda each: not is_under(self.facts.root, each))
+        return count
 
-    def _add(self, links: list[Link], base: str) -> int:
-        pages = [Link(page, link.hint) for link in links if (page := page_at(self.found.facts.root, link.url, base))]
-        self.found.links += pages
+    def _take(self, listing: Listing, base: str) -> int:
+        """Returns how many of the site's pages it names."""
+        addresses = {link.url.partition("#")[0] for link in listing.links}
+        pages = {address: page for address in addresses if (page := page_at(self.facts.root, address or ".", base))}
+        for link in listing.links:
+            if page := pages.get(link.url.partition("#")[0]):
+                self.links.append(link._replace(url=page))
+        self.symbols += [each._replace(page=pages[each.page]) for each in listing.symbols if each.page in pages]
         return len(pages)
 
-    async def _get(self, address: str) -> Response | None:
-        url, private = try_url(address), self.found.facts.private
-        if url is None or url.origin != parse_url(self.found.start.url).origin or not self.robots.allows(url.href):
-            return None
-        await self.pace.wait(self.robots.pause(private))
+    @cached_property
+    def _robots(self) -> Robots:
+        return Robots(self.facts.robots)
+
+    async def _read(self, address: str | None, parse: Callable[[bytes], Listing]) -> Listing:
+        """A list that is missing, slow or damaged lists nothing: links still lead to the pages."""
+        url, private = try_url(address or ""), self.facts.private
+        is_own = url and url.origin == parse_url(self.facts.root).origin
+        if not url or not (self._robots.allows(url.href) if is_own else self.facts.docsify):
+            return Listing([])
+        await self.pace.wait(self._robots.pause(private))
         try:
-            response = await self.context.http.get(url, ask=False, retry=False)
-        except Error:
-            return None
-        return response if response.status == 200 and (private or not response.private) else None
+            async with asyncio.timeout(min(_LISTING_SECONDS, self.context.deadline.remaining / 3)):
+                response = await self.context.http.get(url, ask=False, retry=False)
+            if response.status == 200 and (private or not response.private):
+                return await run_off_loop(len(response.body), parse, response.body)
+        except (Error, TimeoutError):
+            pass
+        return Listing([])

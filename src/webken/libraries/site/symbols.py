@@ -10,12 +10,12 @@ _SYMBOL = re.compile(r"`?([\w.:-]+)(?:\(\))?`?")
 _MOST_DEFINITIONS = 3
 
 
-def definitions_of(catalog: Catalog, query: str) -> list[Symbol]:
+async def definitions_of(catalog: Catalog, query: str) -> list[Symbol]:
     """Where the query is defined, if all of it is a symbol's name or the end of one."""
     if not (match := _SYMBOL.fullmatch(query.strip())):
         return []
     name = match[1]
-    symbols = catalog.symbols_ending_like(name)
+    symbols = await catalog.symbols_ending_like(name)
     exact = [symbol for symbol in symbols if symbol.name == name]
     # An ordinary word ends many names by chance.
     if exact or not looks_like_code(name):

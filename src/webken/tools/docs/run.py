@@ -10,8 +10,7 @@ from webken.facts.docs import DocsData, LookedUp, Miss
 from webken.libraries import context7
 from webken.libraries.entries import Library, Package
 from webken.libraries.packages import VERSION, find_package
-from webken.libraries.site.data import SiteData
-from webken.libraries.versions import nearest_tag, site_of_version
+from webken.libraries.versions import nearest_tag
 from webken.model.document import Document
 from webken.model.errors import Error
 from webken.model.result import QUERY_CHARS
@@ -112,12 +111,8 @@ class _Lookup:
         url = locate(self.context, address)
         if isinstance(url, str):
             raise Error("bad_url", f"{shorten(address, 200)!r} is not a site's URL.", "Start it with https://.")
-        root, named = await site_of_version(self.context, url.href, self.version) if self.version else (url.href, None)
-        answer = await ask_site(self.context, root, self.query)
-        site = SiteData(
-            root=answer.root, indexed=answer.indexed, known=answer.known, complete=answer.complete, pages=answer.pages
-        )
-        data = DocsData(id="", via="site", version=named or answer.version, site=site)
+        answer = await ask_site(self.context, url.href, self.query, self.version)
+        data = DocsData(id="", via="site", version=answer.version, site=answer.as_data())
         if answer.ranking.hits:
             # Recall keeps the passages that a reply has room for.
             show_site_passages(answer, data, self.context.caller.budget(self.args.max_chars, QUERY_CHARS))

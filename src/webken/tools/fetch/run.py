@@ -31,7 +31,10 @@ async def run(args: FetchArgs, context: Context) -> Fetched:
     readings: dict[str, Reading] = {}
 
     async def find(target: str) -> Found:
-        reading, section = await _read(context, target, args)
+        try:
+            reading, section = await _read(context, target, args)
+        except Error as error:
+            raise await _with_nearest_page(context, target, error) from None
         readings[target] = reading
         again = as_call("web_fetch", args, "raw", "pages", "via", "login", "abs_links", "max_chars", "output")
         again = again._replace(arguments={"url": target, **again.arguments})
@@ -89,6 +92,15 @@ async def _read(context: Context, target: str, args: FetchArgs) -> tuple[Reading
         # A link's fragment is no reason to search less, nor to withhold a page that fits.
         return reading, None
     return reading, section
+
+
+async def _with_nearest_page(context: Context, target: str, error: Error) -> Error:
+    is_missing = error.status in (404, 410) or error.code == "not_found"
+    if not is_missing or error.call or isinstance(url := locate(context, target), str):
+        return error
+    from webken.libraries.site.nearest import offer_nearest_page
+
+    return await offer_nearest_page(context, url, error)
 
 
 def _fragment_of(context: Context, target: str) -> str | None:

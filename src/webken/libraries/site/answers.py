@@ -1,0 +1,34 @@
+"""Which of a site's passages an answer may hold."""
+
+from webken.context import Context
+from webken.libraries.site.catalog import Facts
+from webken.libraries.site.scope import is_under, path_in
+from webken.libraries.site.variants import may_yield
+from webken.passages.hits import Hit, Ranking
+from webken.policy.urls import parse_url
+
+_TOO_SHORT_TO_TELL = 30
+
+
+def vetted(context: Context, facts: Facts, ranking: Ranking) -> Ranking:
+    """Without the site's pages that may not be read now, and with each of its passages once.
+
+    A section of a print page, a translation or a private module gives its place to the real page's.
+    """
+    sources = {hit.entry.source for hit in ranking.hits if is_under(facts.root, hit.entry.source)}
+    # Another session, under other rules, may have indexed the page.
+    barred = {source for source in sources if not context.gate.decide(parse_url(source), "read").allowed}
+    yielding = {source for source in sources if may_yield(path_in(facts.root, source), facts.language)}
+    hits = [hit for hit in ranking.hits if hit.entry.source not in barred]
+    real = {_words(hit): hit for hit in reversed(hits) if hit.entry.source not in yielding}
+    kept: dict[tuple[str, str], Hit] = {}
+    for hit in hits:
+        original = real.get(_words(hit), hit)
+        kept.setdefault(_words(hit), original if hit.entry.source in yielding else hit)
+    return ranking._replace(hits=list(kept.values()))
+
+
+def _words(hit: Hit) -> tuple[str, str]:
+    """What is short may be the same by chance, as two functions' `Returns: None` are."""
+    entry = hit.entry
+    return (entry.title if len(entry.body) > _TOO_SHORT_TO_TELL else " ".join(entry.piece.path[-2:])), entry.body

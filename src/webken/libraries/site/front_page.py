@@ -1,0 +1,118 @@
+"""What the first page that we read says about its site: where it starts, and where its lists are."""
+
+import re
+from typing import NamedTuple
+
+import turbohtml
+
+from webken.extract.decoding import decode
+from webken.extract.sniffing import Format, sniff
+from webken.libraries.site.scope import Link, folder_of, folders_above, is_under, page_key
+from webken.libraries.site.variants import is_variant_folder
+from webken.policy.urls import Url, parse_url, try_url
+from webken.reading.downloads import Download
+
+# How each generator names its root, and where under that it keeps its search index.
+_ROOTS = (
+    (r'id="?__config"?[^>]*>\{[^<]*?"base": ?"([./]*)"', "search/search_index.json"),  # Material for MkDocs
+    (r"""\bvar base_url = ["']([./]*)["']""", "search/search_index.json"),  # MkDocs
+    (r'data-(?:content|url)_root="([./]*)"', "searchindex.js"),  # Sphinx
+    (r'<link rel="search"[^>]* href="([./]*)search(?:\.html|/)"', "searchindex.js"),  # older Sphinx
+    (r'\bpath_to_root = "([./]*)"', "searchindex.json"),  # mdBook
+    (r'<html[^>]* data-base="([./]*)"', "assets/search.js"),  # TypeDoc
+    (r'\bdocumenterBaseURL ?= ?"([./]*)"', "search_index.js"),  # Documenter
+    (r'data-search-index="([./]*)search\.json"', "search.json"),  # pkgdown
+    (r'name="quarto:offset" content="([./]*)"', "search.json"),  # Quarto
+    (r'src="((?:https?://[^"/]+)?/(?:[\w.-]+/)*)assets/js/just-the-docs\.js"', "assets/js/search-data.json"),
+)
+_HASHED_INDEX = re.compile(r'\bpath_to_searchindex_js =\s*"[./]*([\w-]+\.js)"')
+_WITHOUT_INVENTORY = re.compile(r"docusaurus|v[iu]t?epress|starlight|mintlify|gitbook|rspress", re.IGNORECASE)
+_STORYBOOK = re.compile(r"""window\[['"](?:STORYBOOK_\w+|DOCS_OPTIONS|DOCS_MODE)['"]\]\s*=""")
+_DOCS_FOLDERS = ("docs", "doc", "documentation", "manual", "handbook", "book")
+_MENU_LINKS = "nav a[href], aside a[href], [class*=sidebar i] a[href]"
+_LINKS_OF_A_STUB = 3
+_PAGES_OF_A_SECTION = 3
+_SHARE_OF_MENU = 0.7
+
+
+class FrontPage(NamedTuple):
+    root: str | None = None
+    """As the site's generator states it."""
+    search_index: str | None = None
+    sitemap: str | None = None
+    menu: tuple[str, ...] = ()
+    language: str = "en"
+    refresh: str | None = None
+    """Where a stub sends its reader."""
+    is_generated: bool = False
+    """By a docs generator that writes no inventory and does not state its root."""
+    is_storybook: bool = False
+
+
+def inspect_front_page(download: Download) -> FrontPage:
+    content_type, url = download.headers.get("content-type"), download.url
+    if sniff(download.body, content_type, url) is not Format.HTML:
+        return FrontPage()
+    html = decode(download.body, content_type)
+    page = turbohtml.parse(html, positions=False)
+    base, links = page.base_url(url), page.select("a[href]")
+    root = search_index = None
+    for pattern, index in _ROOTS:
+        if (found := re.search(pattern, html)) and (folder := try_url(f"{found[1].rstrip('/') or '.'}/", base)):
+            root = folder.resource if found[1] != "/" else f"{folder.origin}/"
+            search_index = root + (hashed[1] if (hashed := _HASHED_INDEX.search(html)) else index)
+            break
+    menu = (try_url(link.attr("href") or "", base) for link in page.select(_MENU_LINKS) or links)
+    sitemap = page.select_one("link[rel=sitemap]")
+    refreshes = refresh_links(html) if len(links) <= _LINKS_OF_A_STUB else []
+    generators = " ".join(meta.attr("content") or "" for meta in page.select("meta[name=generator]"))
+    return FrontPage(
+        root=root,
+        search_index=search_index,
+        sitemap=sitemap.attr("href") if sitemap else None,
+        menu=tuple(dict.fromkeys(link.resource for link in menu if link)),
+        language=declared_language(page) or "en",
+        refresh=refreshes[0].url if refreshes else None,
+        is_generated=bool(_WITHOUT_INVENTORY.search(generators)),
+        is_storybook=len(links) <= _LINKS_OF_A_STUB and bool(_STORYBOOK.search(html)),
+    )
+
+
+def declared_language(page: turbohtml.Document) -> str:
+    html = page.select_one("html")
+    return re.split("[-_]", (html and html.attr("lang")) or "")[0].lower()
+
+
+def refresh_links(html: str) -> list[Link]:
+    """By pattern, since a parser takes what is inside <noscript> for text."""
+    tags = re.findall(r"""<meta\s[^>]{0,300}?http-equiv=["']?refresh[^>]{0,600}""", html, re.IGNORECASE)
+    targets = (re.search(r"""url\s*=\s*['"]?([^"'\s>]+)""", tag, re.IGNORECASE) for tag in tags)
+    return [Link(target[1]) for target in targets if target]
+
+
+def root_of(asked: Url, landing: Url, front: FrontPage) -> str:
+    """The folder that holds the site, of which the address that was asked for may be any page."""
+    if front.root and is_under(front.root, landing.resource):
+        return front.root
+    folders = folders_above(landing)
+    # A move to another host or scheme keeps the path.
+    given = landing.origin + parse_url(folder_of(asked)).path
+    if given in folders[1:]:
+        # A site's own address leads on to a page of it, perhaps in one version and language, which are then the site.
+        for folder in reversed(folders[: folders.index(given)]):
+            if not is_variant_folder(_name_of(folder)):
+                break
+            given = folder
+        return given
+    menu = {link for link in front.menu if is_under(folders[-1], link) and page_key(link) != page_key(landing.resource)}
+    if not front.is_generated and sum(is_under(folders[0], link) for link in menu) >= _PAGES_OF_A_SECTION:
+        return folders[0]
+    for folder in folders:
+        holds_menu = sum(is_under(folder, link) for link in menu) >= _SHARE_OF_MENU * len(menu)
+        if holds_menu or _name_of(folder) in _DOCS_FOLDERS or is_variant_folder(_name_of(folder)):
+            return folder
+    return folders[-1]
+
+
+def _name_of(folder: str) -> str:
+    return parse_url(folder).path.split("/")[-2]

@@ -1,0 +1,93 @@
+"""From any address on a site to that site, surveyed."""
+
+import asyncio
+from functools import partial
+
+from webken.context import Context
+from webken.libraries.site.crawler import Crawler
+from webken.libraries.site.data import Trouble
+from webken.libraries.site.nearest import offer_nearest_page
+from webken.libraries.site.scope import Link, folder_of
+from webken.libraries.site.sites import Site, Sites
+from webken.libraries.site.survey import Survey, find_site
+from webken.model.errors import Error
+from webken.net.https_first import first_form
+from webken.policy.urls import Url, parse_url
+from webken.reading.walls import require_origin, with_login_advice
+
+
+async def open_site(context: Context, url: Url) -> Site:
+    gate, sites = context.gate, Sites.of(context)
+    if context.login:
+        require_origin(context.login, url)
+    await gate.permit(first_form(gate, url), "read")
+    # Leave to read one URL is not leave to read its site.
+    await gate.permit(first_form(gate, parse_url("/robots.txt", url.href)), "read")
+    key = f"root of the site at {url.resource}"
+    root = await context.cache(private=True).load(key, str) or await context.cache(private=False).load(key, str)
+    if site := await _existing(context, root or folder_of(url)):
+        return site
+    survey = await find_site(context, url, sites.pace_of(url.href))
+    site = await _existing(context, survey.facts.root)
+    if survey.start.status in (404, 410) and not (site or survey.front.root):
+        # Some sites have no page at their root, only lists of their pages.
+        await survey.list_pages()
+        if not survey.links:
+            raise await _no_site(context, survey)
+    if not site or site.facts.private != survey.facts.private:
+        site = await sites.create(context, survey.facts, in_memory=survey.start.private)
+        await _take_in(Crawler(context, site), site, survey)
+    await context.cache(private=not site.catalog.database.path).save(key, site.facts.root)
+    return site
+
+
+async def survey_again(context: Context, crawler: Crawler, site: Site) -> None:
+    try:
+        survey = await find_site(context, parse_url(site.facts.root), site.pace)
+        if (survey.facts.root, survey.facts.private) == (site.facts.root, site.facts.private):
+            site.learn(survey.facts)
+            await _take_in(crawler, site, survey)
+    except Error as error:
+        # A site that has no page at its root is still there.
+        if not error.status:
+            crawler.trouble, crawler.stopped = Trouble.UNREACHABLE, True
+
+
+async def _existing(context: Context, root: str) -> Site | None:
+    site = await Sites.of(context).existing(context, root)
+    if site:
+        await context.gate.permit(parse_url(root), "read")
+    return site
+
+
+async def _take_in(crawler: Crawler, site: Site, survey: Survey) -> None:
+    """The first page is indexed while the lists arrive, which also starts the worker that the others need."""
+    facts, catalog, start = survey.facts, site.catalog, survey.start
+
+    async def index_first_page() -> None:
+        if start.status == 200 and not (facts.docsify or facts.is_storybook):
+            await catalog.add_pages(facts, site.robots, [Link(start.url)], 0)
+            for page in await catalog.pages_at([start.url]):
+                await crawler.attempt(page, partial(crawler.visitor.visit, page, start))
+
+    first_page = asyncio.create_task(index_first_page())
+    try:
+        if not survey.links:
+            await survey.list_pages()
+        await first_page
+    finally:
+        first_page.cancel()
+    if start.status >= 400 and not survey.links:
+        raise await _no_site(crawler.visitor.context, survey)
+    if not await catalog.record_survey(facts, site.robots, survey.links, survey.symbols):
+        await catalog.move_to_memory()
+        await index_first_page()
+        await catalog.record_survey(facts, site.robots, survey.links, survey.symbols)
+
+
+async def _no_site(context: Context, survey: Survey) -> Error:
+    url, status = parse_url(survey.start.url), survey.start.status
+    message = f"{url.shown} answered HTTP {status}, and lists no pages."
+    error = Error("http_error", message, "Check the address of the documentation.", status=status)
+    error = with_login_advice(context, url, error)
+    return await offer_nearest_page(context, url, error) if status in (404, 410) and not error.call else error

@@ -1,0 +1,84 @@
+"""The parts of a site that repeat its real pages: translations, other versions, print pages and private modules."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection
+
+from webken.libraries.site.data import LeftOut
+from webken.libraries.versions import numbers_of
+
+_LANGUAGES = (
+    "ar bg bn ca cn cs da de el en es fa fi fr he hi hr hu id it ja jp ko kr nl no pl pt ro ru sk sr sv th tr uk vi zh"
+)
+_LANGUAGE = re.compile(rf"({_LANGUAGES.replace(' ', '|')})(?:[-_](?:[a-z]{{2}}|han[st]))?", re.IGNORECASE)
+_RELEASED = ("stable", "latest", "current")
+_VERSION = re.compile(
+    r"(?:v|version[-_]?|release-)?\d+(?:\.(?:\d+|x))+(?:[-.]?[a-z]+\.?\d*)?|v\d+|\d{1,2}"
+    r"|stable|latest|current|next|dev|devel|main|master|nightly|canary|beta|unstable|pre-release"
+)
+_PRINT_PAGE = re.compile(
+    r"(?:^|/)(?:_?print(?:[-_]page)?|single-?(?:html|page)|all-in-one)(?:\.html?|/index\.html|/)?$"
+)
+_PRIVATE_MODULE = re.compile(r"(?:^|[/.])_[a-z]")
+_LEAST_TWINS = 2
+# An old version has many pages that were since renamed.
+_LEAST_SHARE_OF_TWINS = 1 / 3
+
+
+def language_of(segment: str) -> str | None:
+    found = _LANGUAGE.fullmatch(segment)
+    return found[1].lower() if found else None
+
+
+def is_variant_folder(segment: str) -> bool:
+    return bool(_VERSION.fullmatch(segment) or language_of(segment))
+
+
+def is_print_page(path: str) -> bool:
+    return bool(_PRINT_PAGE.search(path))
+
+
+def may_yield(path: str, language: str) -> bool:
+    """Going by its address alone, so it is only read later, and gives way where another page says the same."""
+    folders = [each for each in path.split("/")[:-1] if language_of(each) != language and each not in _RELEASED]
+    return any(map(is_variant_folder, folders)) or is_print_page(path) or bool(_PRIVATE_MODULE.search(path))
+
+
+def originals_of(path: str, own_language: str, wanted: str) -> list[str]:
+    """Where the page would be that this one translates, if its address names the language that it declares."""
+    steps = path.split("/")
+    for index, step in enumerate(steps):
+        if own_language != wanted and language_of(step) == own_language:
+            return ["/".join([*steps[:index], *instead, *steps[index + 1 :]]) for instead in ([], [wanted])]
+    return []
+
+
+def variant_folders(paths: Collection[str], language: str) -> dict[str, LeftOut]:
+    """The folders that mirror a better one. A name alone proves nothing: `cs/` may be C#, and `v1/` the only API."""
+    siblings: defaultdict[str, defaultdict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
+    for path in paths:
+        steps = path.split("/")
+        for index, step in enumerate(steps):
+            if is_variant_folder(step):
+                parent = "".join(f"{each}/" for each in steps[:index])
+                siblings[parent][step].add("/".join(steps[index + 1 :]))
+    every, found = set(paths), {}
+    for parent, folders in siblings.items():
+        in_better: set[str] = set()
+        for name in sorted(folders, key=lambda name: _preference(name, language), reverse=True):
+            pages = folders[name]
+            twins = sum(page in in_better or f"{parent}{page}".rstrip("/") in every for page in pages)
+            if twins >= max(_LEAST_TWINS, _LEAST_SHARE_OF_TWINS * len(pages)):
+                found[f"{parent}{name}/"] = LeftOut.TRANSLATION if language_of(name) else LeftOut.OTHER_VERSION
+            # Numbered chapters have pages of one name too, and languages that are all foreign have no original.
+            if not name.isdigit() and language_of(name) in (None, language):
+                in_better |= pages
+    return found
+
+
+def _preference(name: str, language: str) -> tuple[int, ...]:
+    if language_of(name) == language:
+        return (3,)
+    if name in _RELEASED:
+        return (2, -_RELEASED.index(name))
+    return (1, *numbers) if (numbers := numbers_of(name)) else (0,)
