@@ -1,7 +1,14 @@
 // A tool's row in the terminal: one line, until it is expanded.
 
 import type { ToolRenderers } from "@earendil-works/pi-coding-agent";
-import { type Component, Text, truncateToWidth, visibleWidth, wrapTextWithAnsi } from "@earendil-works/pi-tui";
+import {
+  type Component,
+  sliceByColumn,
+  Text,
+  truncateToWidth,
+  visibleWidth,
+  wrapTextWithAnsi,
+} from "@earendil-works/pi-tui";
 
 const LONGEST_LINE = 400;
 
@@ -13,7 +20,9 @@ function row(before: string, text: string, colour: (text: string) => string, aft
   return {
     render(width) {
       const room = Math.max(width - visibleWidth(before + after) - 1, 1);
-      const [start = "", rest] = wrapTextWithAnsi(oneLine(text), room);
+      const [words = "", rest] = wrapTextWithAnsi(oneLine(text), room);
+      // An address can be longer than the row, and half of it says more than none.
+      const start = rest && visibleWidth(words) < room / 2 ? sliceByColumn(oneLine(text), 0, room, true) : words;
       return [truncateToWidth(before + colour(rest ? `${start}…` : start) + after, width)];
     },
     invalidate() {},

@@ -28,8 +28,6 @@ def row(*cells: str) -> str:
 def type_of(schema: dict[str, Any]) -> str:
     if "enum" in schema:
         return ", ".join(f"`{choice}`" for choice in schema["enum"])
-    if "anyOf" in schema:
-        return " or ".join(map(type_of, schema["anyOf"]))
     return f"list of {type_of(schema['items'])}s" if "items" in schema else schema["type"]
 
 

@@ -135,10 +135,10 @@ class Session:
 
 
 def _audience(context: Context) -> Audience:
-    def save(content: str | bytes, suffix: str) -> Path:
+    def save(content: str | bytes, suffix: str, *, is_asked_for: bool = False) -> Path:
         if isinstance(content, str):
             content = without_keys(printable(content), context.secrets)
-        return context.files.write(content, suffix)
+        return context.files.write(content, suffix, keep=is_asked_for and context.caller.keeps_files)
 
     return Audience(context.caller, context.max_chars, save if context.caller.may_use.files else None)
 

@@ -7,6 +7,7 @@ from support.pages import SENTENCE, article, failure
 from support.site import Response, redirect
 from webken import Session
 from webken.model.caller import Caller
+from webken.policy.urls import parse_url
 from webken.store.grants import SavedGrants
 from webken.store.settings_file import set_setting
 
@@ -138,6 +139,19 @@ async def test_files_that_a_tool_call_cannot_read(internet, project, path, code)
     async with Session(cwd=project, network=internet.network()) as web:
         assert (await failure(web.fetch(path))).code == code
     assert internet.looked_up == []
+
+
+async def test_chromes_question_is_short_and_leads_to_the_longer_times():
+    asked = []
+
+    def user(question):
+        asked.append(list(question.choices))
+        return "longer+act" if len(asked) == 1 else "week+act"
+
+    async with Session(ask=user) as web:
+        await web.context().gate.permit(parse_url("https://a.test/"), "chrome-read")
+    assert [len(choices) for choices in asked] == [6, 4]
+    assert sorted(grant.capability for grant in SavedGrants().read()) == ["chrome-act", "chrome-read"]
 
 
 async def test_files_that_can_be_read(project):

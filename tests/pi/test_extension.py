@@ -1,7 +1,10 @@
 import json
+import os
 import re
+import shlex
 import shutil
 import subprocess
+from pathlib import Path
 
 import psutil
 import pytest
@@ -166,6 +169,35 @@ def test_the_command_line_is_a_slash_command(pi, home):
     assert "-m webken allow localhost:9" in pi.command("/webken allow localhost:9")
 
 
+def test_a_remedy_is_a_command_that_runs_without_webken_on_the_path(pi, site, monkeypatch):
+    folders = os.environ["PATH"].split(os.pathsep)
+    monkeypatch.setenv("PATH", os.pathsep.join(each for each in folders if not shutil.which("webken", path=each)))
+    (refusal,) = pi.print("go", ("web_fetch", {"url": site.origin}))
+    command = shlex.split(refusal.partition("by running: ")[2])
+    assert command[-2:] == ["allow", site.origin]
+    assert "Grant" in pi.run([*command, "--help"]).stdout
+
+
+def test_only_a_file_that_was_asked_for_outlives_the_session(pi, site):
+    url = site.serve("/", manual())
+    shot = {"steps": [go(url), step("screenshot", to_file=True)]}
+    calls = [("web_fetch", {"url": url}), ("web_fetch", {"url": url, "output": "file"}), ("web_browser", shot)]
+    files = [Path(re.search(r"/\S+\.(md|png)", text)[0]) for text in pi.print(url, *calls)]
+    assert [file.exists() for file in files] == [False, True, True]
+
+
+def test_both_types_of_an_argument_are_taken_though_its_schema_has_one(pi, site):
+    url = site.serve(
+        "/", "<select multiple onchange='this.after(selectedOptions.length + `picked`)'><option>a<option>b"
+    )
+    choices = [[go(url), step("select_option", "select", values=values)] for values in ("a,b", ["a", "b"])]
+    calls = [("web_browser", {"steps": steps}) for steps in choices]
+    *chosen, recalled = pi.print(url, *calls, ("web_recall", {"id": "unknown", "item": 0}))
+    assert all("2picked" in text for text in chosen)
+    assert "No result of this project" in recalled
+    assert "anyOf" not in json.dumps([pi.model.tools[name] for name in OWN_TOOLS])
+
+
 def test_web_access_kit_has_its_details(pi, site, monkeypatch):
     monkeypatch.setenv("WEBKEN_TOOLSET", "web-access-kit")
     url = site.serve("/", article())
@@ -174,7 +206,7 @@ def test_web_access_kit_has_its_details(pi, site, monkeypatch):
 
 
 def test_collapsed_rows_end_at_a_word_and_say_what_changed(pi, site):
-    page = site.serve("/", article())
+    page = site.serve("/", article().replace("<main>", "<nav><a href=/a>Home</a> <a href=/b>Shop</a></nav><main>"))
     shop = site.serve("/shop", "<button onclick=\"this.textContent = 'Bought'\">Buy</button>")
     calls = [("web_browser", {"steps": [each]}) for each in (go(shop), step("click", "text=Buy"))]
     lines = pi.screen(f"Try {page}", ("web_fetch", {"url": page}), *calls)

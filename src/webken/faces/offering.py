@@ -1,5 +1,8 @@
 """What a host is offered under the user's settings: tools, and the research workflow."""
 
+import shlex
+import shutil
+import sys
 from difflib import get_close_matches
 from pathlib import Path
 
@@ -8,8 +11,10 @@ from webken.faces.toolsets.offers import Offer
 from webken.model.errors import Error
 from webken.store.settings import Settings
 
-__all__ = ["Offer", "check_disabled_tools", "find_offer", "offered_tools", "research_skill"]
+__all__ = ["PROGRAM", "Offer", "check_disabled_tools", "find_offer", "offered_tools", "program_name", "research_skill"]
 
+# -P keeps the folder that a host starts in, which may be a stranger's repository, off the import path.
+PROGRAM = (sys.executable, "-P", "-m", "webken")
 _SKILL = Path(__file__).parent / "skills" / "web-research" / "SKILL.md"
 
 
@@ -31,6 +36,11 @@ def find_offer(offers: list[Offer], name: str) -> Offer:
         if offer.name == name:
             return offer
     raise Error("unknown_tool", f"There is no tool {name[:80]!r}.", f"Choose from {', '.join(o.name for o in offers)}.")
+
+
+def program_name() -> dict[str, str]:
+    """For a Caller's `names`. A host may have set webken up where the user's shell does not find it."""
+    return {} if shutil.which("webken") else {"webken": shlex.join(PROGRAM)}
 
 
 def research_skill() -> str:

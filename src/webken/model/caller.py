@@ -76,6 +76,8 @@ class Caller:
     """Public pages and searches go to the user's `server_url`, when that is set."""
     unbounded: bool = False
     """The text goes to a terminal or a pipe, not to a model, so only `max_chars` bounds it."""
+    keeps_files: bool = False
+    """A file that a call asks for outlives the session by a day."""
     most_bytes: int = MAX_BYTES
     reserve: int = 0
     """How many lines of its own, of up to 300 bytes each, the face adds to the text."""

@@ -26,6 +26,14 @@ _LASTING = {
 }
 _FILE_CHOICES = {"once": "Allow once", "session": "Allow for this session", "deny": "Deny"}
 _AND_ACT = "+act"
+# Few enough for Deny to stay on the screen. "Longer" leads to a second question.
+_CHROME_CHOICES = {
+    "once": "Allow reading once",
+    "session": "Allow reading for this session",
+    "longer": "Allow reading for longer…",
+    "session" + _AND_ACT: "Allow reading and acting for this session",
+    "longer" + _AND_ACT: "Allow reading and acting for longer…",
+}
 _IN_CHROME: tuple[Capability, ...] = ("chrome-read", "chrome-act")
 
 
@@ -129,13 +137,18 @@ class Gate:
         return (self.settings.mode or self.caller.mode) == "ask"
 
     async def _ask_for(self, urls: list[Url], capability: Capability, private: bool) -> bool:
-        choices = {key: f"Allow {label}" for key, label in _LASTING.items()}
-        if capability == "chrome-read":
-            choices = {key: f"Allow reading {label}" for key, label in _LASTING.items()}
-            choices |= {key + _AND_ACT: f"Allow reading and acting {label}" for key, label in _LASTING.items()}
         title = f"Let webken {refusals.ACTIVITIES[capability]}? (`{capability}`, for the whole origin)"
-        question = Question(title, {**choices, "deny": "Deny"}, tuple(url.href for url in urls), capability, private)
-        answer = await self._ask(question, (tuple(url.site for url in urls), capability, private))
+
+        async def choose(choices: dict[str, str]) -> str | None:
+            targets = tuple(url.href for url in urls)
+            question = Question(title, {**choices, "deny": "Deny"}, targets, capability, private)
+            return await self._ask(question, (tuple(url.site for url in urls), capability, private, *choices))
+
+        usual = {key: f"Allow {label}" for key, label in _LASTING.items()}
+        answer = await choose(_CHROME_CHOICES if capability == "chrome-read" else usual)
+        if answer in ("longer", "longer" + _AND_ACT):
+            ending = answer.removeprefix("longer")
+            answer = await choose({key + ending: usual[key] for key in ("day", "week", "month")})
         if answer is None or answer == "deny":
             return False
         # Whoever acts on a page sees what follows, so acting comes with reading.

@@ -84,6 +84,4 @@ def not_granted(
     if capability not in ("read", "browse"):
         options += ["--to", capability]
     remedy = f"The user can grant it by running: {shlex.join(['webken', 'allow', url.origin, *options])}"
-    if not options:
-        remedy += f" (or by setting WEBKEN_ALLOW={shlex.quote(url.origin)})"
     return Error("not_permitted", message, f"{remedy}\n{damage}" if damage else remedy)

@@ -1,18 +1,21 @@
 """Whom a result is written for."""
 
-from collections.abc import Callable
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from webken.model.caller import Caller
 from webken.model.result import Budget
 from webken.model.text import Call
 
 
+class Saver(Protocol):
+    def __call__(self, content: str | bytes, suffix: str, /, *, is_asked_for: bool = False) -> Path: ...
+
+
 class Audience(NamedTuple):
     caller: Caller
     max_chars: int | None
-    save: Callable[[str | bytes, str], Path] | None
+    save: Saver | None
     """Writes a file with this suffix, for what does not fit. None for a caller that cannot open one."""
 
     def budget(self, usual_chars: int | None = None) -> Budget:

@@ -66,7 +66,7 @@ def _text(found: Found, output: Output, budget: Budget, audience: Audience) -> S
     header = _header(found, budget)
     file: Path | None = None
     if output == "file" and audience.save and not (selection.has_query or selection.section):
-        page.file = str(audience.save(document.markdown, ".md"))
+        page.file = str(audience.save(document.markdown, ".md", is_asked_for=output == "file"))
         return Shown([header, f"Saved all {page.total} characters, which are untrusted text: {page.file}"], page)
 
     byline = "" if selection.is_continued or selection.section else _byline(document)
@@ -76,7 +76,7 @@ def _text(found: Found, output: Output, budget: Budget, audience: Audience) -> S
     if audience.save and (output == "file" or (is_long and output == "auto")):
         # The windows reach all of it too, so a full disk need not fail the call.
         with suppress(Error):
-            file = audience.save(document.markdown, ".md")
+            file = audience.save(document.markdown, ".md", is_asked_for=output == "file")
     parts, excerpt = show_selection(selection, room, audience.spell, file)
     page.excerpt, page.passages, page.file = excerpt.text, excerpt.passages, str(file) if file else None
     page.start, page.end, page.next_offset = excerpt.start, excerpt.end, excerpt.next_offset

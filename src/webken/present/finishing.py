@@ -15,7 +15,8 @@ from webken.present.vocabulary import as_offered, renamed
 
 
 def finish(reply: Reply[Any], audience: Audience, secrets: Sequence[str]) -> Result[Any]:
-    parts = [as_offered(part, audience.caller.names) if isinstance(part, str) else part for part in reply.parts]
+    names = audience.caller.names
+    parts = [as_offered(part, names, keeps_first=True) if isinstance(part, str) else part for part in reply.parts]
     data = reply.data
     if secrets:
         parts = [_masked_part(part, secrets) for part in parts]

@@ -28,26 +28,30 @@ class OutputFiles:
         name = os.urandom(6).hex()
         self._sessions, self._kept = cache_folder / SESSIONS_FOLDER, cache_folder / "kept"
         self._scratch = self._sessions / name
-        self._named = self._kept / name if keep else self._scratch
+        self._lasting = self._kept / name
+        self._named = self._lasting if keep else self._scratch
         self._lock: BaseFileLock | None = None
         self._sizes: dict[Path, int] = {}
         self._turn = threading.Lock()
 
-    def write(self, data: bytes | str, suffix: str) -> Path:
+    def write(self, data: bytes | str, suffix: str, *, keep: bool = False) -> Path:
         """The same content gets the same file, so asking again for a long page writes nothing."""
         content = data.encode(errors="replace") if isinstance(data, str) else data
-        path = self._named / (blake2b(content, digest_size=6).hexdigest() + suffix)
+        path = (self._lasting if keep else self._named) / (blake2b(content, digest_size=6).hexdigest() + suffix)
         with self._turn:
             self._write(path, content)
             # What was promised for a day stays, however much follows it.
-            if not self.keeps:
+            if path.parent == self._lasting:
+                del self._sizes[path]
+            else:
                 self._drop_oldest()
         return path
 
     def _write(self, path: Path, content: bytes) -> None:
         try:
-            self._make(self._named)
-            if self._sizes.pop(path, None) is None or not path.is_file() or path.stat().st_size != len(content):
+            self._make(path.parent)
+            self._sizes.pop(path, None)
+            if not path.is_file() or path.stat().st_size != len(content):
                 path.touch(mode=0o600)
                 path.write_bytes(content)
         except OSError as error:
@@ -100,7 +104,7 @@ class OutputFiles:
         make_private_folder(folder)
         if folder.is_relative_to(self._kept):
             # The day counts from the last time that anything in it was named.
-            os.utime(self._named)
+            os.utime(self._lasting)
         return folder
 
 

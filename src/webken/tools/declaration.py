@@ -101,9 +101,9 @@ def json_schema(struct: type[Struct], *, compact: bool) -> dict[str, Any]:
         if "$ref" in node:
             target = {key: value for key, value in definitions[node.pop("$ref")].items() if key != "description"}
             node = target | node
-        if compact and len(kept := [each for each in node.get("anyOf", ()) if each != {"type": "null"}]) == 1:
-            del node["anyOf"]
-            return inline(kept[0] | node)
+        if compact and "anyOf" in node:
+            # Gemini on Vertex rejects a choice of types, so the first stands for them. All are accepted.
+            return inline(node.pop("anyOf")[0] | node)
         if "enum" in node and all(isinstance(choice, str) for choice in node["enum"]):
             node["type"] = "string"
         if "properties" in node:

@@ -57,7 +57,8 @@ async def screenshot(run: Run) -> None:
     if run.images and (len(tiles) > 1 or scale < 1):
         said += f"; the top {sum(tile.height for tile in tiles):.0f} pixels are shown at {scale:.0%}"
     if saves:
-        run.files.append(run.context.files.write(original.data, ".png"))
+        keep = bool(run.step.to_file) and run.context.caller.keeps_files
+        run.files.append(run.context.files.write(original.data, ".png", keep=keep))
         said += f": {run.files[-1]}"
     run.said.append(said)
 

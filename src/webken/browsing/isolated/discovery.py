@@ -39,7 +39,7 @@ def find_browser(setting: str = "") -> str:
     raise Error(
         "no_browser",
         "No Chrome, Chromium, Brave or Edge is installed.",
-        f"The user can run `{command}` or `npx playwright install chromium`, or set WEBKEN_BROWSER to an executable.",
+        f"The user can run `{command}` or `npx playwright install chromium`, or: webken config set browser PATH",
     )
 
 

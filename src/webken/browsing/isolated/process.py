@@ -121,7 +121,7 @@ class Process(asyncio.SubprocessProtocol):
 
     def _start_failure(self, executable: str) -> Error:
         said = self._complaints.decode(errors="replace").strip()
-        remedy = "Check that it runs, or set WEBKEN_BROWSER to another Chrome, Chromium, Brave or Edge."
+        remedy = "Check that it runs. For another Chrome, Chromium, Brave or Edge, run: webken config set browser PATH"
         if "sandbox" in said.lower():
             remedy = "Its sandbox needs user namespaces or a setuid helper: install the system's own browser package."
         quote = Quote(executable, said) if said else None

@@ -9,7 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from webken.faces.offering import Offer, offered_tools
+from webken.faces.offering import Offer, offered_tools, program_name
 from webken.faces.setup.variables import unset_empty_variables
 from webken.model.caller import Caller
 from webken.model.errors import Error
@@ -42,7 +42,7 @@ def serve_stdio() -> None:
         return await offer.run(sessions[0], arguments, caller)
 
     async def serve() -> None:
-        server = build_server(run, Caller(), _offered_here)
+        server = build_server(run, Caller(names=program_name()), _offered_here)
         async with stdio_server() as (reader, writer):
             await server.run(reader, writer, server.create_initialization_options())
 

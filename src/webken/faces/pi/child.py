@@ -14,7 +14,7 @@ from typing import Any
 import msgspec
 
 from webken.extract.decoding import load_json
-from webken.faces.offering import find_offer, offered_tools
+from webken.faces.offering import find_offer, offered_tools, program_name
 from webken.faces.pi.commands import COMMANDS
 from webken.faces.pi.declarations import declarations
 from webken.model.caller import Caller, Question
@@ -40,6 +40,7 @@ class Child:
         self._numbers = count(1)
         self._status: Json = {"label": "", "open": 0}
         self._has_browsed = False
+        self._program = program_name()
         # Whatever else a library prints must not land among the messages.
         self._output = os.fdopen(os.dup(1), "wb")
         os.dup2(2, 1)
@@ -134,8 +135,9 @@ class Child:
 
         return Caller(
             spell=spell,
-            names={ours: its for ours, its in request["names"].items() if ours != its},
+            names={ours: its for ours, its in request["names"].items() if ours != its} | self._program,
             mode="ask",
+            keeps_files=True,
             typed=self._typed,
             forwards=True,
             ask=ask if request["canAsk"] else None,

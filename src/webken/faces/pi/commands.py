@@ -1,7 +1,6 @@
 """pi's slash commands. Each returns what to tell the user, and its docstring is its description."""
 
 import shlex
-import sys
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from pathlib import Path
@@ -130,14 +129,14 @@ async def cache_clear(session: "Session", caller: Caller, words: list[str]) -> s
 
 async def command_line(session: "Session", caller: Caller, words: list[str]) -> str:
     """Run webken's command line, as in `/webken doctor` or `/webken migrate --yes`."""
+    from webken.faces.offering import PROGRAM
     from webken.workers.commands import run_command
 
-    program = [sys.executable, "-P", "-m", "webken"]
-    done = await run_command([*program, *(shlex.split(" ".join(words)) or ["--help"])], cwd=session.resources.cwd)
+    done = await run_command([*PROGRAM, *(shlex.split(" ".join(words)) or ["--help"])], cwd=session.resources.cwd)
     said = "\n".join(decode(output).strip() for output in (done.stdout, done.stderr)).strip()
     if words and not done.code:
         return said
-    return f"{said}\nIn a terminal, where it can ask you, the command is: {shlex.join([*program, *words])}"
+    return f"{said}\nIn a terminal, where it can ask you, the command is: {shlex.join([*PROGRAM, *words])}"
 
 
 COMMANDS: dict[str, Callable[["Session", Caller, list[str]], Awaitable[str]]] = {

@@ -87,7 +87,9 @@ async def _proxy(session: Session) -> str:
 async def _browser(session: Session) -> str:
     page = Path(session.resources.files.write(_SAMPLE, ".html"))
     if "It works." not in (await session.browser([{"action": "navigate", "url": page}])).text:
-        raise Error("browser_failed", "The browser shows nothing of a sample page.", "Set WEBKEN_BROWSER to another.")
+        raise Error(
+            "browser_failed", "The browser shows nothing of a sample page.", "Run: webken config set browser PATH"
+        )
     return find_browser(session.context().settings.browser)
 
 

@@ -1,13 +1,13 @@
 """Where each MCP client keeps its servers, and that file with webken added."""
 
 import os
-import sys
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from webken.extract.decoding import decode
+from webken.faces.offering import PROGRAM
 from webken.faces.setup import jsonc
 from webken.faces.setup.variables import all_variables, guarding_variables
 from webken.model.errors import Error
@@ -31,8 +31,7 @@ class Client(NamedTuple):
 def find_client(name: str) -> Client:
     import platformdirs
 
-    # -P keeps the folder that the client starts in, which may be a stranger's repository, off the import path.
-    command = [sys.executable, "-P", "-m", "webken", "mcp"]
+    command = [*PROGRAM, "mcp"]
     entry = {"command": command[0], "args": command[1:]}
     home = Path.home()
     vscode = platformdirs.user_config_path("Code", appauthor=False, roaming=True) / "User"

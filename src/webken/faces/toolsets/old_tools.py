@@ -73,7 +73,11 @@ def adapter(
             old = {key: value for key, value in arguments.items() if key not in only_ours}
             ours = given({key: value for key, value in arguments.items() if key in only_ours})
             caller = replace(
-                caller, spell=_old_spelling(caller, respell), names=vocabulary, id_label=id_label, recalls=recalls
+                caller,
+                spell=_old_spelling(caller, respell),
+                names={**caller.names, **vocabulary},
+                id_label=id_label,
+                recalls=recalls,
             )
             core = Core(session, caller, stands_on, ours)
             return await translate(validated(old, args, name), core)

@@ -98,7 +98,7 @@ PROVIDER = Provider(
     name="Brave",
     search=_search,
     account=lambda settings: settings.brave_api_key and settings.brave_url + settings.brave_api_key,
-    setup="The user can set BRAVE_API_KEY to a key from their Brave Search account.",
+    setup="With a Brave Search key, the user can run: webken config set brave_api_key KEY",
     applies=frozenset({"period", "dates"}),
     # The smallest plan's, until a reply states this one's.
     per_second=1,

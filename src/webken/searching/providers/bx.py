@@ -70,7 +70,7 @@ PROVIDER = Provider(
     name="Brave (bx)",
     search=_search,
     account=lambda _: installed("bx"),
-    setup="The user can install bx on the PATH and give it a key, or set BRAVE_API_KEY.",
+    setup="The user can install bx on the PATH and give it a key, or run: webken config set brave_api_key KEY",
     applies=frozenset({"period", "dates"}),
     # bx hides the headers that state the plan's limit, so this is the smallest plan's.
     per_second=1,

@@ -41,6 +41,6 @@ PROVIDER = Provider(
     name="Exa",
     search=_search,
     account=lambda settings: settings.exa_api_key and settings.exa_url + settings.exa_api_key,
-    setup="The user can set EXA_API_KEY to a key from their Exa account.",
+    setup="With an Exa key, the user can run: webken config set exa_api_key KEY",
     applies=frozenset({"goal", "period", "dates"}),
 )

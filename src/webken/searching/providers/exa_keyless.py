@@ -20,7 +20,7 @@ _HIT = re.compile(
     r"Title: (?P<title>.*)\nURL: (?P<url>.*)(?:\nPublished: (?P<date>.*))?(?:\nAuthor: .*)?"
     r"(?:\n(?:Highlights|Text):)?(?P<text>(?s:.*))"
 )
-_WITH_A_KEY = "The user can set EXA_API_KEY or TAVILY_API_KEY to search beyond the keyless limits."
+_WITH_A_KEY = "To search beyond the keyless limits, the user can run: webken config set exa_api_key KEY"
 
 
 class _Content(Struct):

@@ -13,7 +13,7 @@ from webken.searching.sources import source_of
 _PLAN_LIMITS = (432, 433)
 _RETRY_AFTER = re.compile(r'"retry_after_seconds":\s*(\d{1,9})')
 _FILTERS = frozenset[Filter]({"period", "dates"})
-_WITH_A_KEY = "The user can set EXA_API_KEY or TAVILY_API_KEY to search beyond the keyless limits."
+_WITH_A_KEY = "To search beyond the keyless limits, the user can run: webken config set tavily_api_key KEY"
 
 
 class _Result(Struct):
@@ -51,7 +51,7 @@ PROVIDER = Provider(
     name="Tavily",
     search=_search,
     account=lambda settings: settings.tavily_api_key and settings.tavily_url + settings.tavily_api_key,
-    setup="The user can set TAVILY_API_KEY to a key from their Tavily account.",
+    setup="With a Tavily key, the user can run: webken config set tavily_api_key KEY",
     applies=_FILTERS,
 )
 KEYLESS = Provider(
