@@ -52,6 +52,18 @@ export function mayDiffer() {
   return /toolset|disabled.tools|search.enabled/i.test([...variables, settingsText()].join());
 }
 
+const SEPARATORS = new Map([
+  ["values", ","],
+  ["keys", " "],
+]);
+
+/** These take a list too, but a schema may state only one type, and pi checks a call against it. */
+export function withListsAsText(args: unknown) {
+  const asText = (key: string, value: unknown) =>
+    Array.isArray(value) && SEPARATORS.has(key) ? value.join(SEPARATORS.get(key)) : value;
+  return JSON.parse(JSON.stringify(args ?? {}, asText));
+}
+
 export function guidelinesOf(tool: Declared) {
   const hasGh = (process.env.PATH ?? "").split(delimiter).some((folder) => existsSync(join(folder, "gh")));
   const onGh = `${tool.name} reads GitHub URLs. To search GitHub or change something there, use the gh command.`;

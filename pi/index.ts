@@ -2,7 +2,15 @@
 
 import type { AgentToolResult, ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { Child, type Listeners } from "./child.ts";
-import { chosenTools, DEFAULTS, type Declarations, type Declared, guidelinesOf, mayDiffer } from "./declared.ts";
+import {
+  chosenTools,
+  DEFAULTS,
+  type Declarations,
+  type Declared,
+  guidelinesOf,
+  mayDiffer,
+  withListsAsText,
+} from "./declared.ts";
 import { rowsOf } from "./rows.ts";
 import { Status } from "./status.ts";
 
@@ -37,6 +45,7 @@ export default function webken(pi: ExtensionAPI) {
       promptSnippet: tool.description.split(". ")[0],
       promptGuidelines: guidelinesOf(tool).map((line) => line.replaceAll(tool.name, name)),
       parameters: tool.parameters,
+      prepareArguments: withListsAsText,
       outputSchema: tool.outputSchema ?? undefined,
       annotations: { readOnlyHint: tool.standsOn !== "web_browser", openWorldHint: true },
       ...rowsOf(name),

@@ -126,7 +126,7 @@ def test_doctor_passes_and_then_gives_each_fix(services, home, monkeypatch):
     faults = {"WEBKEN_BROWSR": "x", "WEBKEN_BROWSER": "/nowhere", "WEBKEN_OCR_LANGUAGE": "xyz", "EXA_API_KEY": "wrong"}
     done = cli("doctor", "--online", env=os.environ | faults)
     assert done.returncode == 1
-    for fix in ("Did you mean WEBKEN_BROWSER?", "grants.json cannot be read", "/nowhere", "lacks xyz", "EXA_API_KEY"):
+    for fix in ("Did you mean WEBKEN_BROWSER?", "grants.json cannot be read", "/nowhere", "lacks xyz", "exa_api_key"):
         assert fix in done.stdout
     assert "ok    Context7" in done.stdout
 
