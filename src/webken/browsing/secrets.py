@@ -12,6 +12,7 @@ from functools import lru_cache
 from typing import Any
 from urllib.parse import unquote
 
+from webken.model.logins import Secret
 from webken.policy.credentials import is_credential, is_token
 
 MASK = "[hidden]"
@@ -28,7 +29,8 @@ class Secrets:
     def __init__(self) -> None:
         self._passwords: dict[str, None] = {}
         self._cookies: dict[tuple[str, str], None] = {}
-        self._named: set[str] = set()
+        self.named: dict[str, Secret] = {}
+        """The named secrets that were typed, by value."""
         self._on_pages: set[str] = set()
         """The passwords that pages show as words of their own."""
 
@@ -38,12 +40,12 @@ class Secrets:
     def add_cookies(self, cookies: Iterable[tuple[str, str]]) -> None:
         self._cookies = _newest(self._cookies | {cookie: None for cookie in cookies if cookie[1]})
 
-    def add_named(self, value: str) -> None:
+    def add_named(self, secret: Secret) -> None:
         """The model has never seen this one, so it is masked in a page's words too."""
-        self._named.add(value)
+        self.named[secret.value] = secret
 
     def mask(self, text: str, *, is_page: bool = False) -> str:
-        for value in sorted({*self._passwords, *self._named}, key=len, reverse=True):
+        for value in sorted({*self._passwords, *self.named}, key=len, reverse=True):
             if may_hold(text, value):
                 text = self._without_password(text, value, is_page)
         for name, value in sorted(self._cookies, key=lambda cookie: len(cookie[1]), reverse=True):
@@ -63,7 +65,7 @@ class Secrets:
         if not is_wordlike(value):
             return re.sub(any_spelling(value), MASK, text)
         word = as_word(value)
-        if value in self._named:
+        if value in self.named:
             return _masked(text, word, unless_in=_PATH)
         text = re.sub(f"({_LABEL}){word}", rf"\g<1>{MASK}", text)
         if is_page:

@@ -8,6 +8,7 @@ import click
 
 from webken.faces.cli import terminal
 from webken.faces.setup.clients import CLIENTS, Client, find_client, read_config, with_webken
+from webken.faces.setup.skill import skill_path, skill_text
 from webken.model.errors import Error
 from webken.store import userdata
 from webken.store.settings_file import add_to_list, load_settings
@@ -20,7 +21,8 @@ _OTHER_NAMES = {"claude": "claude-code", "vs-code": "vscode", "code": "vscode", 
 @click.argument("client", type=click.Choice(CLIENTS))
 @click.option("--yes", "-y", is_flag=True, help="Make the change without asking. This grants nothing.")
 @click.option("--allow-loopback", is_flag=True, help="Also let agents read and browse servers on this machine.")
-def install(client: str, yes: bool, allow_loopback: bool) -> None:
+@click.option("--skill/--no-skill", default=None, help="Also add a skill that teaches its shell webken's commands.")
+def install(client: str, yes: bool, allow_loopback: bool, skill: bool | None) -> None:
     """Add webken to an MCP client's own file of servers. The change is shown first, and the rest of the file stays.
 
     \b
@@ -36,6 +38,22 @@ def install(client: str, yes: bool, allow_loopback: bool) -> None:
         add_to_list("allow", _LOOPBACK)
         terminal.note("Agents may now use any port on this machine. `webken permissions` lists that.", "green")
         terminal.note_override("allow")
+    if skill is not False:
+        _offer_skill(skill_path(client, found), is_wanted=bool(skill), can_ask=not yes and terminal.can_ask())
+
+
+def _offer_skill(path: Path, *, is_wanted: bool, can_ask: bool) -> None:
+    text = skill_text()
+    if path.is_file() and path.read_bytes() == text.encode():
+        return
+    verb = "Replace" if path.exists() else "Add"
+    if is_wanted or (can_ask and click.confirm(f"{verb} the skill for shell commands, {path}?", err=True)):
+        userdata.rewrite(path, lambda: text, mode=0o644)
+        terminal.note(f"The skill is in {path}", "green")
+    elif not can_ask:
+        terminal.note(
+            f"To {verb.lower()} a skill that teaches its shell webken's commands, run this again with --skill."
+        )
 
 
 def _add_server(client: Client, yes: bool) -> None:

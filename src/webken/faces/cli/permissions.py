@@ -21,6 +21,7 @@ from webken.policy.preapproved import PREAPPROVED
 from webken.policy.targets import interpret
 from webken.policy.urls import Url, parse_url
 from webken.store.grants import DURATIONS, SavedGrants, describe_grant
+from webken.store.logins import Logins, NamedSecrets
 from webken.store.settings import ORIGIN_KEYS
 from webken.store.settings_file import add_to_list, load_settings, remove_from_list, settings_path
 
@@ -112,13 +113,15 @@ def permissions(ctx: click.Context) -> None:
 @permissions.command(name="list")
 @click.option("--preapproved", is_flag=True, help="List the preapproved documentation sites instead.")
 def list_(preapproved: bool) -> None:
-    """List saved grants and the allow and deny settings."""
+    """List saved grants, the allow and deny settings, and this project's logins and secrets."""
     settings = load_settings(Path.cwd().resolve())
     if preapproved:
         lines = [*(PREAPPROVED if settings.preapproved else ()), *settings.preapproved_extra]
     else:
         lines = [describe_grant(grant) for grant in SavedGrants().read()]
         lines += [f"{entry}  setting `{key}`" for key in ORIGIN_KEYS for entry in getattr(settings, key)]
+        for store in (Logins(Path.cwd()), NamedSecrets(Path.cwd())):
+            lines += [f"{' '.join(each.origins)}  {store.noun} `{each.name}`" for each in store.here()]
     if lines:
         terminal.show("\n".join(lines))
     else:
