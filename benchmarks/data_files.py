@@ -10,11 +10,14 @@ import json
 import random
 import subprocess
 import sys
-import threading
 import time
+from contextlib import suppress
+from select import select
 from statistics import median
 
 import harness
+
+import psutil
 
 import webken
 
@@ -85,37 +88,50 @@ FILES = {
 }
 
 
+def cpu_seconds():
+    return sum(sum(process.cpu_times()[:2]) for process in harness.family())
+
+
 async def measure(url, query, answer):
-    peak = [0.0]
-
-    def watch():
-        while True:
-            peak[0] = max(peak[0], harness.megabytes(*harness.family()))
-            time.sleep(0.1)
-
     async def ask(n):
         result = await web.fetch(url, query=query.format(n=n))
         assert answer.format(n=n) in result.text, result.text
 
-    threading.Thread(target=watch, daemon=True).start()
     async with webken.Session() as web:
+        before = cpu_seconds()
         first = await harness.milliseconds(lambda: ask(200))
-        first_peak, later = peak[0], []
-        for n in range(201, 206):
+        print(f"{first / 1000:.2f} s | {cpu_seconds() - before:.2f} s |", flush=True)
+        later = []
+        for n in range(201, 210):
             await asyncio.sleep(PAUSE_SECONDS)
             later.append(await harness.milliseconds(lambda n=n: ask(n)))
-    print(f"{first:,.0f} ms | {median(later):.0f} ms | {first_peak:.0f} MB | {peak[0]:.0f} MB |")
+    print(f"{median(later):.0f} ms |")
+
+
+def watch(command):
+    """What it prints, and its peak memory until its first line and in all."""
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as child:
+        first_peak = peak = 0
+        while child.poll() is None:
+            with suppress(psutil.Error):
+                peak = max(peak, harness.megabytes(*harness.family(child.pid)))
+            if not select([child.stdout], [], [], 0)[0]:
+                first_peak = peak
+            time.sleep(0.05)
+        return f"{' '.join(child.stdout.read().split())} {first_peak:.0f} MB | {peak:.0f} MB |"
 
 
 def main(names):
     origin = harness.serve_folder(harness.HOME)
-    print("| File | MB | First query | Later | Memory by then | Memory at most |\n|---|---|---|---|---|---|")
+    print("| File | MB | First query | Its CPU time | A later one | Memory for the first | Memory at most |")
+    print("|---|---|---|---|---|---|---|")
     for name in names or FILES:
         make, query, answer = FILES[name]
+        scale = 10**6 / len(make(random.Random(1), 10**6))
         for megabytes in MEGABYTES:
-            size = (harness.HOME / name).write_text(make(random.Random(1), megabytes * 10**6))
-            print(f"| {name} | {size / 1e6:.1f} | ", end="", flush=True)
-            subprocess.run([sys.executable, __file__, "--measure", f"{origin}/{name}", query, answer], check=True)
+            size = (harness.HOME / name).write_text(make(random.Random(1), int(megabytes * 10**6 * scale)))
+            figures = watch([sys.executable, __file__, "--measure", f"{origin}/{name}", query, answer])
+            print(f"| {name} | {size / 1e6:.1f} | {figures}", flush=True)
 
 
 if __name__ == "__main__":
