@@ -193,3 +193,9 @@ async def test_a_public_page_never_leads_to_a_private_spec(internet, site, url):
     async with Session(network=internet.network(), allow=[site.origin.replace("http:", "https:")]) as web:
         assert (await failure(web.fetch(page))).code == "refused"
     assert not site.connections
+
+
+async def test_a_very_large_spec_answers_with_the_few_sections_that_hold_every_word(web, url, monkeypatch):
+    monkeypatch.setattr("webken.tools.data_selection._LONGEST_RANKED_AT_ONCE", 100)
+    assert quoted((await web.fetch(url, query="pours the old one away")).text) == [PUT]
+    assert "Pours the old one away" in (await web.fetch(url, query="pours the old kettle away")).text

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 import webken
@@ -143,3 +145,11 @@ async def test_a_sheet_with_a_title_above_its_header(site, web):
     reply = (await web.fetch(site.serve("/towns.xlsx", book), query="year=2007 note=no")).text
     assert "1 of 900 rows holds" in reply
     assert quoted(reply)[0].endswith(markdown_table(rows=[ROWS[7]]).rstrip())
+
+
+def test_the_manual_shows_the_real_output():
+    root = Path(__file__).parents[2]
+    done = cli("fetch", root / "examples/tides.csv", "--query", "height at Quillby")
+    manual = (root / "docs/data.md").read_text(encoding="utf-8")
+    assert f"````markdown\n{done.stdout}````" in manual
+    assert done.stderr.splitlines()[1] in manual

@@ -1,6 +1,7 @@
 """What a call asks for of a data file or a long table."""
 
 from dataclasses import dataclass, field
+from typing import Literal
 
 
 @dataclass
@@ -32,10 +33,10 @@ class Matched:
     skipped: int = 0
     """How many earlier calls have shown."""
     is_narrowed: bool = False
+    noun: Literal["record", "row", "section"] = "record"
     language: str = ""
-    """Of the fence. Empty for a Markdown table."""
-    header: list[str] | None = None
-    """None for records."""
+    """Of the fence. Empty for Markdown."""
+    header: list[str] = field(default_factory=list)
     opening: str = ""
     """What stands above the rows."""
     title: str = ""

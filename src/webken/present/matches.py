@@ -40,13 +40,13 @@ def show_matches(selection: Selection, answer: Answer, budget: Budget, spell: Sp
 class _Matches:
     def __init__(self, selection: Selection, query: str, matched: Matched, spell: Speller) -> None:
         self._selection, self._query, self._matched, self._spell = selection, query, matched, spell
-        self._noun = "record" if matched.header is None else "row"
+        self._noun = matched.noun
 
     def show(self, budget: Budget) -> Shown[list[Passage]]:
         entries = self._matched.entries
         if not entries:
             return Shown(most_that_fit(budget, 1, self._nothing), [])
-        is_few = len(entries) <= _MOST_WIDE_ROWS and len(self._matched.header or ()) > _WIDE_COLUMNS
+        is_few = len(entries) <= _MOST_WIDE_ROWS and len(self._matched.header) > _WIDE_COLUMNS
         if is_few and budget.holds(render(parts := self._parts(len(entries), by_column=True))):
             return Shown(parts, self._passages(entries))
         counts: list[int] = [0]
@@ -104,7 +104,9 @@ class _Matches:
 
     def _text(self, entries: list[Entry], by_column: bool = False) -> str:
         matched = self._matched
-        if matched.header is None:
+        if matched.noun == "section":
+            return "\n\n".join(each.text for each in entries)
+        if matched.noun == "record":
             return "\n".join(f"{each.path or '/'}\n{fence(each.text, matched.language)}" for each in entries).rstrip()
         if by_column:
             text = "\n".join(fence(_by_column(matched.header, entry.cells), "text") for entry in entries)

@@ -10,10 +10,9 @@ from msgspec import structs
 from webken.context import Context
 from webken.extract.decoding import decode
 from webken.model.document import Reading
-from webken.model.errors import Error
 from webken.policy.redact import redact_url
 from webken.policy.redirects import redirect_target
-from webken.policy.urls import Url, parse_url, try_url
+from webken.policy.urls import parse_url, try_url
 from webken.reading.conversion import read_bytes
 from webken.reading.downloads import Download, Downloads
 from webken.reading.options import ReadOptions
@@ -95,8 +94,6 @@ class _Viewer:
     async def _get(self, address: str) -> Download | None:
         """A refusal fails the call, since rendering the page would only ask for the same address."""
         url = redirect_target(self._url, address)
-        if not self._download.private_address:
-            await self._refuse_private(url)
         downloads = Downloads(self._context, url, html=True)
         download = await downloads.get(fresh=self._options.fresh)
         if download.status != 200 or not download.body.strip():
@@ -104,11 +101,3 @@ class _Viewer:
         if not self._page.private or download.private:
             await downloads.keep(download)
         return download
-
-    async def _refuse_private(self, url: Url) -> None:
-        gate = self._context.gate
-        if url.origin == self._url.origin:
-            return
-        if gate.decide(url, "read").private or (await gate.authorize(url, "read")).private:
-            message = f"{self._url.shown} is public and names a spec at the private address {url.shown}."
-            raise Error("refused", message, "If the user wants that address read, fetch it directly.")

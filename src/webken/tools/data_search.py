@@ -5,13 +5,15 @@ import numpy as np
 from webken.extract.data.matching import Matches, Word, words_of
 from webken.extract.data.records import Records
 from webken.extract.data.search import Index
+from webken.extract.data.sections import Sections
+from webken.extract.data.tables import Table
 from webken.extract.languages import file_name
-from webken.extract.text import inside_fence
 from webken.facts.data import Entry, Matched
 from webken.model.document import Document
 
 # A Document with no more text than this beside its long tables is nothing but tables.
 _MOST_OTHER_CHARS = 300
+_MOST_SECTIONS = 5
 _MOST_ENTRIES = 2_000
 
 
@@ -22,12 +24,16 @@ def search_data(
 
     `resume` is the offset of the match to go on from. Any other offset narrows the span.
     """
-    first, text = inside_fence(document.markdown) if document.data else (0, document.markdown)
+    text = document.markdown
     words = words_of(query, file_name(document.url))
-    found = [_matched(index, text, first, words, span, resume, room) for index in indexes]
+    found = [_matched(index, text, words, span, resume, room) for index in indexes]
     found = [each for each in found if each.total]
     if resume and any(each.skipped for each in found):
         return [each for each in found if each.skipped], True
+    if document.kind == "openapi":
+        few = [each for each in found if each.is_exact and each.count <= _MOST_SECTIONS]
+        few = [each for each in few if len(each.entries[0].text) < room * 3 // 4]
+        return few, bool(few)
     if document.data:
         # YAML often holds prose, which may answer in other words.
         if document.data == "yaml" and not any(each.is_exact for each in found):
@@ -44,38 +50,41 @@ def search_data(
 
 
 def _matched(
-    index: Index, text: str, first: int, words: list[Word], span: tuple[int, int], resume: int | None, room: int
+    index: Index, text: str, words: list[Word], span: tuple[int, int], resume: int | None, room: int
 ) -> Matched:
-    within = (index.starts + first >= span[0]) & (index.starts + first < span[1])
+    within = (index.starts >= span[0]) & (index.starts < span[1])
     if not within.any():
-        within = (index.ends + first > span[0]) & (index.starts + first < span[1])
+        within = (index.ends > span[0]) & (index.starts < span[1])
     matches, skipped = index.search(words, within), 0
     if resume:
-        places = np.flatnonzero(index.starts[matches.order] + first == resume)
+        places = np.flatnonzero(index.starts[matches.order] == resume)
         if len(places):
             skipped = int(places[0])
         else:
-            within &= index.ends + first > resume
+            within &= index.ends > resume
             matches = index.search(words, within)
     total = int(np.count_nonzero(within))
-    entries = _entries(index, text, first, matches, skipped, room)
+    entries = _entries(index, text, matches, skipped, room)
     found = Matched(entries, total, matches.complete, matches.words, matches.missing, skipped, total < len(within))
     if isinstance(index, Records) and not found.is_narrowed:
         found.total = index.array_around(matches.order) or total
     found.dropped, found.listed = matches.dropped, len(matches.order)
     found.language = index.language
-    if not isinstance(index, Records):
+    if isinstance(index, Sections):
+        found.noun = "section"
+    if isinstance(index, Table):
+        found.noun = "row"
         found.header, found.opening, found.title = index.header, index.opening, index.title
     return found
 
 
-def _entries(index: Index, text: str, first: int, matches: Matches, skipped: int, room: int) -> list[Entry]:
+def _entries(index: Index, text: str, matches: Matches, skipped: int, room: int) -> list[Entry]:
     entries: list[Entry] = []
     for number in matches.order[skipped : skipped + _MOST_ENTRIES].tolist():
-        entry = Entry(index.written(text, number), int(index.starts[number]) + first, int(index.ends[number]) + first)
+        entry = Entry(index.written(text, number), int(index.starts[number]) + int(index.ends[number]))
         if isinstance(index, Records):
             entry.path, entry.is_whole = index.paths[number], index.is_whole(number)
-        else:
+        elif not isinstance(index, Sections):
             entry.cells = index.cells(text, number)
         entries.append(entry)
         if (room := room - len(entry.text)) < 0 and len(entries) > 1:

@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     from webken.extract.data.views import Value
 
 _LONG_TABLE = re.compile(r"\|\n(?:\|.*\n){30}")
+# Ranking the passages of a longer spec takes seconds, so it waits for a query that no few sections answer exactly.
+_LONGEST_RANKED_AT_ONCE = 4_000_000
 _ROOM_FOR_NOTES = 600
 
 
@@ -49,7 +51,10 @@ async def view_as_data(
     if query and document.kind == "openapi":
         from webken.tools.operations import narrow_to_operation
 
-        return await asyncio.to_thread(narrow_to_operation, selection, query, _query_chars(context))
+        if await asyncio.to_thread(narrow_to_operation, selection, query, _query_chars(context)):
+            return True
+        is_very_large = selection.stop - selection.start > _LONGEST_RANKED_AT_ONCE
+        return is_very_large and await _answer(context, selection, query, start)
     if query:
         return await _answer(context, selection, query, start)
     if document.data is None:
@@ -78,9 +83,7 @@ async def _table_start(document: Document) -> TableStart:
 
 async def _answer(context: Context, selection: Selection, query: str, start: int) -> bool:
     document = selection.document
-    if not document.data and (
-        document.kind == "text" or not await asyncio.to_thread(_LONG_TABLE.search, document.markdown)
-    ):
+    if not (document.data or document.kind == "openapi" or await asyncio.to_thread(_has_long_table, document)):
         return False
     from webken.extract.data.search import index_of
     from webken.tools.data_search import search_data
@@ -88,7 +91,7 @@ async def _answer(context: Context, selection: Selection, query: str, start: int
     size = len(document.markdown)
     key = (document.data, document.markdown)
     index = await context.shared(Parsed).get(
-        key, size, lambda: run_off_loop(size, index_of, document.markdown, document.data, document.kind == "office")
+        key, size, lambda: run_off_loop(size, index_of, document.markdown, document.data, document.kind)
     )
     resume = selection.start if selection.is_continued else None
     matched, is_all = await asyncio.to_thread(
@@ -97,6 +100,10 @@ async def _answer(context: Context, selection: Selection, query: str, start: int
     if matched:
         selection.data = Answer(query, matched)
     return is_all
+
+
+def _has_long_table(document: Document) -> bool:
+    return document.kind != "text" and bool(_LONG_TABLE.search(document.markdown))
 
 
 def _query_chars(context: Context) -> int:

@@ -3,6 +3,7 @@
 A job and its answer are each one frame: a length, then a pickle.
 """
 
+import gc
 import os
 import pickle
 import struct
@@ -37,6 +38,8 @@ def serve() -> None:
     for standard in (0, 1, 2):
         os.dup2(nowhere, standard)
     _confine()
+    # A parser makes millions of objects and few cycles: at the usual pace, collecting takes a fifth of its time.
+    gc.set_threshold(100_000)
     jobs: SimpleQueue[bytes] = SimpleQueue()
     threading.Thread(target=_listen, args=(requests, jobs), daemon=True).start()
     while True:

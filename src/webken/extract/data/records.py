@@ -10,12 +10,14 @@ from webken.extract.data.matching import Matches, Tally, Uses, Word, uses_of
 from webken.extract.data.trees import Node, Tree, aligned, compact, pointer_step
 from webken.extract.data.values import Syntax
 from webken.extract.data.words import Places, WordIndex
+from webken.extract.text import inside_fence
 
 LEFT_OUT = "…"
 # The longest that a member of the root, any other member and an item of an array may be without being split.
 _LONGEST_TOP, _LONGEST_MEMBER, _LONGEST_ITEM = 500, 3_000, 6_000
 # YAML is mostly settings, of which a reader wants one.
 _LONGEST_YAML_MEMBER = 1_200
+_NEARLY_ALL = 0.99
 _MOST_INDENTATION = 4
 # Each level that is split is parsed once more.
 _DEEPEST_SPLIT = 24
@@ -31,7 +33,9 @@ class Records:
     """A value that is short enough is one record. A longer object is one too, without its long members, which are
     split in turn."""
 
-    def __init__(self, text: str, syntax: Syntax) -> None:
+    def __init__(self, markdown: str, syntax: Syntax) -> None:
+        """Offsets count from the start of the Markdown, which is one fence."""
+        first, text = inside_fence(markdown)
         tree = Tree(text, syntax)
         self.language = "yaml" if syntax == "yaml" else "json"
         self.paths: list[str] = []
@@ -41,10 +45,12 @@ class Records:
         keys: list[str] = []
         self._split(tree, tree.root, "", found, keys)
         self.starts, self.ends, families = np.array(found, np.int32).reshape(-1, 3).T
-        self._anchors = {name: (node.value, node.end) for name, node in tree.anchors.items()}
+        self.starts, self.ends = self.starts + first, self.ends + first
+        self._holes = {number: [(a + first, b + first) for a, b in holes] for number, holes in self._holes.items()}
+        self._anchors = {name: (node.value + first, node.end + first) for name, node in tree.anchors.items()}
         bodies = [text[start:end] for start, end, _ in found]
         for number in self._holes:
-            bodies[number] = self._without_holes(text, number)
+            bodies[number] = self._without_holes(markdown, number)
         if syntax != "yaml" and "\\" in text:
             bodies = [_ESCAPES.sub(_unescaped, body) if "\\" in body else body for body in bodies]
         self._bodies = WordIndex(bodies, is_code=True)
@@ -114,7 +120,9 @@ class Records:
             holds = (bodies.holders(uses.starts) | in_path) & within
             weight = tally.add(word, uses.label, holds)
             found.append((uses, weight))
-            if holds.all():
+            # A word that nearly all have, such as a key, tells none apart.
+            if np.count_nonzero(holds) > _NEARLY_ALL * len(holds) and not is_key.any():
+                tally.scores += weight * holds
                 continue
             nearby = np.zeros(self._above.count, bool)
             nearby[self._families[holds]] = True

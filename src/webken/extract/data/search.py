@@ -3,28 +3,28 @@
 from bisect import bisect_left
 
 from webken.extract.data.records import Records
+from webken.extract.data.sections import Sections
 from webken.extract.data.tables import CsvTable, MarkdownTable
-from webken.extract.text import inside_fence
-from webken.model.document import DataSyntax
+from webken.model.document import DataSyntax, Kind
 from webken.passages.inline import plain
 from webken.passages.layout import scan
 
-Index = Records | CsvTable | MarkdownTable
+Index = Records | CsvTable | MarkdownTable | Sections
 FEWEST_ROWS = 30
 
 
-def index_of(markdown: str, syntax: DataSyntax | None, is_sheet: bool) -> list[Index]:
-    """Its offsets count from the start of the fenced text, if there is a syntax."""
+def index_of(markdown: str, syntax: DataSyntax | None, kind: Kind) -> list[Index]:
     if syntax == "csv":
-        return [CsvTable(inside_fence(markdown)[1])]
+        return [CsvTable(markdown)]
     if syntax:
-        return [Records(inside_fence(markdown)[1], syntax)]
+        return [Records(markdown, syntax)]
+    if kind == "openapi":
+        return [Sections(markdown)]
     layout = scan(markdown)
     tables: list[Index] = []
     for block in layout.blocks:
         if not block.closing and markdown.count("\n", block.body, block.body_end) >= FEWEST_ROWS:
             above = bisect_left(layout.headings, block.start, key=lambda heading: heading.start)
-            tables.append(
-                MarkdownTable(markdown, block, plain(layout.headings[above - 1].text) if above else "", is_sheet)
-            )
+            title = plain(layout.headings[above - 1].text) if above else ""
+            tables.append(MarkdownTable(markdown, block, title, is_sheet=kind == "office"))
     return tables

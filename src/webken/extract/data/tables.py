@@ -8,6 +8,7 @@ import numpy as np
 from webken.extract.data.delimited import as_csv, header_among, read_sheet, split_rows
 from webken.extract.data.matching import Matches, Tally, Uses, Word, uses_of
 from webken.extract.data.words import CELL, Places, WordIndex
+from webken.extract.text import inside_fence
 from webken.passages.inline import LINK_TARGET
 from webken.passages.layout import Block
 
@@ -31,19 +32,17 @@ class Table:
         rows, tally = self._rows, Tally(within)
         words = self._with_phrases([self._as_condition(word) for word in words])
         named = {word: self._columns_named(word) for word in words}
-        found = {word: self._uses(word) for word in words}
         # "The capital of Peru" asks for a column of a row, and the row need not say "capital".
-        wanted = [word for word in words if not named[word].any()]
-        wanted = wanted or [word for word in words if len(found[word].starts)]
+        found = {word: self._uses(word) for word in words if not named[word].any()}
+        found = found or {word: uses for word in words if len((uses := self._uses(word)).starts)}
         columns = np.flatnonzero(np.any(list(named.values()), axis=0))
-        for word in wanted:
-            label, starts, ends = found[word]
+        for word, (label, starts, ends) in found.items():
             holds, whole = rows.holders(starts) & within, starts[rows.are_whole(starts, ends)]
             worth = holds + _AS_CELL * rows.holders(whole)
             if len(columns):
                 worth += _IN_COLUMN * rows.holders(whole[np.isin(rows.columns(whole), columns)])
             tally.scores += tally.add(word, label, holds) * worth
-        for first, second in pairwise(found[word] for word in wanted):
+        for first, second in pairwise(found.values()):
             tally.scores += _IN_ORDER * rows.holders(rows.following(second.starts, first.ends))
         return tally.matches()
 
@@ -89,13 +88,14 @@ class Table:
 class CsvTable(Table):
     language = "csv"
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, markdown: str) -> None:
+        first, text = inside_fence(markdown)
         sheet = read_sheet(text)
         self.delimiter, self.is_quoted = sheet.delimiter, sheet.is_quoted
         rows, spans = [], []
         for cells, start, end in sheet.rows:
             rows.append(CELL.join(map(str.strip, cells)))
-            spans.append((start, end))
+            spans.append((first + start, first + end))
         super().__init__(sheet.header, rows, spans)
         self.opening = as_csv(sheet.header) if sheet.header else ""
 

@@ -50,7 +50,8 @@ class WordIndex:
         else:
             first = int(np.argmax(kinds > 0))
             found = self._starts[self._initials == letters[first]] - first
-        for index, letter in enumerate(letters):
+        # From the end, since names and ids often differ only there.
+        for index, letter in reversed(list(enumerate(letters))):
             found = found[self._codes[index:].take(found) == letter]
         if not as_prefix:
             found = found[self._edges[found + len(letters)]]
