@@ -81,7 +81,7 @@ def _matched(
 def _entries(index: Index, text: str, matches: Matches, skipped: int, room: int) -> list[Entry]:
     entries: list[Entry] = []
     for number in matches.order[skipped : skipped + _MOST_ENTRIES].tolist():
-        entry = Entry(index.written(text, number), int(index.starts[number]) + int(index.ends[number]))
+        entry = Entry(index.written(text, number), int(index.starts[number]), int(index.ends[number]))
         if isinstance(index, Records):
             entry.path, entry.is_whole = index.paths[number], index.is_whole(number)
         elif not isinstance(index, Sections):
