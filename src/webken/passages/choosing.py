@@ -17,26 +17,27 @@ from webken.passages.windows import cut, mended, window
 GAP = "[…]"
 _SMALLEST_ROOM = 120
 _TOO_SHORT_TO_REPEAT = 100
-_LONGEST_OPENING = 600
-_DEFINITION_CHARS, _FOLLOWING_CHARS = 2_000, 500
+_LONGEST_OPENING = 400
+_SHORTEST_GAP = 200
+_DEFINITION_CHARS, _NEIGHBOURING_CHARS = 2_000, 500
 
 
 class _Spending(NamedTuple):
     share: float
     """Of the budget."""
-    least_chars: int
-    """A small budget is used whole."""
     floor: float
     """The least score that is shown, as a share of the best."""
 
 
-# The surer the best passage is, the less is spent on others.
+# The surer the best passage is, the less is spent on others, unless they are nearly as good.
 _SPENDING = {
-    Match.DEFINITION: _Spending(share=0.45, least_chars=3_000, floor=0.2),
-    Match.WORDS: _Spending(share=0.6, least_chars=4_000, floor=0.45),
-    Match.LIKELY: _Spending(share=1, least_chars=0, floor=0.3),
-    Match.WEAK: _Spending(share=1, least_chars=0, floor=0.3),
+    Match.DEFINITION: _Spending(share=0.55, floor=0.3),
+    Match.WORDS: _Spending(share=0.55, floor=0.45),
+    Match.LIKELY: _Spending(share=1, floor=0.3),
+    Match.WEAK: _Spending(share=1, floor=0.3),
 }
+_SMALL_BUDGET = 4_000
+_NEARLY_AS_GOOD = 0.85
 
 
 class Choice(NamedTuple):
@@ -91,11 +92,13 @@ def choose(ranking: Ranking, budget: Budget, label: Callable[[Hit], str]) -> lis
         if not reply.add(best, [extent]):
             break
     reply.add(best, [_Extent(best.entry.piece, top.start, top.end)])
-    reply.chars = min(budget.chars, max(int(budget.chars * spending.share), spending.least_chars))
-    floor = spending.floor * next((hit.score for hit in hits if not hit.defines), 0)
+    thrifty = min(budget.chars, max(int(budget.chars * spending.share), _SMALL_BUDGET))
+    # A definition's score says only that it is one.
+    usual_best = next((hit.score for hit in hits if not hit.defines), 0)
     offers = [(hit, paragraph) for hit in hits for paragraph in hit.paragraphs]
     for hit, paragraph in sorted(offers, key=lambda offer: -offer[1].score):
-        if paragraph.score < floor or reply.chars - reply.size.chars < _SMALLEST_ROOM:
+        reply.chars = budget.chars if paragraph.score >= _NEARLY_AS_GOOD * usual_best else thrifty
+        if paragraph.score < spending.floor * usual_best or reply.chars - reply.size.chars < _SMALLEST_ROOM:
             break
         extent = _Extent(hit.entry.piece, paragraph.start, paragraph.end)
         if not reply.repeats(extent):
@@ -156,14 +159,16 @@ class _Reply:
 
 
 def _surroundings(hit: Hit, best: _Extent) -> Iterator[_Extent]:
-    """The start of the definition that the best paragraph is in, or else what follows it in its section."""
+    """The start of the definition that the best paragraph is in, or else what stands next to it."""
     piece = hit.entry.piece
-    room = _DEFINITION_CHARS if piece.is_definition else _FOLLOWING_CHARS
+    start, end = piece.start + best.start, piece.start + best.end
+    if piece.is_definition:
+        start, end = piece.section, piece.section + _DEFINITION_CHARS
+    else:
+        start, end = start - _NEIGHBOURING_CHARS, end + _NEIGHBOURING_CHARS
     for extent in _whole(hit):
-        if piece.is_definition or (extent.place > best.place and extent.piece.section == piece.section):
-            room -= len(extent.text)
-            if room < 0:
-                return
+        is_own = piece.is_definition or extent.piece.section == piece.section
+        if is_own and start <= extent.piece.start + extent.start and extent.piece.start + extent.end <= end:
             yield extent
 
 
@@ -191,7 +196,7 @@ def _part_of(hit: Hit, extent: _Extent, room: Budget) -> Choice:
 def _merged(extents: list[_Extent]) -> list[_Extent]:
     merged: list[_Extent] = []
     for extent in sorted(extents, key=lambda extent: extent.place):
-        if merged and merged[-1].piece == extent.piece and extent.start <= merged[-1].end:
+        if merged and merged[-1].piece == extent.piece and extent.start <= merged[-1].end + _SHORTEST_GAP:
             merged[-1] = merged[-1]._replace(end=max(extent.end, merged[-1].end))
         elif extent.end > extent.start:
             merged.append(extent)

@@ -5,6 +5,7 @@ import re
 LINK_TARGET = re.compile(r"\]\((?:[^()\n]|\([^()\n]*+\))*+\)")
 LINK = re.compile(r"\[((?:[^\[\]\n\\]|\\.)*+)" + LINK_TARGET.pattern)
 _MARKUP = re.compile(r"\\([!-/:-@\[-`{-~])|(`++)([^`]++)\2|!?\[|\*++|(?<!\w)_(?=[^\W_])|(?<=[^\W_])_(?!\w)|[¶\0]")
+_LONGEST_TERM = 200
 _MARKER = re.compile(r"(?:[\s>]|[-*+:] )*+")
 
 
@@ -19,3 +20,12 @@ def linked_share(markdown: str) -> float:
     """How much of what a reader sees is the text of links."""
     linked = sum(map(len, LINK.findall(markdown)))
     return linked / (linked + len(LINK.sub("", markdown)) + 1)
+
+
+def term_in(line: str) -> str:
+    """The words of a short line in bold or code that stands where a heading would, or nothing."""
+    if not line.startswith(("**", "`")) or line.startswith("```") or len(line) > 5 * _LONGEST_TERM:
+        return ""
+    words = plain(line)
+    is_sentence = words.endswith((".", ":")) and not words.endswith("...") and words.count(" ") > 3
+    return "" if is_sentence or len(words) > _LONGEST_TERM or linked_share(line) > 0.5 else words

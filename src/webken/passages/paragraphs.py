@@ -2,7 +2,8 @@
 
 import re
 
-from webken.passages.layout import Layout
+from webken.passages.inline import term_in
+from webken.passages.layout import Layout, line_start
 
 _BREAK = re.compile(r"\n(?:[ \t\r>]*\n)++|\n(?=[ \t>]*+(?:[-*+] |\d{1,9}[.)] |\|))")
 _LONG_TABLE = 600
@@ -21,6 +22,9 @@ def paragraphs_of(layout: Layout) -> list[tuple[int, int]]:
         if block and (block.closing or end <= block.body or block.end - block.start < _LONG_TABLE):
             continue
         is_lead_in = end - start < _SHORTEST or text[match.start() - 1] in ":："
+        # A list of terms with no descriptions still has to be cut.
+        if end - start < _LONG_TABLE and term_in(text[line_start(text, match.start()) : match.start()]):
+            is_lead_in = True
         if not is_lead_in and end not in fences and end < len(text):
             extents.append((start, end))
             start = end

@@ -3,26 +3,26 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from webken.model.document import Document
 from webken.model.text import shorten
-from webken.passages.inline import LINK_TARGET, plain
+from webken.passages.inline import term_in
 from webken.passages.layout import line_end
 from webken.passages.outline import DEFINITION, Outline, Section, build_outline, is_citable
 from webken.passages.terms import TOKEN, spellings, symbol_key, terms
 from webken.passages.windows import cut, mended
 
 _SHORTEST = 150
-_LONGEST_TERM = 200
 _ARGUMENTS = re.compile(r"\(.*|=\S*|(?<=\w)\[.*?\]|(?<=\s)<.*?>")
 _OWNER = re.compile(r"(?:class|struct|enum|trait|interface|type|primitive type) ([\w.:]+)(?:<.*)?", re.IGNORECASE)
 _NUMBERING = re.compile(r"^[A-Z]?[\d.]+\s")
 _UNDERLINE = re.compile(r" {0,3}(?:=+|-+)\s*\n")
 _BLANK = re.compile(r"(?:[ \t\r]*\n)*")
+_NEXT_BLOCK = re.compile(r"\n\n(?:(?:---|\* \* \*|\*\*\*)\n\n)?")
 _LONGEST = 2000
 
 
@@ -81,8 +81,9 @@ def entries_of(document: Document, source: str) -> list[Entry]:
         heading = section.title if section else ""
         names = _names(section) if section and piece.is_first else []
         if piece.is_first and piece.is_definition and not (section and section.start == piece.section):
-            names = _names_in(piece.path[-1])
-            heading += f" {piece.path[-1]}"
+            opening = _opening_terms(piece.text)
+            names = [name for term in opening for name in _names_in(term)]
+            heading += f" {' '.join(opening)}"
         if section and section.level == DEFINITION:
             heading = f"{_ARGUMENTS.sub(' ', heading)} {section.anchor}"
         elif section and section.start == piece.section and piece.is_first:
@@ -107,33 +108,61 @@ def _outside(piece: Piece, main_length: int) -> Piece:
 def _pieces(outline: Outline) -> Iterator[tuple[Piece, Section | None]]:
     layout, markdown = outline.layout, outline.layout.markdown
     edges = {0, len(markdown)}.union(*((section.start, section.end) for section in outline.sections))
-    places = {
-        anchor.start: anchor.name
-        for anchor in reversed(outline.anchors)
-        if anchor.end is None and is_citable(anchor.name) and not layout.block_around(anchor.start)
-    }
+    places = _places(outline)
     starts = sorted(places)
     for first, stop in pairwise(sorted(edges)):
         section = outline.section_at(first)
         piece = _first_piece(section, first, stop, markdown)
-        path, start = piece.path, piece.start
+        whole, start = piece, piece.start
         is_long = stop - start > _LONGEST
         if start >= stop and piece.is_first:
             yield replace(piece, text=markdown[first:stop], start=first, heading=""), section
         while start < stop:
             # Some manuals mark their entries with anchors alone.
-            later = bisect_right(starts, start + _SHORTEST)
+            later = bisect_right(starts, max(start + _SHORTEST, _past_terms(markdown, start)))
             end = min(stop, starts[later]) if is_long and later < len(starts) else stop
             end = end if end - start <= _LONGEST else cut(layout, start, start + _LONGEST)
             text = mended(layout, start, end)
-            index = bisect_left(starts, start + _SHORTEST) - 1
+            index = bisect_left(starts, start + (1 if start in places else _SHORTEST)) - 1
             place = places[starts[index]] if index >= 0 and first <= starts[index] < end else piece.anchor
             if not piece.is_at_anchor and place != piece.anchor:
-                piece = _at_place(piece, place, path, _opening_term(text), start)
+                piece = _at_place(piece, whole, place, _opening_terms(text), start)
             if text.strip():
                 opening = max(text.find(markdown[start:end]), 0)
                 yield replace(piece, text=text, start=start - opening), section
             start, piece = end, replace(piece, is_first=False, is_at_anchor=False, heading="")
+
+
+def _places(outline: Outline) -> dict[int, str]:
+    """The anchors in running text, by offset."""
+    markdown = outline.layout.markdown
+    marked = {
+        anchor.start: anchor.name
+        for anchor in reversed(outline.anchors)
+        if anchor.end is None and is_citable(anchor.name) and not outline.layout.block_around(anchor.start)
+    }
+    places = {}
+    for start, name in marked.items():
+        # In pages that do not close their paragraphs, an entry's anchor ends the paragraph before it.
+        gap = _NEXT_BLOCK.search(markdown, start, start + _LONGEST)
+        is_opening = markdown.startswith("#", start) or _is_term_at(markdown, start)
+        if gap and gap.end() not in marked and _is_term_at(markdown, gap.end()) and not is_opening:
+            places[gap.end()] = name
+        else:
+            places[start] = name
+    return places
+
+
+def _past_terms(markdown: str, start: int) -> int:
+    """A term stays with its description."""
+    limit = min(start + _LONGEST, len(markdown))
+    while start < limit and (markdown[start] == "\n" or _is_term_at(markdown, start)):
+        start = line_end(markdown, start)
+    return start
+
+
+def _is_term_at(markdown: str, start: int) -> bool:
+    return bool(term_in(markdown[start : line_end(markdown, start)]))
 
 
 def _first_piece(section: Section | None, first: int, stop: int, markdown: str) -> Piece:
@@ -156,14 +185,16 @@ def _first_piece(section: Section | None, first: int, stop: int, markdown: str) 
     )
 
 
-def _at_place(piece: Piece, anchor: str, path: tuple[str, ...], term: str, start: int) -> Piece:
-    """A term at an anchor opens a definition, which lasts until the next one."""
+def _at_place(piece: Piece, whole: Piece, anchor: str, terms: list[str], start: int) -> Piece:
+    """A term at an anchor opens a definition. `whole` is the first piece of the section that it stands in."""
     piece = replace(piece, anchor=anchor, is_at_anchor=True)
-    if not term:
-        return piece
-    return replace(
-        piece, path=(*path, shorten(term, 100)), section=start, reach=start, is_first=True, is_definition=True
-    )
+    if terms:
+        path = (*whole.path, shorten(terms[0], 100))
+        return replace(piece, path=path, section=start, reach=start, is_first=True, is_definition=True)
+    # What an anchor starts after a definition may be anything.
+    if piece.section != whole.section:
+        return replace(piece, path=whole.path, section=start, reach=start, is_definition=False)
+    return piece
 
 
 def _past_heading(markdown: str, start: int) -> int:
@@ -179,11 +210,9 @@ def _label(section: Section) -> str:
     )
 
 
-def _opening_term(text: str) -> str:
-    """A short first line that stands where a heading would."""
-    line = LINK_TARGET.sub("]", text.lstrip().partition("\n")[0])
-    is_sentence = line.endswith((".", ":")) and not line.endswith("...") and line.count(" ") > 3
-    return plain(line) if len(line) <= _LONGEST_TERM and line.startswith(("**", "`")) and not is_sentence else ""
+def _opening_terms(text: str) -> list[str]:
+    """Several may share one description."""
+    return list(takewhile(bool, map(term_in, filter(str.strip, text.splitlines()))))
 
 
 def _names(section: Section) -> list[str]:

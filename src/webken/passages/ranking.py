@@ -26,8 +26,9 @@ _FROM_PIECE, _FROM_PAGE, _FROM_NEARNESS, _FROM_OPENING = 0.5, 0.2, 0.3, 0.1
 _HISTORY_WORTH = 0.8
 _OUTSIDE_WORTH = 0.85
 _LINKS_PENALTY = 0.6
-# Beside its own cosine, what a paragraph gains from the best one in its piece, and from having the best words.
-_FROM_NEAREST_RUN, _FROM_WORDS = 0.5, 0.25
+# Beside its own cosine, what a paragraph gains from the best one in its piece, its page, and having the best words.
+_FROM_NEAREST_RUN, _FROM_NEAR_PAGE = 0.5, 1.0
+_FROM_WORDS_OF_SENTENCE, _FROM_KEYWORDS = 0.18, 0.6
 # How many of the best hits decide how sure a ranking is, and the shares of the query and cosines that part the grades.
 _JUDGED = 3
 _SURE_COVERAGE, _SURE_COVERAGE_OF_SENTENCE, _WEAK_COVERAGE = 0.7, 0.95, 0.6
@@ -58,35 +59,39 @@ class Candidates(NamedTuple):
     size: int
 
 
-Closeness = Mapping[Entry, Sequence[float]]
-"""For each run of a piece, the cosine between its meaning and the query's."""
+class Closeness(NamedTuple):
+    runs: Mapping[Entry, Sequence[float]] = {}
+    """For each run of a piece, how near its meaning is to what sets the query apart."""
+    nearest: float = 0
+    """The best cosine with the query as it stands."""
 
 
 def rank(
     query: Query, *collections: Candidates, defining: Sequence[Entry] = (), closeness: Closeness | None = None
 ) -> Ranking:
     """`defining` is what is known to define the symbol that is asked for."""
-    closeness = closeness or {}
+    closeness = closeness or Closeness()
+    near = {entry: max(runs) for entry, runs in closeness.runs.items()}
     holders = sum((collection.holders for collection in collections), Counter[str]())
     size = sum(collection.size for collection in collections)
     weights = {term: weight * _rarity(holders[term], size) for term, weight in query.weights.items()}
     rarity = {term: weight for term, weight in weights.items() if holders[term]}
     missing = [word for word, found in query.words.items() if not any(term in rarity for term in found)]
     total = sum(rarity.values()) or 1
-    entries = [*(entry for collection in collections for entry in collection.entries), *closeness]
+    entries = [*(entry for collection in collections for entry in collection.entries), *near]
     naming = {entry: _naming(entry, query) for entry in entries}
     naming |= {entry: 2 + 1 / place for place, entry in enumerate(defining, 1)}
     scores = {entry: _piece_score(entry, rarity) + total * strength for entry, strength in naming.items()}
     best = nlargest(_CANDIDATES, filter(scores.__getitem__, scores), key=scores.__getitem__)
     pages = _page_scores(best, scores)
-    nearest = nlargest(_CANDIDATES, closeness, key=lambda entry: max(closeness[entry]))
+    nearest = nlargest(_CANDIDATES, near, key=near.__getitem__)
     has_pages = len({entry.source for entry in (*best, *nearest)}) > 1
     hits = []
     for entry in dict.fromkeys((*best, *nearest)):
         context = _FROM_PIECE * scores[entry] + _FROM_PAGE * pages.get(entry.source, 0) * has_pages
         hits.append(_hit(entry, _paragraphs(entry, query, rarity, context), defines=naming[entry] >= 1))
-    if closeness:
-        hits = _with_meaning(hits, closeness)
+    if near:
+        hits = _with_meaning(hits, query, closeness, near)
     hits = sorted((_discounted(hit, has_pages) for hit in hits), key=lambda hit: -hit.score)
     return _judged(Ranking(hits, missing), query, weights, closeness)
 
@@ -113,25 +118,35 @@ def _hit(entry: Entry, paragraphs: list[Paragraph], *, defines: bool) -> Hit:
     return Hit(entry, paragraphs, max(paragraph.score for paragraph in paragraphs), defines)
 
 
-def _with_meaning(hits: list[Hit], closeness: Closeness) -> list[Hit]:
+def _with_meaning(hits: list[Hit], query: Query, closeness: Closeness, near: dict[Entry, float]) -> list[Hit]:
     best_by_words = max(hit.score for hit in hits) or 1
     # What the model had no time for is taken to be as near as the usual candidate.
-    usual = median(max(cosines) for cosines in closeness.values())
+    usual = median(near.values())
+    pages = _page_nearness(near, usual)
+    from_words = _FROM_WORDS_OF_SENTENCE if query.is_sentence else _FROM_KEYWORDS
     mixed = []
     for hit in hits:
         cosines = [usual] * len(hit.paragraphs)
-        if hit.entry in closeness:
+        if hit.entry in near:
             cosines = [0.0] * len(hit.paragraphs)
-            for run, cosine in zip(runs_of(hit.entry.piece), closeness[hit.entry], strict=False):
+            for run, cosine in zip(runs_of(hit.entry.piece), closeness.runs[hit.entry], strict=False):
                 for index in run.paragraphs:
                     cosines[index] = max(cosines[index], cosine)
-        from_piece = _FROM_NEAREST_RUN * max(cosines)
+        around = _FROM_NEAREST_RUN * max(cosines) + _FROM_NEAR_PAGE * pages.get(hit.entry.source, 0)
         paragraphs = [
-            each._replace(score=cosine + from_piece + _FROM_WORDS * each.score / best_by_words)
+            each._replace(score=cosine + around + from_words * each.score / best_by_words)
             for each, cosine in zip(hit.paragraphs, cosines, strict=True)
         ]
         mixed.append(_hit(hit.entry, paragraphs, defines=hit.defines))
     return mixed
+
+
+def _page_nearness(near: dict[Entry, float], usual: float) -> dict[str, float]:
+    """How far each page's three nearest pieces stand above the usual one."""
+    pages: dict[str, list[float]] = {}
+    for entry, cosine in near.items():
+        pages.setdefault(entry.source, []).append(max(cosine - usual, 0))
+    return {source: sum(nlargest(3, gains)) / 3 for source, gains in pages.items()}
 
 
 def _discounted(hit: Hit, has_pages: bool) -> Hit:
@@ -151,10 +166,10 @@ def _judged(ranking: Ranking, query: Query, weights: dict[str, float], closeness
     if ranking.hits[0].defines:
         return ranking._replace(match=Match.DEFINITION)
     covered = max(_coverage(hit, query, weights) for hit in ranking.hits[:_JUDGED])
-    nearest = max(map(max, closeness.values()), default=0)
-    if len(ranking.missing) == len(query.words) and nearest < _UNRELATED_COSINE and closeness:
+    nearest = closeness.nearest
+    if len(ranking.missing) == len(query.words) and nearest < _UNRELATED_COSINE and closeness.runs:
         return ranking._replace(hits=[])
-    if not closeness and covered >= (_SURE_COVERAGE_OF_SENTENCE if query.is_sentence else _SURE_COVERAGE):
+    if not closeness.runs and covered >= (_SURE_COVERAGE_OF_SENTENCE if query.is_sentence else _SURE_COVERAGE):
         return ranking._replace(match=Match.WORDS)
     is_weak = covered < _WEAK_COVERAGE and nearest < _WEAK_COSINE
     return ranking._replace(match=Match.WEAK if is_weak else Match.LIKELY)

@@ -27,7 +27,9 @@ from webken.workers.pool import run_in_model_worker
 _SHARE_OF_DEADLINE = 0.6
 _BATCH_CHARS = 6_000
 _SEEDS, _NEIGHBOURS = 10, 600
-_NEAREST = 60
+_NEAREST = 150
+# Every passage of a manual is near a question that names the manual's subject, which says nothing of its answer.
+_WITHOUT_COMMON = 0.7
 _MOST_UNKNOWN_SHARE = 0.4
 
 
@@ -92,7 +94,9 @@ async def _is_foreign(files: ModelFiles, query: Query, missing: list[str]) -> bo
 class _Comparison:
     searched: list[Searched]
     query: bytes = b""
-    cosines: dict[_Key, list[float]] = field(default_factory=dict)
+    vectors: dict[_Key, bytes] = field(default_factory=dict)
+    cosines: dict[_Key, float] = field(default_factory=dict)
+    """Of each piece's nearest run."""
     embedded_chars: int = 0
     is_stopped: bool = False
 
@@ -103,19 +107,24 @@ class _Comparison:
         await self.embed_nearby(files, effort.with_words + effort.nearby - self.embedded_chars)
 
     async def embed_nearby(self, files: ModelFiles, chars: int) -> None:
-        if chars > 0:
+        if chars > 0 and not self.is_stopped:
             await self._embed(files, await asyncio.to_thread(self._neighbours), self.embedded_chars + chars)
 
     def closeness(self) -> Closeness:
         entries = self._entries(self._nearest(_NEAREST)) | self._candidates()
-        return {entry: self.cosines[key] for key, entry in entries.items() if key in self.cosines}
+        vectors = {entry: self.vectors[key] for key, entry in entries.items() if key in self.cosines}
+        if not vectors:
+            return Closeness()
+        return Closeness(cosines(self.query, vectors, without_common=_WITHOUT_COMMON), max(self.cosines.values()))
 
     def _compare_stored(self) -> None:
         for collection, each in enumerate(self.searched):
             self._compare(collection, stored_vectors(each.database, each.within))
 
     def _compare(self, collection: int, vectors: dict[int, bytes]) -> None:
-        self.cosines |= {_Key(collection, piece): found for piece, found in cosines(self.query, vectors).items()}
+        keyed = {_Key(collection, piece): runs for piece, runs in vectors.items()}
+        self.vectors |= keyed
+        self.cosines |= {key: max(found) for key, found in cosines(self.query, keyed).items()}
 
     def _candidates(self) -> dict[_Key, Entry]:
         return {
@@ -147,7 +156,7 @@ class _Comparison:
 
     def _nearest(self, count: int) -> list[_Key]:
         known = self.cosines.copy()
-        return nlargest(count, known, key=lambda key: max(known[key]))
+        return nlargest(count, known, key=known.__getitem__)
 
     def _entries(self, keys: list[_Key]) -> dict[_Key, Entry]:
         found = [

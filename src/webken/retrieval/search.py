@@ -41,15 +41,15 @@ async def find_passages(
     def ranked(closeness: Closeness) -> Ranking:
         return rank(query, *(_candidates(each.found) for each in searched), defining=defining, closeness=closeness)
 
-    ranking = await asyncio.to_thread(ranked, {})
+    ranking = await asyncio.to_thread(ranked, Closeness())
     is_settled = ranking.match in (Match.DEFINITION, Match.WORDS)
     if effort is not Effort.WORDS and not is_settled and await asyncio.to_thread(_has_meaning, query, searched):
         outcome = await measure_closeness(context, query, ranking, searched, effort)
         if isinstance(outcome, ModelTrouble):
             ranking = ranking._replace(model_trouble=context.shared(RankingModel).news_of(outcome))
-        elif outcome:
-            closeness = {entry: cosines for entry, cosines in outcome.items() if is_allowed(entry.source)}
-            ranking = await asyncio.to_thread(ranked, closeness)
+        elif outcome.runs:
+            runs = {entry: cosines for entry, cosines in outcome.runs.items() if is_allowed(entry.source)}
+            ranking = await asyncio.to_thread(ranked, outcome._replace(runs=runs))
     return ranking._replace(hits=await asyncio.to_thread(_completed, ranking.hits[:_COMPLETED], indexes))
 
 
