@@ -109,6 +109,12 @@ async def test_the_documents_of_a_yaml_file_are_numbered(site, web):
     assert quoted((await web.fetch(url, query="Service")).text)[0].startswith("/1\n```yaml\nkind: Service\nrun: !!")
 
 
+async def test_an_alias_stands_for_the_latest_anchor_of_its_name(site, web):
+    url = serve(site, "a.yaml", "a: &x {n: 1}\nb: *x\nc: &x {n: 2}\nd: *x\n")
+    assert "\nn: 1\n" in (await web.fetch(url, section="b.n")).text
+    assert "stands for:\n&x {n: 1}" in (await web.fetch(url, section="b")).text
+
+
 ALIASES = "a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for n in range(40))
 MALFORMED = {
     "a.json": ('{\n"a": 1,\n"b": }', "line 3, column 6"),
@@ -116,7 +122,7 @@ MALFORMED = {
     "a.jsonl": ('{"a": 1}\n{"a": 2\n', "line 3"),
     "a.yaml": ("a: 1\nb: [2\nc: 3", "line 3"),
     "deep.yaml": ("[" * 300, "nested too deeply"),
-    "aliases.yaml": (ALIASES, "aliases stand for over 1,000,000 values"),
+    "aliases.yaml": (ALIASES, "aliases stand for over 2,000,000 characters"),
     "loop.yaml": ("&a [*a]", "alias"),
     "feed.xml": ('<rss version="2.0">\n<channel></item>', "line 2"),
 }

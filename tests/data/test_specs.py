@@ -89,7 +89,9 @@ def url(site):
     return site.serve("/spec", Response(SPEC, content_type="text/plain"))
 
 
-@pytest.mark.parametrize("name", ["PUT /brews/{brew_id}", "replaceBrew", "#/paths/~1brews~1{brew_id}/put"])
+@pytest.mark.parametrize(
+    "name", ["PUT /brews/{brew_id}", "replaceBrew", "operation/replaceBrew", "#/paths/~1brews~1{brew_id}/put"]
+)
 async def test_an_operation_is_a_section_with_its_references_resolved(web, url, name):
     assert quoted((await web.fetch(url, section=name)).text) == [PUT]
 
@@ -178,6 +180,11 @@ async def test_an_article_about_a_viewer_is_read_as_it_is(site, web, url):
     page = site.serve("/", article(text=f"{SENTENCE * 9} <code>SwaggerUIBundle({{url: '/spec'}})</code>"))
     assert "harbour pilot" in (await web.fetch(page)).text
     assert "/spec" not in site.paths
+
+
+async def test_another_scripts_address_is_no_spec(site, other_site, web):
+    page = f'<!doctype html><p>We use Redoc.</p><script data-url="{other_site.origin}/count"></script>'
+    assert "We use Redoc" in (await web.fetch(site.serve("/", page))).text
 
 
 async def test_a_spec_elsewhere_needs_its_own_permission(site, other_site, web):

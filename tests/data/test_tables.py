@@ -107,6 +107,17 @@ async def test_quoted_cells_stay_whole_and_quotes_in_tsv_are_text(site, web):
     assert "1 of 2 rows holds: Screw." in (await web.fetch(url, query="Screw")).text
 
 
+async def test_a_whole_number_is_found_as_spreadsheets_write_it(site, web):
+    url = serve(site, "id;size;\n1005.0;a;\n1,005;b;\n1005.5;c;\n01005;d;\n")
+    reply = (await web.fetch(url, query="1005")).text
+    assert "4 rows, 2 columns" in reply
+    assert quoted(reply) == ['```csv\nid,size,\n1005.0,a,\n"1,005",b,\n```']
+
+
+async def test_a_first_row_of_measurements_is_no_header(site, web):
+    assert "1 of 2 rows holds" in (await web.fetch(serve(site, "5.1,3.5,iris\n4.9,3.0,rose\n"), query="iris")).text
+
+
 async def test_a_wide_row_is_shown_a_column_a_line(site, web):
     text = "\n".join(",".join(f"{row}{column}" for column in range(30)) for row in "abc")
     assert "\na17: c17\n" in (await web.fetch(serve(site, text), query="c3")).text
@@ -144,7 +155,7 @@ async def test_a_sheet_with_a_title_above_its_header(site, web):
     book = make_xlsx("Towns of the coast", "".join(row(n, cells) for n, cells in enumerate([HEADER, *ROWS], 3)))
     reply = (await web.fetch(site.serve("/towns.xlsx", book), query="year=2007 note=no")).text
     assert "1 of 900 rows holds" in reply
-    assert quoted(reply)[0].endswith(markdown_table(rows=[ROWS[7]]).rstrip())
+    assert quoted(reply)[0].split("\n")[-3::2] == markdown_table(rows=[ROWS[7]]).split("\n")[:3:2]
 
 
 def test_the_manual_shows_the_real_output():

@@ -3,6 +3,7 @@
 import asyncio
 import re
 from collections.abc import AsyncIterator
+from contextlib import suppress
 from urllib.parse import parse_qs
 
 from msgspec import structs
@@ -10,18 +11,21 @@ from msgspec import structs
 from webken.context import Context
 from webken.extract.decoding import decode
 from webken.model.document import Reading
-from webken.policy.redact import redact_url
+from webken.model.errors import Error
+from webken.model.text import shorten
 from webken.policy.redirects import redirect_target
 from webken.policy.urls import parse_url, try_url
 from webken.reading.conversion import read_bytes
 from webken.reading.downloads import Download, Downloads
 from webken.reading.options import ReadOptions
 
-_VIEWER = re.compile(rb"swagger-?ui|redoc|rapi-?doc|elements-api|openapi-explorer|api-reference", re.IGNORECASE)
+_VIEWER = re.compile(
+    rb"swagger-?ui|\bredoc\b|rapi-?doc|elements-api|openapi-explorer|id=.?api-reference|createApiReference", re.I
+)
 # A page with more text of its own is about a viewer, or has been rendered already.
 _LONGEST_SHELL = 600
 _MOST_SCRIPTS = _MOST_SPECS = 3
-_MOST_NAMED = 10
+_MOST_NAMED, _LONGEST_URL = 5, 120
 # What Swagger UI shows until it is told otherwise.
 _DEMONSTRATION = "petstore.swagger.io"
 
@@ -61,7 +65,10 @@ class _Viewer:
         yield html
         scripts = [try_url(each, self._page.url) for each in (await asyncio.to_thread(leads_in, html)).scripts]
         for script in [each for each in reversed(scripts) if each and each.origin == self._url.origin][:_MOST_SCRIPTS]:
-            if download := await self._get(script.href):
+            download = None
+            with suppress(Error):
+                download = await self._get(script.href)
+            if download:
                 yield decode(download.body, download.headers.get("content-type"))
 
     async def _first_spec(self, addresses: list[str]) -> Reading | None:
@@ -74,8 +81,8 @@ class _Viewer:
             if download and (
                 reading := await self._read(download.body, download, download.headers.get("content-type"))
             ):
-                notices = [f"this is the spec that {redact_url(self._page.url)} shows"]
-                if others := [each.shown for each in urls if each != url]:
+                notices = [f"this is the spec that {shorten(self._url.shown, _LONGEST_URL)} shows"]
+                if others := [shorten(each.shown, _LONGEST_URL) for each in urls if each != url]:
                     notices.append(f"that page names {len(others)} more, not read: {' '.join(others[:_MOST_NAMED])}")
                 return structs.replace(reading, notices=notices)
         return None

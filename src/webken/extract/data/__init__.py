@@ -43,15 +43,16 @@ def convert_archive(data: bytes, *, url: str | None = None) -> Document:
 
 
 def _parse(text: str, syntax: Syntax) -> tuple[Syntax, Any]:
-    """JSON Lines is often named and served as JSON."""
-    if syntax != "json":
+    """JSON and JSON Lines often go under each other's names."""
+    if syntax == "yaml":
         return syntax, load(text, syntax)
     values: list[Any] = []
     for value, start, _ in json_values(text):
         if values and text[start - 1] != "\n":
             raise Malformed(text, start, "more follows the value")
         values.append(value)
-    return ("json", values[0]) if len(values) == 1 else ("jsonl", values)
+    is_one = len(values) == 1 and (syntax == "json" or isinstance(values[0], list))
+    return ("json", values[0]) if is_one else ("jsonl", values)
 
 
 def _count_rows(text: str, raw: bool) -> DataReceipt:
@@ -59,8 +60,8 @@ def _count_rows(text: str, raw: bool) -> DataReceipt:
 
     sheet = read_sheet(text)
     counts = [Count("row", sum(1 for _ in sheet.rows))]
-    if sheet.header:
-        counts.append(Count("column", len(sheet.header)))
+    if named := [number for number, name in enumerate(sheet.header, 1) if name]:
+        counts.append(Count("column", named[-1]))
     return DataReceipt(form="csv", counts=counts, is_raw=raw)
 
 

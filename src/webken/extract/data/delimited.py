@@ -16,6 +16,7 @@ _EXCEL_HINT = re.compile(r'"?sep=(.)"?\r?\n')
 _QUOTED_CELL = re.compile(r'(?<![^\t\n])"(?:[^"]++|"")*+"(?![^\t\r\n])')
 _STRAY_QUOTE = re.compile(r'(?<![^\t\n])"')
 _NUMBER = re.compile(r"[-+]?[\d.,]+")
+_FRACTION = re.compile(r"[-+]?\d*[.,]\d+")
 _YEAR = re.compile(r"(19|20)\d\d")
 
 
@@ -52,6 +53,7 @@ def read_sheet(text: str) -> Sheet:
     first = sample[header_among([row.cells for row in sample])]
     above = "\n".join(" ".join(filter(None, row.cells)) for row in sample if row.start < first.start)
     is_data = all(_NUMBER.fullmatch(cell) and not _YEAR.fullmatch(cell) for cell in first.cells)
+    is_data = is_data or sum(bool(_FRACTION.fullmatch(cell)) for cell in first.cells) * 2 > len(first.cells)
     header = [] if is_data else [cell.strip() for cell in first.cells]
     rows = _rows(text, first.start if is_data else first.end, delimiter, is_quoted)
     return Sheet(above, header, rows, delimiter, is_quoted)

@@ -12,6 +12,7 @@ from webken.passages.terms import token_terms
 _QUOTED = r'"[^"]+"|“[^”]+”|`[^`]+`|\'[^\']+\'(?!\w)'
 _PART = re.compile(rf"(?:({_QUOTED}|[\w.$@-]+)\s*==?\s*|({_QUOTED}):\s*)?({_QUOTED}|\S+)")
 _ABOUT_THE_SEARCH = re.compile(r"many|much|all|every|list|show|find|give|tell|rows?|records?|entry|entries", re.I)
+_WHOLE_NUMBER = re.compile(r"[1-9][0-9]{0,17}|0")
 _MOST_WORDS = 20
 _SHORTEST_STEM = 4
 # What a word is worth beside a name or a number, and when only another form of it was found.
@@ -90,6 +91,11 @@ def words_of(query: str, file_name: str) -> list[Word]:
 
 def uses_of(word: Word, index: WordIndex) -> Uses:
     starts, ends = index.find(word.text)
+    if _WHOLE_NUMBER.fullmatch(word.text):
+        # As spreadsheets and data frames write it.
+        forms = dict.fromkeys((word.text, f"{word.text}.0", f"{word.text}.00", f"{int(word.text):,}"))
+        others = [index.find(form) for form in list(forms)[1:]]
+        starts, ends = (np.sort(np.concatenate(each)) for each in zip((starts, ends), *others, strict=True))
     if not len(starts) and (stem := word.stem):
         found = Uses(f"{stem}*", *index.find(stem, as_prefix=True))
         if len(found.starts):

@@ -129,7 +129,8 @@ class _Writer:
                 self._counts["operations"] += 1
                 operation = self._schemas.resolved(operation)
                 name = f"{method.upper()} {path}"
-                self._heading(name, as_text(operation.get("operationId")), name, f"{pointer}/{method}")
+                own = as_text(operation.get("operationId"))
+                self._heading(name, own, name, f"{pointer}/{method}", *_redoc_links(own, operation))
                 self._operation(operation, entry)
         if self._length > start:
             place = anchors + sum(anchor.start == start for anchor in self._anchors[anchors:])
@@ -244,6 +245,11 @@ class _Writer:
         self._heading(name, name, pointer)
         kind, facts, text, fields = self._schemas.named(f"#{pointer}")
         self._add(f"Schema: {', '.join(filter(None, (kind, *facts))) or 'any'}", nested(text, 3), fields)
+
+
+def _redoc_links(name: str, operation: dict[str, Any]) -> list[str]:
+    tags = [f"tag/{spell(tag).replace(' ', '-')}/" for tag in as_list(operation.get("tags"))[:1]]
+    return [f"{start}operation/{name}" for start in ("", *tags) if name]
 
 
 def _index(entries: dict[str, dict[str, Any]]) -> str:

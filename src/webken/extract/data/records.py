@@ -47,7 +47,7 @@ class Records:
         self.starts, self.ends, families = np.array(found, np.int32).reshape(-1, 3).T
         self.starts, self.ends = self.starts + first, self.ends + first
         self._holes = {number: [(a + first, b + first) for a, b in holes] for number, holes in self._holes.items()}
-        self._anchors = {name: (node.value + first, node.end + first) for name, node in tree.anchors.items()}
+        self._anchors = tree.anchor_spans(first)
         bodies = [text[start:end] for start, end, _ in found]
         for number in self._holes:
             bodies[number] = self._without_holes(markdown, number)
@@ -109,7 +109,8 @@ class Records:
         piece = self._without_holes(text, number)
         if self.language == "json":
             return compact(piece)
-        return with_anchors(text, aligned(text, int(self.starts[number]), piece), self._anchors)
+        start = int(self.starts[number])
+        return with_anchors(text, start, aligned(text, start, piece), self._anchors)
 
     def search(self, words: list[Word], within: Places) -> Matches:
         bodies, tally = self._bodies, Tally(within)
@@ -158,11 +159,12 @@ class Records:
         return self._keys.holders(starts) | above[self._families], is_key
 
 
-def with_anchors(text: str, piece: str, anchors: dict[str, tuple[int, int]]) -> str:
-    """Followed by what its YAML aliases stand for."""
+def with_anchors(text: str, start: int, piece: str, anchors: dict[str, list[tuple[int, int]]]) -> str:
+    """A piece that starts at this offset, followed by what its YAML aliases stand for."""
     for name in dict.fromkeys(_ALIAS.findall(piece) if anchors else ()):
-        if name in anchors and f"&{name}" not in piece and (span := anchors[name])[1] - span[0] <= _LONGEST_MEMBER:
-            piece += f"\n--- # *{name} stands for:\n{text[span[0] : span[1]].rstrip()}"
+        earlier = [text[first:end] for first, end in anchors.get(name, ()) if end <= start][-1:]
+        if earlier and f"&{name}" not in piece and len(earlier[0]) <= _LONGEST_MEMBER:
+            piece += f"\n--- # *{name} stands for:\n{earlier[0].rstrip()}"
     return piece
 
 

@@ -36,7 +36,8 @@ class Tree:
 
     def __init__(self, text: str, syntax: Syntax) -> None:
         self.text, self.syntax = text, syntax
-        self.anchors: dict[str, Node] = {}
+        self.anchors: dict[str, list[Node]] = {}
+        """A name may be given again."""
         if syntax == "json":
             start = skip_space(text, 0)
             tops = [Node("", start, start, len(text.rstrip()), _KINDS.get(text[start], "scalar"))]
@@ -83,15 +84,21 @@ class Tree:
         return nodes, True
 
     def _resolved(self, node: Node) -> Node:
-        return self.anchors[self.text[node.value + 1 : node.end]] if node.kind == "alias" else node
+        if node.kind != "alias":
+            return node
+        return [each for each in self.anchors[self.text[node.value + 1 : node.end]] if each.end <= node.value][-1]
 
     def _by_key(self, node: Node) -> dict[str, Node]:
         members = {member.key: member for member in self.members(node)}
         if self.syntax == "yaml" and (merged := members.get("<<")):
             for other in self.members(merged) if merged.kind == "array" else [merged]:
-                if self._resolved(other).end <= merged.end:
-                    members = self._by_key(self._resolved(other)) | members
+                members = self._by_key(self._resolved(other)) | members
         return members
+
+    def anchor_spans(self, shift: int = 0) -> dict[str, list[tuple[int, int]]]:
+        return {
+            name: [(each.value + shift, each.end + shift) for each in nodes] for name, nodes in self.anchors.items()
+        }
 
     def extent(self, node: Node) -> tuple[int, int]:
         """What to show of a node: in JSON its value, in YAML its key and comments too."""
@@ -133,7 +140,7 @@ class Tree:
             else:
                 continue
             if event.anchor and kind is not yaml.AliasEvent:
-                self.anchors[event.anchor] = Node(event.anchor, items[-1][1], *items[-1][1:])
+                self.anchors.setdefault(event.anchor, []).append(Node(event.anchor, items[-1][1], *items[-1][1:]))
         return _yaml_members(items, is_object=False)
 
 

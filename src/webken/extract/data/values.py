@@ -8,8 +8,8 @@ from typing import Any, Literal
 Syntax = Literal["json", "jsonl", "yaml"]
 
 DEEPEST = 200
-MOST_ALIASED_VALUES = 1_000_000
-"""How many values a YAML file's aliases may stand for in all."""
+# A YAML file's aliases may stand for this much text in all, or for this many times its own.
+_ALIASED_CHARS, _ALIASED_TIMES = 2_000_000, 4
 _NUMBER = re.compile(r"[-+]?(\.?\d[\d_]*(\.\d*)?([eE][-+]?\d+)?|0[xo][\da-fA-F]+|\.?(inf|Inf(inity)?|nan|NaN))")
 _TRUE, _FALSE, _NULL = ("true", "True", "TRUE"), ("false", "False", "FALSE"), ("", "~", "null", "Null", "NULL")
 _SPACE = re.compile(r"[ \t\r\n]*")
@@ -89,30 +89,30 @@ def _load_yaml(text: str) -> list[Any]:
     items: list[Any] = []
     around: list[tuple[list[Any], str | None, int]] = []
     anchors: dict[str, tuple[Any, int]] = {}
-    aliased = 0
-    for count, event in enumerate(yaml_events(text)):
+    aliased, limit = 0, max(_ALIASED_CHARS, _ALIASED_TIMES * len(text))
+    for event in yaml_events(text):
         kind = type(event)
         if kind is yaml.ScalarEvent:
             items.append(event.value if event.style else Bare(event.value))
             if event.anchor:
-                anchors[event.anchor] = items[-1], 1
+                anchors[event.anchor] = items[-1], len(event.value) + 1
         elif kind is yaml.MappingStartEvent or kind is yaml.SequenceStartEvent:
             if len(around) > DEEPEST:
                 raise Malformed(text, event.start_mark.index, "it is nested too deeply")
-            around.append((items, event.anchor, count + aliased))
+            around.append((items, event.anchor, event.start_mark.index + aliased))
             items = []
         elif kind is yaml.MappingEndEvent or kind is yaml.SequenceEndEvent:
             value = _mapping(items) if kind is yaml.MappingEndEvent else items
             items, anchor, before = around.pop()
             items.append(value)
             if anchor:
-                anchors[anchor] = value, count + aliased - before
+                anchors[anchor] = value, event.end_mark.index + aliased - before
         elif kind is yaml.AliasEvent:
             if event.anchor not in anchors:
                 raise Malformed(text, event.start_mark.index, "an alias names no finished anchor")
             value, size = anchors[event.anchor]
-            if (aliased := aliased + size) > MOST_ALIASED_VALUES:
-                reason = f"its aliases stand for over {MOST_ALIASED_VALUES:,} values"
+            if (aliased := aliased + size) > limit:
+                reason = f"its aliases stand for over {limit:,} characters"
                 raise Malformed(text, event.start_mark.index, reason)
             items.append(value)
     return items

@@ -44,9 +44,8 @@ def value_at(text: str, syntax: Syntax, path: str, room: int, source: str) -> Va
     start, end = tree.extent(node)
     written = ""
     if end - start <= 2 * room:
-        anchors = {name: (each.value, each.end) for name, each in tree.anchors.items()}
         written = aligned(text, start, text[start:end])
-        written = with_anchors(text, written, anchors) if syntax == "yaml" else readable(written)
+        written = with_anchors(text, start, written, tree.anchor_spans()) if syntax == "yaml" else readable(written)
     has_shape = node.kind in ("object", "array") and end - start > room // 4
     return Value(pointer, start, end, written, shape_of(_loaded(tree, nodes), pointer, room // 2) if has_shape else "")
 
