@@ -1,6 +1,6 @@
 """From bytes to a Document. Pure: nothing here reads a file or the network."""
 
-from webken.extract.decoding import decode
+from webken.extract.decoding import decode, decode_html
 from webken.extract.sniffing import Format, data_form, language_of, sniff
 from webken.extract.text import convert_markdown, convert_text
 from webken.model.document import Document
@@ -28,7 +28,7 @@ def convert(
         case Format.HTML:
             from webken.extract.html import convert_html
 
-            return convert_html(decode(data, content_type), url=url, raw=raw, abs_links=abs_links)
+            return convert_html(decode_html(data, content_type), url=url, raw=raw, abs_links=abs_links)
         case Format.MARKDOWN:
             return convert_markdown(decode(data, content_type), url=url)
         case Format.TEXT:

@@ -8,6 +8,10 @@ _TITLE = re.compile(r"^(?:# +|title: *)(\S.*)", re.MULTILINE)
 _NOT_FOUND = re.compile(r"(404\W*)?(page )?not found\W*|404", re.IGNORECASE)
 # A carriage return is never shown, so alone it would run two lines together.
 _OLD_LINE_END = re.compile(r"\r(?!\n)")
+_LINK_LINE = re.compile(r"^.*\]\(.*$", re.MULTILINE)
+# Code other than an address, a table, or the words of a reference.
+_EXPLAINS = re.compile(r"```|^\||^ {4}\S|`[A-Za-z_][\w.()]*`|\b(?:rais|thrown|return|status|exception)", re.MULTILINE)
+_LONGEST_APOLOGY = 600
 _TITLE_WITHIN = 2_000
 _LONGEST_NOTICE = 3_000
 
@@ -16,8 +20,16 @@ def convert_markdown(text: str, *, url: str | None = None) -> Document:
     text = _OLD_LINE_END.sub("\n", text)
     heading = _TITLE.search(text[:_TITLE_WITHIN].partition("```")[0])
     title = heading[1].strip().strip("\"'") if heading else None
-    is_notice = title is not None and len(text) < _LONGEST_NOTICE and _NOT_FOUND.fullmatch(title)
+    is_notice = title is not None and _NOT_FOUND.fullmatch(title) and _is_only_an_apology(text)
     return Document(markdown=text, kind="markdown", url=url, title=title, obstacle="not_found" if is_notice else None)
+
+
+def _is_only_an_apology(text: str) -> bool:
+    """As against a page of a manual that is about the error of that name."""
+    if len(text) > _LONGEST_NOTICE:
+        return False
+    prose = _LINK_LINE.sub("", text)
+    return len(prose) < _LONGEST_APOLOGY and not _EXPLAINS.search(prose)
 
 
 def convert_text(text: str, language: str, *, url: str | None = None) -> Document:

@@ -96,7 +96,6 @@ _NAME_STEMS = {
     "tags": "^tag|tags$|categor|kategor|keyword|taxonom",
 }
 _NAME_STEM = re.compile("|".join(f"(?P<{name}>{pattern})" for name, pattern in _NAME_STEMS.items()))
-NAME_WORD = re.compile(r"[A-Z]?[a-z]{2,}|[A-Z]{2,}(?![a-z])")
 
 
 @cache

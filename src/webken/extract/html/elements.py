@@ -1,5 +1,8 @@
 """What kinds of element there are, and small questions about one."""
 
+import re
+from functools import lru_cache
+
 from turbohtml import Element, Node, Text
 
 HEADINGS = {f"h{level}": level for level in range(1, 7)}
@@ -9,6 +12,7 @@ BLOCKS = frozenset(
     footer form header hgroup hr legend li main nav noscript p pre search section summary table tbody td tfoot th thead
     tr""".split()  # noqa: SIM905
 ).union(HEADINGS, LISTS)
+NAME_WORD = re.compile(r"[A-Z]?[a-z]{2,}|[A-Z]{2,}(?![a-z])")
 
 # The parser nests 512 levels at most, as browsers do. Moving streamed content can add more; that part is read as text.
 DEEPEST = 520
@@ -26,6 +30,16 @@ def spaced_text(node: Node) -> str:
 def names(element: Element) -> str:
     """The words that the page's author chose for an element: its classes and id."""
     return f"{element.attr('class') or ''} {element.attr('id') or ''}"
+
+
+def name_words(element: Element) -> frozenset[str]:
+    """The words of its classes and id, in lower case: `tabPane-2` has "tab" and "pane", and `database` has no "tab"."""
+    return words_in(names(element))
+
+
+@lru_cache(maxsize=8192)
+def words_in(name: str) -> frozenset[str]:
+    return frozenset(map(str.lower, NAME_WORD.findall(name)))
 
 
 def child_elements(element: Node) -> list[Element]:

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from webken.extract.html import cues
 from webken.extract.html.blocks import Blocks
+from webken.extract.html.elements import NAME_WORD
 from webken.extract.html.metadata import Metadata
 
 Floats = NDArray[np.float32]
@@ -137,9 +138,9 @@ def words_of(name: Name) -> list[str]:
     """The tag and role, and the words of the classes and id."""
     tag, classes, identifier, role = name
     if tag in ("page", "body"):  # these describe the whole page: "has-sidebar" there is no sidebar
-        words = cues.NAME_WORD.findall((classes or "")[:400])
+        words = NAME_WORD.findall((classes or "")[:400])
         return [f"{tag}:{term}" for word in words for term in cues.word_terms(word)]
-    words = cues.NAME_WORD.findall(f"{(classes or '')[:200]} {(identifier or '')[:40]}")
+    words = NAME_WORD.findall(f"{(classes or '')[:200]} {(identifier or '')[:40]}")
     return [f"<{tag}>", f"role={role}", *words] if role else [f"<{tag}>", *words]
 
 

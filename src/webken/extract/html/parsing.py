@@ -13,8 +13,10 @@ from webken.extract.html.footnotes import pair_footnotes
 from webken.extract.html.headings import plain_headings
 from webken.extract.html.maths import mark_formulas_in_prose, plain_formulas
 from webken.extract.html.metadata import Metadata, read_metadata
+from webken.extract.html.sheets import Sheets
+from webken.extract.html.streaming import place_deferred_content
 from webken.extract.html.tabs import label_tab_panels
-from webken.extract.html.visibility import place_deferred_content, remove_unseen
+from webken.extract.html.visibility import remove_unseen
 
 # A browser skips what is in <noscript>, but we read it, and a frame left open there would swallow the rest of the page.
 _UNSCRIPTED_FRAME = re.compile(r"<noscript>\s*<iframe[^<>]*+>(?!\s*</iframe)")
@@ -41,7 +43,8 @@ def read_page(text: str, url: str | None) -> ParsedPage:
     name_icons(body)
     plain_editors(body)
     frames = link_frames(document, body)
-    hidden = remove_unseen(document, body)
+    sheets = Sheets(document, body)
+    hidden = remove_unseen(body, sheets)
     if not holds_at_most(body, _LONGEST_TEXT_AROUND_FRAMES):
         for frame in frames:
             frame.extract()
