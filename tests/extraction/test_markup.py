@@ -96,7 +96,7 @@ CASES = {
     ),
     "powers and bases": (
         "<p><code>2<sup>63</sup></code>, 1010<sub>2</sub>, H<sub>2</sub>O",
-        "`2^63`, 1010_2, H2O",
+        "`2^63`, 1010₂, H₂O",
     ),
     "icons in a table": (
         "<table><tr><th>A<th>B<tr><td><svg aria-label=Yes></svg><td><svg></svg><span class=sr-only>No</span></table>",

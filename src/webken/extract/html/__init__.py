@@ -18,7 +18,7 @@ _LONGEST_SIGNPOST = 500
 
 def convert_html(text: str, *, url: str | None = None, raw: bool = False, abs_links: bool = True) -> Document:
     """The main content of a page, or with `raw` all that a reader can see of a page or a fragment."""
-    body, metadata, hidden = read_page(text, url)
+    body, metadata, hidden = read_page(text, url, raw=raw)
     page = Blocks(body)
     tally = Tally(body, page)
     main = None

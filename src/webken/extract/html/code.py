@@ -3,9 +3,9 @@
 import re
 from itertools import filterfalse, islice
 
-from turbohtml import Element, Text
+from turbohtml import Element, Node, Text
 
-from webken.extract.html.elements import BLOCKS, DEEPEST, child_elements, holds_at_most, parent_element
+from webken.extract.html.elements import BLOCKS, DEEPEST, child_elements, holds_at_most, parent_element, spaced_text
 from webken.extract.html.languages import KNOWN, language_of
 
 LANGUAGE = "data-language"
@@ -29,16 +29,13 @@ _TOOL = re.compile(
 _CHANGE = re.compile(r"\bdiff[ -](add|remove)|\b(ins|del)\b")
 _NUMBERS = re.compile(r"[\d\s.:|]*")
 _LONGEST_CAPTION = 80
+_LONGEST_GUTTER = 50_000
 _WRAPPERS = 5
 _LINE_ANCHOR = re.compile(r"(?:cb|l|lc|line|_*codelineno|_*span|local)?[\d_-]*", re.IGNORECASE)
 _MOST_ANCHORS = 200
 
 
 def plain_code_blocks(body: Element) -> None:
-    for power in list(body.iter_elements("sup")):
-        before = power.previous_sibling
-        if isinstance(before, Text) and before.data[-1:].isdigit() and power.closest("pre, code"):
-            before.data += "^"
     for element in list(body.iter_elements(("code", "xmp", "listing", "plaintext"))):
         if element.tag != "code" or _is_block_of_code(element):
             element.tag = "pre"
@@ -181,7 +178,20 @@ def _is_gutter_column(block: Element, code: str) -> bool:
     cell = block.closest("td, [class*=gutter], [class*=lineno], [class*=line-number]")
     beside = next((node for node in cell.next_siblings if isinstance(node, Element)), None) if cell else None
     is_beside_code = beside is not None and (beside.tag == "pre" or beside.select_one("pre") is not None)
-    return is_beside_code and (not code.strip() or _counts_up(code.split()))
+    if not is_beside_code or not code.strip():
+        return is_beside_code
+    return _counts_up(code.split()) and (len(code.split()) > 1 or not _is_row_of_data(block))
+
+
+def _is_row_of_data(block: Element) -> bool:
+    """Whether the cells beside this block hold values, such as a status code, and not its line numbers."""
+    row, table = block.closest("tr"), block.closest("table")
+    if row is None or table is None or any(_GUTTER.search(cell.attr("class") or "") for cell in child_elements(row)):
+        return False
+    first = row.select_one("td, th")
+    numbers = first.text.split() if first and holds_at_most(first, _LONGEST_GUTTER) else []
+    is_alone = table.select_one("th, tr + tr") is None
+    return not (is_alone and _counts_up(numbers) and (len(numbers) > 1 or numbers == ["1"]))
 
 
 def _remove_tools(block: Element) -> str:
@@ -193,6 +203,7 @@ def _remove_tools(block: Element) -> str:
             not isinstance(wrapper, Element)
             or wrapper.tag in ("body", "li", "dd", "article", "main")
             or len(wrapper) > 9
+            or (wrapper.tag == "tr" and _is_row_of_data(block))
         ):
             break
         others = [node for node in wrapper if node != inner and isinstance(node, Element | Text) and node.text.strip()]
@@ -205,11 +216,20 @@ def _remove_tools(block: Element) -> str:
                 if owner is None or owner.closest("[role=tab], label, summary"):
                     continue
                 is_copy_button = owner.closest("button, [class*=copy]") in [other, *other.iter_elements()]
-                if label in KNOWN or _NUMBERS.fullmatch(label) or is_copy_button:
+                is_gutter = _NUMBERS.fullmatch(label) and (not label or _is_gutter_beside(other, block))
+                if label in KNOWN or is_gutter or is_copy_button:
                     language = label if label in KNOWN else language
                     text.data = " "
         inner = wrapper
     return language
+
+
+def _is_gutter_beside(element: Node, block: Element) -> bool:
+    """Numbers that count the block's lines. One number above a block is its status code, step or year."""
+    if isinstance(element, Element) and (_GUTTER.search(element.attr("class") or "") or element.tag == "td"):
+        return True
+    numbers = spaced_text(element).split()
+    return _counts_up(numbers) and (len(numbers) > 1 or (numbers == ["1"] and "\n" not in block.text.strip()))
 
 
 def _may_be_caption(element: Element) -> bool:

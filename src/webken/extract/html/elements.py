@@ -16,6 +16,7 @@ NAME_WORD = re.compile(r"[A-Z]?[a-z]{2,}|[A-Z]{2,}(?![a-z])")
 
 # The parser nests 512 levels at most, as browsers do. Moving streamed content can add more; that part is read as text.
 DEEPEST = 520
+_MOST_STEPS = 8
 
 
 def one_line(text: str) -> str:
@@ -70,6 +71,19 @@ def holds_at_most(node: Node, characters: int) -> bool:
     return True
 
 
-def first_number(numbered_list: Element) -> int:
-    start = numbered_list.attr("start") or ""
-    return int(start[:8]) if start.isdecimal() else 1
+def character_beside(element: Element, *, is_before: bool) -> str:
+    """The character that touches an element on its line, if one does."""
+    node: Node = element
+    for _ in range(_MOST_STEPS):
+        beside = node.previous_sibling if is_before else node.next_sibling
+        if beside is None:
+            if not isinstance(node.parent, Element) or node.parent.tag in BLOCKS:
+                break
+            node = node.parent
+        elif isinstance(beside, Element) and (beside.tag in BLOCKS or beside.tag == "br"):
+            break
+        elif isinstance(beside, Element | Text) and (text := beside.text):
+            return text[-1] if is_before else text[0]
+        else:
+            node = beside
+    return ""

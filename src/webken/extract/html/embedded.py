@@ -1,4 +1,4 @@
-"""Content that sits in elements which are otherwise no text: icons, code editors and frames.
+"""What a page embeds: frames and players leave a link, and a drawing leaves its labels.
 
 Each element is changed in place, so that whatever hid it still does.
 """
@@ -7,63 +7,62 @@ import re
 
 from turbohtml import Document, Element, Text
 
-from webken.extract.html.elements import holds_at_most, one_line
+from webken.extract.html.elements import one_line, spaced_text
 
-_NAMING_CLASSES = ("sr-only", "visually-hidden", "material-icons", "material-symbols-outlined")
-"""Classes of elements whose text is an icon's name."""
-_ICONS = f"td :is(svg, i, [role=img], {', '.join(f'.{name}' for name in _NAMING_CLASSES)})"
-_TICK_OR_CROSS = re.compile(r"\b(?:fa|bi|lucide|feather|octicon|icon)-(?:circle-)?(?:(check)|x|xmark|times)\b")
-_LONGEST_ICON_NAME = 40
-_MOST_FRAMES = 10
+EMBEDDED = "data-embedded"
+"""Marks the paragraph that stands for a frame."""
 
-
-def name_icons(body: Element) -> None:
-    """An icon that fills a cell is that cell's value, and a badge such as "Deprecated" is part of its entry."""
-    cells: dict[Element, list[Element]] = {}
-    for icon in body.select(_ICONS) if next(body.iter_elements("td"), None) else ():
-        cells.setdefault(icon.closest("td") or body, []).append(icon)
-    for cell, icons in cells.items():
-        text = cell.text.strip() if holds_at_most(cell, _LONGEST_ICON_NAME) else None
-        for icon in icons:
-            if text is not None and icon.text.strip() == text:
-                _show(icon, _name_of(icon, text))
-    for badge in body.select("abbr.icon[title]"):
-        _show(badge, f" ({(badge.attr('title') or '').rstrip('.')})")
+_KINDS = {"frame": "Frame", "iframe": "Frame", "object": "Frame", "embed": "Frame", "video": "Video", "audio": "Audio"}
+_NOT_CONTENT = re.compile(
+    r"^(?:about|javascript|data|blob):|doubleclick\.|googlesyndication\.|googletagmanager\.|adsystem\.|/ads?/|captcha"
+    r"|facebook\.com/(?:v[\d.]+/)?plugins/(?:like|share|page)|twitter\.com/widgets/|disqus\.com|/ghbtns\.|/likes/"
+)
+_LARGEST_TRACKER = 5
+_LONGEST_TITLE = 100
+_FEWEST_LABELS = 2
 
 
-def _name_of(icon: Element, text: str) -> str:
-    if text:
-        return text if icon.tag == "svg" or any(map(icon.has_class, _NAMING_CLASSES)) else ""
-    if label := one_line(icon.attr("aria-label") or icon.attr("title") or ""):
-        return label
-    if sign := _TICK_OR_CROSS.search(icon.attr("class") or ""):
-        return "✓" if sign[1] else "✗"
-    return ""
+def open_frames(page: Document, body: Element) -> None:
+    """A frame that carries its own HTML is read in place."""
+    for frame in body.select("iframe[srcdoc]"):
+        if not _is_tracker(frame):
+            frame.tag = "div"
+            frame.set_inner_html(frame.attr("srcdoc") or "")
+    for frame in list(page.iter_elements("frame")):
+        body.append(frame)
 
 
-def _show(icon: Element, name: str) -> None:
-    if 0 < len(name) <= _LONGEST_ICON_NAME:
-        attributes = {key: value for key in ("style", "hidden") if (value := icon.attr(key)) is not None}
-        attributes["class"] = " ".join(
-            word for word in (icon.attr("class") or "").split() if word not in _NAMING_CLASSES
-        )
-        icon.replace_with(Element("span", attributes, [Text(name)]))
+def link_embedded(body: Element) -> None:
+    for element in list(body.iter_elements(_KINDS)):
+        source = _source_of(element)
+        is_backdrop = element.tag == "video" and element.attr("controls") is None
+        if not source or is_backdrop or _is_tracker(element) or _NOT_CONTENT.search(source):
+            continue
+        title = one_line(element.attr("title") or element.attr("aria-label") or "")[:_LONGEST_TITLE]
+        label = f"{_KINDS[element.tag]}: {title}" if title else _KINDS[element.tag]
+        element.tag, element.text = "p", ""
+        element.attrs[EMBEDDED] = ""
+        element.append(Element("a", {"href": source}, [Text(label)]))
 
 
-def plain_editors(body: Element) -> None:
-    """An example that can be run is often in a text area."""
-    for area in list(body.iter_elements("textarea")):
-        if "code" in (area.attr("class") or "").lower():
-            area.tag = "pre"
+def _source_of(element: Element) -> str | None:
+    source = element.select_one("source") or element
+    return element.attr("data-src") or element.attr("src") or element.attr("data") or source.attr("src")
 
 
-def link_frames(page: Document, body: Element) -> list[Element]:
-    """Returns the paragraphs that now stand for the frames."""
-    frames = [frame for frame in page.iter_elements(("frame", "iframe")) if frame.attr("src")][:_MOST_FRAMES]
-    shown = [frame for frame in frames if frame.attr("width") not in ("0", "1") and not frame.closest("noscript")]
-    for frame in shown:
-        if frame.tag == "frame":
-            body.append(frame)
-        frame.tag, frame.text = "p", ""
-        frame.append(Element("a", {"href": frame.attr("src") or ""}, [Text("Frame")]))
-    return shown
+def _is_tracker(frame: Element) -> bool:
+    sizes = [(frame.attr(side) or "").removesuffix("px") for side in ("width", "height")]
+    is_tiny = any(size.isdecimal() and int(size[:6]) <= _LARGEST_TRACKER for size in sizes)
+    return is_tiny or frame.closest("noscript") is not None
+
+
+def label_drawings(body: Element) -> None:
+    """The words in a diagram or a chart. One label alone is a logo's."""
+    drawings: dict[Element | None, list[str]] = {}
+    for label in body.iter_elements(("text", "foreignObject")):
+        if (text := spaced_text(label)) and not label.closest("defs, symbol, switch > text"):
+            drawings.setdefault(label.closest("svg"), []).append(text)
+    for drawing, labels in drawings.items():
+        if drawing and len(labels) >= _FEWEST_LABELS:
+            drawing.tag = "p"
+            drawing.text = f"Drawing: {'; '.join(labels)}"

@@ -4,7 +4,8 @@ from itertools import islice
 
 from turbohtml import Element, Text
 
-from webken.extract.html.elements import HEADINGS, child_elements, first_number, holds_at_most, parent_element
+from webken.extract.html.elements import HEADINGS, child_elements, holds_at_most, parent_element
+from webken.extract.html.lists import numbering_of
 
 _LONGEST_HEADING = 500
 _LONGEST_TOOL = 20
@@ -39,11 +40,12 @@ def unlist_sections(body: Element) -> None:
     """An item that has a heading is a section, such as a method in Javadoc or a step in a tutorial."""
     for steps in list(body.iter_elements("ol")):
         items = child_elements(steps)
-        if all(next(item.iter_elements(HEADINGS), None) for item in items):
-            for number, item in enumerate(items, first_number(steps)):
+        if all(next(item.iter_elements(HEADINGS), None) for item in items) and (numbering := numbering_of(steps)):
+            for item in items:
                 item.tag = "div"
                 if not any(map(str.isdigit, (first := next(item.iter_elements(HEADINGS))).text.strip()[:8])):
-                    first.insert(0, Text(f"{number}. "))
+                    first.insert(0, Text(f"{numbering.at(item).label()}. "))
+                numbering = numbering.at(item).advanced()
     for heading in list(body.iter_elements(HEADINGS)):
         while bulleted := heading.closest("ul > li"):
             bulleted.tag = "div"

@@ -12,13 +12,15 @@ from webken.model.text import printable
 Place = Literal["paragraph", "heading", "cell"]
 
 _READY = "\x00"  # the next of the pieces that are Markdown already
-STRONG, EMPHASIS, STRUCK, _CLOSE = "\x01", "\x02", "\x03", "\x04"
+STRONG, EMPHASIS, _CLOSE = "\x01", "\x02", "\x04"
+_STRIKE, _STRIKE_END = "\x0f", "\x10"
 _LINK, _LEFT, _RIGHT, _BREAK, _NOTE_END = "\x05", "\x06", "\x07", "\x08", "\x0e"
-_DELIMITERS = {STRONG: "**", EMPHASIS: "*", STRUCK: "~~"}
+_DELIMITERS = {STRONG: "**", EMPHASIS: "*"}
 _BLANK = " \t\n\xa0\x08"
 
-_STYLED = re.compile("([\x01-\x03])([^\x04]*)\x04")
-_SAME_STYLE_AGAIN = re.compile("([\x01-\x03])([^\x04]*(?:\x04 ?\\1[^\x04]*)+)")
+_STYLED = re.compile("([\x01\x02])([^\x04]*)\x04")
+_SAME_STYLE_AGAIN = re.compile("([\x01\x02])([^\x04]*(?:\x04 ?\\1[^\x04]*)+)")
+_STRUCK_AGAIN = re.compile("\x10( ?)\x0f")
 _AROUND_BREAK = re.compile(" ?\x08[ \x08]*")
 _MAY_BE_MARKUP = re.compile(r"[\\`*~<&\]\[!(]")
 _MARKUP = re.compile(
@@ -93,6 +95,11 @@ class Line:
         plain = re.sub(r"[\\`*\[\]<]|&(?=#?\w+;)", r"\\\g<0>", " ".join(self.clean(description).split()))
         self.add_markdown(f"![{plain}]({target})")
 
+    def add_tick_box(self, is_ticked: bool) -> None:
+        self.pieces.append(" ")
+        self.add_markdown("[x]" if is_ticked else "[ ]")
+        self.pieces.append(" ")
+
     def add_note_mark(self, label: str) -> None:
         self.add_markdown(f"[^{label}]")
         self.pieces.append(_NOTE_END)
@@ -103,13 +110,15 @@ class Line:
         self.pieces.append(_BREAK)
         return is_second
 
-    def has_text(self, start: int = 0) -> bool:
-        return any(piece.strip(_BLANK) for piece in self.pieces[start:])
-
     def style(self, start: int, style: str) -> None:
         """Style all that was added since there were `start` pieces. Styles do not nest."""
         before, text, after = self._trimmed(start)
         self.pieces[start:] = [f"{before}{style}{text}{_CLOSE}{after}" if text else before]
+
+    def strike(self, start: int) -> None:
+        """Unlike a style, this is always spelled: without it the text says the opposite."""
+        before, text, after = self._trimmed(start)
+        self.pieces[start:] = [f"{before}{_STRIKE}{text}{_STRIKE_END}{after}" if text else before]
 
     def link(self, start: int, target: str) -> None:
         before, text, after = self._trimmed(start)
@@ -142,6 +151,8 @@ class Line:
     def _spelled(self, text: str, place: Place) -> str:
         if _CLOSE in text:
             text = _STYLED.sub(lambda run: _DELIMITERS[run[1]] + run[2] + _DELIMITERS[run[1]], text)
+        if _STRIKE in text:
+            text = _STRUCK_AGAIN.sub(r"\1", text).replace(_STRIKE, "~~").replace(_STRIKE_END, "~~")
         text = text.replace(_LINK, "[").replace(_LEFT, "\\[").replace(_RIGHT, "\\]").replace(_NOTE_END, "")
         first, *rest = text.replace(_BREAK, "<br>" if place == "cell" else "  \n").split(_READY)
         parts = [first]
@@ -174,11 +185,11 @@ def _if_it_will_show(run: re.Match[str]) -> str:
     is_open = before != _CLOSE and (inside[0].isalnum() or _is_gap(before))
     is_closed = inside[-1].isalnum() or _is_gap(after)
     is_trimmed = not inside[0].isspace() and not inside[-1].isspace()
-    return run[0] if is_open and is_closed and is_trimmed and "~" not in (before, after) else inside
+    return run[0] if is_open and is_closed and is_trimmed else inside
 
 
 def _is_gap(character: str) -> bool:
-    return character in " \x00\x05\x06\x07\x08" or unicodedata.category(character).startswith("P")
+    return character in " \x00\x05\x06\x07\x08\x0f\x10" or unicodedata.category(character).startswith("P")
 
 
 def _escaped(text: str, place: Place) -> str:

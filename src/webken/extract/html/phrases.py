@@ -10,16 +10,18 @@ from turbohtml import Element, Text
 
 from webken.extract.html.elements import BLOCKS, DEEPEST, HEADINGS, holds_at_most, previous_element
 from webken.extract.html.footnotes import MARK, NOTE
-from webken.extract.html.inline import EMPHASIS, STRONG, STRUCK, Line, Place
+from webken.extract.html.icons import VERDICT
+from webken.extract.html.inline import EMPHASIS, STRONG, Line, Place
 from webken.extract.html.links import destination, image_source, is_icon
 from webken.extract.html.output import Output
 
 Methods = dict[str, Callable[[Any, Element, int], None]]
 """What writes each tag."""
 
-_STYLES = {"b": STRONG, "strong": STRONG, "i": EMPHASIS, "em": EMPHASIS, "del": STRUCK, "s": STRUCK, "strike": STRUCK}
+_STYLES = {"b": STRONG, "strong": STRONG, "i": EMPHASIS, "em": EMPHASIS}
 _ADMONITION = re.compile(r"(?:^| )(?:admonition|callout|markdown-alert|alert|notecard|theme-admonition)(?: |$)")
 _PERMALINK = re.compile(r"headerlink|permalink|anchor|hash-link")
+_UNLABELLED_BOXES = re.compile(r"(?:\[ \] ?|\[x\] )*\[ \]")
 _LABEL = re.compile(r"\d[\d-]{0,12}")
 # Elements that get a method of their own stop getting it this deep, which bounds both indentation and the call stack.
 _DEEPEST_STRUCTURE = 48
@@ -88,7 +90,7 @@ class PhraseWriter:
         elif self.line.pieces and (text := self._take_line()):
             if self._place == "cell":
                 self._cell_lines.append(self._prefix + text)
-            else:
+            elif not _UNLABELLED_BOXES.fullmatch(text):
                 self.output.add(self._prefix + text)
             self._prefix = ""
 
@@ -162,6 +164,9 @@ class PhraseWriter:
         if element.tag not in HEADINGS and element.select_one("pre, p, table, ul"):
             self._children(element, depth)
             return
+        if element.select_one("del"):
+            self._partly_struck_code(element)
+            return
         element.remove("a.headerlink, a.anchor, .viewcode-link")
         for part in element.iter_elements():
             if name := part.attr("id"):
@@ -179,12 +184,22 @@ class PhraseWriter:
         ):
             self.line.link(start, to)
 
+    def _partly_struck_code(self, element: Element) -> None:
+        for node in element.descendants:
+            if isinstance(node, Text):
+                start = len(self.line.pieces)
+                self.line.add_code(node.data)
+                if isinstance(node.parent, Element) and node.parent.tag == "del":
+                    self.line.strike(start)
+
     def _image(self, element: Element, depth: int) -> None:
         description = element.attr("alt") or ""
         if is_icon(element):
             # An emoji, or a tick in a table, says something. Other small pictures are decoration.
             if self._place == "cell" or not any(map(str.isalnum, description)):
                 self.line.add_text(description)
+            elif VERDICT.fullmatch(description):
+                self.line.add_text(f" {description} ")
         elif self._place == "heading":
             heading = element.closest("h1, h2, h3, h4, h5, h6")
             self.line.add_text(description if heading and holds_at_most(heading, 0) else "")
@@ -200,23 +215,10 @@ class PhraseWriter:
         if is_display:
             self._end_line()
 
-    def _superscript(self, element: Element, depth: int) -> None:
-        text = element.text.strip()
-        is_power = re.fullmatch(r"[-−+]?\d+|[a-z]|\w+[-−+]\w+", text) and not element.select_one("a")
-        if is_power and self.line.pieces and self.line.pieces[-1][-1:] not in " .,":
-            self.line.add_text(f"^{text}" if text.lstrip("-−").isalnum() else f"^({text})")
-        else:
-            self._children(element, depth)
-
-    def _subscript(self, element: Element, depth: int) -> None:
-        """Marked only where running on would say something else: `1010_2` and `x_(i+1)`, but `H2O`."""
-        text, before = element.text.strip(), self.line.pieces[-1][-1:] if self.line.pieces else ""
-        if before.isdigit() and text.isdigit():
-            self.line.add_text(f"_{text}")
-        elif before.isalnum() and re.fullmatch(r"\w+[-−+]\w+", text):
-            self.line.add_text(f"_({text})")
-        else:
-            self._children(element, depth)
+    def _struck(self, element: Element, depth: int) -> None:
+        start = len(self.line.pieces)
+        self._children(element, depth)
+        self.line.strike(start)
 
     def _set_apart(self, element: Element, depth: int) -> None:
         edge = '"' if element.tag == "q" else " "
@@ -225,9 +227,8 @@ class PhraseWriter:
         self.line.add_text(edge)
 
     def _field(self, element: Element, depth: int) -> None:
-        if element.attr("type") == "checkbox" and element.attr("disabled") is not None and not self.line.has_text():
-            self.line.add_markdown("[ ]" if element.attr("checked") is None else "[x]")
-            self.line.add_text(" ")
+        if element.attr("type") == "checkbox":
+            self.line.add_tick_box(element.attr("checked") is not None)
 
 
 def _is_link(node: object) -> bool:
@@ -248,6 +249,5 @@ _METHODS: Methods = {
     "img": PhraseWriter._image,
     "input": PhraseWriter._field,
     "math": PhraseWriter._formula,
-    "sub": PhraseWriter._subscript,
-    "sup": PhraseWriter._superscript,
+    "del": PhraseWriter._struck,
 }

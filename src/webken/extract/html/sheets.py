@@ -31,6 +31,7 @@ _PASSING_STATE = re.compile(
 )
 _MAY_MATTER = styles.HIDING_PROPERTIES | {"text-decoration", "text-decoration-line"}
 _REVEALING = {"opacity": ("animation", "animation-name", "transition"), "visibility": ("animation", "animation-name")}
+_MOST_FADED = 3
 _MOST_RULES_APPLIED = 1000
 _MOST_CLASSES_OF_A_PLAIN_PAGE = 40
 _MOST_RULES_OF_A_PLAIN_PAGE = 200
@@ -114,7 +115,11 @@ class Sheets:
                 applied += 1
                 if applied > _MOST_RULES_APPLIED:
                     return
-                for element in self._select(selector):
+                elements = self._select(selector)
+                # Sites fade whole kinds of element in, or keep them from flickering, until their scripts have run.
+                if effect and effect.cause in _REVEALING and len(elements) > _MOST_FADED and not self.is_plain:
+                    continue
+                for element in elements:
                     self._apply_to(element, selector, number, effect, ink)
 
     def _apply_to(

@@ -52,7 +52,9 @@ class Hiding(Enum):
     INHERITED = auto()
     """By a size or colour, which what is inside may set again."""
     SPOKEN = auto()
-    """It is a label for screen readers, or the name of an icon."""
+    """It is a label for screen readers."""
+    TOOL = auto()
+    """It is the name of an icon, or a link for editing."""
 
 
 class Effect(NamedTuple):

@@ -17,18 +17,21 @@ _NEVER_TEXT = frozenset(
     title""".split()  # noqa: SIM905
 )
 _HIDING_CLASSES = frozenset({"hidden", "d-none", "hide", "is-hidden", "invisible"})
-_SPOKEN_CLASSES = frozenset(
-    """sr-only visually-hidden visuallyhidden screen-reader-text mw-editsection material-icons material-symbols-outlined
-    material-symbols-rounded""".split()  # noqa: SIM905
+_SPOKEN_CLASSES = frozenset({"sr-only", "visually-hidden", "visuallyhidden", "screen-reader-text"})
+_TOOL_CLASSES = frozenset({"material-icons", "material-symbols-outlined", "material-symbols-rounded", "mw-editsection"})
+_MAY_BE_HIDDEN = (
+    "[style], [hidden], font[color], [class*=hid], [class*=-only], [class*=material-], .d-none, .invisible,"
+    " .screen-reader-text, .mw-editsection"
 )
-_MAY_BE_HIDDEN = ", ".join(["[style], [hidden], [color]", *(f".{name}" for name in _SPOKEN_CLASSES | _HIDING_CLASSES)])
 _SHOWN_ON_SOME_SCREENS = re.compile(r":!?(?:block|flex|grid|inline|table|contents|list-item|vis)|\bd-\w\w+-")
 _PROSE = re.compile(r"[^\W\d_][,.:]?(?: [^\W\d_]++[,.:]?){5}|[\u3040-\u9fff]{12}")
 _SHORTEST_PASSAGE = 10
+_LONGEST_UNCOUNTED_LABEL = 40
+_LONGEST_SPOKEN_LABEL = 120
 _MOST_INHERITORS = 50
 
 
-def remove_unseen(body: Element, sheets: Sheets) -> int:
+def remove_unseen(body: Element, sheets: Sheets, *, keeps_spoken: bool) -> int:
     """Remove what is not text and what is hidden for good. Returns the number of hidden passages."""
     for element in list(body.iter_elements(_NEVER_TEXT)):
         element.extract()
@@ -38,6 +41,8 @@ def remove_unseen(body: Element, sheets: Sheets) -> int:
     for element in body.select(_MAY_BE_HIDDEN):
         if effect := _own_effect(element, sheets):
             effects[element] = effect
+    if keeps_spoken:
+        effects = {element: effect for element, effect in effects.items() if not _is_spoken_label(element, effect)}
     folds = Folds(body)
     unseen = [element for element, effect in effects.items() if not _stays(element, effect, folds, sheets)]
     inner: set[Element] = set()
@@ -46,17 +51,22 @@ def remove_unseen(body: Element, sheets: Sheets) -> int:
             inner.update(element.iter_elements())
     for element in unseen:
         if element not in inner and element.parent:
-            if effects[element].hiding is not Hiding.SPOKEN and not holds_at_most(element, _SHORTEST_PASSAGE):
+            is_label = effects[element].hiding in (Hiding.SPOKEN, Hiding.TOOL)
+            if not holds_at_most(element, _LONGEST_UNCOUNTED_LABEL if is_label else _SHORTEST_PASSAGE):
                 passages += 1
             element.extract()
     return passages
+
+
+def _is_spoken_label(element: Element, effect: Effect) -> bool:
+    return effect.hiding is Hiding.SPOKEN and holds_at_most(element, _LONGEST_SPOKEN_LABEL)
 
 
 def _own_effect(element: Element, sheets: Sheets) -> Effect | None:
     """How the element's attributes hide it."""
     classes, text = element.attr("class"), element.attr("style") or ""
     by_class = _class_effect(classes) if classes else None
-    if by_class and (by_class.hiding is Hiding.SPOKEN or "display" not in text):
+    if by_class and (by_class.hiding is not Hiding.FOLDED or "display" not in text):
         return by_class
     if text and (effect := styles.inline_effect(text)):
         return effect
@@ -71,6 +81,8 @@ def _own_effect(element: Element, sheets: Sheets) -> Effect | None:
 @lru_cache(maxsize=4096)
 def _class_effect(classes: str) -> Effect | None:
     words = classes.split()
+    if not _TOOL_CLASSES.isdisjoint(words):
+        return Effect(Hiding.TOOL, "class")
     if not _SPOKEN_CLASSES.isdisjoint(words):
         return None if "not-sr-only" in classes else Effect(Hiding.SPOKEN, "clip")
     if _HIDING_CLASSES.isdisjoint(words) or _SHOWN_ON_SOME_SCREENS.search(classes):
@@ -80,9 +92,11 @@ def _class_effect(classes: str) -> Effect | None:
 
 def _stays(element: Element, effect: Effect, folds: Folds, sheets: Sheets) -> bool:
     if holds_at_most(element, 0):
-        is_drawn = element.tag in ("img", "input") or element.select_one("img, input") is not None
+        # A label often draws the tick of a box that is itself hidden.
+        is_drawn = element.tag == "img" or element.select_one("img, input") is not None
+        is_drawn |= element.tag == "input" and element.closest("label, li, td") is None
         return not is_drawn or effect.hiding is Hiding.INHERITED
-    if effect.hiding is Hiding.SPOKEN:
+    if effect.hiding in (Hiding.SPOKEN, Hiding.TOOL):
         return element.tag == "h1"
     if effect.hiding is Hiding.INHERITED:
         return _may_be_set_again(element, effect.cause, sheets)

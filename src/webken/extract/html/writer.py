@@ -6,8 +6,9 @@ from turbohtml import Element
 
 from webken.extract.html import tables
 from webken.extract.html.code import LANGUAGE
-from webken.extract.html.elements import HEADINGS, LISTS, first_number, holds_at_most
+from webken.extract.html.elements import HEADINGS, LISTS, holds_at_most
 from webken.extract.html.inline import longest_backticks
+from webken.extract.html.lists import Numbering, numbering_of
 from webken.extract.html.phrases import Methods, PhraseWriter
 from webken.model.document import Anchor
 
@@ -23,7 +24,7 @@ class Writer(PhraseWriter):
         self.tables = 0
         self.heading: str | None = None
         """The text of the first top-level heading."""
-        self._next_number: int | None = None
+        self._numbering: Numbering | None = None
         self._item_joins_at = -1
         """The length of the output at which a list item needs no blank line before it."""
         self._terms: list[int] = []
@@ -91,19 +92,23 @@ class Writer(PhraseWriter):
             self.output.close()
 
     def _list(self, element: Element, depth: int) -> None:
-        outer = self._next_number
-        self._next_number = first_number(element) if element.tag == "ol" else None
+        outer, self._numbering = self._numbering, numbering_of(element)
         parent = element.parent
         is_nested = isinstance(parent, Element) and parent.tag == "li" and self.output.is_container_begun
-        self._item_joins_at = self.output.length if is_nested and self._next_number in (None, 1) else -1
+        # Only a list that starts at 1 may interrupt a paragraph.
+        may_join = self._numbering is None or self._numbering.next == 1
+        self._item_joins_at = self.output.length if is_nested and may_join else -1
         self._children(element, depth)
-        self._next_number = outer
+        self._numbering = outer
 
     def _item(self, element: Element, depth: int) -> None:
         output = self.output
-        value = element.attr("value") or ""
-        number = int(value[:8]) if value.isdecimal() and self._next_number is not None else self._next_number
-        marker = "- " if number is None else f"{number}. "
+        numbering = self._numbering and self._numbering.at(element)
+        marker = indent = "- "
+        if numbering and (label := numbering.label()).isdecimal():
+            marker = indent = f"{label}. "
+        elif numbering:
+            marker = f"- {label}. "  # Markdown counts only in digits
         if self._place == "cell":
             self._prefix = marker
         if self._place != "paragraph" or self._prefix:
@@ -113,10 +118,10 @@ class Writer(PhraseWriter):
         else:
             length, joins_at, was_joined = output.length, self._item_joins_at, output.joined
             output.joined |= length == joins_at
-            self._contained(element, depth, marker, " " * len(marker))
+            self._contained(element, depth, marker, " " * len(indent))
             output.joined = was_joined and output.length == length
             self._item_joins_at = output.length if output.length > length else joins_at
-        self._next_number = None if number is None else number + 1
+        self._numbering = numbering and numbering.advanced()
 
     def _definitions(self, element: Element, depth: int) -> None:
         outer = self._terms, self._is_described

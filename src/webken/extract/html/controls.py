@@ -1,0 +1,87 @@
+"""What form controls show: a tick, a chosen option, a command to copy.
+
+Each element is changed in place, so that whatever hid it still does.
+"""
+
+from turbohtml import Element, Text
+
+from webken.extract.html.elements import holds_at_most, name_words, one_line
+
+_SWITCHES = frozenset({"toggle", "toggler", "menu", "nav", "tab", "tabs", "tabbed", "accordion", "collapse"})
+_TYPED_IN = ("text", "url", "number", "email", "tel", "date")
+_LONGEST_PROMPT = 40
+
+
+def show_controls(body: Element) -> None:
+    for control in list(body.iter_elements(("input", "textarea", "select", "progress", "meter"))):
+        if control.tag == "textarea":
+            _show_text_area(control)
+        elif control.tag == "select":
+            _show_options(control)
+        elif control.tag == "input":
+            _show_field(control)
+        elif (value := control.attr("value")) and not control.text.strip():
+            control.text = f" {value}/{control.attr('max') or 1} "
+    for box in body.select("[aria-checked], li[data-checked]"):
+        if box.attr("role") in ("checkbox", "switch", None) and box.tag != "input" and not box.select_one("input"):
+            state = "checked" if "true" in (box.attr("aria-checked"), box.attr("data-checked")) else "unchecked"
+            (box.select_one("p") or box).insert(0, Element("input", {"type": "checkbox", state: ""}))
+
+
+def _is_fixed(control: Element) -> bool:
+    return control.attr("readonly") is not None or control.attr("disabled") is not None
+
+
+def _show_text_area(area: Element) -> None:
+    """One that holds a few words and can be typed in holds a prompt, such as "Your message"."""
+    is_code = "code" in (area.attr("class") or "").lower() or "\n" in area.text.strip()
+    if _is_fixed(area) or is_code or not holds_at_most(area, _LONGEST_PROMPT):
+        area.tag = "pre"
+
+
+def _show_field(field: Element) -> None:
+    kind = (field.attr("type") or "text").lower()
+    if kind in ("checkbox", "radio"):
+        is_tick_box = _is_tick_box(field, kind)
+        field.attrs["type"] = "checkbox" if is_tick_box else "button"
+        if is_tick_box:
+            _put_beside_label(field)
+    elif kind in _TYPED_IN and (value := field.attr("value")) and (_is_fixed(field) or _fills_cell(field)):
+        field.tag = "code"
+        field.text = f" {value} "
+
+
+def _fills_cell(control: Element) -> bool:
+    return isinstance(control.parent, Element) and control.parent.tag == "td"
+
+
+def _is_tick_box(box: Element, kind: str) -> bool:
+    """As against one that works a menu or tabs without a script."""
+    if box.attr("disabled") is not None:
+        return True
+    if not _SWITCHES.isdisjoint(name_words(box)) or box.closest("nav, [class*=tabbed], [class*=tab-set]"):
+        return False
+    return kind == "checkbox" or box.closest("label, li, td, p, fieldset, form") is not None
+
+
+def _put_beside_label(box: Element) -> None:
+    """Where the label is a block of its own, the box would be left alone on a line."""
+    holder = box.closest("li, td, p, div")
+    if holder and holds_at_most(holder, 0) and holder.tag != "td":
+        holder = holder.closest("li")
+    words = next((node for node in holder.descendants if isinstance(node, Text) and node.data.strip()), None) if holder else None
+    paragraph = words.parent.closest("li, td, p, div") if words and words.parent else None
+    if paragraph and holder and paragraph != box.closest("li, td, p, div") and holder.select_one("input") == box:
+        paragraph.insert(0, box)
+
+
+def _show_options(select: Element) -> None:
+    """In a sentence or a cell it reads as the chosen option. Elsewhere it is a menu of them all."""
+    options = [(option, text) for option in select.iter_elements("option") if (text := one_line(option.text))]
+    chosen = [text for option, text in options if option.attr("selected") is not None]
+    if _fills_cell(select) or select.closest("p"):
+        select.tag = "span"
+        select.text = f" {', '.join(chosen or [text for _, text in options[:1]])} "
+    else:
+        select.tag = "nav"
+        select.text = " / ".join(f"{text} (selected)" if text in chosen[:20] else text for _, text in options)
