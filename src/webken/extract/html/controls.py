@@ -69,7 +69,11 @@ def _put_beside_label(box: Element) -> None:
     holder = box.closest("li, td, p, div")
     if holder and holds_at_most(holder, 0) and holder.tag != "td":
         holder = holder.closest("li")
-    words = next((node for node in holder.descendants if isinstance(node, Text) and node.data.strip()), None) if holder else None
+    words = (
+        next((node for node in holder.descendants if isinstance(node, Text) and node.data.strip()), None)
+        if holder
+        else None
+    )
     paragraph = words.parent.closest("li, td, p, div") if words and words.parent else None
     if paragraph and holder and paragraph != box.closest("li, td, p, div") and holder.select_one("input") == box:
         paragraph.insert(0, box)

@@ -7,7 +7,7 @@ import re
 
 from turbohtml import Document, Element, Text
 
-from webken.extract.html.elements import one_line, spaced_text
+from webken.extract.html.elements import names, one_line, spaced_text
 
 EMBEDDED = "data-embedded"
 """Marks the paragraph that stands for a frame."""
@@ -17,6 +17,7 @@ _NOT_CONTENT = re.compile(
     r"^(?:about|javascript|data|blob):|doubleclick\.|googlesyndication\.|googletagmanager\.|adsystem\.|/ads?/|captcha"
     r"|facebook\.com/(?:v[\d.]+/)?plugins/(?:like|share|page)|twitter\.com/widgets/|disqus\.com|/ghbtns\.|/likes/"
 )
+_ADVERTISEMENT = re.compile(r"(?<![a-z])(?:ads?|advert\w*|sponsored)(?![a-z])", re.IGNORECASE)
 _LARGEST_TRACKER = 5
 _LONGEST_TITLE = 100
 _FEWEST_LABELS = 2
@@ -39,6 +40,8 @@ def link_embedded(body: Element) -> None:
         if not source or is_backdrop or _is_tracker(element) or _NOT_CONTENT.search(source):
             continue
         title = one_line(element.attr("title") or element.attr("aria-label") or "")[:_LONGEST_TITLE]
+        if _ADVERTISEMENT.search(f"{title} {names(element)}"):
+            continue
         label = f"{_KINDS[element.tag]}: {title}" if title else _KINDS[element.tag]
         element.tag, element.text = "p", ""
         element.attrs[EMBEDDED] = ""

@@ -52,6 +52,8 @@ class Features(NamedTuple):
     """Beside `named_regions`, which is sorted: the index of one of that region's names."""
     words: Floats
     """For each block, its length in words, by a measure that suits any script."""
+    linked: Floats
+    """For each block, the share of its text that is in links."""
     templates: Indexes
     """For each block, a number that it shares with blocks that are marked up alike."""
     headings: Indexes
@@ -127,7 +129,10 @@ def features_of(page: Blocks, metadata: Metadata) -> Features:
         dtype=np.float32,
     )
     templates = np.unique(looks[regions.leaves], return_inverse=True)[1]
-    return Features(regions, numbers, list(names), named_regions, region_names, words, templates, headings, title)
+    linked = by_word[:, 1]
+    return Features(
+        regions, numbers, list(names), named_regions, region_names, words, linked, templates, headings, title
+    )
 
 
 def terms_of(name: Name) -> list[str]:

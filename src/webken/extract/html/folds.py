@@ -16,7 +16,16 @@ _OPENS = re.compile(
     r"\b(?:show|more|expand|reveal|toggle|details?|answer|solution|spoiler|hint|mehr|anzeigen|afficher|mostrar|más)\b"
     r"|[?？+▸▶▼▾]\s*$|更多|展开|もっと"
 )
-_FOLD_ATTRIBUTES = ("aria-labelledby", "data-state", "x-show", "v-show", "data-tab", "data-w-id", "data-aos", "data-lang")
+_FOLD_ATTRIBUTES = (
+    "aria-labelledby",
+    "data-state",
+    "x-show",
+    "v-show",
+    "data-tab",
+    "data-w-id",
+    "data-aos",
+    "data-lang",
+)
 _CONTROL_ATTRIBUTES = ("aria-expanded", "data-toggle", "data-bs-toggle")
 _TARGET_ATTRIBUTES = ("aria-controls", "data-target", "data-bs-target", "data-tab", "popovertarget", "href", "onclick")
 _CONTROLS = ", ".join("[href^='#']" if name == "href" else f"[{name}]" for name in _TARGET_ATTRIBUTES)

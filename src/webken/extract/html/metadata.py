@@ -30,6 +30,14 @@ _DATE = re.compile(r"((?:19|20)\d\d)[-/.]?(0[1-9]|1[0-2])[-/.]?(0[1-9]|[12]\d|3[
 _NOT_A_NAME = re.compile(r"^https?:|^/|\{\{|^\W*$|^(?:null|undefined|none)$", re.IGNORECASE)
 _SITE_SEPARATOR = re.compile(r" (?:[|–—·•»-]|::) ")
 _REFRESH = re.compile(r"""[01](?:\.\d*)?\s*[;,]\s*+(?:url\s*=\s*+)?['"]?([^'"]+)['"]?""", re.IGNORECASE)
+_THREAD_ADDRESS = re.compile(
+    r"/(?:issues?|pulls?|merge_requests|discussions?|questions|tickets?|bugs?)/\d|/t/[^/]+/\d|/threads?/|/comments/"
+    r"|/topic/\d|viewtopic|showthread|show_bug|/item\?id=|[/.]forums?[/.]"
+)
+_THREAD_TITLE = re.compile(
+    r"(?:issue|pull request|merge request|discussion|bug|ticket) [#!]?\d+\b|\([#!]\d+\)", re.IGNORECASE
+)
+_THREAD_TYPES = ('"DiscussionForumPosting"', '"QAPage"')
 _URL_PARTS = re.compile(r"\w+://(?:www\.)?([^/?#]*)([^?#]*)")
 
 
@@ -47,6 +55,8 @@ class Metadata(NamedTuple):
     host: str
     hints: str
     """Words on what kind of page this is: its Open Graph type and the first steps of its path."""
+    is_thread: bool
+    """Whether its address, title or markup says that it is an issue, a question or a forum's topic."""
 
     def title(self, heading: str | None) -> str | None:
         """The page's heading where a stated title bears it out, since that has no site name attached."""
@@ -95,6 +105,11 @@ def read_metadata(page: Document, url: str | None) -> Metadata:
         refresh=target if is_elsewhere else None,
         host=address[1] if address else "",
         hints=f"{stated.get('og:type', '')} {folders}",
+        is_thread=bool(
+            (address and _THREAD_ADDRESS.search(url or ""))
+            or _THREAD_TITLE.search(stated.get("<title>", "")[:_LONGEST_VALUE])
+            or any(kind in script for script in linked_data for kind in _THREAD_TYPES)
+        ),
     )
 
 

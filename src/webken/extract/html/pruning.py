@@ -4,7 +4,7 @@ import numpy as np
 
 from webken.extract.html.blocks import Blocks
 from webken.extract.html.features import Regions
-from webken.extract.html.selection import Flags
+from webken.extract.html.choice import Flags
 
 
 def prune(page: Blocks, regions: Regions, kept: Flags) -> None:

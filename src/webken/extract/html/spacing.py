@@ -10,9 +10,7 @@ _APART = _BADGES.union(
 )
 _ROWS = frozenset({"flex", "grid"})
 _WORDS = ":is(span, a, time, small, b, strong)"
-_MAY_TOUCH = (
-    f"{_WORDS} + {_WORDS}, time, span:is([class*=badge i], [class*=vote], [class*=score], [class*=count], [class*=block])"
-)
+_MAY_TOUCH = f"{_WORDS} + {_WORDS}, time, span:is([class*=badge i], [class*=vote], [class*=score], [class*=count], [class*=block])"
 _LONGEST_BADGE = 40
 
 

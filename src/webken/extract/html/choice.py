@@ -1,0 +1,86 @@
+"""The blocks that are kept so far, and the questions that the rules ask about them."""
+
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from webken.extract.html import parts
+from webken.extract.html.blocks import Blocks
+from webken.extract.html.features import Features, Floats, Indexes
+
+Flags = NDArray[np.bool_]
+
+SENTENCE_ENDS = tuple('.!?:。！？)"”')
+_LINKED_SHARE = 0.7
+_MOST_OF_THE_CONTENT = 0.8
+
+
+class Choice:
+    def __init__(self, page: Blocks, features: Features, chances: Floats) -> None:
+        self.page = page
+        self.features = features
+        self.regions = features.regions
+        self.chances = chances
+        self.words = features.words
+        self.kept = _best_cut(chances, features.words)
+        self.is_link = features.linked > _LINKED_SHARE
+        self.tags = [page.tags[block.owner] for block in page.blocks]
+        self.parents = self.regions.parents[self.regions.leaves]
+        """For each block, the region around it."""
+        self._parts = np.array(list(map(parts.parts_of, features.names)))[features.region_names]
+        kept_words = self.by_region(self.words * self.kept)
+        self._is_wrapper = kept_words > kept_words[0] / 2
+
+    def span(self, element: int) -> slice:
+        return slice(self.regions.element_starts[element], self.regions.element_ends[element])
+
+    def is_tagged(self, *tags: str) -> Flags:
+        return np.array([tag in tags for tag in self.tags])
+
+    def by_region(self, amounts: NDArray[np.generic]) -> NDArray[np.float64]:
+        running = np.zeros(len(amounts) + 1)
+        amounts.cumsum(dtype=np.float64, out=running[1:])
+        return running[self.regions.ends] - running[self.regions.starts]
+
+    def regions_named(self, part: int) -> Indexes:
+        return self.features.named_regions.compress(self._parts & part)
+
+    def blocks_in(self, regions: Indexes) -> Flags:
+        size = len(self.kept) + 1
+        edges = np.bincount(self.regions.starts[regions], minlength=size)
+        inside: Flags = (edges - np.bincount(self.regions.ends[regions], minlength=size)).cumsum()[:-1] > 0
+        return inside
+
+    def named(self, part: int) -> Flags:
+        """Blocks that the markup calls navigation, a footer and so on. A wrapper of the content is not believed."""
+        regions = self.regions_named(part)
+        return self.blocks_in(regions[~self._is_wrapper[regions]])
+
+    @cached_property
+    def is_boilerplate(self) -> Flags:
+        return self.named(parts.BOILERPLATE)
+
+    @cached_property
+    def content_span(self) -> slice:
+        """The blocks of the smallest region that holds most of what is kept, or of the landmark around that."""
+        kept_words = self.by_region(self.words * self.kept)
+        holds_most = kept_words > _MOST_OF_THE_CONTENT * kept_words[0]
+        landmarks = self.regions_named(parts.MAIN)
+        title = self.features.title
+        if holds_most[landmarks].any():
+            region = landmarks[holds_most[landmarks]].max()
+        elif title >= 0:
+            region = np.flatnonzero(holds_most & (self.regions.starts <= title + 2) & (title < self.regions.ends)).max()
+        else:
+            region = np.flatnonzero(holds_most & (self.regions.ends - self.regions.starts > 1)).max()
+        return slice(self.regions.starts[region], self.regions.ends[region])
+
+
+def _best_cut(chances: Floats, words: Floats) -> Flags:
+    """The likeliest blocks, as many as make the expected F1 highest."""
+    order = np.argsort(-chances)
+    right = (chances * words)[order].cumsum()
+    best = (right / (words[order].cumsum() + right[-1] + 1e-9)).argmax()
+    kept: Flags = chances >= chances[order[best]]
+    return kept

@@ -1,0 +1,130 @@
+"""In a thread, the opening post and every comment are the content, each with its author.
+
+The comments under an article are not: they are left out, and the receipt counts them.
+"""
+
+import re
+from collections import Counter
+
+import numpy as np
+
+from webken.extract.html import parts
+from webken.extract.html.choice import SENTENCE_ENDS, Choice, Flags
+
+_PROFILE = re.compile(r"/(?:u|users?|members?|people|profiles?)[/?.]|/[@~]\w")
+_WROTE = re.compile(r"^\S+(?: \S+)? (?:commented|wrote|replied|says|said|opened|schrieb)\b|\d+ \w+ ago\b")
+_TOOLS = parts.MENU | parts.FORM | parts.BUTTON | parts.PROMOTION | parts.SIGNATURE
+_LINE_WORDS = 12
+_THREAD_SHARE = 0.5
+_POSTS_SHARE = 0.4
+_LONGEST_BYLINE = 30
+_BLOCKS_BEFORE_BYLINE = 6
+_SENTENCE_WORDS = 4
+
+
+def keep_thread(choice: Choice, is_declared: bool) -> bool:
+    """`is_declared` says that the page's address or metadata calls it a thread. Returns whether it is one."""
+    is_thread = _keep_authors_of_kept_posts(choice)
+    if is_declared or is_thread or len(choice.regions_named(parts.RENDERED_TEXT)) > 1:
+        posts = Posts(choice)
+        if len(posts.regions) and (is_declared or is_thread or posts.are_like_the_opening()):
+            posts.keep()
+            return True
+    return is_thread
+
+
+class Posts:
+    """The regions that are named as a comment or a post, and hold a name and some words."""
+
+    def __init__(self, choice: Choice) -> None:
+        self._choice = choice
+        named = np.unique(choice.regions_named(parts.POST))
+        self._is_byline = _find_bylines(choice)
+        self._is_text = ~self._is_byline & ~choice.named(_TOOLS)
+        is_signed = choice.by_region(self._is_byline)[named] > 0
+        has_text = choice.by_region(self._is_text & ~choice.is_link)[named] > 0
+        starts = choice.regions.starts[named]
+        is_apart = choice.named(parts.MENU | parts.SIDEBAR | parts.PROMOTION) & ~self._is_byline
+        self.regions = named[is_signed & has_text & ~is_apart[starts] & (starts > choice.features.title)]
+        self._inside = choice.blocks_in(self.regions)
+
+    def are_like_the_opening(self) -> bool:
+        """Trackers write the opening post and the comments in one editor, and mark them up alike."""
+        choice = self._choice
+        is_rendered = choice.blocks_in(choice.regions_named(parts.RENDERED_TEXT))
+        first = int(choice.regions.starts[self.regions].min())
+        is_first_kept = (is_rendered & choice.kept)[: choice.regions.ends[self.regions].min()].any()
+        return bool(is_first_kept and is_rendered[first:][self._inside[first:]].any())
+
+    def keep(self) -> None:
+        choice, regions = self._choice, self._choice.regions
+        said = self._said()
+        choice.kept |= said & self._inside
+        title = choice.features.title
+        if title >= 0:
+            opening = slice(title + 1, int(regions.starts[self.regions].min()))
+            choice.kept[opening] |= (said & ~choice.named(parts.SIDEBAR | parts.HEADER))[opening]
+        # The innermost posts first, so that a reply's author is not taken for that of the post around it.
+        is_free = np.ones(len(said), bool)
+        for post in self.regions[::-1].tolist():
+            span = slice(regions.starts[post], regions.ends[post])
+            bylines = np.flatnonzero(self._is_byline[span] & is_free[span]) + span.start
+            texts = self._is_text[span] & is_free[span]
+            if len(bylines) and (choice.kept[span] & texts).any():
+                if not choice.kept[bylines].any():
+                    choice.kept[bylines[choice.is_link[bylines].argmax()]] = True
+                is_free[span] = False
+
+    def _said(self) -> Flags:
+        """What people wrote, as against the ranks, dates and buttons that every post has."""
+        choice = self._choice
+        texts, templates = [block.text for block in choice.page.blocks], choice.features.templates
+        copies = Counter(texts)
+        is_own = np.array([copies[text] == 1 for text in texts])
+        is_sentence = np.array([text.endswith(SENTENCE_ENDS) for text in texts]) & (choice.words > 1)
+        is_prose = self._is_text & is_own & ~choice.is_link & (is_sentence | (choice.words > _LINE_WORDS))
+        is_prose &= ~choice.named(parts.QUOTATION | parts.BYLINE | parts.FOOTER)
+        # A comment of one word, or only a link, is marked up like the longer ones.
+        is_like_prose = (np.bincount(templates, is_prose) * 3 > np.bincount(templates))[templates]
+        is_body = choice.blocks_in(choice.regions_named(parts.RENDERED_TEXT)) | choice.is_tagged("pre")
+        return is_prose | (self._is_text & (is_like_prose | is_body))
+
+
+def _find_bylines(choice: Choice) -> Flags:
+    """Blocks that name an author: by a class, a link to a profile, or words such as "commented"."""
+    authors = choice.regions_named(parts.AUTHOR)
+    is_byline = choice.blocks_in(authors[choice.by_region(choice.words)[authors] < _LONGEST_BYLINE])
+    is_short = choice.words < _LINE_WORDS
+    is_body = choice.blocks_in(choice.regions_named(parts.RENDERED_TEXT))
+    for number in np.flatnonzero(choice.named(parts.POST) & ~is_byline & is_short & ~is_body).tolist():
+        block = choice.page.blocks[number]
+        is_dated = _WROTE.search(block.text) and not block.text.endswith(SENTENCE_ENDS)
+        is_byline[number] = bool(is_dated or _PROFILE.search(block.href))
+    return is_byline
+
+
+def _keep_authors_of_kept_posts(choice: Choice) -> bool:
+    """Returns whether most of what is kept is posts, each beside a name."""
+    authors = choice.regions_named(parts.AUTHOR)
+    if len(authors) < 2:
+        return False
+    regions, words, kept = choice.regions, choice.words, choice.kept
+    authors = authors[choice.by_region(words)[authors] < _LONGEST_BYLINE]
+    kept_words = choice.by_region(words * kept)
+    prose = choice.by_region(words * (~choice.blocks_in(authors) & ~choice.is_link & (words > _SENTENCE_WORDS) & kept))
+    posts: dict[int, int] = {}
+    for block in np.unique(regions.starts[authors]).tolist():
+        region = int(regions.leaves[block])
+        while region and not prose[region]:
+            region = int(regions.parents[region])
+        is_part = regions.ends[region] - regions.starts[region] < len(kept)
+        if is_part and block - regions.starts[region] < _BLOCKS_BEFORE_BYLINE:
+            posts.setdefault(region, block)
+    templates = choice.features.templates
+    are_alike = len(set(templates[list(posts.values())].tolist())) < len(posts)
+    if not are_alike or kept_words[list(posts)].sum() <= _THREAD_SHARE * kept_words[0]:
+        return False
+    kept[list(posts.values())] = True
+    # A post of a few words, or only a link, is marked up like the others.
+    kept |= (np.bincount(templates, words * kept) > _POSTS_SHARE * kept_words[0])[templates]
+    return True
