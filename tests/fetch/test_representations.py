@@ -66,11 +66,29 @@ async def test_any_other_sibling_is_ignored(web, site, sibling):
 
 
 async def test_guessing_is_remembered_for_the_site(web, site):
-    await web.fetch(site.serve("/a", article()))
+    for path in ("/1", "/2", "/3"):
+        await web.fetch(site.serve(path, article()))
     site.requests.clear()
     async with webken.Session(allow=[site.origin]) as later:
         await later.fetch(site.serve("/b", article()))
     assert site.paths == ["/b"]
+
+
+async def test_a_page_without_a_sibling_does_not_end_the_guessing(web, site):
+    site["/b.md"] = site["/c.md"] = markdown()
+    for _ in range(4):
+        await web.fetch(site.serve("/a", article()))
+    assert (await web.fetch(site.serve("/b", article()))).data.markdown == SOURCE
+    for path in ("/1", "/2", "/3", "/4"):
+        await web.fetch(site.serve(path, article()))
+    assert (await web.fetch(site.serve("/c", article()))).data.markdown == SOURCE
+
+
+async def test_fresh_guesses_again(web, site):
+    for path in ("/1", "/2", "/3"):
+        await web.fetch(site.serve(path, article()))
+    site["/b.md"] = markdown()
+    assert (await web.fetch(site.serve("/b", article()), fresh=True)).data.markdown == SOURCE
 
 
 async def test_only_the_guess_that_paid_is_made_again(web, site):

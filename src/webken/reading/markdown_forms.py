@@ -4,22 +4,20 @@ import asyncio
 import re
 import time
 from contextlib import suppress
-from itertools import pairwise
+from zlib import crc32
 
 from msgspec import Struct
 
 from webken.context import Context
-from webken.extract.decoding import decode
 from webken.extract.sniffing import Format, sniff
-from webken.extract.text import convert_markdown
-from webken.model.document import Document, Method, Reading
+from webken.extract.twins import twin_of
+from webken.model.document import Method, Reading
 from webken.model.errors import Error
 from webken.policy.urls import Url, parse_url, try_url
 from webken.reading.downloads import Download, Downloads
+from webken.workers.off_loop import run_off_loop
 
 _LINK_HEADER = re.compile(r'<([^>]+)>(?=[^<]*rel="?alternate)(?=[^<]*type="?text/markdown)', re.IGNORECASE)
-_LINK_TARGET = re.compile(r"\]\([^)\s]*\)")
-_WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]|[^\W_]+")
 _DECLARED_SECONDS = 5
 _GUESS_SECONDS = 1.5
 _REMEMBER_SECONDS = 7 * 86_400
@@ -35,13 +33,14 @@ class _KnownForms(Struct):
     """What guessing has found on one site."""
 
     forms: list[str]
-    """Those that paid. Empty when guessing does not."""
-    misses: int
+    """Those that paid."""
+    missed: list[int]
+    """A checksum for each page that had no sibling. Guessing stops after a few, unless it has ever paid."""
     learned_at: float
 
 
 async def markdown_form(context: Context, page: Reading, download: Download, *, fresh: bool) -> Reading | None:
-    """The page's declared Markdown alternate, or else a sibling file that is provably the same document."""
+    """The page's declared Markdown alternate, or else a sibling file, if it holds all that the page does."""
     header = _LINK_HEADER.search(download.headers.get("link", ""))
     declared = page.document.markdown_alternate or (header and header[1])
     if declared and (url := try_url(declared, page.url)):
@@ -58,20 +57,22 @@ async def _known_forms(context: Context, url: Url) -> _KnownForms | None:
 async def _guess(context: Context, page: Reading, fresh: bool) -> Reading | None:
     url = parse_url(page.url)
     known = await _known_forms(context, url)
-    if known and not known.forms:
+    if known and len(known.missed) >= _MOST_MISSES and not fresh:
         return None
     siblings = _siblings(url)
-    guesses = {sibling: form for form, sibling in siblings.items() if known and form in known.forms}
+    guesses = {sibling: form for form, sibling in siblings.items() if known and form in known.forms and not fresh}
     guesses = guesses or {sibling: form for form, sibling in siblings.items()}
     guesses = {sibling: form for sibling, form in guesses.items() if context.gate.decide(sibling, "read").allowed}
     if not guesses:
         return None
     found = await _first_form(context, list(guesses), page, fresh, is_declared=False)
-    forms, misses = (known.forms, known.misses + 1) if known else ([], 0)
+    forms, missed = (known.forms, known.missed) if known else ([], [])
     if found:
-        forms, misses = list(dict.fromkeys([*forms, guesses[found[0]]])), 0
-    if not known or (forms, misses) != (known.forms, known.misses):
-        learned = _KnownForms(forms if misses < _MOST_MISSES else [], misses, time.time())
+        forms, missed = list(dict.fromkeys([*forms, guesses[found[0]]])), []
+    elif not forms:
+        missed = list(dict.fromkeys([*missed, crc32(url.path.encode())]))[-_MOST_MISSES:]
+    if not known or (forms, missed) != (known.forms, known.missed):
+        learned = _KnownForms(forms, missed, time.time())
         await context.cache(private=False).save(f"siblings {url.origin}", learned)
     return found[1] if found else None
 
@@ -110,11 +111,13 @@ async def _read_form(context: Context, url: Url, page: Reading, fresh: bool, is_
     is_text = sniff(download.body, content_type, download.url) in (Format.MARKDOWN, Format.TEXT)
     if download.status != 200 or not is_text or (download.url != url.resource and not is_declared):
         return None
-    document = convert_markdown(decode(download.body, content_type), url=page.url)
-    if document.obstacle or not (_may_stand_for if is_declared else _is_same)(document, page.document):
+    size = len(download.body) + len(page.document.markdown)
+    # Many sites declare their llms.txt on every page, and it stands for none of them.
+    is_own = is_declared and not url.path.endswith(("/llms.txt", "/llms-full.txt"))
+    document = await run_off_loop(size, twin_of, page.document, download.body, content_type, is_own)
+    if document is None:
         return None
     await downloads.keep(download)
-    document.title = page.document.title or document.title
     return Reading(
         document=document,
         url=page.url,
@@ -126,33 +129,3 @@ async def _read_form(context: Context, url: Url, page: Reading, fresh: bool, is_
         content_type=content_type,
         size=len(download.body),
     )
-
-
-def _words(markdown: str) -> list[str]:
-    return _WORD.findall(_LINK_TARGET.sub("]", markdown).casefold())
-
-
-def _coverage(candidate: list[str], page: list[str]) -> float:
-    """The share of the page's word pairs that the candidate has."""
-    pairs = set(pairwise(page))
-    return len(pairs.intersection(pairwise(candidate))) / max(len(pairs), 1)
-
-
-def _may_stand_for(candidate: Document, page: Document) -> bool:
-    """The site's word is taken, unless it points a whole page at something else, such as its llms.txt."""
-    words, page_words = _words(candidate.markdown), _words(page.markdown)
-    return bool(words) and (
-        len(page_words) < 100 or _has_title_of(candidate, page) or _coverage(words, page_words) > 0.4
-    )
-
-
-def _is_same(candidate: Document, page: Document) -> bool:
-    words, page_words = _words(candidate.markdown), _words(page.markdown)
-    is_no_longer = len(words) <= 2 * len(page_words) + 200
-    return _has_title_of(candidate, page) and _coverage(words, page_words) >= 0.85 and is_no_longer
-
-
-def _has_title_of(candidate: Document, page: Document) -> bool:
-    """Against the page's first heading where it has one, since a <title> often holds the site's name too."""
-    title = _words(candidate.title or "")
-    return bool(title) and title in (_words(convert_markdown(page.markdown).title or ""), _words(page.title or ""))

@@ -28,10 +28,10 @@ def convert_html(text: str, *, url: str | None = None, raw: bool = False, abs_li
         main = MainContent(page, metadata)
     content = main.blocks if main else page.blocks
     obstacle = find_obstacle(text, page, content, metadata.titles)
-    if main:
-        main.remove_the_rest()
+    addresses = (metadata.base, url) if abs_links else (None, None)
+    left_out, kinds = main.take_the_rest(Writer(*addresses)) if main else ("", {})
     unlist_sections(body)
-    writer = Writer(metadata.base, url) if abs_links else Writer(None, None)
+    writer = Writer(*addresses)
     writer.write(body)
     return Document(
         markdown=writer.output.markdown(),
@@ -41,7 +41,8 @@ def convert_html(text: str, *, url: str | None = None, raw: bool = False, abs_li
         author=metadata.author,
         date=metadata.date,
         anchors=writer.output.anchors,
-        receipt=tally.receipt(content, writer, hidden + writer.line.hidden),
+        left_out=left_out,
+        receipt=tally.receipt(content, kinds, writer, hidden + writer.line.hidden),
         obstacle=obstacle,
         markdown_alternate=metadata.markdown_alternate,
         moved_to=metadata.refresh if sum(len(block.text) for block in content) < _LONGEST_SIGNPOST else None,

@@ -8,6 +8,7 @@ from webken.extract.html.elements import BLOCKS, DEEPEST, HEADINGS, spaced_text
 from webken.extract.html.tables import holds_data
 
 _WHOLE_CANDIDATES = frozenset({"pre", "table", "nav", "ul"})
+_MARKS = frozenset({"code", "del", "math"})
 _FEWEST_MENU_LINKS = 6
 _LONGEST_MENU_LINK = 40
 _MENU_LINKED_SHARE = 0.85
@@ -26,6 +27,8 @@ class Block(NamedTuple):
     """The level of the heading that this is, or 0."""
     nodes: list[Text]
     """Empty for a code block, table or menu, which is taken whole."""
+    is_marked: bool
+    """Whether it needs more than its plain text to mean the same: code, a table, a formula, a strike or a tick."""
 
 
 class Blocks:
@@ -44,6 +47,7 @@ class Blocks:
         self._nodes: list[Text] = []
         self._first = self._last = self._linked = self._links = self._heading = self._lists_open = 0
         self._href = ""
+        self._is_marked = False
         self._visit(body, 0, False, 0)
         self._close_block()
 
@@ -92,7 +96,10 @@ class Blocks:
                 elif tag == "input":
                     if child.attr("type") != "hidden":
                         self.fields.append(len(self.blocks))
+                        self._is_marked |= child.attr("type") == "checkbox"
                 else:
+                    if tag in _MARKS:
+                        self._is_marked = True
                     self._visit(child, number, in_link, depth + 1)
 
     def _close_block(self) -> None:
@@ -102,10 +109,13 @@ class Blocks:
             while owner > earlier:
                 owner = self.parents[owner]
             href = self._href if self._linked else ""
-            self.blocks.append(Block(text, owner, self._linked, self._links, href, self._heading, self._nodes[:]))
+            self.blocks.append(
+                Block(text, owner, self._linked, self._links, href, self._heading, self._nodes[:], self._is_marked)
+            )
         self._pieces.clear()
         self._nodes.clear()
         self._linked = self._links = 0
+        self._is_marked = False
 
     def _take_whole(self, element: Element, index: int, depth: int) -> bool:
         tag = element.tag
@@ -121,5 +131,5 @@ class Blocks:
             return False
         if text:
             href = (links[-1].attr("href") or "") if links else ""
-            self.blocks.append(Block(text, index, linked, len(links), href, 0, []))
+            self.blocks.append(Block(text, index, linked, len(links), href, 0, [], tag in ("pre", "table")))
         return True

@@ -16,7 +16,9 @@ _WARNS = re.compile(
 )
 _SHORTEST_WARNING = 3
 _LONGEST_WARNING = 250
+_MOST_FIELDS = 100
 _FLOW_WORDS = 40
+_KEPT_SHARE_OF_TEMPLATE = 0.25
 _SENTENCE_WORDS = 5
 _LINKED_SHARE_OF_FACTS = 0.6
 
@@ -72,7 +74,8 @@ def _keep_running_text(choice: Choice, inside: Flags) -> None:
     is_plain = inside & ~choice.is_boilerplate
     weights = choice.words * (kept & is_prose)
     is_flow = np.bincount(choice.parents, weights, len(regions.parents)) >= _FLOW_WORDS
-    is_like_kept = (np.bincount(templates, weights) >= _FLOW_WORDS)[templates]
+    enough = np.maximum(_FLOW_WORDS, _KEPT_SHARE_OF_TEMPLATE * np.bincount(templates, choice.words * is_prose))
+    is_like_kept = (np.bincount(templates, weights) >= enough)[templates]
     is_sentence = is_prose & np.array([block.text.endswith(SENTENCE_ENDS) for block in choice.page.blocks])
     after_title = np.arange(len(kept)) > choice.features.title
     kept |= is_plain & after_title & is_sentence & is_like_kept & is_flow[choice.parents]
@@ -85,6 +88,8 @@ def _keep_running_text(choice: Choice, inside: Flags) -> None:
         section, parent = slice(heading + 1, end), choice.parents[heading]
         if not inside[heading] or not after_title[heading] or choice.is_link[heading] or kept[section].all():
             continue
+        if any(heading < place <= end for place in choice.page.fields[:_MOST_FIELDS]):
+            continue  # a form to sign up or log in
         is_peer = has_kept_peer[templates[heading]] and is_like_kept[section].any()
         is_among_text = is_flow[parent] or (is_flow[regions.parents[parent]] and _is_bare_section(choice, heading))
         is_welcome = (is_peer or is_among_text) and (not is_named_apart[heading] or _is_bare_section(choice, heading))

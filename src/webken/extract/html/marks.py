@@ -15,8 +15,8 @@ _SIMPLE_POWER = re.compile(r"[-−–+]?\d+|[^\W\d_]")
 _LINK = "a[href]:not([href='#'])"
 _LONGEST_SCRIPT = 24
 _STRUCK = (
-    "del, s, strike, .line-through, .text-decoration-line-through, .strike, .strikethrough, .strike-through, .strikeout,"
-    " [data-a-strike=true], [style*=line-through i]"
+    "del, s, strike, .line-through, .text-decoration-line-through, .strike, .strikethrough, .strike-through,"
+    " .strikeout, [data-a-strike=true], [style*=line-through i]"
 )
 
 
@@ -66,7 +66,7 @@ def mark_struck_text(body: Element, struck_by_sheets: list[Element]) -> None:
         is_tagged = element.tag in ("del", "s", "strike")
         if is_tagged:
             element.tag = "span"
-        if element in inner or element.closest("pre") and _is_line_of_diff(element):
+        if element in inner or (element.closest("pre") and _is_line_of_diff(element)):
             continue
         style = element.attr("style") or ""
         if is_tagged or "line-through" not in style.lower() or styles.is_struck(styles.inline_style(style)):

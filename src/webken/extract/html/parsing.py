@@ -8,12 +8,12 @@ from turbohtml import Element
 
 from webken.extract.html.code import plain_code_blocks
 from webken.extract.html.controls import show_controls
-from webken.extract.html.icons import name_icons
-from webken.extract.html.lists import nest_lists
-from webken.extract.html.marks import mark_struck_text, spell_scripts
 from webken.extract.html.embedded import label_drawings, link_embedded, open_frames
 from webken.extract.html.footnotes import pair_footnotes
 from webken.extract.html.headings import plain_headings
+from webken.extract.html.icons import name_icons
+from webken.extract.html.lists import nest_lists
+from webken.extract.html.marks import mark_struck_text, spell_scripts
 from webken.extract.html.maths import mark_formulas_in_prose, plain_formulas
 from webken.extract.html.metadata import Metadata, read_metadata
 from webken.extract.html.sheets import Sheets

@@ -8,7 +8,9 @@ from webken.extract.html.features import Name
 
 # Each part is one bit, so that NumPy can ask about several at once.
 MAIN, QUOTATION, BUTTON, AUTHOR, WARNING, FACTS, COMMENT, POST, SIGNATURE = (1 << bit for bit in range(9))
-MENU, FOOTER, HEADER, SIDEBAR, FORM, PROMOTION, BYLINE, DECLARED, RENDERED_TEXT, NOTE = (1 << bit for bit in range(9, 19))
+MENU, FOOTER, HEADER, SIDEBAR, FORM, PROMOTION, BYLINE, DECLARED, RENDERED_TEXT, NOTE = (
+    1 << bit for bit in range(9, 19)
+)
 BOILERPLATE = MENU | FOOTER | SIDEBAR | PROMOTION | BYLINE | COMMENT | DECLARED
 
 _OF_TAG = {

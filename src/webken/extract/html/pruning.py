@@ -3,8 +3,8 @@
 import numpy as np
 
 from webken.extract.html.blocks import Blocks
-from webken.extract.html.features import Regions
 from webken.extract.html.choice import Flags
+from webken.extract.html.features import Regions
 
 
 def prune(page: Blocks, regions: Regions, kept: Flags) -> None:

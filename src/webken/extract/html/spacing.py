@@ -10,7 +10,10 @@ _APART = _BADGES.union(
 )
 _ROWS = frozenset({"flex", "grid"})
 _WORDS = ":is(span, a, time, small, b, strong)"
-_MAY_TOUCH = f"{_WORDS} + {_WORDS}, time, span:is([class*=badge i], [class*=vote], [class*=score], [class*=count], [class*=block])"
+_MAY_TOUCH = (
+    f"{_WORDS} + {_WORDS}, time,"
+    " span:is([class*=badge i], [class*=vote], [class*=score], [class*=count], [class*=block])"
+)
 _LONGEST_BADGE = 40
 
 
@@ -21,9 +24,9 @@ def keep_apart(body: Element) -> None:
                 _set_off_in_heading(part)
     for element in body.select(_MAY_TOUCH):
         before, after = element.previous_sibling, element.next_sibling
-        if type(before) is Element or (type(before) is Text and before.data[-1:].isalnum()):
-            if _has_gap_before(element, before if isinstance(before, Element) else None):
-                element.insert_before(Text(" "))
+        may_touch = type(before) is Element or (type(before) is Text and before.data[-1:].isalnum())
+        if may_touch and _has_gap_before(element, before if isinstance(before, Element) else None):
+            element.insert_before(Text(" "))
         if type(after) is Text and after.data[:1].isalnum() and _is_named_apart(element):
             element.insert_after(Text(" "))
 
@@ -37,7 +40,7 @@ def _set_off_in_heading(part: Element) -> None:
         is_after_words = any(node.text.strip() for node in part.previous_siblings if isinstance(node, Element | Text))
         if is_badge and is_after_words and text[0].isalnum() and not part.select_one("a"):
             part.text = f" ({text}) "
-        elif part.tag != "small" or is_after_words and not text.isupper():
+        elif part.tag != "small" or (is_after_words and not text.isupper()):
             part.insert_before(Text(" "))
             part.insert_after(Text(" "))
 

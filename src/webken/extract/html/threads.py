@@ -75,6 +75,14 @@ class Posts:
                     choice.kept[bylines[choice.is_link[bylines].argmax()]] = True
                 is_free[span] = False
 
+    def left_out(self) -> tuple[int, Flags]:
+        """How many posts have nothing kept, and the blocks of all posts."""
+        regions = self._choice.regions
+        posts = self.regions[self._choice.by_region(self._choice.kept)[self.regions] == 0]
+        # Wrappers of one post, and a list of posts, share their first byline.
+        bylines = np.flatnonzero(self._is_byline)
+        return len(np.unique(np.searchsorted(bylines, regions.starts[posts]))), self._inside
+
     def _said(self) -> Flags:
         """What people wrote, as against the ranks, dates and buttons that every post has."""
         choice = self._choice
@@ -87,7 +95,8 @@ class Posts:
         # A comment of one word, or only a link, is marked up like the longer ones.
         is_like_prose = (np.bincount(templates, is_prose) * 3 > np.bincount(templates))[templates]
         is_body = choice.blocks_in(choice.regions_named(parts.RENDERED_TEXT)) | choice.is_tagged("pre")
-        return is_prose | (self._is_text & (is_like_prose | is_body))
+        said: Flags = is_prose | (self._is_text & (is_like_prose | is_body))
+        return said
 
 
 def _find_bylines(choice: Choice) -> Flags:

@@ -38,6 +38,12 @@ class Writer(PhraseWriter):
         super().write(root)
         self._end_undescribed()
 
+    def write_text(self, text: str, level: int = 0) -> None:
+        """A paragraph of plain text, or with a level a heading."""
+        self.line.add_text(text)
+        if escaped := self.line.take("heading" if level else "paragraph"):
+            self.output.add(f"{'#' * level} {escaped}" if level else escaped)
+
     def _heading(self, element: Element, depth: int) -> None:
         # A heading that was never closed holds the rest of the page.
         if self._place != "paragraph" or element.select_one("pre, table, ul, ol") or not holds_at_most(element, 500):
