@@ -108,7 +108,7 @@ class Sheets:
                 continue
             style = styles.style_of(rule.declaration)
             effect = styles.effect_of(style)
-            ink = styles.colour_of(style["color"]) if "color" in style and self.is_plain else None
+            ink = styles.colour_of(style["color"]) if styles.has_plain_ink(style) and self.is_plain else None
             if not (effect or ink or styles.is_struck(style)):
                 continue
             for selector in selectors:

@@ -88,8 +88,7 @@ def effect_of(style: Style) -> Effect | None:
     for name in ("font-size", "font"):
         if name in style and 0 <= _pixels(re.split("[ /]", style[name])[0], 16, percent=0.16) < _SMALLEST_TYPE:
             return Effect(Hiding.INHERITED, name)
-    is_drawn_otherwise = any(name.endswith(("background-clip", "text-stroke", "text-shadow")) for name in style)
-    if "color" in style and not is_drawn_otherwise:
+    if has_plain_ink(style):
         paper = background_of(style)
         is_same = paper == style["color"] and paper not in ("inherit", "initial", "unset")
         if is_same or blends(colour_of(style["color"]), colour_of(paper or "")):
@@ -141,6 +140,13 @@ def _pixels(length: str, otherwise: float, percent: float | None = None) -> floa
         return otherwise
     scale = percent if percent and found[2] == "%" else _PIXELS.get(found[2]) or _PIXELS_OF_SCREEN.get(found[2])
     return float(found[1]) * scale if scale else otherwise
+
+
+def has_plain_ink(style: Style) -> bool:
+    """Whether it sets a colour, and the letters are drawn with nothing else."""
+    return "color" in style and not any(
+        name.endswith(("background-clip", "text-stroke", "text-shadow")) for name in style
+    )
 
 
 def is_struck(style: Style) -> bool:

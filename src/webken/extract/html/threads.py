@@ -40,7 +40,11 @@ class Posts:
         self._choice = choice
         named = np.unique(choice.regions_named(parts.POST))
         self._is_byline = _find_bylines(choice)
-        self._is_text = ~self._is_byline & ~choice.named(_TOOLS)
+        # A comment of one line holds its author's name too.
+        alone = named[choice.regions.ends[named] - choice.regions.starts[named] == 1]
+        alone = alone[~np.isin(alone, choice.regions_named(parts.AUTHOR | parts.BYLINE))]
+        alone = alone[choice.is_tagged("li", "p")[choice.regions.starts[alone]]]
+        self._is_text = (~self._is_byline | choice.blocks_in(alone)) & ~choice.named(_TOOLS)
         is_signed = choice.by_region(self._is_byline)[named] > 0
         has_text = choice.by_region(self._is_text & ~choice.is_link)[named] > 0
         starts = choice.regions.starts[named]
@@ -90,10 +94,12 @@ class Posts:
         copies = Counter(texts)
         is_own = np.array([copies[text] == 1 for text in texts])
         is_sentence = np.array([text.endswith(SENTENCE_ENDS) for text in texts]) & (choice.words > 1)
-        is_prose = self._is_text & is_own & ~choice.is_link & (is_sentence | (choice.words > _LINE_WORDS))
+        is_prose = (
+            self._is_text & is_own & ~choice.is_link & (is_sentence | self._is_byline | (choice.words > _LINE_WORDS))
+        )
         is_prose &= ~choice.named(parts.QUOTATION | parts.BYLINE | parts.FOOTER)
         # A comment of one word, or only a link, is marked up like the longer ones.
-        is_like_prose = (np.bincount(templates, is_prose) * 3 > np.bincount(templates))[templates]
+        is_like_prose = (np.bincount(templates, is_prose) * 3 > np.bincount(templates, self._is_text))[templates]
         is_body = choice.blocks_in(choice.regions_named(parts.RENDERED_TEXT)) | choice.is_tagged("pre")
         said: Flags = is_prose | (self._is_text & (is_like_prose | is_body))
         return said
@@ -103,11 +109,13 @@ def _find_bylines(choice: Choice) -> Flags:
     """Blocks that name an author: by a class, a link to a profile, or words such as "commented"."""
     authors = choice.regions_named(parts.AUTHOR)
     is_byline = choice.blocks_in(authors[choice.by_region(choice.words)[authors] < _LONGEST_BYLINE])
-    is_short = choice.words < _LINE_WORDS
+    is_short = (choice.words < _LINE_WORDS) | choice.is_tagged("li")
     is_body = choice.blocks_in(choice.regions_named(parts.RENDERED_TEXT))
     for number in np.flatnonzero(choice.named(parts.POST) & ~is_byline & is_short & ~is_body).tolist():
         block = choice.page.blocks[number]
-        is_dated = _WROTE.search(block.text) and not block.text.endswith(SENTENCE_ENDS)
+        is_dated = (
+            choice.words[number] < _LINE_WORDS and _WROTE.search(block.text) and not block.text.endswith(SENTENCE_ENDS)
+        )
         is_byline[number] = bool(is_dated or _PROFILE.search(block.href))
     return is_byline
 

@@ -72,7 +72,8 @@ def _own_effect(element: Element, sheets: Sheets) -> Effect | None:
         return effect
     if element.attr("hidden") is not None:
         return Effect(Hiding.FOLDED, "display")
-    ink = styles.inline_style(text).get("color") or (element.tag == "font" and element.attr("color"))
+    style = styles.inline_style(text)
+    ink = style["color"] if styles.has_plain_ink(style) else element.tag == "font" and element.attr("color")
     if ink and styles.blends(styles.colour_of(ink.lower()), sheets.paper(element)) and not element.closest("pre"):
         return Effect(Hiding.INHERITED, "color")
     return None

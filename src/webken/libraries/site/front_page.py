@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import turbohtml
 
-from webken.extract.decoding import decode
+from webken.extract.decoding import decode_html
 from webken.extract.sniffing import Format, sniff
 from webken.libraries.site.scope import Link, folder_of, folders_above, is_under, page_key
 from webken.libraries.site.variants import is_variant_folder
@@ -53,7 +53,7 @@ def inspect_front_page(download: Download) -> FrontPage:
     content_type, url = download.headers.get("content-type"), download.url
     if sniff(download.body, content_type, url) is not Format.HTML:
         return FrontPage()
-    html = decode(download.body, content_type)
+    html = decode_html(download.body, content_type)
     page = turbohtml.parse(html, positions=False)
     base, links = page.base_url(url), page.select("a[href]")
     root = search_index = None

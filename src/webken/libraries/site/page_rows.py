@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import turbohtml
 
-from webken.extract.decoding import decode
+from webken.extract.decoding import decode, decode_html
 from webken.extract.sniffing import Format, sniff
 from webken.libraries.site.catalog import Facts
 from webken.libraries.site.front_page import declared_language, refresh_links
@@ -38,7 +38,7 @@ def index_page(source: Source, document: Document | None, facts: Facts) -> Conve
     text, path = decode(source.body, source.content_type), path_in(facts.root, source.url)
     originals, is_print_copy = [], False
     if sniff(source.body, source.content_type, source.url) is Format.HTML and (source.is_rendered or not facts.docsify):
-        page = turbohtml.parse(text, positions=False)
+        page = turbohtml.parse(decode_html(source.body, source.content_type), positions=False)
         # Every link, since the menus that extraction drops are what leads to other pages.
         elements = page.select("a[href], frame[src]")
         found = [Link(each.attr("href") or each.attr("src") or "", each.text) for each in elements]
