@@ -121,7 +121,7 @@ def _of_html(receipt: HtmlReceipt) -> str:
 
 def _left_out_kinds(receipt: HtmlReceipt) -> str:
     kinds = [_LEFT_OUT_KINDS.get(kind) or counted(count, kind) for kind, count in receipt.left_out.items()]
-    if receipt.left_out.keys() <= {"menu", "footer"}:
+    if receipt.left_out.keys() <= {"menu", "footer", "form"}:
         return ", ".join(kinds) or "short lines"
     return f"{', '.join(kinds)}; a query searches them too"
 

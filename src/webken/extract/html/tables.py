@@ -34,7 +34,10 @@ def holds_data(table: Element) -> bool:
         return False
     if table.select_one("table, h1, h2, form, article"):
         return False
-    return all(holds_at_most(cell, _LONGEST_PLAIN_CELL) for row in rows for cell in row)
+    if not all(holds_at_most(cell, _LONGEST_PLAIN_CELL) for row in rows for cell in row):
+        return False
+    # Empty cells that only indent a line make no columns.
+    return any(sum(not holds_at_most(cell, 0) or bool(cell.select_one("img")) for cell in row) > 1 for row in wide)
 
 
 def _span(cell: Element, name: str) -> int:

@@ -7,6 +7,7 @@ import re
 from collections import Counter
 
 import numpy as np
+from turbohtml import Text
 
 from webken.extract.html import parts
 from webken.extract.html.choice import SENTENCE_ENDS, Choice, Flags
@@ -39,13 +40,9 @@ class Posts:
     def __init__(self, choice: Choice) -> None:
         self._choice = choice
         named = np.unique(choice.regions_named(parts.POST))
-        self._is_byline = _find_bylines(choice)
-        # A comment of one line holds its author's name too.
-        alone = named[choice.regions.ends[named] - choice.regions.starts[named] == 1]
-        alone = alone[~np.isin(alone, choice.regions_named(parts.AUTHOR | parts.BYLINE))]
-        alone = alone[choice.is_tagged("li", "p")[choice.regions.starts[alone]]]
-        self._is_text = (~self._is_byline | choice.blocks_in(alone)) & ~choice.named(_TOOLS)
-        is_signed = choice.by_region(self._is_byline)[named] > 0
+        self._is_byline, self._is_signed = _find_authors(choice)
+        self._is_text = ~self._is_byline & ~choice.named(_TOOLS)
+        is_signed = choice.by_region(self._is_byline | self._is_signed)[named] > 0
         has_text = choice.by_region(self._is_text & ~choice.is_link)[named] > 0
         starts = choice.regions.starts[named]
         is_apart = choice.named(parts.MENU | parts.SIDEBAR | parts.PROMOTION) & ~self._is_byline
@@ -72,7 +69,7 @@ class Posts:
         is_free = np.ones(len(said), bool)
         for post in self.regions[::-1].tolist():
             span = slice(regions.starts[post], regions.ends[post])
-            bylines = np.flatnonzero(self._is_byline[span] & is_free[span]) + span.start
+            bylines = np.flatnonzero((self._is_byline[span] | self._is_signed[span]) & is_free[span]) + span.start
             texts = self._is_text[span] & is_free[span]
             if len(bylines) and (choice.kept[span] & texts).any():
                 if not choice.kept[bylines].any():
@@ -84,7 +81,7 @@ class Posts:
         regions = self._choice.regions
         posts = self.regions[self._choice.by_region(self._choice.kept)[self.regions] == 0]
         # Wrappers of one post, and a list of posts, share their first byline.
-        bylines = np.flatnonzero(self._is_byline)
+        bylines = np.flatnonzero(self._is_byline | self._is_signed)
         return len(np.unique(np.searchsorted(bylines, regions.starts[posts]))), self._inside
 
     def _said(self) -> Flags:
@@ -95,7 +92,7 @@ class Posts:
         is_own = np.array([copies[text] == 1 for text in texts])
         is_sentence = np.array([text.endswith(SENTENCE_ENDS) for text in texts]) & (choice.words > 1)
         is_prose = (
-            self._is_text & is_own & ~choice.is_link & (is_sentence | self._is_byline | (choice.words > _LINE_WORDS))
+            self._is_text & is_own & ~choice.is_link & (is_sentence | self._is_signed | (choice.words > _LINE_WORDS))
         )
         is_prose &= ~choice.named(parts.QUOTATION | parts.BYLINE | parts.FOOTER)
         # A comment of one word, or only a link, is marked up like the longer ones.
@@ -105,19 +102,25 @@ class Posts:
         return said
 
 
-def _find_bylines(choice: Choice) -> Flags:
-    """Blocks that name an author: by a class, a link to a profile, or words such as "commented"."""
-    authors = choice.regions_named(parts.AUTHOR)
+def _find_authors(choice: Choice) -> tuple[Flags, Flags]:
+    """The blocks that only name an author, and those that say something too, as a comment of one line does."""
+    page, authors = choice.page, choice.regions_named(parts.AUTHOR)
     is_byline = choice.blocks_in(authors[choice.by_region(choice.words)[authors] < _LONGEST_BYLINE])
-    is_short = (choice.words < _LINE_WORDS) | choice.is_tagged("li")
+    is_signed = np.zeros(len(is_byline), bool)
     is_body = choice.blocks_in(choice.regions_named(parts.RENDERED_TEXT))
-    for number in np.flatnonzero(choice.named(parts.POST) & ~is_byline & is_short & ~is_body).tolist():
-        block = choice.page.blocks[number]
-        is_dated = (
-            choice.words[number] < _LINE_WORDS and _WROTE.search(block.text) and not block.text.endswith(SENTENCE_ENDS)
-        )
-        is_byline[number] = bool(is_dated or _PROFILE.search(block.href))
-    return is_byline
+    for number in np.flatnonzero(choice.named(parts.POST) & ~is_byline & ~is_body).tolist():
+        block = page.blocks[number]
+        if block.links and block.nodes and (_PROFILE.search(block.href) or _links_to_profile(block.nodes)):
+            is_byline[number], is_signed[number] = choice.is_link[number], not choice.is_link[number]
+        elif choice.words[number] < _LINE_WORDS and not block.text.endswith(SENTENCE_ENDS):
+            is_byline[number] = bool(_WROTE.search(block.text))
+    return is_byline, is_signed
+
+
+def _links_to_profile(nodes: list[Text]) -> bool:
+    """A name stands at the start or the end of what it signs."""
+    links = (node.parent.closest("a") for node in nodes[:2] + nodes[-4:] if node.parent)
+    return any(link and _PROFILE.search(link.attr("href") or "") for link in links)
 
 
 def _keep_authors_of_kept_posts(choice: Choice) -> bool:
