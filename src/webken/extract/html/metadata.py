@@ -106,9 +106,10 @@ def read_metadata(page: Document, url: str | None) -> Metadata:
         host=address[1] if address else "",
         hints=f"{stated.get('og:type', '')} {folders}",
         is_thread=bool(
-            (address and _THREAD_ADDRESS.search(url or ""))
+            _THREAD_ADDRESS.search(f"{url} {stated.get('og:url')}")
             or _THREAD_TITLE.search(stated.get("<title>", "")[:_LONGEST_VALUE])
             or any(kind in script for script in linked_data for kind in _THREAD_TYPES)
+            or page.select_one("[itemtype$='/QAPage'], [itemtype$='/DiscussionForumPosting']")
         ),
     )
 
