@@ -31,8 +31,8 @@ MATTERS = {
 }
 COMMENTS = ["Warming the pot first avoids the cold start altogether.", "Same here", "+1", "Fixed in 4.2: pass preheat."]
 POSTS = {
-    "a tracker": "<div class=timeline-comment><div><a class=author href=/{0}>{0}</a></div><div class=body><p>{1}</div></div>",
-    "a forum": "<article class=message><div><a href=/members/{0}>{0}</a></div><div>{1}</div><a href=#r>Reply</a></article>",
+    "a tracker": "<div class=comment><div><a class=author href=/{0}>{0}</a></div><div class=body><p>{1}</div></div>",
+    "a forum": "<div class=message><div><a href=/members/{0}>{0}</a></div><div>{1}</div><a href=#r>Reply</a></div>",
     "a list": "<li class=comment><span class=text>{1}</span> – <a class=comment-user href=/users/1>{0}</a></li>",
     "plain words": "<div class=reply><div>{0} wrote on 3 May</div><div><p>{1}</div></div>",
 }
