@@ -101,6 +101,12 @@ async def test_a_query_that_names_an_operation_gets_it(web, url, query):
     assert quoted((await web.fetch(url, query=query)).text) == [PUT]
 
 
+async def test_asking_for_an_operations_parameters_in_other_words_gives_all_of_them(web, url):
+    reply = (await web.fetch(url, query="parameters for pouring the old brew away", max_chars=3000)).text
+    assert quoted(reply)[0] == PUT
+    assert len(reply) <= 3000
+
+
 async def test_other_sections(web, url):
     text = (await web.fetch(url, section="get /brews/{brew_id}")).text
     assert "- Deprecated\n- Authentication: none" in text

@@ -77,4 +77,13 @@ class TableStart:
     """Each with its offset."""
 
 
-DataView = Answer | Overview | TableStart
+@dataclass
+class Operation:
+    """The section of an API's manual to show before the other passages."""
+
+    section: str
+    start: int
+    stop: int
+
+
+DataView = Answer | Operation | Overview | TableStart

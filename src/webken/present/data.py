@@ -1,9 +1,10 @@
 """Showing a Selection that may be data: matching rows or records, a value at a path, a shape, or first rows."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from webken.extract.text import fence
-from webken.facts.data import Answer, Overview, TableStart
+from webken.facts.data import Answer, Operation, Overview, TableStart
 from webken.facts.selection import Selection
 from webken.model.result import Budget, Part, render
 from webken.model.text import Quote, Speller, counted
@@ -19,6 +20,8 @@ def show_selection(selection: Selection, budget: Budget, spell: Speller, file: P
     view, shown = selection.data, None
     if isinstance(view, Answer):
         return _answer(selection, view, budget, spell)
+    if isinstance(view, Operation):
+        return _operation(selection, view, budget, spell)
     if view is None or fits_whole(selection, budget):
         return show_excerpt(selection, budget, spell, file)
     if isinstance(view, TableStart) and selection.is_continued:
@@ -44,6 +47,21 @@ def _answer(selection: Selection, answer: Answer, budget: Budget, spell: Speller
     parts, excerpt = show_excerpt(selection, budget.less(*rows.parts), spell)
     excerpt.text, excerpt.passages = f"{rows.data.text}\n\n{excerpt.text}", rows.data.passages + excerpt.passages
     return Shown([*rows.parts, *parts], excerpt)
+
+
+def _operation(selection: Selection, operation: Operation, budget: Budget, spell: Speller) -> Shown[Excerpt]:
+    """The other passages get what room it leaves, in case it is the wrong one."""
+    ranking = selection.ranking
+    if not ranking or budget.chars < _LEAST_ROOM_FOR_BOTH:
+        return show_excerpt(selection, budget, spell)
+    own = replace(selection, section=operation.section, start=operation.start, stop=operation.stop, ranking=None)
+    parts, excerpt = show_excerpt(own, Budget(*(have * 3 // 4 for have in budget)), spell)
+    others = [hit for hit in ranking.hits if not excerpt.start < hit.entry.piece.end <= excerpt.end]
+    if others:
+        rest = show_excerpt(replace(selection, ranking=ranking._replace(hits=others)), budget.less(*parts), spell)
+        parts += rest.parts
+        excerpt.text, excerpt.passages = f"{excerpt.text}\n{rest.data.text}", rest.data.passages
+    return Shown(parts, excerpt)
 
 
 def _overview(selection: Selection, overview: Overview, budget: Budget, spell: Speller) -> Shown[Excerpt] | None:

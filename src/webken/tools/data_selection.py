@@ -73,6 +73,13 @@ async def view_as_data(
     return False
 
 
+async def view_ranked_as_data(selection: Selection, query: str) -> None:
+    if selection.document.kind == "openapi":
+        from webken.tools.operations import lead_with_operation
+
+        await asyncio.to_thread(lead_with_operation, selection, query)
+
+
 async def _table_start(document: Document) -> TableStart:
     from webken.extract.data.views import first_rows
 

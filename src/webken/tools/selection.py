@@ -11,7 +11,7 @@ from webken.model.text import Call
 from webken.passages.outline import Section, outline_of
 from webken.passages.sections import find_section
 from webken.present.excerpts import no_such_section
-from webken.tools.data_selection import find_value, part_named, view_as_data
+from webken.tools.data_selection import find_value, part_named, view_as_data, view_ranked_as_data
 from webken.tools.masking import with_keys_masked
 
 
@@ -65,6 +65,7 @@ async def select(
             stop=selection.stop + shift if is_narrowed else maxsize,
             effort=Effort.ONE_OF_SEVERAL if is_one_of_several else Effort.PAGE,
         )
+        await view_ranked_as_data(selection, query)
     return selection
 
 
