@@ -39,7 +39,7 @@ def test_a_notebook_is_its_cells():
 
 FEEDS = {
     "RSS": """<?xml version="1.0"?><rss version="2.0"><channel><title>Port news</title>
-        <item><title>Fog&nbsp;& ice</title><link>https://port.test/1</link><pubDate>2 May 2024</pubDate>
+        <item><title>Fog&nbsp;& ice</title><link>https://port.test/1</link><dc:date>2 May 2024</dc:date>
         <description><![CDATA[<h1>Closed</h1><p>Until <b>noon</b>.</p>]]></description></item></channel></rss>""",
     "Atom": """<feed xmlns="http://www.w3.org/2005/Atom" xml:base="https://port.test/"><title>Port news</title>
         <entry><title>Fog&#160;&amp; ice</title><link rel="edit" href="/e"/><link href="1"/>
@@ -107,6 +107,7 @@ async def test_an_archive_is_a_listing_and_a_member_is_read_as_what_it_is(site, 
     listing = (await web.fetch(url)).text
     assert "6 members" in listing
     assert "| `kit/a/data.json` | 15 |" in listing
+    assert "2 of 6 rows hold: data.json." in (await web.fetch(url, query="data.json")).text
     assert await member("README.md > Use") == "## Use\n\nPour."
     assert await member("kit/a/data.json > price") == "/price\n```json\n1.10\n```"
     assert (await member("page.html")).startswith("# Harbour guide")

@@ -78,6 +78,12 @@ async def test_a_query_gives_whole_records_with_their_paths(site, web):
     assert quoted((await web.fetch(url, query="name of Atlantis")).text) == []
 
 
+async def test_the_record_whose_key_ends_in_a_name_comes_first(site, web):
+    packages = {f"modules/plugin{n}": {"needs": {"rollup": "4"}, "version": "1"} for n in range(300)}
+    url = site.serve("/lock", {"packages": packages | {"modules/rollup": {"version": "4.60"}}})
+    assert quoted((await web.fetch(url, query="version of rollup")).text)[0].startswith("/packages/modules~1rollup\n")
+
+
 async def test_a_record_longer_than_the_budget_is_shown_around_the_match(site, web):
     url = serve(site, "a.json", json.dumps({"readme": "word " * 9000 + "needle " + "word " * 9000}))
     reply = (await web.fetch(url, query="needle", max_chars=1500)).text

@@ -30,7 +30,7 @@ _ANY_TAG = re.compile(r"<[a-zA-Z!]")
 _XML = re.compile(r"\s*<(\?xml|rss|feed|rdf:RDF|svg|urlset)[\s>]")
 _JSON = re.compile(r'\s*(\{\s*["}]|\[\s*([\[{"\]]|-?\d[\d.]*\s*[,\]]))')
 _FEED = re.compile(
-    r"\s*(?:<\?.*?\?>\s*|<!--.*?-->\s*|<!DOCTYPE[^>]*>\s*)*+<(rss|(\w+:)?feed|rdf:RDF(?=[^>]*/rss/))\s", re.DOTALL
+    r"\s*(?:<\?.*?\?>\s*|<!--.*?-->\s*|<!DOCTYPE[^>]*>\s*)*+<(rss[\s>]|(\w+:)?feed\s|rdf:RDF[^>]*/rss/)", re.DOTALL
 )
 _SPEC = re.compile(r"""(?:\s*+(?:#.*|---|%YAML.*))*+\s*+["']?(openapi|swagger)["']?: *["']?[23]""")
 _DATA_FORMS: dict[str, DataForm] = {"json": "json", "jsonl": "jsonl", "yaml": "yaml", "csv": "csv", "tsv": "csv"}

@@ -90,7 +90,9 @@ async def _table_start(document: Document) -> TableStart:
 
 async def _answer(context: Context, selection: Selection, query: str, start: int) -> bool:
     document = selection.document
-    if not (document.data or document.kind == "openapi" or await asyncio.to_thread(_has_long_table, document)):
+    if not (
+        document.data or document.kind in ("openapi", "archive") or await asyncio.to_thread(_has_long_table, document)
+    ):
         return False
     from webken.extract.data.search import index_of
     from webken.tools.data_search import search_data

@@ -44,7 +44,7 @@ def write_feed(text: str, url: str | None) -> Feed:
 
 
 def _parse(text: str) -> Element:
-    """Feeds often hold HTML's entities and bare ampersands. Expat bounds the growth of declared entities."""
+    """Feeds often hold HTML's entities and bare ampersands. Expat bounds what declared entities grow to."""
 
     def mended(found: re.Match[str]) -> str:
         if found[0].startswith("<"):
@@ -52,11 +52,18 @@ def _parse(text: str) -> Element:
         return escape(html5[found[1]]) if found[1] in html5 else escape(found[0])
 
     try:
-        return ElementTree.fromstring(_SLOPPY.sub(mended, text.lstrip()))
+        return ElementTree.fromstring(_declared(_SLOPPY.sub(mended, text.lstrip())))
     except ElementTree.ParseError as error:
         line, column = error.position
         before = len(text) - len(text.lstrip()) + sum(len(each) + 1 for each in text.lstrip().split("\n")[: line - 1])
         raise Malformed(text, before + column, ErrorString(error.code) or "its syntax is wrong there") from None
+
+
+def _declared(xml: str) -> str:
+    """Feeds also use prefixes that they never declare."""
+    prefixes = set(re.findall(r"<(\w{1,30}):\w", xml)) - set(re.findall(r"xmlns:(\w+)", xml)) - {"xml"}
+    declarations = "".join(f' xmlns:{prefix}="{prefix}"' for prefix in sorted(prefixes))
+    return re.sub(r"<(rss|feed)(?=[\s>])", lambda root: root[0] + declarations, xml, count=1) if prefixes else xml
 
 
 def _entry(entry: Element, base: str) -> str:

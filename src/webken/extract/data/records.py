@@ -9,7 +9,7 @@ import numpy as np
 from webken.extract.data.matching import Matches, Tally, Uses, Word, uses_of
 from webken.extract.data.trees import Node, Tree, aligned, compact, pointer_step
 from webken.extract.data.values import Syntax
-from webken.extract.data.words import Places, WordIndex
+from webken.extract.data.words import CELL, Places, WordIndex
 from webken.extract.text import inside_fence
 
 LEFT_OUT = "…"
@@ -54,7 +54,7 @@ class Records:
         if syntax != "yaml" and "\\" in text:
             bodies = [_ESCAPES.sub(_unescaped, body) if "\\" in body else body for body in bodies]
         self._bodies = WordIndex(bodies, is_code=True)
-        self._keys = WordIndex(keys)
+        self._keys = WordIndex([_with_last_part(key) if "/" in key else key for key in keys])
         above = {family: self.paths[family].rpartition("/")[0] for family in np.unique(families).tolist()}
         self._above = WordIndex([_words_of_path(path) for path in above.values()], is_code=True)
         self._families = np.searchsorted(list(above), families)
@@ -186,6 +186,11 @@ def _is_parted(tree: Tree, node: Node, longest: int) -> bool:
         return False
     # A million coordinates are one value.
     return tree.text.find('"', node.value, node.end) >= 0
+
+
+def _with_last_part(key: str) -> str:
+    """`rollup` names `node_modules/rollup`."""
+    return key + CELL + key.rpartition("/")[2]
 
 
 def _unescaped(run: re.Match[str]) -> str:

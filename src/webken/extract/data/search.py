@@ -20,10 +20,10 @@ def index_of(markdown: str, syntax: DataSyntax | None, kind: Kind) -> list[Index
         return [Records(markdown, syntax)]
     if kind == "openapi":
         return [Sections(markdown)]
-    layout = scan(markdown)
+    layout, fewest = scan(markdown), 1 if kind == "archive" else FEWEST_ROWS
     tables: list[Index] = []
     for block in layout.blocks:
-        if not block.closing and markdown.count("\n", block.body, block.body_end) >= FEWEST_ROWS:
+        if not block.closing and markdown.count("\n", block.body, block.body_end) >= fewest:
             above = bisect_left(layout.headings, block.start, key=lambda heading: heading.start)
             title = plain(layout.headings[above - 1].text) if above else ""
             tables.append(MarkdownTable(markdown, block, title, is_sheet=kind == "office"))
