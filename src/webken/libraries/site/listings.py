@@ -15,6 +15,8 @@ from webken.reading.docsify import Docsify
 
 _MOST_BYTES = 30 * 2**20
 _MARKDOWN_LINK = re.compile(r"\[([^\[\]\n]{0,200})\]\(<?([^()<>\s]+)[^()\n]{0,200}\)(?:: ([^\[\n]{0,300}))?")
+_FENCE = re.compile(r"[ \t>]*(`{3,}|~{3,})")
+_INLINE_EXAMPLE = re.compile(r"`!?\[[^`]{0,400}\)`")
 _LOCATION = re.compile(r"<loc>\s*(?:<!\[CDATA\[)?([^<\s\]]+)")
 _OBJECT = re.compile(r"^(.{1,200}?) (\w+:[\w:-]+) -?\d+ (\S*) (.*)$", re.MULTILINE)
 _INVENTORY_HEADER = b"# Sphinx inventory version 2"
@@ -55,7 +57,19 @@ class Listing(NamedTuple):
 
 
 def markdown_links(text: str) -> list[Link]:
-    return [Link(target, f"{words} {about}") for words, target, about in _MARKDOWN_LINK.findall(text)]
+    return [Link(target, f"{words} {about}") for words, target, about in _MARKDOWN_LINK.findall(_without_code(text))]
+
+
+def _without_code(markdown: str) -> str:
+    """A link in an example leads nowhere."""
+    lines, fence = [], ""
+    for line in markdown.splitlines():
+        marks = _FENCE.match(line)
+        if marks and (not fence or marks[1].startswith(fence)):
+            fence = "" if fence else marks[1]
+        elif not fence:
+            lines.append(_INLINE_EXAMPLE.sub("", line))
+    return "\n".join(lines)
 
 
 def read_markdown_list(body: bytes) -> Listing:

@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from protego import Protego
 
@@ -28,11 +28,14 @@ class Pace:
     """Spaces the requests to one origin, across calls."""
 
     _next: float = 0.0
+    _queue: asyncio.Lock = field(default_factory=asyncio.Lock)
 
     async def wait(self, pause: float) -> None:
-        while (early := self._next - time.monotonic()) > 0:
-            await asyncio.sleep(early)
-        self._next = time.monotonic() + pause
+        """First come, first served, so that the likeliest page is not overtaken."""
+        async with self._queue:
+            while (early := self._next - time.monotonic()) > 0:
+                await asyncio.sleep(early)
+            self._next = time.monotonic() + pause
 
     def hold(self, seconds: float) -> None:
         self._next = max(self._next, time.monotonic() + seconds)
