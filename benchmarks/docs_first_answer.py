@@ -19,10 +19,11 @@ from statistics import median
 from urllib.parse import unquote
 
 import harness
+
 import metrics
+
 from support.network import Internet
 from support.site import Response, redirect
-
 from webken import Error, Session
 from webken.workers.pool import stop_workers
 
@@ -63,7 +64,8 @@ async def ask(lookup: dict, folder: Path, real_origin: str) -> tuple[bool, float
         seconds, requests = time.perf_counter() - start, len(site.requests)
     internet.close()
     is_hit = any(metrics.holds_answer(text, answer) for answer in lookup["answers"])
-    print(f"{'hit ' if is_hit else 'MISS'} {seconds:4.1f} s {requests:3} requests  {lookup['material']}: {arguments['query']}")
+    verdict = "hit " if is_hit else "MISS"
+    print(f"{verdict} {seconds:4.1f} s {requests:3} requests  {lookup['material']}: {arguments['query']}")
     if os.getenv("VERBOSE"):
         print(*(request.path for request in site.requests), f"\n{text[:300]}\n")
     return is_hit, seconds, requests

@@ -1,10 +1,11 @@
-"""Which of a site's passages an answer may hold."""
+"""Which of a site's passages an answer may hold, and whether they settle the query."""
 
 from webken.context import Context
 from webken.libraries.site.catalog import Facts
 from webken.libraries.site.scope import is_under, path_in
 from webken.libraries.site.variants import may_yield
-from webken.passages.hits import Hit, Ranking
+from webken.passages.hits import Hit, Match, Ranking
+from webken.passages.queries import Query
 from webken.policy.urls import parse_url
 
 _TOO_SHORT_TO_TELL = 30
@@ -32,3 +33,15 @@ def _words(hit: Hit) -> tuple[str, str]:
     """What is short may be the same by chance, as two functions' `Returns: None` are."""
     entry = hit.entry
     return (entry.title if len(entry.body) > _TOO_SHORT_TO_TELL else " ".join(entry.piece.path[-2:])), entry.body
+
+
+def clearly_answers(query: Query, ranking: Ranking) -> bool:
+    """For a site whose other pages are unknown: a mention in passing is not enough, so the headings must agree."""
+    if not ranking.hits or ranking.match is Match.WEAK:
+        return False
+    best = ranking.hits[0].entry
+    headings = f"{best.title} {best.context}"
+    named = sum(all(f" {term} " in headings for term in terms) for terms in query.words.values())
+    if ranking.match is Match.LIKELY:
+        return named > len(query.words) / 2
+    return ranking.match is Match.DEFINITION or named > 0

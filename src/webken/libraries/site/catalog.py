@@ -90,7 +90,7 @@ class Catalog:
     def __init__(self, path: Path | None, max_bytes: int) -> None:
         self.database = Database(path, _SCHEMA)
         self.additions = 0
-        """Grows whenever pages are added."""
+        """Grows whenever the waiting pages, or what is said of them, may have changed."""
         self.size = 0
         """In bytes, as of the last page that was stored."""
         self._max_bytes = max_bytes
@@ -110,57 +110,49 @@ class Catalog:
         """False when the database cannot be written."""
 
         def record(connection: sqlite3.Connection) -> bool:
-            is_first = not connection.execute("SELECT 1 FROM site").fetchone()
             connection.execute("REPLACE INTO site VALUES (1, ?)", [pack(facts)])
             connection.execute("DELETE FROM symbols")
             rows = ((_last_word(symbol.name), *symbol) for symbol in symbols)
             connection.executemany("INSERT INTO symbols VALUES (?, ?, ?, ?)", rows)
-            self._add(connection, facts, robots, links, 1, hints_for_all=is_first)
+            self._add(connection, facts, robots, links, 1, hinting=True)
             return True
 
         return bool(self.database.write(record))
 
     @_in_thread
     def add_pages(self, facts: Facts, robots: Robots, links: list[Link], depth: int) -> None:
-        self.database.write(lambda connection: self._add(connection, facts, robots, links, depth))
+        # A site that is read to the end, or has told us its text, needs no more hints.
+        hinting = not (facts.private or facts.has_text_hints)
+        self.database.write(lambda connection: self._add(connection, facts, robots, links, depth, hinting))
 
     def _add(
-        self,
-        connection: sqlite3.Connection,
-        facts: Facts,
-        robots: Robots,
-        links: list[Link],
-        depth: int,
-        *,
-        hints_for_all: bool = False,
+        self, connection: sqlite3.Connection, facts: Facts, robots: Robots, links: list[Link], depth: int, hinting: bool
     ) -> None:
-        def id_of(key: str) -> int | None:
-            return next((row[0] for row in connection.execute("SELECT id FROM pages WHERE key = ?", [key])), None)
-
-        by_key: defaultdict[str, list[Link]] = defaultdict(list)
-        for link in links:
-            key = page_key(link.url)
-            is_twin = link.url.endswith(".md") and (f"{key}.html" in by_key or id_of(f"{key}.html"))
-            by_key[f"{key}.html" if is_twin else key].append(link)
+        """With `hinting`, what the links say also counts for pages that were known already and still wait."""
+        by_key = _by_page(connection, links)
+        sql = "SELECT key, id, state FROM pages WHERE key IN (SELECT value FROM json_each(?))"
+        known = {key: (page, state) for key, page, state in connection.execute(sql, [json.dumps(list(by_key))])}
+        paths = {key: path_in(facts.root, each[0].url) for key, each in by_key.items()}
+        for key, (page, state) in known.items():
+            if hinting and state == "waiting":
+                add_hints(connection, page, paths[key], by_key[key])
+                self.additions += 1
         variants = dict(connection.execute("SELECT folder, state FROM variants"))
-        count = connection.execute("SELECT coalesce(max(id), 0) FROM pages").fetchone()[0]
+        room = MOST_PAGES - connection.execute("SELECT coalesce(max(id), 0) FROM pages").fetchone()[0]
+        worths = {key: _worth(paths[key], facts.language) for key in by_key if key not in known}
         has_suspects = False
         # Where not all fit, the pages that may only repeat others are the ones to go without.
-        paths = {key: path_in(facts.root, each[0].url) for key, each in by_key.items()}
-        new = {key for key in by_key if hints_for_all or not id_of(key)}
-        suspects = {key for key in new if may_yield(paths[key], facts.language)}
-        for key in sorted((key for key in by_key if key in new), key=suspects.__contains__):
-            (first, *_), path = by_key[key], paths[key]
-            if not (page := id_of(key)) and count < MOST_PAGES:
-                state = next((why for folder, why in variants.items() if f"{path}/".startswith(folder)), "waiting")
-                state = Unread.ROBOTS if state == "waiting" and not robots.allows(first.url) else state
-                worth = _WORTH_OF_VARIANT if key in suspects else _WORTH_OF_HISTORY if is_history(path) else 1
-                sql = "INSERT INTO pages (key, state, url, depth, worth, title) VALUES (?, ?, ?, ?, ?, '')"
-                page = count = connection.execute(sql, (key, state, first.url, depth, worth)).lastrowid
-                has_suspects |= key in suspects and state == "waiting"
-                self.additions += 1
-            if page:
+        for key in sorted(worths, key=lambda key: -worths[key])[:room]:
+            url, path = by_key[key][0].url, paths[key]
+            state = next((why for folder, why in variants.items() if f"{path}/".startswith(folder)), "waiting")
+            if state == "waiting" and not robots.allows(url):
+                state = Unread.ROBOTS
+            sql = "INSERT INTO pages (key, state, url, depth, worth, title) VALUES (?, ?, ?, ?, ?, '')"
+            page = connection.execute(sql, (key, state, url, depth, worths[key])).lastrowid or 0
+            if state == "waiting":
                 add_hints(connection, page, path, by_key[key])
+                has_suspects |= worths[key] == _WORTH_OF_VARIANT
+                self.additions += 1
         if has_suspects:
             _leave_out_variants(connection, facts)
 
@@ -204,7 +196,7 @@ class Catalog:
 
     @_in_thread
     def symbols_ending_like(self, name: str) -> list[Symbol]:
-        sql = """SELECT name, page, anchor FROM symbols WHERE last = ?"""
+        sql = "SELECT name, page, anchor FROM symbols WHERE last = ?"
         return [Symbol(*row) for row in self.database.read(sql, [_last_word(name)])]
 
     @_in_thread
@@ -254,6 +246,25 @@ class Catalog:
         found = self._pages("WHERE id IN (SELECT value FROM json_each(?))", json.dumps(list(ids)))
         pages = {page.id: page for page in found}
         return [pages[each] for each in ids if each in pages]
+
+
+def _by_page(connection: sqlite3.Connection, links: list[Link]) -> dict[str, list[Link]]:
+    """By key. `guide.md` is `guide.html` where the site has that."""
+    by_key: defaultdict[str, list[Link]] = defaultdict(list)
+    for link in links:
+        key = page_key(link.url)
+        if link.url.endswith(".md"):
+            twin = f"{key}.html"
+            if twin in by_key or connection.execute("SELECT 1 FROM pages WHERE key = ?", [twin]).fetchone():
+                key = twin
+        by_key[key].append(link)
+    return by_key
+
+
+def _worth(path: str, language: str) -> float:
+    if may_yield(path, language):
+        return _WORTH_OF_VARIANT
+    return _WORTH_OF_HISTORY if is_history(path) or "history/" in path else 1
 
 
 def _leave_out_variants(connection: sqlite3.Connection, facts: Facts) -> None:

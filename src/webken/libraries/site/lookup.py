@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from webken.context import Context
-from webken.libraries.site.answers import vetted
+from webken.libraries.site.answers import clearly_answers, vetted
 from webken.libraries.site.background import keep_indexing
 from webken.libraries.site.catalog import MOST_PAGES, Facts, Page
 from webken.libraries.site.crawler import Crawler
@@ -25,6 +25,7 @@ from webken.policy.urls import parse_url
 from webken.reading.cached import is_fresh
 from webken.reading.walls import with_login_advice
 from webken.retrieval import Effort, find_passages
+from webken.retrieval.warming import model_loading
 from webken.store.database import Database
 from webken.store.folders import make_room
 
@@ -36,7 +37,8 @@ _LATER_SECONDS = 5
 _BRIEF_SECONDS = 1.5
 _ANSWERING_SECONDS = 2
 # These pages are read before any answer counts as clear.
-_LIKELIEST, _SHARE_OF_LIKELIEST = 5, 0.5
+_LIKELIEST, _LIKELIEST_IN_DOUBT = 4, 12
+_SHARE_OF_LIKELIEST = 0.5
 _HITS_CHECKED = 5
 _SMALL_SITE = 30
 _MAIN_PAGES = 100
@@ -90,6 +92,11 @@ class SiteAnswer:
 async def ask_site(context: Context, url: str, query: str | None, version: str | None = None) -> SiteAnswer:
     """`url` is any page of the site. Without a query, the answer lists its main pages."""
     context.deadline.extend_to(DEADLINE_SECONDS)
+    async with model_loading(context, query):
+        return await _ask_version(context, url, query, version)
+
+
+async def _ask_version(context: Context, url: str, query: str | None, version: str | None) -> SiteAnswer:
     began = time.time()
     url, named = await site_of_version(context, url, version) if version else (url, None)
     site = await open_site(context, parse_url(url))
@@ -171,12 +178,15 @@ class _Inquiry:
         facts, query = self._site.facts, self._query
         if not query or (facts.private and not (facts.is_storybook or self._crawler.visitor.has_rendered)):
             return False
-        likeliest = await self._catalog.likeliest(query, _LIKELIEST, _SHARE_OF_LIKELIEST)
-        if any(page.state == "waiting" and page.id not in self._crawler.postponed for page in likeliest):
+        likeliest = await self._catalog.likeliest(query, _LIKELIEST_IN_DOUBT, _SHARE_OF_LIKELIEST)
+        are_due = [page.state == "waiting" and page.id not in self._crawler.postponed for page in likeliest]
+        if any(are_due[:_LIKELIEST]):
             return False
         ranking = await find_passages(self._context, query.text, [self._catalog.database], effort=Effort.WORDS)
-        is_clear = ranking.match in (Match.DEFINITION, Match.WORDS) or bool(likeliest and facts.has_text_hints)
-        return bool(ranking.hits) and is_clear
+        if facts.has_text_hints and likeliest and ranking.hits:
+            # The site has told us what its other pages say, and they say less.
+            return ranking.match is not Match.WEAK or not any(are_due)
+        return clearly_answers(query, ranking)
 
     async def _definitions(self) -> list[Entry]:
         symbols = await definitions_of(self._catalog, self._text) if self._text else []
@@ -186,7 +196,15 @@ class _Inquiry:
         facts, gate = self._site.facts, self._context.gate
         answer = SiteAnswer(facts, self._text, self._catalog.database, facts.version, await self._definitions())
         if self._query:
-            ranking = await find_passages(self._context, self._query.text, [answer.index], defining=answer.defining)
+            # Pages that were just picked for this query leave meaning less to find, and the caller has waited already.
+            is_picked = self._crawler.visitor.changes and not facts.private
+            ranking = await find_passages(
+                self._context,
+                self._query.text,
+                [answer.index],
+                defining=answer.defining,
+                effort=Effort.ONE_OF_SEVERAL if is_picked else Effort.SITE,
+            )
             answer.ranking = vetted(self._context, facts, ranking)
         else:
             pages = await self._catalog.main_pages(_MAIN_PAGES)

@@ -2,6 +2,7 @@
 
 import re
 import sqlite3
+import zlib
 from collections.abc import Iterable
 from urllib.parse import unquote
 
@@ -11,7 +12,9 @@ from webken.store.database import Database
 
 # SQLite's own stemmer, since it takes in a whole site's search index many times faster than ours.
 HINTS_SCHEMA = """
-CREATE TABLE IF NOT EXISTS hint_pages (id INTEGER PRIMARY KEY, page INTEGER NOT NULL);
+CREATE TABLE IF NOT EXISTS hint_pages (
+    id INTEGER PRIMARY KEY, page INTEGER NOT NULL, checksum INTEGER, UNIQUE (page, checksum)
+);
 CREATE VIRTUAL TABLE IF NOT EXISTS hints USING fts5(address, title, text, content='', tokenize="porter unicode61");
 """
 _BEST = """SELECT page, -score, worth FROM (
@@ -27,12 +30,14 @@ _DECAY = 0.2
 
 def add_hints(connection: sqlite3.Connection, page: int, address: str, links: Iterable[Link]) -> None:
     """Each title is a hint by itself, so that a page with many does not drown the one that matches."""
-    rows = list(dict.fromkeys((link.hint.strip(), link.text.strip()) for link in links if link.hint or link.text))
-    for index, (title, text) in enumerate(rows or [("", "")]):
-        hint = connection.execute("INSERT INTO hint_pages VALUES (NULL, ?)", [page]).lastrowid
-        values = (hint, _with_parts(unquote(address)) if text or not index else "", _with_parts(title), text)
-        sql = "INSERT INTO hints (rowid, address, title, text) VALUES (?, ?, ?, ?)"
-        connection.execute(sql, [hint, *(each.encode(errors="replace").decode() for each in values[1:])])
+    for title, text in dict.fromkeys([("", ""), *((link.hint.strip(), link.text.strip()) for link in links)]):
+        fields = [_with_parts(unquote(address)) if text or not title else "", _with_parts(title), text]
+        encoded = [each.encode(errors="replace") for each in fields]
+        checksum = zlib.crc32(b"\n".join(encoded))
+        cursor = connection.execute("INSERT OR IGNORE INTO hint_pages VALUES (NULL, ?, ?)", (page, checksum))
+        if cursor.rowcount:
+            sql = "INSERT INTO hints (rowid, address, title, text) VALUES (?, ?, ?, ?)"
+            connection.execute(sql, [cursor.lastrowid, *(each.decode() for each in encoded)])
 
 
 def hinted_pages(database: Database, query: Query) -> dict[int, float]:

@@ -1,5 +1,7 @@
 """What a worker makes of one page: its index rows, its links, and whether it only repeats another."""
 
+from collections import defaultdict
+from functools import cache
 from typing import NamedTuple
 
 import turbohtml
@@ -14,6 +16,9 @@ from webken.libraries.site.variants import is_print_page, originals_of
 from webken.model.document import Document
 from webken.model.text import shorten
 from webken.store.pieces import Row, rows_of
+
+_HINTS_FOR_A_PAGE = 30
+_LONGEST_HINT = 100
 
 
 class Source(NamedTuple):
@@ -52,18 +57,21 @@ def index_page(source: Source, document: Document | None, facts: Facts) -> Conve
 
 
 def _own_pages(links: list[Link], base: str, source: Source, facts: Facts) -> list[Link]:
-    hints: dict[str, str] = {}
-    for target, hint, _ in links:
-        is_route = (source.is_rendered or facts.docsify) and ("#/" in target or "#!" in target)
-        hints.setdefault(target if is_route else target.partition("#")[0], hint)
-    pages = []
-    for target, hint in hints.items():
+    """Each with its link's words, and with its fragment, which often names a symbol."""
+
+    @cache
+    def page_of(target: str) -> str | None:
         if facts.docsify:
-            page = facts.docsify.linked_page(target, source.url)
-        else:
-            # Query strings make endless variants of one page.
-            is_plain = "?" not in target.partition("?id=" if "#" in target else "#")[0] and not facts.is_storybook
-            page = page_at(facts.root, target, base, routes=source.is_rendered) if is_plain else None
-        if page:
-            pages.append(Link(page, shorten(hint, 100)))
-    return pages
+            return facts.docsify.linked_page(target, source.url)
+        # Query strings make endless variants of one page.
+        if "?" in target.partition("?id=" if "#" in target else "#")[0] or facts.is_storybook:
+            return None
+        return page_at(facts.root, target, base, routes=source.is_rendered)
+
+    hints: defaultdict[str, dict[str, None]] = defaultdict(dict)
+    for target, words, _ in links:
+        is_route = (source.is_rendered or facts.docsify) and ("#/" in target or "#!" in target)
+        address, _, fragment = (target, "", "") if is_route else target.partition("#")
+        if address and (page := page_of(address)) and len(hints[page]) < _HINTS_FOR_A_PAGE:
+            hints[page][shorten(f"{words} {fragment}", _LONGEST_HINT)] = None
+    return [Link(page, hint) for page, each in hints.items() for hint in each]

@@ -12,7 +12,7 @@ from webken.net.single_flight import SharedWork
 from webken.policy.urls import parse_url
 from webken.store.folders import database_path
 
-FOLDER = "docs-4"
+FOLDER = "docs-5"
 
 
 @dataclass

@@ -1,0 +1,196 @@
+"""Finding a site's pages, counting them truly, and reading few of them before the first answer."""
+
+import asyncio
+import base64
+import json
+import zlib
+
+import pytest
+
+from support.apps import docsify, routed_app, storybook
+from support.pages import SENTENCE, article, failure
+from support.site import Response
+from webken import Session
+from webken.libraries.site.search_indexes import read_search_index
+from webken.libraries.site.sites import Sites
+from webken.libraries.site.variants import variant_folders
+
+
+@pytest.fixture(autouse=True)
+def brisk(monkeypatch):
+    monkeypatch.setattr("webken.libraries.site.robots.POLITE_SECONDS", 0.01)
+
+
+def page(title, text=SENTENCE, *links, head="", language="en"):
+    menu = "".join(f"<a href='{link}'>more</a>" for link in links)
+    return f"<html lang={language}><title>{title}</title>{head}<nav>{menu}</nav><main><h1>{title}</h1><p>{text}</main>"
+
+
+def inventory(version, *lines):
+    head = f"# Sphinx inventory version 2\n# Project: Port\n# Version: {version}\n# The rest is compressed.\n"
+    return Response(head.encode() + zlib.compress("\n".join(lines).encode() + b"\n"))
+
+
+def mkdocs(site, count=40):
+    """Pages that only the search index names, and whose addresses say nothing. Page 31 is about winches."""
+    head = """<script id="__config" type="application/json">{"base": "%s"}</script>"""
+    site["/manual/"] = page("Port", head=head % ".")
+    records = []
+    for number in range(count):
+        text = "Grease the winch monthly." if number == 31 else f"Berth {number} is free. {SENTENCE}"
+        site[f"/manual/part/p{number}/"] = page(f"Page {number}", text, head=head % "../..")
+        records.append({"location": f"part/p{number}/#top", "title": f"Page {number}", "text": f"<p>{text}</p>"})
+    site["/manual/search/search_index.json"] = {"docs": records}
+    return f"{site.origin}/manual/"
+
+
+async def test_every_list_adds_its_pages(web, site):
+    root = site.serve("/", page("Port", SENTENCE, "linked.html"))
+    for name in ("linked", "mapped", "guided", "defined"):
+        site[f"/{name}.html"] = page(name, f"The {name} page.")
+    site["/sitemap.xml"] = f"<url><loc>{root}mapped.html</loc></url>"
+    site["/llms.txt"] = Response("- [Guided](guided.html)\n- [Mapped](mapped.md)\n- [All](llms-full.txt)")
+    site["/objects.inv"] = inventory("0.0.0", "defined std:doc -1 defined.html -")
+    result = await web.docs(root, "page")
+    assert ("all 5 pages found" in result.text, result.data.version) == (True, None)
+
+
+async def test_pages_that_were_not_read_are_counted_with_their_reasons(web, site):
+    root = site.serve("/", page("Port", SENTENCE, "members", "gone", "barred", "wall", "busy"))
+    site["/robots.txt"] = "User-agent: *\nDisallow: /barred"
+    site["/members"], site["/busy"] = Response("No", 403), Response("Oops", 500)
+    site["/wall"] = "<title>Sign in</title><h1>Sign in</h1><form><input type=password></form>"
+    result = await web.docs(root, "harbour pilot")
+    data = result.data.site
+    assert data.not_read == {"robots": 1, "forbidden": 1, "not_found": 1, "login": 1}
+    assert (data.found, data.indexed, data.known, data.complete) == (6, 1, 2, False)
+    assert "1 refused (HTTP 401 or 403)" in result.text
+    assert "server error" in result.text
+
+
+async def test_a_first_answer_reads_few_pages_and_the_rest_follow(online, internet):
+    site = internet.host("port.test")
+    root = mkdocs(site)
+    result = await online.docs(root, "grease winch")
+    assert result.data.site.passages[0].text == "Grease the winch monthly."
+    assert result.data.site.indexed < 20
+    async with asyncio.timeout(60):
+        while len({path for path in site.paths if "/part/" in path}) < 40:
+            await asyncio.sleep(0.05)
+
+
+async def test_indexing_in_the_background_ends_with_the_leave_for_it(internet, monkeypatch):
+    monkeypatch.setenv("WEBKEN_MODE", "strict")
+    site = internet.host("port.test")
+    async with Session(network=internet.network(), ask=lambda _: "once") as web:
+        await web.docs(mkdocs(site), "grease winch")
+        (opened,) = web.context().shared(Sites).open.values()
+        asked = len(site.requests)
+        await opened.background
+    assert len(site.requests) <= asked + 4, "only requests that were on their way"
+    assert asked < 30
+
+
+async def test_any_page_finds_the_site_above_it(web, site):
+    root = mkdocs(site, count=2)
+    assert (await web.docs(f"{root}part/p1/", "berth")).data.site.root == root
+    menu = [f"/docs/{name}" for name in ("guide/start", "api/lift", "api/lower", "faq")]
+    url = site.serve("/docs/guide/start", page("Start", SENTENCE, *menu, "/pricing"))
+    assert (await web.docs(url, "harbour")).data.site.root == f"{site.origin}/docs/"
+    assert "/pricing" not in site.paths
+
+
+async def test_a_stub_leads_to_the_current_version(web, site):
+    site["/"] = '<noscript><meta http-equiv="refresh" content="1; url=latest/"></noscript><a href="latest/">Go</a>'
+    site["/latest/"] = article()
+    assert (await web.docs(site.origin, "harbour")).data.site.root == f"{site.origin}/latest/"
+
+
+async def test_a_missing_page_of_an_indexed_site_offers_the_nearest(web, site):
+    root = site.serve("/docs/", page("Port", SENTENCE, "guide/cranes.html", "buoys.html"))
+    site["/docs/guide/cranes.html"], site["/docs/buoys.html"] = page("Cranes"), page("Buoys")
+    assert (await failure(web.fetch(f"{root}crane"))).call is None
+    await web.docs(root, "harbour")
+    assert (await failure(web.fetch(f"{root}crane"))).call.arguments == {"url": f"{root}guide/cranes.html"}
+    assert (await failure(web.fetch(f"{root}xyzzy"))).call is None
+
+
+async def test_a_passage_comes_once_from_the_real_page_in_the_wanted_version(web, site):
+    pour = "Call pour to fill the cups of the crew."
+    root = site.serve("/", page("Port", SENTENCE, "print.html", "_core/pour", "pour", "boil", "fr/pour", "1.4/"))
+    site["/pour"], site["/boil"] = page("Pour", pour), page("Boil", "Call boil to heat the water.")
+    site["/_core/pour"] = page("Pour", f"{pour}<h2>Internals</h2><p>A valve.")
+    site["/print.html"] = page("All", f"<h2>Pour</h2><p>{pour}", head="<meta name=robots content=noindex>")
+    site["/fr/pour"] = page("Verser", "Appelez pour afin de remplir les cups.", language="fr")
+    site["/1.4/"] = page("Old port", "This is the old manual.", "pour", "boil")
+    site["/1.4/pour"], site["/1.4/boil"] = page("Pour", "Call decant to fill cups."), page("Boil", "Call heat.")
+    result = await web.docs(root, "pour fill cups")
+    assert [each.url for each in result.data.site.passages if "cups" in each.text] == [f"{root}pour#pour"]
+    assert result.data.site.left_out == {"copy": 1, "translation": 1, "other_version": 3}
+    old = await web.docs(root, "fill cups", version="1.4.2")
+    assert (old.data.version, "Call decant" in old.text, "Warning" in old.text) == ("1.4", True, False)
+
+
+@pytest.mark.parametrize(
+    ("paths", "left_out"),
+    [
+        ("a b zh-CN/a zh-CN/b", {"zh-CN/"}),
+        ("en/a en/b ja/a ja/b", {"ja/"}),
+        ("docs/a docs/b docs/next/a docs/next/b docs/2.x/a docs/2.x/b", {"docs/next/", "docs/2.x/"}),
+        ("1.9/a 1.9/b 1.10/a 1.10/b dev/a dev/b", {"1.9/", "dev/"}),
+        ("api api/v1 api/v1/users api/v1/ships", set()),
+        ("a b cs/linq cs/tasks", set()),
+        ("lessons/1/intro lessons/1/quiz lessons/2/intro lessons/2/quiz", set()),
+        ("de/a de/b fr/a fr/b", set()),
+    ],
+)
+def test_a_folder_is_left_out_only_when_it_mirrors_a_better_one(paths, left_out):
+    assert set(variant_folders(paths.split(), "en")) == left_out
+
+
+_MDBOOK = {"doc_urls": ["a.html#x"], "index": {"documentStore": {"docs": {"0": {"body": "the crew's winch"}}}}}
+_TYPEDOC = base64.b64encode(zlib.compress(b'{"rows": [{"name": "winch", "url": "a.html#winch"}]}')).decode()
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        'Search.setIndex({"docnames": ["a"], "titleterms": {}, "terms": {"winch": 0}})',
+        "Object.assign(window.search, JSON.parse('" + json.dumps(_MDBOOK).replace("'", "\\'") + "'));",
+        f'window.searchData = "{_TYPEDOC}";',
+        'var documenterSearchIndex = {"docs": [{"location": "a.html#x", "text": "winch"}]}',
+        '[{"path": []}, {"path": "a.html", "text": "winch"}]',
+    ],
+    ids=["Sphinx", "mdBook", "TypeDoc", "Documenter", "pkgdown"],
+)
+def test_search_indexes_say_what_is_on_each_page(script):
+    (link,) = read_search_index(script.encode(), pages_are_folders=False).links
+    assert (link.url.partition("#")[0], "winch" in link.hint + link.text) == ("a.html", True)
+    assert not read_search_index(script[:-9].encode(), pages_are_folders=False).links
+
+
+async def test_docsify_is_indexed_from_its_markdown_and_stays_current(web, site, monkeypatch):
+    monkeypatch.setenv("WEBKEN_BROWSER", "/no/such/browser")
+    root = docsify(site)
+    result = await web.docs(root, "descale")
+    assert (result.data.site.passages[0].url, result.data.site.found) == (f"{root}#/care?id=care", 3)
+    site["/docs/care.md"] = Response("# Care\n\nDescale with lemon.", content_type="text/markdown")
+    assert "lemon" in (await web.docs(root, "descale")).text
+
+
+@pytest.mark.parametrize(("app", "address"), [(routed_app, "#/cranes"), (storybook, "?path=/docs/crane--docs")])
+async def test_a_site_that_scripts_draw_is_indexed_in_the_browser(web, site, app, address):
+    root = app(site)
+    assert (await web.docs(root, "oil crane")).data.site.passages[0].url.startswith(root + address)
+
+
+async def test_without_a_browser_such_a_site_says_so(web, site, monkeypatch):
+    monkeypatch.setenv("WEBKEN_BROWSER", "/no/such/browser")
+    assert "no browser" in (await failure(web.docs(routed_app(site), "oil"))).message
+
+
+async def test_a_page_that_is_denied_later_no_longer_answers(online, internet, monkeypatch):
+    root = mkdocs(internet.host("port.test"))
+    await online.docs(root, "grease winch")
+    monkeypatch.setenv("WEBKEN_DENY", f"{root}part/p31/")
+    assert "Grease the winch" not in (await online.docs(root, "grease winch")).text
