@@ -16,7 +16,7 @@ _AT_ONCE = 4
 _CHOSEN_AT_ONCE = 24
 _FAILURES_IN_A_ROW = 5
 _SITE_FAILURES = (Trouble.SERVER_ERROR, Trouble.UNREACHABLE)
-_FINAL = (Trouble.SLOW_DOWN, Trouble.INDEX_FULL, Trouble.INDEX_UNWRITABLE)
+FINAL_TROUBLES = (Trouble.SLOW_DOWN, Trouble.INDEX_FULL, Trouble.INDEX_UNWRITABLE)
 
 
 class Crawler:
@@ -62,7 +62,7 @@ class Crawler:
             self.trouble = postponed.trouble
             if postponed.trouble in _SITE_FAILURES:
                 self._failures += 1
-            self.stopped |= self._failures >= _FAILURES_IN_A_ROW or postponed.trouble in _FINAL
+            self.stopped |= self._failures >= _FAILURES_IN_A_ROW or postponed.trouble in FINAL_TROUBLES
         else:
             self._failures = 0
 

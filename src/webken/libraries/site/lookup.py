@@ -10,7 +10,7 @@ from webken.context import Context
 from webken.libraries.site.answers import clearly_answers, vetted
 from webken.libraries.site.background import keep_indexing
 from webken.libraries.site.catalog import MOST_PAGES, Facts, Page
-from webken.libraries.site.crawler import Crawler
+from webken.libraries.site.crawler import FINAL_TROUBLES, Crawler
 from webken.libraries.site.data import LeftOut, SiteData, SitePage, Trouble, Unread
 from webken.libraries.site.opening import open_site, survey_again
 from webken.libraries.site.sites import Site
@@ -111,7 +111,7 @@ async def _ask_version(context: Context, url: str, query: str | None, version: s
             site = await open_site(context, parse_url(root))
             answer = await _ask(context, site, query, began)
     answer.version = named or answer.version
-    if answer.waiting and not answer.trouble:
+    if answer.waiting and answer.trouble not in (Trouble.UNREACHABLE, *FINAL_TROUBLES):
         keep_indexing(context, site)
     return answer
 

@@ -35,7 +35,7 @@ async def open_site(context: Context, url: Url) -> Site:
         if not survey.links:
             raise await _no_site(context, survey)
     if not site or site.facts.private != survey.facts.private:
-        site = await sites.create(context, survey.facts, in_memory=survey.start.private)
+        site = await sites.create(context, survey.facts, survey.robots, in_memory=survey.start.private)
         await _take_in(Crawler(context, site), site, survey)
     await context.cache(private=not site.catalog.database.path).save(key, site.facts.root)
     return site
@@ -45,7 +45,7 @@ async def survey_again(context: Context, crawler: Crawler, site: Site) -> None:
     try:
         survey = await find_site(context, parse_url(site.facts.root), site.pace)
         if (survey.facts.root, survey.facts.private) == (site.facts.root, site.facts.private):
-            site.learn(survey.facts)
+            site.facts, site.robots = survey.facts, survey.robots
             await _take_in(crawler, site, survey)
     except Error as error:
         # A site that has no page at its root is still there.

@@ -12,6 +12,7 @@ POLITE_SECONDS = 0.25
 
 class Robots:
     def __init__(self, text: str) -> None:
+        self.text = text
         self._rules = Protego.parse(text)
         self.sitemaps = list(self._rules.sitemaps)
 
@@ -21,6 +22,10 @@ class Robots:
     def pause(self, private: bool) -> float:
         """Seconds between requests. A server on the user's own network gets none unless it asks."""
         return max(self._rules.crawl_delay(AGENT) or 0.0, 0.0 if private else POLITE_SECONDS)
+
+
+async def parse_robots(text: str) -> Robots:
+    return await asyncio.to_thread(Robots, text)
 
 
 @dataclass

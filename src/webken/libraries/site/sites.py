@@ -3,11 +3,10 @@
 import asyncio
 from collections import defaultdict
 from dataclasses import dataclass, field
-from functools import cached_property
 
 from webken.context import Context
 from webken.libraries.site.catalog import Catalog, Facts
-from webken.libraries.site.robots import Pace, Robots
+from webken.libraries.site.robots import Pace, Robots, parse_robots
 from webken.net.single_flight import SharedWork
 from webken.policy.urls import parse_url
 from webken.store.folders import database_path
@@ -19,20 +18,13 @@ FOLDER = "docs-5"
 class Site:
     catalog: Catalog
     facts: Facts
+    robots: Robots
     pace: Pace
     visits: SharedWork[None] = field(default_factory=SharedWork)
     """By page, so that two calls never read one page twice."""
     callers: int = 0
     """How many calls are asking it now. Indexing in the background gives way to them."""
     background: asyncio.Task[None] | None = None
-
-    @cached_property
-    def robots(self) -> Robots:
-        return Robots(self.facts.robots)
-
-    def learn(self, facts: Facts) -> None:
-        self.facts = facts
-        self.__dict__.pop("robots", None)
 
     async def wait_for_turn(self) -> None:
         await self.pace.wait(self.robots.pause(self.facts.private))
@@ -65,23 +57,23 @@ class Sites:
         if context.login or not path.exists():
             return None
         catalog = Catalog(path, context.settings.cache_mb * 2**20)
-        facts = await catalog.facts()
-        if facts and root not in self.open:
-            self.open[root] = Site(catalog, facts, self.pace_of(root))
-        else:
+        if facts := await catalog.facts():
+            site = Site(catalog, facts, await parse_robots(facts.robots), self.pace_of(root))
+            site = self.open.setdefault(root, site)
+        if not site or site.catalog is not catalog:
             catalog.database.close()
-        return self.open.get(root) if facts else None
+        return site
 
-    async def create(self, context: Context, facts: Facts, *, in_memory: bool) -> Site:
+    async def create(self, context: Context, facts: Facts, robots: Robots, *, in_memory: bool) -> Site:
         """Or the one that another call has just created."""
         limit = context.settings.cache_mb * 2**20
         if in_memory:
             self._make_room(limit // 2)
         if facts.root not in self.open:
             path = None if in_memory else database_path(context.settings.cache_folder / FOLDER, facts.root)
-            self.open[facts.root] = Site(Catalog(path, limit), facts, self.pace_of(facts.root))
+            self.open[facts.root] = Site(Catalog(path, limit), facts, robots, self.pace_of(facts.root))
         site = self.open[facts.root]
-        site.learn(facts)
+        site.facts, site.robots = facts, robots
         if in_memory:
             await site.catalog.move_to_memory()
         return site

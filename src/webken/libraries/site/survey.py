@@ -4,14 +4,15 @@ import asyncio
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cached_property, partial
+from functools import partial
 
 from webken.context import Context
+from webken.extract.decoding import decode
 from webken.libraries.site import listings
 from webken.libraries.site.catalog import MOST_PAGES, Facts
 from webken.libraries.site.front_page import FrontPage, inspect_front_page, root_of
 from webken.libraries.site.listings import Listing, Symbol
-from webken.libraries.site.robots import Pace, Robots
+from webken.libraries.site.robots import Pace, Robots, parse_robots
 from webken.libraries.site.scope import Link, folder_of, is_under, page_at
 from webken.libraries.site.search_indexes import read_search_index
 from webken.model.errors import Error
@@ -30,7 +31,7 @@ _LISTING_SECONDS = 8
 
 async def find_site(context: Context, url: Url, pace: Pace) -> "Survey":
     """Reads the page at this URL, and from it tells where its site starts."""
-    rules = await _robots_text(context, url)
+    robots = await _robots_for(context, url)
     start = await request(context, url, html=True, ask=True)
     front = await run_off_loop(len(start.body), inspect_front_page, start)
     for _ in range(_MOST_REFRESHES):
@@ -41,24 +42,24 @@ async def find_site(context: Context, url: Url, pace: Pace) -> "Survey":
         front = await run_off_loop(len(start.body), inspect_front_page, start)
     landing, context = parse_url(start.url), context.led_by(public=start.from_public)
     if landing.origin != url.origin:
-        rules = await _robots_text(context, landing)
+        robots = await _robots_for(context, landing)
     docsify = docsify_of(start) if len(front.menu) <= 1 else None
     root = root_of(url, landing, front)
     if docsify or front.is_storybook or not context.gate.decide(parse_url(root), "read").allowed:
         root = folder_of(landing)
-    facts = Facts(root, rules, not start.from_public, time.time(), front.language, docsify, front.is_storybook)
-    return Survey(context, pace, facts, start, front)
+    facts = Facts(root, robots.text, not start.from_public, time.time(), front.language, docsify, front.is_storybook)
+    return Survey(context, pace, facts, robots, start, front)
 
 
-async def _robots_text(context: Context, url: Url) -> str:
+async def _robots_for(context: Context, url: Url) -> Robots:
     """Raises if it forbids this URL. A server error forbids everything, as RFC 9309 has it."""
     response = await context.http.get(f"{url.origin}/robots.txt")
-    text = response.text[:_LONGEST_ROBOTS] if response.status == 200 else ""
-    if response.status >= 500 or not (await asyncio.to_thread(Robots, text)).allows(url.resource):
+    robots = await parse_robots(decode(response.body[:_LONGEST_ROBOTS]) if response.status == 200 else "")
+    if response.status >= 500 or not robots.allows(url.resource):
         cause = f"answered HTTP {response.status}" if response.status >= 500 else "forbids it"
         message = f"{url.shown} was not indexed: the site's robots.txt {cause}."
         raise Error("site_not_indexable", message, "Read one page instead:", Call("web_fetch", {"url": url.href}))
-    return text
+    return robots
 
 
 @dataclass
@@ -66,6 +67,7 @@ class Survey:
     context: Context
     pace: Pace
     facts: Facts
+    robots: Robots
     start: Download
     front: FrontPage
     links: list[Link] = field(default_factory=list)
@@ -79,10 +81,11 @@ class Survey:
             self.links.append(Link(home))
             for name in docsify.menus:
                 menu = await self._read(docsify.base + name, listings.read_markdown_list)
-                self.links += listings.docsify_links(docsify, menu.links, home)
+                self.links += await asyncio.to_thread(listings.docsify_links, docsify, menu.links, home)
         elif self.facts.is_storybook:
             for name in ("index.json", "stories.json"):
-                if self._take(await self._read(root + name, listings.read_stories), root):
+                stories = await self._read(root + name, listings.read_stories)
+                if await asyncio.to_thread(self._take, stories, root):
                     break
         else:
             await self._list_static_pages()
@@ -104,7 +107,7 @@ class Survey:
             self.facts.version = inventory.version
         # The lists of a whole host are long, so they are asked only for a site that has none of its own.
         if not self.links and not in_sitemap:
-            await self._sitemaps([*self._robots.sitemaps, *([f"{top}sitemap.xml"] if top != root else [])])
+            await self._sitemaps([*self.robots.sitemaps, *([f"{top}sitemap.xml"] if top != root else [])])
             if top != root and not guide.links:
                 root, guide = top, await self._read(f"{top}llms.txt", listings.read_markdown_list)
         # Last, since it names pages by their Markdown, which lacks their anchors.
@@ -133,17 +136,13 @@ class Survey:
         self.symbols += [each._replace(page=pages[each.page]) for each in listing.symbols if each.page in pages]
         return len(pages)
 
-    @cached_property
-    def _robots(self) -> Robots:
-        return Robots(self.facts.robots)
-
     async def _read(self, address: str | None, parse: Callable[[bytes], Listing]) -> Listing:
         """A list that is missing, slow or damaged lists nothing: links still lead to the pages."""
         url, private = try_url(address or ""), self.facts.private
         is_own = url and url.origin == parse_url(self.facts.root).origin
-        if not url or not (self._robots.allows(url.href) if is_own else self.facts.docsify):
+        if not url or not (self.robots.allows(url.href) if is_own else self.facts.docsify):
             return Listing([])
-        await self.pace.wait(self._robots.pause(private))
+        await self.pace.wait(self.robots.pause(private))
         try:
             async with asyncio.timeout(min(_LISTING_SECONDS, self.context.deadline.remaining / 3)):
                 response = await self.context.http.get(url, ask=False, retry=False)

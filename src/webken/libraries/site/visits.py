@@ -156,7 +156,7 @@ class Visitor:
             # A folder may have a sidebar of its own.
             body = (await self._download(page._replace(validators=""), menu)).body
             links = (await run_off_loop(len(body), read_markdown_list, body)).links
-            await self._add(page, docsify_links(docsify, links, page.url))
+            await self._add(page, await asyncio.to_thread(docsify_links, docsify, links, page.url))
 
     async def _read_rendered(self, page: Page) -> None:
         async with self._working:
@@ -200,6 +200,7 @@ class Visitor:
         elif not converted.rows:
             await self._settle(page, Unread.NO_TEXT)
         else:
+            self.changes += 1
             title = shorten(printable(document.title or ""), 100)
             await self._store(page._replace(state="indexed", title=title, text_digest=text_digest), converted.rows)
         await self._add(page, converted.links)
@@ -217,10 +218,11 @@ class Visitor:
         await self._settle(page, Unread.UNREADABLE if is_own else MOVED)
 
     async def _settle(self, page: Page, state: str) -> None:
+        if page.state != state:
+            self.changes += 1
         await self._store(page._replace(state=state, validators="", digest="-", text_digest="", lifetime=None), [])
 
     async def _store(self, page: Page, rows: list[Row]) -> None:
-        self.changes += 1
         if trouble := await self._catalog.store(page, rows):
             raise Postponed(trouble)
 
