@@ -89,6 +89,7 @@ async def test_a_record_longer_than_the_budget_is_shown_around_the_match(site, w
     reply = (await web.fetch(url, query="needle", max_chars=1500)).text
     assert "word needle word" in reply
     assert "only part" in reply
+    assert set(quoted(reply)[0].split("\n")[2].split()) == {"…", "word", "needle"}
     assert len(reply) <= 1500
 
 

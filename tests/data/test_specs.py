@@ -141,6 +141,9 @@ def test_references_that_multiply_or_loop_stay_in_proportion():
         return {"$ref": f"#/definitions/S{n % 300}"}
 
     schemas = {f"S{n}": {"properties": {name: refer(n + 1) for name in "abcd"}} for n in range(300)}
+    for n in range(40):
+        extended = {"allOf": [{"$ref": f"#/definitions/T{n + 1}"}, {"required": ["a"]}]}
+        schemas[f"T{n}"] = {"properties": dict.fromkeys("abcd", extended)}
     schemas |= {"Self": {"$ref": "#/definitions/Self"}, "Own": {"allOf": [{"$ref": "#/definitions/Own"}, refer(1)]}}
     document = webken.convert(json.dumps(SWAGGER | {"definitions": schemas}))
     assert document.kind == "openapi"

@@ -87,6 +87,8 @@ def _overview(selection: Selection, overview: Overview, budget: Budget, spell: S
             f"{how} with `query` for whole records. Continue with the text itself: {onward}",
         ]
 
+    if not budget.holds(render(lay_out(1))):
+        return None
     parts = most_that_fit(budget, len(lines), lay_out)
     return Shown(parts, Excerpt(overview.shape, selection.start, overview.start, overview.start))
 

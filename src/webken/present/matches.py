@@ -1,5 +1,6 @@
 """Showing the rows or records that match a query, with their true counts."""
 
+import re
 from functools import partial
 
 from webken.extract.text import fence
@@ -13,6 +14,7 @@ from webken.present.excerpts import Excerpt
 
 # Nobody can count along fifty commas, so a few wide rows are shown a column a line.
 _WIDE_COLUMNS, _MOST_WIDE_ROWS = 12, 5
+_FIRST_WORD = re.compile(r"^[\w.+-]{1,40}")
 _MOST_TABLES = 5
 _LEAST_CHARS_EACH = 700
 _LONGEST_WORDS = 150
@@ -121,7 +123,7 @@ class _Matches:
         lower = entry.text.lower()
         places = [at for word in self._matched.words if (at := lower.find(word.lower().strip('"*'))) >= 0]
         start = max(min(places, default=0) - size // 4, 0) if min(places, default=0) > size // 2 else 0
-        text = f"{entry.path}\n{fence(entry.text[start : start + size], 'text')}".strip()
+        text = f"{entry.path}\n{fence(_between_words(entry.text, start, start + size), 'text')}".strip()
         onward = self._spell(self._selection.again.changed(section=self._selection.section, offset=entry.start))
         note = f"This is only part of the best {self._noun}. Read it from its start: {onward}"
         return Shown([self._count_line(), Quote(self._selection.source, text), note], self._passages([entry]))
@@ -138,6 +140,14 @@ class _Matches:
             )
             for each in entries
         ]
+
+
+def _between_words(text: str, start: int, end: int) -> str:
+    """Half of a number would pass for a number."""
+    piece = text[start:end]
+    if start:
+        piece = "…" + _FIRST_WORD.sub("", piece)
+    return _FIRST_WORD.sub("", piece[::-1])[::-1] + "…" if end < len(text) else piece
 
 
 def _by_column(header: list[str], cells: list[str]) -> str:

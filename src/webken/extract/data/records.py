@@ -23,6 +23,7 @@ _MOST_INDENTATION = 4
 _DEEPEST_SPLIT = 24
 _LONGEST_SEARCHED_PATH = 200
 _ESCAPES = re.compile(r'(?:\\u[0-9a-fA-F]{4}|\\[nrt/"\\])+')
+_NUMBERS = re.compile(r"\[[-+\d.eE,\s]*+\]")
 _ALIAS = re.compile(r"(?<![^\s\[,])\*([^\s,\]}]+)")
 # What a word is worth, beyond its rarity, as a whole value, as the record's key, after the word before it in the
 # query, and in a neighbouring part of the same object.
@@ -60,7 +61,8 @@ class Records:
         self._families = np.searchsorted(list(above), families)
 
     def _split(self, tree: Tree, node: Node, path: str, found: list[tuple[int, int, int]], keys: list[str]) -> None:
-        members = tree.members(node)
+        is_numbers = tree.syntax == "json" and _NUMBERS.fullmatch(tree.text, node.value, node.end)
+        members = [] if is_numbers else tree.members(node)
         is_object = node.kind == "object"
         longest = _longest_member(tree, node, path)
         parted = [each for each in members if _is_parted(tree, each, longest)]

@@ -17,6 +17,7 @@ _CHOICES = {"oneOf": "one of", "anyOf": "any of"}
 _FLAGS = {"nullable": "nullable", "x-nullable": "nullable", "deprecated": "deprecated", "readOnly": "read-only"}
 _FLAGS |= {"writeOnly": "write-only", "uniqueItems": "unique items"}
 _STRUCTURE = {"$ref", "type", "format", "items", "properties", "required", "allOf", "description", "title", *_CHOICES}
+_HAS_FIELDS = {"$ref", "properties", "required", "allOf", *_CHOICES}
 _SAYS_NOTHING = {"xml", "$schema", "$id", "$recursiveAnchor"}
 _LONGEST_EXAMPLE = 200
 _LONGEST_SHARED_FACTS = 1_500
@@ -38,6 +39,7 @@ class Schemas:
         self._least_room = FOR_REPEATS // (self._uses.total() + 1)
         self._described: dict[str, Described] = {}
         self._open: list[str] = []
+        self._is_merging = False
         self.examples_left_out = 0
 
     def target(self, reference: str) -> Any:
@@ -70,7 +72,9 @@ class Schemas:
     def named(self, reference: str) -> Described:
         if reference not in self._described:
             self._open.append(reference)
+            was_merging, self._is_merging = self._is_merging, False
             self._described[reference] = self.describe(self.target(reference))
+            self._is_merging = was_merging
             self._open.pop()
         return self._described[reference]
 
@@ -143,24 +147,27 @@ class Schemas:
         """`allOf` as one schema, since one part may require a field that another defines."""
         own = {key: each for key, each in schema.items() if key != "allOf"}
         parts = as_list(schema.get("allOf"))
-        if len(parts) == 1 and not own.keys() & {"properties", "required", "$ref"}:
-            return self.describe(as_dict(parts[0]) | own, longest)
+        layers = [*map(as_dict, parts), own]
+        # Often it only adds a description to a reference.
+        structured = [layer for layer in layers if layer.keys() & _HAS_FIELDS]
+        if len(structured) <= 1 and "allOf" in schema:
+            return self.describe({key: each for layer in layers for key, each in layer.items()}, longest)
         merged: dict[str, Any] = {"properties": {}, "required": []}
         bases: list[str] = []
         apart: list[dict[str, Any]] = []
         self._merge(schema, merged, bases, apart)
-        # A base may refer to what extends it.
-        self._open += bases
+        # Its fields name their own bases and do not take them in, or each level would multiply the work.
+        was_merging, self._is_merging = self._is_merging, True
         kind, facts, text, fields = self.describe(merged, longest)
         lists = [fields, *(self.field("and also", each) for each in apart)]
-        del self._open[len(self._open) - len(bases) :]
+        self._is_merging = was_merging
         if bases:
             facts = [f"includes {' and '.join(code(name_of(base)) for base in bases)}", *facts]
         return Described(kind, facts, text, "\n".join(filter(None, lists)))
 
     def _merge(self, part: dict[str, Any], merged: dict[str, Any], bases: list[str], apart: list[Any]) -> None:
         if (reference := as_text(part.get("$ref"))) and reference not in bases:
-            if reference in self._open or len(self._open) > _DEEPEST_REFERENCE or self.target(reference) is None:
+            if self._is_merging or self.target(reference) is None:
                 apart.append({"$ref": reference})
             else:
                 bases.append(reference)

@@ -12,9 +12,10 @@ _JSON_ITEM = re.compile(r"[\s,]*+(?=[^\]])")
 _BRACKETED = re.compile(r"""\[(?:"([^"]*)"|'([^']*)'|(-?\d+))\]""")
 _INDEX = re.compile(r"-?[0-9]{1,12}")
 _ITEM_MARKS = re.compile(r" *(?:- +)?")
-_COMMENTS_AFTER = re.compile(r"(?:[ \t]+#.*)?(?:(?:\s*\n *#.*)+(?=\n[ \t\r]*(?:\n|\Z)))?")
+_COMMENTS_AFTER = re.compile(r"(?:[ \t]+#.*)?(?:\r?(?:(?:\n[ \t\r]*+)++#.*+)+(?=\n[ \t\r]*(?:\n|\Z)))?")
 _ESCAPED_LETTERS = re.compile(r"\\\\|((?:\\u(?!00[0-7])[0-9a-fA-F]{4})+)")
 _LINE_BREAK = re.compile(r"\r?\n[ \t]*")
+_WIDEST_MARGIN = 500
 _KINDS = {"{": "object", "[": "array"}
 
 
@@ -105,8 +106,8 @@ class Tree:
         if self.syntax != "yaml":
             return node.value, node.end
         text, start, end = self.text, node.start, node.end
-        first = line_start(text, start)
-        if not _ITEM_MARKS.fullmatch(text, first, start):
+        first = text.rfind("\n", max(start - _WIDEST_MARGIN, 0), start) + 1
+        if start - first > _WIDEST_MARGIN or not _ITEM_MARKS.fullmatch(text, first, start):
             return start, end
         start = first
         while start and text[line_start(text, start - 1) : start].lstrip(" ").startswith("#"):
@@ -186,7 +187,7 @@ def aligned(text: str, start: int, piece: str) -> str:
     """A piece that starts at this offset, without the indentation that all of its lines share."""
     if "\n" not in piece:
         return piece.strip()
-    before = text[max(start - 500, 0) : start].rpartition("\n")[2]
+    before = text[max(start - _WIDEST_MARGIN, 0) : start].rpartition("\n")[2]
     is_json_value = piece.startswith(("{", "["))
     margin = before[: len(before) - len(before.lstrip())] if is_json_value else " " * len(before)
     return dedent(margin + piece.replace("\r\n", "\n")).strip("\n")
