@@ -210,10 +210,8 @@ async def test_cancel_takes_control_from_every_session_until_the_icon_is_clicked
 async def test_messages_of_over_a_megabyte_pass_both_ways(chrome, site):
     async with Agent(site.origin) as agent:
         text = '"é\\' * 400_000
-        url = site.serve(
-            "/", "<p id=p></p><input onbeforeinput='p.textContent = event.data; return false'><style>p{display:none}"
-        )
-        result = await agent(go(url), step("type", "input", text=text), step("evaluate", script="p.textContent"))
+        url = site.serve("/", "<input oninput='window.kept = (window.kept ?? ``) + event.data; this.remove()'>")
+        result = await agent(go(url), step("type", "input", text=text), step("evaluate", script="kept"))
     assert result.data.steps[2].value == text
 
 

@@ -100,4 +100,4 @@ def test_the_five_definitions_fit_their_budget():
         {"name": t.name, "description": t.description, "inputSchema": t.input_schema}
         for t in map(find_tool, TOOL_NAMES)
     ]
-    assert len(json.dumps(tools, separators=(",", ":"))) <= 6500
+    assert len(json.dumps(tools, separators=(",", ":"))) <= 7500

@@ -9,6 +9,7 @@ from webken.browsing.frames import CHILD_PATIENCE, Frame
 from webken.browsing.logs import Entry
 from webken.browsing.profile import CdpError, Json, Profile, TabInfo
 from webken.browsing.secrets import Secrets
+from webken.browsing.settling import settle
 from webken.browsing.state import BrowserState
 from webken.browsing.steps import Status
 from webken.browsing.tab import SETTLE_SECONDS, Tab
@@ -31,6 +32,8 @@ class Browser(BrowserState):
         self._by_last_use: list[str] = []
         """Tab ids, the active one last."""
         self._popups: list[Tab] = []
+        self._numbers: dict[str, int] = {}
+        """Of every tab that there has been, so that none is given twice."""
 
     @property
     def active(self) -> Tab | None:
@@ -65,14 +68,22 @@ class Browser(BrowserState):
         for tab_id in known - listed.keys():
             self.tab_closed(tab_id)
         for info in listed.values():
-            tab = self.tabs.setdefault(info.id, Tab(self, info.id))
+            tab = self._tab(info.id)
+            if info.number is not None:
+                tab.number = self._numbers[tab.id] = info.number
             if not tab.frames:
                 tab.main.url = info.url or tab.url
         return [listed.get(tab.id) or TabInfo(tab.id, tab.url, tab.title) for tab in self.tabs.values()]
 
+    def _tab(self, tab_id: str) -> Tab:
+        if tab_id not in self.tabs:
+            number = self._numbers.setdefault(tab_id, max(self._numbers.values(), default=-1) + 1)
+            self.tabs[tab_id] = Tab(self, tab_id, number)
+        return self.tabs[tab_id]
+
     async def open_tab(self) -> Tab:
         tab_id = await self.profile.open_tab()
-        tab = self.tabs.setdefault(tab_id, Tab(self, tab_id))
+        tab = self._tab(tab_id)
         self._popups = [popup for popup in self._popups if popup is not tab]
         self.activate(tab)
         await asyncio.shield(tab.prepare())
@@ -85,6 +96,7 @@ class Browser(BrowserState):
     async def close(self) -> None:
         await self.profile.aclose()
         self._forget_tabs()
+        self._numbers.clear()
         self.reset_settings()
 
     async def follow_popups(self) -> None:
@@ -98,10 +110,11 @@ class Browser(BrowserState):
                     break
                 await popup.next_event()
             if popup.url != "about:blank":
-                await popup.settle(0, SETTLE_SECONDS)
+                await settle(popup, 0, SETTLE_SECONDS)
             if popup.closed:
                 continue
-            index = list(self.tabs).index(popup.id)
+            await self.list_tabs()
+            index = popup.number
             if popup.url == "about:blank":
                 self.note(f"A tab opened, at index {index}, and is blank so far.")
             else:
@@ -122,7 +135,8 @@ class Browser(BrowserState):
 
         tab = self.active
         frames = [frame for frame in tab.frames.values() if frame.readable] if tab and not tab.has_dialog else []
-        await asyncio.gather(collect_cookies(), *map(collect, frames))
+        # A tab that awaits its next page answers nothing.
+        await asyncio.gather(collect_cookies(), *map(collect, [] if tab and tab.awaits_page else frames))
 
     def _forget_tabs(self) -> None:
         for tab_id in list(self.tabs):
@@ -141,7 +155,7 @@ class Browser(BrowserState):
 
     def tab_opened(self, tab: str) -> None:
         if tab not in self.tabs:
-            popup = self.tabs[tab] = Tab(self, tab)
+            popup = self._tab(tab)
             popup.prepare()
             self._popups.append(popup)
 

@@ -1,6 +1,7 @@
 """CDP's console events, as log entries."""
 
 import re
+from time import monotonic
 
 from webken.browsing.logs import Entry
 from webken.browsing.profile import Json
@@ -8,6 +9,26 @@ from webken.browsing.profile import Json
 _LEVELS = {"error": "error", "assert": "error", "warning": "warning", "info": "info", "debug": "debug"}
 _STACK_LINE = re.compile(r"^\s+at .*?((?:https?|file)://\S+?):(\d+):(\d+)\)?$", re.MULTILINE)
 _DEEPEST = 20
+
+
+class FloodMeter:
+    """A bucket that messages fill and time drains."""
+
+    _BURST = 3000
+    _PER_SECOND = 300
+
+    def __init__(self) -> None:
+        self._level, self._last = 0.0, monotonic()
+
+    def is_flooded(self) -> bool:
+        """Counts one more message."""
+        now = monotonic()
+        self._level = max(0, self._level - (now - self._last) * self._PER_SECOND) + 1
+        self._last = now
+        if self._level <= self._BURST:
+            return False
+        self._level = 0
+        return True
 
 
 def console_entry(method: str, params: Json) -> Entry | None:

@@ -7,11 +7,30 @@ from webken.model.text import shorten
 
 _LEADING_REF = re.compile(r"[-# ]*\[(e\d+) [^\n]*\]$")
 _ANY_REF = re.compile(r"\[e\d+ ")
+_TEXT_FIELD = re.compile(r"\[e\d+ (textbox|searchbox) ")
+_FOCUSED = " focused]"
 _REMOVALS_SHOWN = 6
 
 
-def changes(before: list[str], after: list[str]) -> list[str]:
-    """Lines that went, marked `-`, then lines that came or moved, marked `+`."""
+def changes(before: list[str], after: list[str], *, with_focus: bool = False) -> list[str]:
+    """Lines that went, marked `-`, then lines that came or moved, marked `+`.
+
+    That the focus moved is a change only `with_focus`, or when it entered a text field: any click moves it.
+    """
+    changed = _line_changes([_unfocused(line) for line in before], [_unfocused(line) for line in after])
+    for line in (line for line in after if _FOCUSED in line):
+        if (unmarked := f"+ {_unfocused(line)}") in changed:
+            changed[changed.index(unmarked)] = f"+ {line}"
+        elif line not in before and (with_focus or (not changed and _TEXT_FIELD.match(line))):
+            changed.append(f"+ {line}")
+    return changed
+
+
+def _unfocused(line: str) -> str:
+    return line.replace(_FOCUSED, "]")
+
+
+def _line_changes(before: list[str], after: list[str]) -> list[str]:
     start, shorter = 0, min(len(before), len(after))
     while start < shorter and before[start] == after[start]:
         start += 1

@@ -17,7 +17,7 @@ CHILD_PATIENCE = 2.0
 """Seconds. A frame that hangs, as an advert may, must not take its page with it."""
 INLINE = ("about:", "data:", "blob:")
 """Such a frame holds what its parent put there."""
-_REVEAL_NOTHING = ("endPress", "hasMovedAway", "isBusy", "nextFrame")
+_REVEAL_NOTHING = ("activity", "endPress", "hasMovedAway", "ignoreSpinners", "nextFrame")
 
 
 @cache
@@ -136,6 +136,10 @@ class FrameTree:
         self.frames: dict[str, Frame] = {}
         """Empty until a step uses the tab."""
         self.title = ""
+        self.look: Json = {"canvases": [], "styles": ""}
+        """From the last snapshot of the whole page: values that change when its looks do."""
+        self.document = browser.logs.mark()
+        """A number for the page that is loaded, which no other page of any tab has."""
 
     def learn(self, session: str | None, tree: Json) -> None:
         """Take in the answer to Page.getFrameTree."""
@@ -160,7 +164,7 @@ class FrameTree:
         frame.has_navigated = True
         self._detach_children(frame)
         if frame is self.main:
-            self.title = ""
+            self.title, self.document = "", self.browser.logs.mark()
         return frame
 
     def _detach_children(self, parent: Frame) -> None:

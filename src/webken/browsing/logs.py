@@ -13,7 +13,21 @@ from webken.policy.redact import redact_url
 Kind = Literal["console", "network", "success", "dialog"]
 KEPT = 200
 LONGEST_ENTRY = 1000
+_WORD = re.compile(r"^[\w%.+-]{1,300}")
 _serials = count(1)
+
+
+@dataclass
+class Exchange:
+    """A request's bodies, and where to ask the browser for the one that it received."""
+
+    tab_id: str
+    session: str | None
+    request_id: str | None
+    sent: str | None
+    media_type: str = ""
+    received: str | None = None
+    index: int = 0
 
 
 @dataclass
@@ -26,6 +40,9 @@ class Entry:
     frame: str = ""
     url: str = ""
     """Of a request."""
+    exchange: Exchange | None = None
+    document: int | None = None
+    """Which load of which tab it belongs to. None for the request that loads a page."""
     stack: list[Json] = field(default_factory=list)
     """Places as script/sourcemaps.js takes them, innermost first."""
     serial: int = field(default_factory=_serials.__next__)
@@ -45,11 +62,17 @@ class Logs:
         self._kept: dict[Kind, deque[Entry]] = {kind: deque() for kind in ("console", "network", "success", "dialog")}
         self._dropped: Counter[Kind] = Counter()
         self._told = 0
+        self._requests: deque[Entry] = deque(maxlen=2 * KEPT)
+        """Kept after the log is read, for their bodies."""
+        self._indexes = count(1)
 
     def add(self, entry: Entry) -> None:
         if len(entry.text) > LONGEST_ENTRY:
             # At a break if there is one: half a secret would no longer be recognised and masked.
-            entry.text = re.sub(r"[\w%.+-]{1,300}$", "", entry.text[:LONGEST_ENTRY]) + "…"
+            entry.text = _WORD.sub("", entry.text[:LONGEST_ENTRY][::-1])[::-1] + "…"
+        if entry.exchange and not entry.exchange.index:
+            entry.exchange.index = next(self._indexes)
+            self._requests.append(entry)
         kept = self._kept[entry.kind]
         kept.append(entry)
         if len(kept) > KEPT:
@@ -80,12 +103,16 @@ class Logs:
     def forget_news(self) -> None:
         self._told = self.mark()
 
-    def drain(self, *kinds: Kind) -> tuple[list[Entry], int]:
-        """The entries, and how many older ones there was no room for."""
-        entries = self.since(0, kinds)
+    def drain(self, kinds: tuple[Kind, ...], wanted: Callable[[Entry], bool]) -> tuple[list[Entry], int]:
+        """Take out the wanted entries. Also gives how many older ones there was no room for."""
+        entries = [entry for entry in self.since(0, kinds) if wanted(entry)]
         for kind in kinds:
-            self._kept[kind].clear()
+            self._kept[kind] = deque(entry for entry in self._kept[kind] if not wanted(entry))
         return entries, sum(self._dropped.pop(kind, 0) for kind in kinds)
+
+    def request(self, index: int) -> Entry | None:
+        numbered = (entry for entry in self._requests if entry.exchange and entry.exchange.index == index)
+        return next((entry for entry in numbered if self._may_read(entry.page, entry.frame)), None)
 
 
 def tally(lines: Iterable[str]) -> list[str]:

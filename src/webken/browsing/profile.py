@@ -25,6 +25,8 @@ class TabInfo(NamedTuple):
     id: str
     url: str
     title: str
+    number: int | None = None
+    """If the profile numbers its tabs, because they outlast us."""
 
 
 class Listener(Protocol):

@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Any
 
 from webken.browsing.actions import ACTIONS
 from webken.browsing.browser import Browser
-from webken.browsing.diffs import changes
 from webken.browsing.logs import tally
+from webken.browsing.page_changes import show_page
 from webken.browsing.profile import CdpError
 from webken.browsing.running_step import Run
-from webken.browsing.snapshots import snapshot
 from webken.browsing.steps import Step
 from webken.browsing.tasks import spawn
+from webken.browsing.validation import validate
 from webken.model.errors import Error
 from webken.model.text import Quote
 from webken.policy.urls import try_url
@@ -30,7 +30,7 @@ _NEWS_SHOWN = 10
 
 async def run_steps(browser: Browser, context: "Context", steps: Sequence[Step]) -> list[Run]:
     for number, step in enumerate(steps, 1):
-        _validate(browser, step, number)
+        validate(step, number, browser.profile)
     context.deadline.extend_to(context.settings.timeout + sum(step.timeout or 0 for step in steps))
     reserve = min(_RESERVE, context.deadline.seconds / 5)
     runs: list[Run] = []
@@ -58,16 +58,6 @@ async def run_steps(browser: Browser, context: "Context", steps: Sequence[Step])
     return runs
 
 
-def _validate(browser: Browser, step: Step, number: int) -> None:
-    """Before any step runs, so that a slip in the last does not leave the first half done."""
-    if reason := browser.profile.refused.get(step.action):
-        raise Error("refused", f"Step {number}: `{step.action}` is not run in this profile. {reason}", "No step ran.")
-    if missing := [f"`{name}`" for name in ACTIONS[step.action].needs if getattr(step, name) is None]:
-        raise Error("bad_arguments", f"Step {number}: `{step.action}` needs {' and '.join(missing)}.", "No step ran.")
-    if step.action == "evaluate" and step.frame:
-        raise Error("bad_arguments", f"Step {number}: `evaluate` runs in the main frame only.", "Leave out `frame`.")
-
-
 async def watched(run: Run, work: Coroutine[Any, Any, None]) -> None:
     """Do the work unless time runs out or the profile interrupts. Every failure comes out as an Error."""
     browser, task = run.browser, spawn(work)
@@ -81,6 +71,9 @@ async def watched(run: Run, work: Coroutine[Any, Any, None]) -> None:
     finally:
         browser.interruption = None
         is_cut = task.cancel()
+        if is_cut and run.effect == "navigate" and (tab := browser.active) and tab.loading and tab.awaits_page:
+            # A tab answers nothing while it awaits a page, and the call that wanted that page is over.
+            spawn(tab.send("Page.stopLoading"))
     if interruption.done():
         raise interruption.result()
     if is_cut:
@@ -123,31 +116,8 @@ async def _perform(run: Run, following: Step | None) -> None:
         action.view == "changes" and upcoming and upcoming.view == "changes" and upcoming.effect in ("act", "read")
     )
     if action.view == "changes" and not run.is_continued:
-        await _show_page(run, whole=not (upcoming and upcoming.view == "gives"))
+        await show_page(run, whole=not (upcoming and upcoming.view == "gives"))
     _attach_notes(run, with_news=not (run.is_continued or (following and following.action.endswith("_logs"))))
-
-
-async def _show_page(run: Run, *, whole: bool = True) -> None:
-    """What changed since the last snapshot, or the page itself if it is new and `whole`."""
-    tab = run.browser.active
-    if tab is None or tab.has_dialog or not tab.main.readable or tab.url == "about:blank":
-        return
-    try:
-        lines = await snapshot(tab.main)
-    except CdpError:
-        # The page moved on by itself just then.
-        await run.settle(tab)
-        lines = await snapshot(tab.main)
-    earlier, tab.shown = tab.shown, lines
-    changed = changes(earlier, lines) if earlier is not None else None
-    if changed is not None and sum(map(len, changed)) < sum(map(len, lines)) + 200:
-        run.text = "\n".join(changed)
-        run.changed = bool(changed)
-    elif whole:
-        run.text, run.title = "\n".join(lines), tab.title
-        run.resume = Step(action="get_accessibility_snapshot")
-        if not lines:
-            run.said.append("The page has no visible text.")
 
 
 def _attach_notes(run: Run, *, with_news: bool) -> None:
@@ -158,18 +128,29 @@ def _attach_notes(run: Run, *, with_news: bool) -> None:
     run.downloads, browser.downloads = browser.downloads, []
     if with_news:
         url = try_url(run.url or "")
-        lines = tally(entry.line() for entry in browser.logs.news())
+        lines = tally(_news(run))
         run.news = [line.replace(f"{url.origin}/", "/") if url else line for line in lines[:_NEWS_SHOWN]]
         if len(lines) > _NEWS_SHOWN:
             run.news.append(f"({len(lines) - _NEWS_SHOWN} more in get_console_logs and get_network_logs)")
 
 
+def _news(run: Run) -> list[str]:
+    """What another page logged is marked as such, and left in the log if the step was to leave that page."""
+    tab, lines = run.browser.active, []
+    for entry in run.browser.logs.news():
+        if tab is None or entry.document in (None, tab.tree.document):
+            lines.append(entry.line())
+        elif run.effect != "navigate":
+            lines.append(f"(on an earlier page or another tab) {entry.line()}")
+    return lines
+
+
 async def _show_earlier_changes(run: Run, previous: Run | None) -> None:
     """After a failure, still show what the steps before it did."""
-    run.text, run.value, run.images, run.said = "", None, [], []
+    run.text, run.value, run.images, run.said, run.change = "", None, [], [], None
     if previous and previous.is_continued:
         with suppress(Error, CdpError, TimeoutError):
             async with asyncio.timeout(min(3, run.context.deadline.remaining / 2)):
-                await _show_page(previous)
+                await show_page(previous)
         previous.url = run.browser.active.url if previous.text and run.browser.active else previous.url
     _attach_notes(run, with_news=True)

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator, Awaitable
 from dataclasses import dataclass, field
+from enum import Enum, auto
 from pathlib import Path
 from time import monotonic
 from typing import TYPE_CHECKING, Any
@@ -10,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 from webken.browsing.browser import Browser
 from webken.browsing.frames import INLINE, Frame
 from webken.browsing.profile import CdpError, Effect, Json
+from webken.browsing.settling import Settled, Unfinished, settle
 from webken.browsing.steps import Step
 from webken.browsing.tab import PARSE_SECONDS, Tab, dialog_error
 from webken.model.errors import Error
@@ -22,6 +24,15 @@ _SPARE = 0.3
 """Seconds before a step is cut off at which its waits give up, so that they can say what they waited for."""
 
 
+class Change(Enum):
+    TEXT = auto()
+    CANVAS = auto()
+    LOOK = auto()
+    """No text or control changed, but a style or a picture may have."""
+    NOT_YET = auto()
+    NONE = auto()
+
+
 @dataclass
 class Run:
     context: "Context"
@@ -32,6 +43,9 @@ class Run:
     effect: Effect = "navigate"
     started: float = field(default_factory=monotonic)
     sent_input: bool = False
+    awaited_since: float | None = None
+    unfinished: Unfinished | None = None
+    """What the step started and had to stop waiting for."""
 
     said: list[str] = field(default_factory=list)
     """Our own sentences."""
@@ -39,7 +53,8 @@ class Run:
     """The page's."""
     title: str = ""
     """Set when `text` is a whole page that is new."""
-    changed: bool | None = None
+    settled: Settled = field(default_factory=Settled)
+    change: Change | None = None
     """Set when `text` is what changed on the page."""
     is_continued: bool = False
     """The next step shows what this one changed."""
@@ -99,6 +114,9 @@ class Run:
                 raise
 
     async def settle(self, tab: Tab, frame: Frame | None = None) -> None:
-        if not await tab.settle(self.started, max(0, min(PARSE_SECONDS, self.remaining - 2 * _SPARE)), frame):
-            self.browser.note("The page was still loading or awaiting a request; `wait_for` waits longer.")
+        seconds = max(0, min(PARSE_SECONDS, self.remaining - 2 * _SPARE))
+        # What this step has waited for once in vain, it does not wait for again.
+        self.settled = await settle(tab, self.awaited_since or self.started, seconds, frame)
+        if self.settled.unfinished:
+            self.awaited_since, self.unfinished = monotonic(), self.settled.unfinished
         await self.browser.follow_popups()

@@ -4,7 +4,7 @@ import asyncio
 from contextlib import suppress
 
 from webken.browsing.frames import CHILD_PATIENCE, Frame
-from webken.browsing.profile import CdpError
+from webken.browsing.profile import CdpError, Json
 from webken.model.errors import Error
 
 _MOST_FRAMES = 30
@@ -12,13 +12,18 @@ _MOST_FRAMES = 30
 
 async def snapshot(frame: Frame, ref: str | None = None, *, with_urls: bool = False) -> list[str]:
     """The lines of a frame or of one element in it, each inner frame's indented under its <iframe>."""
-    lines = await _lines(frame, ref, with_urls, [])
+    looks: list[Json] = []
+    lines = await _lines(frame, ref, with_urls, looks)
+    if ref is None and frame.parent is None:
+        canvases = [canvas for look in looks for canvas in look["canvases"]]
+        frame.tree.look = {"canvases": canvases, "styles": [look["styles"] for look in looks]}
     frame.tree.browser.recent_snapshots.append("\n".join(lines))
     return lines
 
 
-async def _lines(frame: Frame, ref: str | None, with_urls: bool, entered: list[Frame]) -> list[str]:
+async def _lines(frame: Frame, ref: str | None, with_urls: bool, looks: list[Json]) -> list[str]:
     taken = await frame.call("snapshot", ref, with_urls)
+    looks.append(taken["look"])
     if frame.parent is None:
         frame.tree.title = taken["title"]
     lines: list[str] = taken["text"].split("\n") if taken["text"] else []
@@ -29,19 +34,18 @@ async def _lines(frame: Frame, ref: str | None, with_urls: bool, entered: list[F
         with suppress(CdpError, TimeoutError, Error):
             async with asyncio.timeout(CHILD_PATIENCE):
                 if child := await frame.child(place["ref"]):
-                    inner = await _child_lines(child, with_urls, entered)
+                    inner = await _child_lines(child, with_urls, looks)
         at = place["line"] + inserted
         lines[at:at] = [f"  {line}" for line in inner]
         inserted += len(inner)
     return lines
 
 
-async def _child_lines(child: Frame, with_urls: bool, entered: list[Frame]) -> list[str]:
+async def _child_lines(child: Frame, with_urls: bool, looks: list[Json]) -> list[str]:
     if not child.readable:
         return ["(Left out: this frame's site is not approved.)"]
     if child.tree.browser.profile.failure(child.url):
         return ["(This frame did not load.)"]
-    if len(entered) >= _MOST_FRAMES:
+    if len(looks) > _MOST_FRAMES:
         return ["(Left out: give this frame's ref as `frame` to read it.)"]
-    entered.append(child)
-    return await _lines(child, None, with_urls, entered)
+    return await _lines(child, None, with_urls, looks)

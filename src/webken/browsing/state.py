@@ -3,6 +3,7 @@
 import asyncio
 from collections import deque
 
+from webken.browsing.emulation import Screen
 from webken.browsing.logs import Logs
 from webken.browsing.profile import Profile
 from webken.model.errors import Error
@@ -20,7 +21,7 @@ class BrowserState:
         self.reset_settings()
 
     def reset_settings(self) -> None:
-        self.viewport = self.profile.viewport
+        self.screen = Screen(self.profile.viewport)
         self.dialog_action = "dismiss"
         self.prompt_text: str | None = None
 

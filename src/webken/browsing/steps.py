@@ -31,13 +31,18 @@ class Step(Struct, kw_only=True, forbid_unknown_fields=True, omit_defaults=True)
         str | None, Meta(description="A ref (e12), CSS, role=button[name='Save'], text=Sign in or label=Email.")
     ] = None
     frame: Annotated[str | None, Meta(description="Selector of an iframe.")] = None
-    text: Annotated[str | None, Meta(description="To type, find or wait for.")] = None
+    text: Annotated[str | None, Meta(description="To type, find, wait for or filter a log by.")] = None
+    button: Literal["left", "right", "middle"] | None = None
+    count: Annotated[int, Meta(ge=1, le=3, description="2 double-clicks.")] | None = None
+    modifiers: list[Literal["Shift", "Control", "Alt", "Meta"]] | None = None
+    x: Annotated[float | None, Meta(description="With y: a point in selector, else in the viewport.")] = None
+    y: float | None = None
     mode: Literal["fill", "press"] | None = None
     key: Annotated[str | None, Meta(description="Enter, Control+a")] = None
     values: str | list[str] | None = None
     target_selector: str | None = None
     files: list[str] | None = None
-    script: str | None = None
+    script: Annotated[str | None, Meta(description="Sees selector as `element`.")] = None
     state: Literal["visible", "hidden", "attached", "detached"] | None = None
     networkidle: bool | None = None
     full_page: bool | None = None
@@ -46,7 +51,9 @@ class Step(Struct, kw_only=True, forbid_unknown_fields=True, omit_defaults=True)
     delta_y: float | None = None
     width: Pixels | None = None
     height: Pixels | None = None
-    index: Annotated[int, Meta(ge=0)] | None = None
+    device: Literal["phone", "tablet", "desktop"] | None = None
+    color_scheme: Literal["light", "dark"] | None = None
+    index: Annotated[int, Meta(ge=0, description="A tab, or a request to see with its bodies.")] | None = None
     dialog_action: Literal["accept", "dismiss"] | None = None
     prompt_text: str | None = None
     cookies: list[Cookie] | None = None

@@ -5,7 +5,8 @@ from contextlib import suppress
 from time import monotonic
 from typing import Any
 
-from webken.browsing.console import console_entry
+from webken.browsing.console import FloodMeter, console_entry
+from webken.browsing.emulation import Screen
 from webken.browsing.frames import Frame, FrameTree, main_world_script
 from webken.browsing.logs import Entry
 from webken.browsing.profile import CdpError, Json
@@ -19,13 +20,16 @@ SETTLE_SECONDS = 3.0
 PARSE_SECONDS = 10.0
 _CONSOLE_EVENTS = ("Runtime.consoleAPICalled", "Runtime.exceptionThrown", "Log.entryAdded")
 _ATTACH = {"autoAttach": True, "waitForDebuggerOnStart": True, "flatten": True}
+_BODY_BYTES = {"maxTotalBufferSize": 10_000_000, "maxResourceBufferSize": 1_000_000, "maxPostDataSize": 64_000}
 _CHILDREN = [{"type": "iframe"}, {"type": "worker"}]
 
 
 class Tab:
-    def __init__(self, browser: BrowserState, tab_id: str) -> None:
+    def __init__(self, browser: BrowserState, tab_id: str, number: int) -> None:
         self.browser = browser
         self.id = tab_id
+        self.number = number
+        """What steps call it. No other tab ever has it."""
         self.tree = FrameTree(browser, tab_id)
         self.main = self.tree.main
         self.traffic = Traffic(self.tree)
@@ -34,7 +38,11 @@ class Tab:
         self.has_dialog = False
         self.shown: list[str] | None = None
         """The last snapshot shown, with which the next is compared. None until this document has had one."""
-        self._parsing_until = 0.0
+        self.parsing_until = 0.0
+        self._screen = Screen()
+        self._flood = FloodMeter()
+        self._muted: set[str | None] = set()
+        """The sessions whose console is off until their next page."""
         self._watches_console = browser.profile.watches_console
         self._sessions: dict[str | None, str] = {None: ""}
         """The address of each attached frame or worker."""
@@ -74,14 +82,14 @@ class Tab:
         if not is_worker:
             commands |= {"Page.enable": {}, "Page.getFrameTree": {}}
             commands["Page.addScriptToEvaluateOnNewDocument"] = {"source": main_world_script(), "runImmediately": True}
-        commands["Network.enable"] = {"maxTotalBufferSize": 0, "maxResourceBufferSize": 0, "maxPostDataSize": 0}
+        commands["Network.enable"] = _BODY_BYTES
         if self._watches_console:
             commands |= {"Runtime.enable": {}, "Log.enable": {}}
         if session is None:
             # A tab in the background draws no frames and answers no wheel without this.
             commands["Emulation.setFocusEmulationEnabled"] = {"enabled": True}
-            if self.browser.viewport:
-                commands["Emulation.setDeviceMetricsOverride"] = _metrics(*self.browser.viewport)
+            commands |= self.browser.screen.commands(Screen())
+            self._screen = self.browser.screen
         commands["Target.setAutoAttach"] = _ATTACH | {"filter": _CHILDREN}
         commands["Runtime.runIfWaitingForDebugger"] = {}
 
@@ -100,11 +108,9 @@ class Tab:
             sent = [send(self.id, session, method, {}) for session in self._sessions for method in methods]
             await asyncio.gather(*sent, return_exceptions=True)
 
-    async def resize(self, size: tuple[int, int] | None, *, mobile: bool = False) -> None:
-        if size:
-            await self.send("Emulation.setDeviceMetricsOverride", **_metrics(*size) | {"mobile": mobile})
-        else:
-            await self.send("Emulation.clearDeviceMetricsOverride")
+    async def emulate(self, screen: Screen) -> None:
+        commands, self._screen = screen.commands(self._screen), screen
+        await asyncio.gather(*(self.send(method, **params) for method, params in commands.items()))
 
     def expect(self, method: str) -> asyncio.Future[Json]:
         """The next event of this name."""
@@ -117,34 +123,6 @@ class Tab:
         with suppress(TimeoutError):
             async with asyncio.timeout(seconds):
                 await self._event_came.wait()
-
-    async def settle(self, since: float, seconds: float, frame: Frame | None = None) -> bool:
-        """Wait for the loads, requests, timers and animations begun after `since`. False if some outlast `seconds`."""
-        started = monotonic()
-
-        def is_late() -> bool:
-            # A new document gets longer to parse, since half of one is no use.
-            return monotonic() > min(max(started + SETTLE_SECONDS, self._parsing_until), started + seconds)
-
-        while not self.closed:
-            busy = await self._is_busy(self.main)
-            if frame and frame.parent and frame.id in self.frames:
-                busy |= await self._is_busy(frame)
-            if not (busy or self.loading or self.traffic.pending(since)):
-                break
-            if is_late():
-                return not (self.loading or self.traffic.pending(since))
-            while (self.loading or self.traffic.pending(since)) and not (self.closed or is_late()):
-                await self.next_event()
-        return True
-
-    async def _is_busy(self, frame: Frame) -> bool:
-        try:
-            return bool(await frame.call("isBusy"))
-        except CdpError:
-            # The document was replaced meanwhile.
-            await self.next_event()
-            return True
 
     async def unstick(self) -> None:
         """After a step ran out of time: stop the navigation or the script that may be holding the tab."""
@@ -164,7 +142,7 @@ class Tab:
 
     def event(self, session: str | None, method: str, params: Json) -> None:
         if method.startswith("Network."):
-            self.traffic.event(method, params)
+            self.traffic.event(session, method, params)
         elif method.startswith("Page."):
             self._page_event(session, method, params)
         elif method in _CONSOLE_EVENTS:
@@ -207,7 +185,7 @@ class Tab:
         elif method in ("Page.frameStartedLoading", "Page.frameStoppedLoading") and frame is self.main:
             self.loading = method == "Page.frameStartedLoading"
         elif method == "Page.domContentEventFired" and session is None:
-            self._parsing_until = min(self._parsing_until, monotonic() + SETTLE_SECONDS)
+            self.parsing_until = min(self.parsing_until, monotonic() + SETTLE_SECONDS)
         elif method == "Page.javascriptDialogOpening":
             self._handle_dialog(session, params)
         elif method == "Page.javascriptDialogClosed":
@@ -215,12 +193,21 @@ class Tab:
 
     def _navigate(self, session: str | None, described: Json) -> None:
         if self.tree.navigate(session, described) is self.main:
+            while self._muted:
+                self._switch_console(self._muted.pop(), "enable")
             self.shown = None
-            self._parsing_until = monotonic() + PARSE_SECONDS
+            self.parsing_until = monotonic() + PARSE_SECONDS
             self.traffic.start_document()
 
     def _log(self, session: str | None, method: str, params: Json) -> None:
-        if entry := console_entry(method, params):
+        if session in self._muted:
+            return
+        if self._flood.is_flooded():
+            # Its messages would fill the pipe, and every answer would wait behind them.
+            self._muted.add(session)
+            self._switch_console(session, "disable")
+            self.browser.note("The page floods its console, which is not read again until the next page.")
+        elif entry := console_entry(method, params):
             context = params.get("exceptionDetails", params).get("executionContextId")
             frame = self.frames.get(self._contexts.get((session, context), ""))
             if frame is None:
@@ -228,9 +215,13 @@ class Tab:
                 frame = next(
                     (each for each in self.frames.values() if each.session == session and not each.readable), None
                 )
-            entry.page = self.url
+            entry.page, entry.document = self.url, self.tree.document
             entry.frame = frame.url if frame else self._sessions.get(session) or self.url
             self.browser.logs.add(entry)
+
+    def _switch_console(self, session: str | None, how: str) -> None:
+        for domain in ("Runtime", "Log"):
+            spawn(self.browser.profile.send(self.id, session, f"{domain}.{how}", {}))
 
     def _handle_dialog(self, session: str | None, params: Json) -> None:
         browser, outcome = self.browser, "left for the user"
@@ -254,7 +245,3 @@ def dialog_error(quote: Quote | None = None) -> Error:
     return Error(
         "dialog_open", "The page has opened a dialog.", "Ask the user to answer it in the browser.", quote=quote
     )
-
-
-def _metrics(width: int, height: int) -> Json:
-    return {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": False}

@@ -16,8 +16,7 @@ from webken.model.text import Quote, shorten
 
 TARGET_SECONDS = 5.0
 Found = TypeVar("Found")
-Purpose = Literal["click", "type", "hover", "drop"]
-_REF = re.compile(r"e\d+")
+Purpose = Literal["click", "open", "type", "hover", "drop"]
 _CONTROL = re.compile(r'\[e\d+ (\w+(?: "(?:[^"\\]|\\.)*")?)[^\]\n]*\]')
 _CANDIDATES_SHOWN = 8
 
@@ -60,13 +59,14 @@ async def search(run: Run, selector: str, within: str | None) -> tuple[Frame, Js
     root = await frame_of(run, within)
     found = await root.call("locate", selector)
     if "invalid" in found:
-        remedy = "Use a ref (e12), CSS, role=button[name='Save'], text=Sign in or label=Email."
+        remedy = "Use a ref (e12), CSS, role=button[name='Save'], text=Sign in or label=Email; join them with >>."
         raise Error("bad_selector", f"{_shown(selector)} is not a valid selector.", remedy)
-    if not found["count"]:
+    if not found["count"] and "reused" not in found:
         for frame in _frames_under(tab, root):
             with suppress(CdpError, TimeoutError):
                 async with asyncio.timeout(CHILD_PATIENCE):
-                    if (inner := await frame.call("locate", selector))["count"]:
+                    inner = await frame.call("locate", selector)
+                    if inner["count"] or "reused" in inner:
                         return frame, inner
     return root, found
 
@@ -87,6 +87,15 @@ async def frame_of(run: Run, selector: str | None) -> Frame:
     return frame
 
 
+async def enter_frame(run: Run, owner: Target) -> Frame:
+    """The frame in an <iframe> element, approved for input."""
+    frame = await owner.frame.child(owner.ref)
+    if frame is None or not frame.readable:
+        raise Error("not_permitted", "The input would go to a frame that is not approved.", "Give a `selector`.")
+    await run.approve(frame)
+    return frame
+
+
 async def look(run: Run, selector: str, within: str | None) -> Target:
     """One look for exactly one element."""
     frame, found = await search(run, selector, within)
@@ -96,8 +105,13 @@ async def look(run: Run, selector: str, within: str | None) -> Target:
     if found["count"]:
         message = f"{_shown(selector)} matches {found['count']} elements."
         raise Error("ambiguous_selector", message, "Use the ref of one.", quote=_quote(frame, found["candidates"]))
-    if _REF.fullmatch(selector):
-        raise await _stale(await run.tab(), selector)
+    if "reused" in found:
+        message = "The ref is stale: its element has changed, and now stands for something else."
+        raise Error("stale_ref", message, "Take a new snapshot.", quote=_quote(frame, found["reused"]))
+    if ref := found["missingRef"]:
+        tab = await run.tab()
+        if not any([(await each.call("locate", ref))["count"] for each in _frames_under(tab, tab.main)]):
+            raise await _stale(tab, ref)
     remedy = "Take a snapshot, or `find` the text, and use a ref."
     raise NotReady(Error("no_element", f"Nothing matches {_shown(selector)}.", remedy))
 
@@ -113,21 +127,34 @@ async def scope(run: Run) -> tuple[Frame, str | None]:
     return await patiently(run, lambda: frame_of(run, run.step.frame)), None
 
 
-async def aim(target: Target, purpose: Purpose) -> Point:
-    """One look at whether the element is visible, still, enabled and uncovered, in every frame around it."""
+async def aim(
+    target: Target, purpose: Purpose, offset: Point | None = None, *, command: str = "aim", is_final: bool = False
+) -> Point:
+    """One look at whether the element is visible, still, enabled and uncovered, in every frame around it.
+
+    `is_final` says that no selector could find the element's replacement, so none is waited for.
+    """
     frame = target.frame
-    found = await frame.call("aim", target.ref, purpose)
+    found = await frame.call(command, target.ref, purpose, offset and offset._asdict())
+    if found.get("isGone"):
+        error = Error("stale_ref", "The element keeps being replaced.", "Take a new snapshot.")
+        raise error if is_final else NotReady(error)
     while frame.parent and "problem" not in found:
         found = await frame.parent.call("aimThrough", await frame.owner(), found)
         frame = frame.parent
     if "problem" in found:
+        if command != "aim":
+            await target.frame.call("endPress")
         raise NotReady(await unready(target, found["problem"], found.get("culprit")))
     return Point(found["x"], found["y"])
 
 
-async def unready(target: Target, problem: str, culprit: str | None = None) -> Error:
-    lines = [await target.frame.call("describe", target.ref), *([f"covered by {culprit}"] if culprit else [])]
-    remedy = "Close or use what covers it first." if culprit else "Take a snapshot to see the page as it is."
+async def unready(target: Target, problem: str, culprit: str | None = None, remedy: str = "") -> Error:
+    lines = [await target.frame.call("describe", target.ref)]
+    if culprit:
+        lines.append(f"covered by {culprit}")
+        remedy = "Close or use what covers it first."
+    remedy = remedy or "Take a snapshot to see the page as it is."
     return Error("not_actionable", f"The element {problem}.", remedy, quote=_quote(target.frame, lines))
 
 

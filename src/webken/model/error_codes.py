@@ -88,6 +88,7 @@ Code = Literal[
     "ambiguous_selector",  # Several elements match it.
     "stale_ref",  # The ref's element is gone.
     "not_actionable",  # The element is hidden, covered or disabled.
+    "not_accepted",  # The field, slider or list did not take the value.
     "no_option",  # The list has no such option.
     "dialog_open",  # A dialog waits for the user.
     "script_failed",  # The script threw an exception.

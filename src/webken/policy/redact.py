@@ -24,7 +24,7 @@ def _is_named_secret(name: str, value: str) -> bool:
     return bool(_SECRET_NAME.search(name) or (_DOUBTFUL_NAME.search(name) and not _ORDINARY_VALUE.fullmatch(value)))
 
 
-def _is_secret(name: str, value: str) -> bool:
+def is_secret(name: str, value: str) -> bool:
     return _is_named_secret(name, value) or bool(_SECRET_VALUE.fullmatch(value))
 
 
@@ -34,15 +34,15 @@ def redact_url(text: str, *, by_name_only: bool = False) -> str:
     For logs and messages only: what it returns may lead nowhere, and two addresses may come out the same.
     `by_name_only` spares a value that merely looks random, such as a commit's id.
     """
-    is_secret = _is_named_secret if by_name_only else _is_secret
+    hides = _is_named_secret if by_name_only else is_secret
     return _PARAMETER.sub(
-        lambda match: f"{match[1]}={_MASK}" if is_secret(match[1], match[2]) else match[0], _USERINFO.sub("", text)
+        lambda match: f"{match[1]}={_MASK}" if hides(match[1], match[2]) else match[0], _USERINFO.sub("", text)
     )
 
 
 def address_to_cite(asked: str, found: str) -> str:
     """Where a thing was found, unless a redirect added a token there. The address that was asked leads to it too."""
-    secrets = (value for name, value in _PARAMETER.findall(found) if _is_secret(name, value))
+    secrets = (value for name, value in _PARAMETER.findall(found) if is_secret(name, value))
     return found if all(value in asked for value in secrets) else asked.strip().partition("#")[0]
 
 

@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import msgspec
 
-from webken.browsing.running_step import Run
+from webken.browsing.running_step import Change, Run
+from webken.browsing.settling import Unfinished
 from webken.browsing.steps import StepRecord
 from webken.facts.browser import Browsed, BrowserData
 from webken.model.errors import Error
@@ -16,7 +17,18 @@ from webken.policy.redact import redact_url
 from webken.present.allocator import Shown, fit, share_out
 from webken.present.audience import Audience
 
-_NOTHING_CHANGED = "Nothing changed on the page."
+_UNFINISHED = {
+    Unfinished.REQUEST: "still loading or awaiting a request",
+    Unfinished.SOCKET: "still awaiting or receiving a WebSocket's answer",
+    Unfinished.SPINNER: "still showing that it is busy",
+    Unfinished.TIMER: "yet to run a timer that this step started",
+}
+_CHANGES = {
+    Change.CANVAS: "Only a canvas changed: a screenshot shows it.",
+    Change.LOOK: "No text or control changed; the page's looks may have.",
+    Change.NOT_YET: "No change shows yet.",
+    Change.NONE: "Nothing changed on the page.",
+}
 
 
 class _Report(NamedTuple):
@@ -70,7 +82,7 @@ def _record(run: Run, audience: Audience) -> StepRecord:
     return StepRecord(
         action=run.step.action,
         ok=run.error is None,
-        summary=_sentences(*run.said, _NOTHING_CHANGED if run.changed is False else ""),
+        summary=_sentences(*_summary(run)),
         text=run.text,
         news=run.news,
         url=run.url,
@@ -80,10 +92,19 @@ def _record(run: Run, audience: Audience) -> StepRecord:
     )
 
 
+def _summary(run: Run) -> list[str]:
+    said = list(run.said)
+    if run.unfinished:
+        said.append(f"The page was {_UNFINISHED[run.unfinished]}; `wait_for` waits longer.")
+    if run.change in _CHANGES:
+        said.append(_CHANGES[run.change])
+    return said
+
+
 def _said(run: Run, audience: Audience) -> list[str]:
-    said = [f"Downloaded {path if audience.save else path.name}" for path in run.downloads] + run.said
-    if run.changed is not None:
-        said.append("Changes:" if run.changed else _NOTHING_CHANGED)
+    said = [f"Downloaded {path if audience.save else path.name}" for path in run.downloads] + _summary(run)
+    if run.change is Change.TEXT:
+        said.append("Changes:")
     return said
 
 

@@ -1,21 +1,30 @@
 """`check`: load a page at phone and desktop size, and say what is wrong with it."""
 
+import asyncio
 import re
 from collections import defaultdict
+from time import monotonic
 from typing import NamedTuple
 
 from webken.browsing.actions.navigation import some_tab, visit
+from webken.browsing.bodies import response_body, shown_body
+from webken.browsing.emulation import SIZES, Device
 from webken.browsing.logs import Entry
+from webken.browsing.profile import Json
 from webken.browsing.running_step import Run
+from webken.browsing.settling import Unfinished
 from webken.browsing.tab import Tab
 from webken.model.errors import Error
 from webken.model.text import shorten
 from webken.policy.redact import redact_url
 from webken.policy.urls import try_url
 
-SIZES = {"phone": (390, 844), "desktop": (1280, 720)}
+_DEVICES: tuple[Device, ...] = ("phone", "desktop")
+_SIGN_IN = re.compile(r"log-?in|sign[-_]?in|/auth|/sso|/session", re.IGNORECASE)
 SERVER_SECONDS = 20
+_LATE_SECONDS = 1.5
 _SHOWN_OF_A_KIND = 8
+_LONGEST_TEXT = 600
 _KINDS = {"uncaught": "exception", "error": "console error", "failed": "failed request", "blocked": "blocked"}
 
 
@@ -26,22 +35,62 @@ class Finding(NamedTuple):
 
 
 async def check(run: Run) -> None:
+    """Load a page at phone and desktop size, and say what is wrong with it."""
     browser = run.browser
     url = await browser.profile.admit(run.context, run.step.url or (await run.tab()).url)
     tab = await some_tab(run)
     await tab.watch_console()
     sizes: dict[Finding, list[str]] = defaultdict(list)
     try:
-        for name, size in SIZES.items():
-            await tab.resize(size, mobile=name == "phone")
+        for device in _DEVICES:
+            await tab.emulate(browser.screen._replace(size=SIZES[device], device=device))
             mark = await _load(run, tab, url)
-            for finding in dict.fromkeys(await _findings(tab, mark)):
-                sizes[finding].append(name)
+            faults = await _faults_once_loaded(run, tab)
+            for finding in dict.fromkeys(
+                [*_state_findings(run, tab, url, faults), *await _findings(tab, mark, faults)]
+            ):
+                sizes[finding].append(device)
             browser.logs.forget_news()
     finally:
         if not tab.closed:
-            await tab.resize(browser.viewport)
+            await tab.emulate(browser.screen)
+    run.unfinished = None
     _report(run, sizes)
+    run.value["url"] = redact_url(tab.url)
+    run.title = faults["title"]
+    if _place(tab.url) != _place(url):
+        run.said.append(f"It was redirected, so the page judged is {shorten(redact_url(tab.url), 200)}")
+    elif faults["asksPassword"]:
+        run.said.append("The page judged asks for a password.")
+
+
+def _place(url: str) -> str:
+    return url.partition("#")[0].partition("?")[0].rstrip("/")
+
+
+async def _faults_once_loaded(run: Run, tab: Tab) -> Json:
+    faults: Json = await tab.main.call("faults")
+    end = monotonic() + min(_LATE_SECONDS, run.remaining / 4)
+    while (faults["isBlank"] or faults["isUnfinished"]) and not faults["overlays"] and monotonic() < end:
+        await asyncio.sleep(0.1)
+        await run.settle(tab)
+        faults = await tab.main.call("faults")
+    return faults
+
+
+def _state_findings(run: Run, tab: Tab, asked: str, faults: Json) -> list[Finding]:
+    """What makes the page that was judged other than the one that was wanted."""
+    found = [Finding("build error", text) for text in faults["overlays"]]
+    has_moved = _place(tab.url) != _place(asked) or tab.url.partition("#")[2] != asked.partition("#")[2]
+    if has_moved and not _SIGN_IN.search(asked) and (faults["asksPassword"] or _SIGN_IN.search(tab.url)):
+        found.append(Finding("not checked", f"it redirects to a sign-in page, {_place(tab.url)}"))
+    is_awaiting = run.unfinished is Unfinished.REQUEST and bool(tab.traffic.pending(run.started))
+    if faults["isUnfinished"] or is_awaiting:
+        awaited = ", ".join(_tidy(each.url, _origin(tab.url)) for each in tab.traffic.pending(run.started)[:3])
+        found.append(Finding("still loading", f"awaiting {awaited}" if awaited else "the page shows that it is busy"))
+    elif faults["isBlank"]:
+        found.append(Finding("blank page", "it shows no text, picture or control"))
+    return found + [Finding("error shown", text) for text in faults["alerts"]]
 
 
 async def _load(run: Run, tab: Tab, url: str) -> int:
@@ -66,18 +115,31 @@ async def _load(run: Run, tab: Tab, url: str) -> int:
     raise failure
 
 
-async def _findings(tab: Tab, mark: int) -> list[Finding]:
-    faults, origin = await tab.main.call("faults"), _origin(tab.url)
+async def _findings(tab: Tab, mark: int, faults: Json) -> list[Finding]:
+    origin = _origin(tab.url)
     entries = [entry for entry in tab.browser.logs.since(mark, ("console", "network")) if entry.is_news]
+    entries = [entry for entry in entries if entry.document in (None, tab.tree.document)]
     blocked = {entry.url for entry in entries if entry.label == "blocked"}
     images = [url for url in faults["images"] if url not in blocked]
     # A broken image is one finding, though it is a failed request too.
     entries = [entry for entry in entries if not (entry.label == "failed" and entry.url in images)]
-    found = [Finding(_KINDS[entry.label], entry.text, await _source(tab, entry)) for entry in entries]
+    found = [
+        Finding(_KINDS[entry.label], entry.text + await _reason(tab, entry), await _source(tab, entry))
+        for entry in entries
+    ]
     found += [Finding("broken image", url) for url in images]
     found += [Finding("sideways overflow", text) for text in faults["overflow"]]
     found += [Finding("unnamed control", text) for text in faults["unnamed"]]
     return [Finding(kind, _tidy(text, origin), _tidy(source, origin)) for kind, text, source in found]
+
+
+async def _reason(tab: Tab, entry: Entry) -> str:
+    """A dev server says in its reply why it could not build a file."""
+    exchange = entry.exchange
+    if not exchange or "html" in exchange.media_type or entry.label != "failed":
+        return ""
+    body = await response_body(tab.browser.profile, exchange)
+    return f": {' '.join(shown_body(body).split())}" if body and body.strip() else ""
 
 
 async def _source(tab: Tab, entry: Entry) -> str:
@@ -104,7 +166,7 @@ def _report(run: Run, sizes: dict[Finding, list[str]]) -> None:
         where = f" at {source}" if source else ""
         if len(names) == 1:
             where += f" ({names[0]} only)"
-        by_kind[kind].append(shorten(text, 300) + where)
+        by_kind[kind].append(shorten(text, _LONGEST_TEXT) + where)
     blocked = by_kind.pop("blocked", [])
     lines = [line for kind, texts in by_kind.items() for line in _listed(kind, texts)]
     if blocked:

@@ -18,6 +18,7 @@ _COOKIE_FACTS = {
 
 
 async def get_cookies(run: Run) -> None:
+    """List the cookies, without their values."""
     cookies = await run.browser.profile.cookies()
     run.value = [
         {ours: cookie[theirs] for theirs, ours in _COOKIE_FACTS.items() if theirs in cookie} for cookie in cookies
@@ -27,6 +28,7 @@ async def get_cookies(run: Run) -> None:
 
 
 async def set_cookies(run: Run) -> None:
+    """Set cookies."""
     cookies = run.step.cookies or []
     run.browser.secrets.add_cookies((cookie.name, cookie.value) for cookie in cookies)
     try:

@@ -4,20 +4,24 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
+from time import monotonic
 
 from webken.browsing.profile import CdpError
 from webken.browsing.running_step import Run
+from webken.browsing.settling import settle
 from webken.browsing.tab import Tab
 from webken.browsing.traffic import REFUSALS
 from webken.model.error_codes import Code
 from webken.model.errors import Error
 from webken.policy.urls import parse_url
 
+_FIRST_DRAWING_SECONDS = 3.0
 _MOST_LOADS = 3
 """What a granted origin serves may need yet another origin."""
 
 
 async def navigate(run: Run) -> None:
+    """Load a URL or a local file."""
     url = await run.browser.profile.admit(run.context, run.step.url or "")
     await visit(run, await some_tab(run), url)
 
@@ -34,16 +38,19 @@ async def visit(run: Run, tab: Tab, url: str) -> None:
 
 
 async def reload(run: Run) -> None:
+    """Load the page again."""
     tab = await run.tab()
     await run.browser.profile.admit(run.context, tab.url)
     await _arrive(run, tab, partial(_move, run, tab, "Page.reload"))
 
 
 async def go_back(run: Run) -> None:
+    """Go to the earlier page."""
     await _travel(run, -1)
 
 
 async def go_forward(run: Run) -> None:
+    """Go to the later page."""
     await _travel(run, 1)
 
 
@@ -64,9 +71,11 @@ async def _arrive(run: Run, tab: Tab, go: Callable[[], Awaitable[None]]) -> None
     browser = run.browser
     for loads in range(1, _MOST_LOADS + 1):
         mark, earlier, failure = browser.logs.mark(), tab.traffic.document, None
+        run.unfinished = None
         try:
             await go()
             await run.settle(tab)
+            await _await_first_drawing(run, tab)
         except Error as error:
             failure = error
         document = tab.traffic.document if tab.traffic.document is not earlier else None
@@ -84,13 +93,24 @@ async def _arrive(run: Run, tab: Tab, go: Callable[[], Awaitable[None]]) -> None
         run.said.append(f"HTTP {document.status}.")
 
 
+async def _await_first_drawing(run: Run, tab: Tab) -> None:
+    """An app may be blank until a long timer has run, or until its socket has been sent something unasked."""
+    if run.unfinished or tab.closed or not (run.settled.timer or tab.traffic.sockets.were_used(run.started)):
+        return
+    end = monotonic() + min(_FIRST_DRAWING_SECONDS, run.remaining / 2)
+    with suppress(CdpError):
+        while tab.main.readable and monotonic() < end and await tab.main.call("showsNothingYet"):
+            await tab.next_event(0.1)
+            await run.settle(tab)
+
+
 async def _load(run: Run, tab: Tab, url: str) -> None:
     earlier = tab.traffic.document
     reply = await tab.send("Page.navigate", url=url)
     if reply.get("isDownload") or "errorText" not in reply:
         return
     # The error page must be in place before another navigation can follow.
-    await tab.settle(run.started, 1)
+    await settle(tab, run.started, 1)
     document = tab.traffic.document if tab.traffic.document is not earlier else None
     if not (document and document.status):
         raise _failure(run, url, document.url if document else url, reply["errorText"])
@@ -122,5 +142,5 @@ async def _move(run: Run, tab: Tab, method: str, **params: int) -> None:
     document = tab.traffic.document
     if document and document is not earlier and not document.status and document.error:
         with suppress(CdpError):
-            await tab.settle(run.started, 1)
+            await settle(tab, run.started, 1)
         raise _failure(run, document.url, document.url, document.error)

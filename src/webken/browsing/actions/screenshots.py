@@ -40,8 +40,9 @@ def tiles_of(area: Area) -> tuple[list[Area], float]:
 
 
 async def screenshot(run: Run) -> None:
+    """Take a picture of the viewport, an element or the whole page."""
     tab, saves = await run.tab(), run.context.caller.may_use.files
-    async with run.browser.profile.photographing(tab.id):
+    async with run.browser.profile.photographing(tab.id), _unrolling(run, tab):
         whole, view = await _area(run, tab)
         area = whole._replace(width=min(whole.width, LONGEST_ORIGINAL), height=min(whole.height, LONGEST_ORIGINAL))
         async with _masking(tab):
@@ -61,6 +62,32 @@ async def screenshot(run: Run) -> None:
         run.files.append(run.context.files.write(original.data, ".png", keep=keep))
         said += f": {run.files[-1]}"
     run.said.append(said)
+
+
+@asynccontextmanager
+async def _unrolling(run: Run, tab: Tab) -> AsyncIterator[None]:
+    """An app may scroll a pane and not its page. A taller window then shows the pane whole."""
+    pane = await tab.main.call("mainPane") if run.step.full_page and not run.step.selector else None
+    if not pane:
+        yield
+        return
+    screen, view, start = run.browser.screen, await tab.main.call("viewport"), await tab.main.call("paneView", pane)
+    height = min(LONGEST_ORIGINAL, view["height"] + start["pageHeight"] - start["height"])
+    try:
+        await tab.emulate(screen._replace(size=(view["width"], height)))
+        await run.settle(tab)
+        shown = await tab.main.call("paneView", pane) or start
+        if shown["height"] <= start["height"]:
+            await tab.emulate(screen)
+        if shown["pageHeight"] > shown["height"] + 1:
+            run.said.append(
+                f"A pane scrolls by itself: only {shown['height']} of its {shown['pageHeight']} pixels show."
+            )
+        yield
+    finally:
+        with suppress(CdpError):
+            await tab.emulate(screen)
+            await tab.main.call("paneView", pane, start["y"])
 
 
 async def _area(run: Run, tab: Tab) -> tuple[Area, Json]:

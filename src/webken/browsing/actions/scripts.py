@@ -4,9 +4,11 @@ import asyncio
 import json
 from functools import partial
 
+from webken.browsing.frames import Frame
 from webken.browsing.profile import CdpError, Json
 from webken.browsing.running_step import Run
 from webken.browsing.tab import Tab
+from webken.browsing.targets import Target, locate
 from webken.extract.decoding import load_json
 from webken.model.errors import Error
 from webken.model.text import Quote
@@ -27,13 +29,26 @@ _AS_JSON = f"""async function () {{
   if (json?.length > {_LONGEST_RESULT}) throw new RangeError("The result is over {_LONGEST_RESULT:,} characters.");
   return json;
 }}"""
+# The script may be an expression, a function of the element, or statements with or without `return`.
+_ON_ELEMENT = r"""async function (element, script) {
+  const compile = (body) => { try { return new (async () => {}).constructor("element", body) } catch {} };
+  const expression = compile(`return (${script.replace(/[;\s]+$/, "")}\n)`);
+  const statements = /\b(await|return)\b/.test(script) && compile(script);
+  const value = await (expression ? expression(element) : statements ? statements(element) : eval(script));
+  return typeof value === "function" && script.includes(String(value)) ? value(element) : value;
+}"""
 
 
 async def evaluate(run: Run) -> None:
+    """Run JavaScript in the page."""
     tab, seconds = await run.tab(), run.patience(SCRIPT_SECONDS)
+    script, target = run.step.script or "", await locate(run, run.step.selector) if run.step.selector else None
     try:
         async with asyncio.timeout(seconds):
-            encoded = await _result_of(tab, run.step.script or "", seconds + _STOPPING_SECONDS)
+            if target:
+                encoded = await _encoded(target.frame, await _run_on(target, script))
+            else:
+                encoded = await _encoded(tab.main, await _run(tab, script, seconds + _STOPPING_SECONDS))
     except TimeoutError:
         await tab.unstick()
         message = f"The script did not finish within {round(seconds, 1):g} seconds."
@@ -47,7 +62,7 @@ async def evaluate(run: Run) -> None:
     await run.browser.collect_secrets()
 
 
-async def _result_of(tab: Tab, script: str, seconds: float) -> str | None:
+async def _run(tab: Tab, script: str, seconds: float) -> Json:
     """The browser itself stops synchronous code after these seconds."""
     options: Json = {"replMode": True, "awaitPromise": True, "userGesture": True, "objectGroup": _GROUP}
     evaluate = partial(tab.send, "Runtime.evaluate", timeout=seconds * 1000, **options)
@@ -57,6 +72,26 @@ async def _result_of(tab: Tab, script: str, seconds: float) -> str | None:
     elif reply["result"]["type"] == "function" and _bare(reply["result"]["description"]) == _bare(script):
         # The script is a function, as other tools want it. One that it only returns is not run.
         reply = await evaluate(expression=f"({reply['result']['description']})()")
+    return reply
+
+
+async def _run_on(target: Target, script: str) -> Json:
+    """In the page's own world, where the element has the properties that the page gave it."""
+    frame = target.frame
+    node = (await frame.send("DOM.describeNode", objectId=await frame.handle(target.ref)))["node"]
+    element = (await frame.send("DOM.resolveNode", backendNodeId=node["backendNodeId"], objectGroup=_GROUP))["object"]
+    return await frame.send(
+        "Runtime.callFunctionOn",
+        objectId=element["objectId"],
+        functionDeclaration=_ON_ELEMENT,
+        arguments=[{"objectId": element["objectId"]}, {"value": script}],
+        awaitPromise=True,
+        userGesture=True,
+    )
+
+
+async def _encoded(frame: Frame, reply: Json) -> str | None:
+    """What the script gave, as JSON."""
     result = reply["result"]
     if "exceptionDetails" not in reply and "objectId" not in result:
         if "unserializableValue" in result:
@@ -64,12 +99,12 @@ async def _result_of(tab: Tab, script: str, seconds: float) -> str | None:
         return json.dumps(result["value"]) if "value" in result else None
     if "exceptionDetails" not in reply:
         options = {"awaitPromise": True, "returnByValue": True, "userGesture": True}
-        reply = await tab.send(
+        reply = await frame.send(
             "Runtime.callFunctionOn", objectId=result["objectId"], functionDeclaration=_AS_JSON, **options
         )
-    await tab.send("Runtime.releaseObjectGroup", objectGroup=_GROUP)
+    await frame.send("Runtime.releaseObjectGroup", objectGroup=_GROUP)
     if "exceptionDetails" in reply:
-        raise Error("script_failed", "The script threw an error.", quote=Quote(tab.url, _thrown(reply)[:8000]))
+        raise Error("script_failed", "The script threw an error.", quote=Quote(frame.url, _thrown(reply)[:8000]))
     encoded: str | None = reply["result"].get("value")
     return encoded
 

@@ -9,8 +9,10 @@ from webken.policy.urls import try_url
 
 
 async def list_tabs(run: Run) -> None:
+    """List the tabs by number."""
     browser, lines, run.value = run.browser, [], []
-    for index, info in enumerate(await browser.list_tabs()):
+    for info in await browser.list_tabs():
+        index = browser.tabs[info.id].number
         active = browser.tabs[info.id] is browser.active
         url, title = redact_url(info.url), info.title
         if not browser.profile.may_read(info.url, info.url):
@@ -24,36 +26,41 @@ async def list_tabs(run: Run) -> None:
 
 
 async def new_tab(run: Run) -> None:
+    """Open a tab."""
     url = run.step.url and await run.browser.profile.admit(run.context, run.step.url)
     await run.browser.open_tab()
     tab = await run.tab()
-    run.said.append(f"Opened tab {list(run.browser.tabs).index(tab.id)}.")
+    await run.browser.list_tabs()
+    run.said.append(f"Opened tab {tab.number}.")
     if url:
         await visit(run, tab, url)
 
 
 async def _tab_at(run: Run, index: int) -> Tab:
-    tabs = await run.browser.list_tabs()
-    if index >= len(tabs):
-        raise Error("no_tab", f"There is no tab {index}: {len(tabs)} are open, counted from 0.", "Use `list_tabs`.")
-    return run.browser.tabs[tabs[index].id]
+    await run.browser.list_tabs()
+    numbered = {tab.number: tab for tab in run.browser.tabs.values()}
+    if index not in numbered:
+        open_now = f"These are open: {', '.join(map(str, sorted(numbered)))}." if numbered else "None is open."
+        raise Error("no_tab", f"There is no tab {index}. {open_now}", "Use `list_tabs`.")
+    return numbered[index]
 
 
 async def switch_tab(run: Run) -> None:
+    """Make a tab the active one."""
     run.browser.activate(await _tab_at(run, run.step.index or 0))
     (await run.tab()).shown = None
 
 
 async def close_tab(run: Run) -> None:
+    """Close a tab: the active one, unless a number is given."""
     browser = run.browser
     tab = (browser.active or await run.tab()) if run.step.index is None else await _tab_at(run, run.step.index)
     await browser.close_tab(tab)
     active = browser.active
-    run.said.append(
-        f"Closed. Tab {list(browser.tabs).index(active.id)} is active." if active else "Closed the last tab."
-    )
+    run.said.append(f"Closed. Tab {active.number} is active." if active else "Closed the last tab.")
 
 
 async def close(run: Run) -> None:
+    """Close the browser."""
     await run.browser.close()
     run.said.append(run.browser.profile.when_closed)

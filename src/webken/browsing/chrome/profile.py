@@ -86,7 +86,7 @@ class ChromeProfile(Profile):
         assert self.link
         listed = await self.link.request("tabs", name=self._name)
         self._others, self.group = listed["others"], "{title} ({color})".format(**listed["group"])
-        return [TabInfo(str(tab["id"]), tab["url"], tab["title"]) for tab in listed["tabs"]]
+        return [TabInfo(str(tab["id"]), tab["url"], tab["title"], tab.get("number")) for tab in listed["tabs"]]
 
     async def close_tab(self, tab: str) -> None:
         assert self.link

@@ -3,11 +3,13 @@
 import { describe } from "./describe.js";
 import { isDisabled, isVisible, lineage } from "./dom.js";
 import { labelsOf } from "./names.js";
-import { elementOf, lookUp } from "./refs.js";
-import { inMotion } from "./settle.js";
+import { elementOf, lookUp, refOf } from "./refs.js";
+import { isControl, roleOf } from "./roles.js";
+import { inMotion, nextFrame } from "./settle.js";
+import { isInPlainSight, isOwnSurface, surfaceOf, twinOf } from "./widgets.js";
 
 /** @typedef {{x: number, y: number}} Point */
-/** @typedef {Point | {problem: string, culprit?: string}} Aim */
+/** @typedef {Point | {problem: string, culprit?: string, isGone?: boolean}} Aim */
 
 /** Fractions of a box: its middle, then towards each side, for an element that is partly covered. */
 const SPOTS = [
@@ -44,14 +46,28 @@ function pointsOn(element) {
 export function reaches(hit, element, purpose) {
   // What is being dragged lies over its destination.
   if (!hit || purpose === "drop") return Boolean(hit);
-  if (lineage(hit).some((each) => each === element || (each instanceof HTMLLabelElement && each.control === element))) {
-    return true;
-  }
+  const layers = lineage(hit);
+  if (layers.includes(element)) return true;
+  const label = layers.findIndex((each) => each instanceof HTMLLabelElement && each.control === element);
+  // A link inside a label keeps the click for itself.
+  if (label >= 0) return !layers.slice(0, label).some((each) => each.matches("a[href],button"));
   // Text given to a web component is reported as the component; an icon may leave its clicks to its button.
-  if (lineage(element).includes(hit) && (hit.shadowRoot || hit.matches("a,button,[role]"))) return true;
-  // A placeholder drawn over a field does not stop typing.
-  const slight = hit.getBoundingClientRect().height <= 2 * element.getBoundingClientRect().height;
-  return purpose === "type" && slight && Boolean(element.parentElement?.contains(hit));
+  const passesOn =
+    getComputedStyle(element).pointerEvents === "none" && !isControl(element) && !hit.matches("html,body");
+  if (
+    lineage(element).includes(hit) &&
+    (hit.shadowRoot || passesOn || hit.matches("a,button,[role]:not([role=dialog])"))
+  )
+    return true;
+  return isOwnSurface(hit, element);
+}
+
+/** A chosen value's button, for one, would remove it and not open the list. @param {Point} point @param {Element} element */
+function hitsInnerButton(point, element) {
+  const layers = lineage(elementAt(point));
+  return layers
+    .slice(0, Math.max(0, layers.indexOf(element)))
+    .some((each) => isControl(each) && !each.matches("input"));
 }
 
 /** @param {Element | null} hit @param {Element} element @returns {Aim} */
@@ -63,43 +79,83 @@ function coveredBy(hit, element) {
   return { problem: "is covered by another element", culprit: describe(overlay) };
 }
 
-/** @param {Element} element */
+/** Where a person would point to use the element, the likeliest first. @param {Element} element */
 function surfacesOf(element) {
-  return [element, ...("labels" in element ? labelsOf(element) : [])].filter(isVisible);
+  const labels = "labels" in element ? labelsOf(element) : [];
+  const surface = surfaceOf(element);
+  if (!surface) return [element, ...labels].filter(isVisible);
+  const isTicked = element.matches("[type=checkbox],[type=radio]");
+  const own = element.getBoundingClientRect().width > 4 && isTicked ? [element] : [];
+  return (isTicked ? [...own, ...labels.filter(isInPlainSight), surface] : [surface, ...labels]).filter(isVisible);
+}
+
+/** The element of a ref, or the widget that replaces it. @param {string} ref */
+export function operated(ref) {
+  const element = lookUp(ref);
+  return element && (twinOf(element) ?? element);
 }
 
 /** @type {Point | undefined} */
 let lastAim;
 
-/** @param {string} ref @param {"click" | "type" | "hover" | "drop"} purpose @returns {Aim} */
-export function aim(ref, purpose) {
-  const element = lookUp(ref);
-  if (!element) return { problem: "keeps being replaced" };
+/**
+ * @param {string} ref @param {"click" | "open" | "type" | "hover" | "drop"} purpose
+ * @param {Point | null} offset A point from the element's top left corner, in place of its middle.
+ * @returns {Aim}
+ */
+export function aim(ref, purpose, offset = null) {
+  const element = operated(ref);
+  if (!element) return { problem: "has gone", isGone: true };
   const surfaces = surfacesOf(element);
   if (!surfaces.length) return { problem: "is not visible" };
   const holders = lineage(element);
-  if (
-    (purpose === "click" || purpose === "type") &&
-    holders.some((each) => each.localName !== "fieldset" && isDisabled(each))
-  ) {
-    return { problem: "is disabled" };
-  }
+  const isOff = (/** @type {Element} */ each) => each.localName !== "fieldset" && isDisabled(each);
+  if (purpose !== "hover" && purpose !== "drop" && holders.some(isOff)) return { problem: "is disabled" };
   if (inMotion().some((each) => holders.includes(each))) return { problem: "keeps moving" };
-  const reachable = () => surfaces.flatMap(pointsOn).find((point) => reaches(elementAt(point), element, purpose));
+  const box = surfaces[0].getBoundingClientRect();
+  if (offset && !(offset.x >= 0 && offset.x <= box.width && offset.y >= 0 && offset.y <= box.height)) {
+    return { problem: `does not hold that point: it is ${Math.round(box.width)}×${Math.round(box.height)} pixels` };
+  }
+  const points = () => (offset ? [shifted(surfaces[0], offset)] : surfaces.flatMap(pointsOn));
+  const reachable = () => {
+    const reached = (/** @type {Point} */ point) => reaches(elementAt(point), element, purpose);
+    const clear =
+      purpose === "open" ? points().find((point) => reached(point) && !hitsInnerButton(point, element)) : undefined;
+    return clear ?? points().find(reached);
+  };
   let point = reachable();
   for (const block of /** @type {const} */ (["center", "end", "start"])) {
     if (point) break;
     surfaces[0].scrollIntoView({ block, inline: "center", behavior: "instant" });
+    if (offset && !elementAt(points()[0])) {
+      scrollBy({ left: points()[0].x - innerWidth / 2, top: points()[0].y - innerHeight / 2, behavior: "instant" });
+    }
     point = reachable();
   }
   lastAim = point;
-  const [first] = surfaces.flatMap(pointsOn);
+  const [first] = points();
   return point ?? coveredBy(first ? elementAt(first) : null, element);
 }
 
+/** @param {Element} element @param {Point} offset */
+function shifted(element, offset) {
+  const { left, top } = element.getBoundingClientRect();
+  return { x: left + offset.x, y: top + offset.y };
+}
+
+/** What lies at a point of the viewport. For a frame, also where the point is inside it. @param {Point} point */
+export function pointedAt(point) {
+  const element = elementAt(point);
+  if (!element) return { outside: `${innerWidth}×${innerHeight}` };
+  const { left, top } = element.getBoundingClientRect();
+  const inner = { x: point.x - left - element.clientLeft, y: point.y - top - element.clientTop };
+  return { ref: refOf(element), inner: roleOf(element) === "iframe" ? inner : null };
+}
+
 /** Whether the element shows, but no longer where it was aimed at. @param {string} ref */
-export function hasMovedAway(ref) {
-  const element = lookUp(ref);
+export async function hasMovedAway(ref) {
+  await nextFrame();
+  const element = operated(ref);
   if (!element || !lastAim) return false;
   const { x, y } = lastAim;
   const boxes = surfacesOf(element).flatMap((surface) => [...surface.getClientRects()]);
@@ -121,33 +177,6 @@ export function aimThrough(ref, inner) {
   scrollBy({ top: point.y - innerHeight / 2, left: point.x - innerWidth / 2, behavior: "instant" });
   if (!hit) frame.scrollIntoView({ block: "nearest", behavior: "instant" });
   return coveredBy(hit, frame);
-}
-
-/** Scrolls to the element and gives its box within the frame's viewport. @param {string} ref @param {boolean} scroll */
-export function boxOf(ref, scroll) {
-  const element = elementOf(ref);
-  if (scroll) element.scrollIntoView({ block: "center", inline: "nearest", behavior: "instant" });
-  const { x, y, width, height } = element.getBoundingClientRect();
-  return { x, y, width, height, border: element.clientLeft };
-}
-
-export function viewport() {
-  const page = document.scrollingElement ?? document.documentElement;
-  const [x, y] = [Math.round(scrollX), Math.round(scrollY)];
-  const whole = { pageWidth: page.scrollWidth, pageHeight: page.scrollHeight };
-  return { x, y, width: innerWidth, height: innerHeight, ratio: devicePixelRatio, ...whole };
-}
-
-/** The pane that a wheel over this element, or over the middle of the window, scrolls. @param {string | null} ref */
-export function pane(ref) {
-  const start = ref ? elementOf(ref) : elementAt({ x: innerWidth / 2, y: innerHeight / 2 });
-  const found = (start ? lineage(start) : []).find(
-    (each) =>
-      !each.matches("html,body") &&
-      each.scrollHeight > each.clientHeight &&
-      /auto|scroll/.test(getComputedStyle(each).overflowY),
-  );
-  return found && { y: Math.round(found.scrollTop), height: found.clientHeight, pageHeight: found.scrollHeight };
 }
 
 /** Greys out a frame for a screenshot, or brings it back. @param {HTMLElement} frame @param {boolean} masked */

@@ -2,23 +2,63 @@
 
 import { isPassword } from "./describe.js";
 import { childrenOf, isInline, lineage, queryAll, UNREAD } from "./dom.js";
+import { textIn } from "./fields.js";
 import { elementOf } from "./refs.js";
+import { isEditor } from "./roles.js";
+import { childrenOnScreen, concealment, escapingFrom, isLegible } from "./sight.js";
+import { editorOf, editorText } from "./widgets.js";
 
-/** innerText, which stops at shadow roots, continued through them. @param {string | null} ref */
+/** @param {Element} element */
+function hasOwnText(element) {
+  return [...element.childNodes].some((child) => child instanceof Text && child.data.trim());
+}
+
+/** Where innerText is wrong: it stops at shadow roots, and knows nothing of what is out of sight or order. @param {Element} element */
+function needsCare(element) {
+  if (element.shadowRoot || element.localName === "slot") return true;
+  if (!element.textContent || !element.checkVisibility()) return false;
+  const style = getComputedStyle(element);
+  if (
+    concealment(element, style) ||
+    Array.isArray(childrenOnScreen(element, style)) !== Array.isArray(childrenOf(element))
+  )
+    return true;
+  return hasOwnText(element) && !isLegible(element, style);
+}
+
+/** The text that a person sees. @param {string | null} ref */
 export function visibleText(ref) {
   const root = ref ? elementOf(ref) : (document.body ?? document.documentElement);
-  const composed = [root, ...queryAll("*", root)].filter((each) => each.shadowRoot || each.localName === "slot");
-  const holders = new Set(composed.flatMap(lineage));
-  /** @param {Node} node @returns {string} */
-  const textOf = (node) => {
-    if (!(node instanceof Element)) return node instanceof Text ? node.data.replace(/\s+/g, " ") : "";
-    const style = getComputedStyle(node);
-    if (style.display === "none" || UNREAD.has(node.localName)) return "";
-    const whole = node instanceof HTMLElement && !holders.has(node);
-    const text = whole ? node.innerText : [...childrenOf(node)].map(textOf).join("");
-    return isInline(style) ? text : `\n${text}\n`;
+  if (root.matches("textarea,input") || isEditor(root) || editorOf(root)) return isPassword(root) ? "" : textIn(root);
+  const editors = new Set(queryAll("textarea,[role=textbox]", root).flatMap((field) => editorOf(field) ?? []));
+  const holders = new Set([...editors, ...[root, ...queryAll("*", root)].filter(needsCare)].flatMap(lineage));
+  // Marks where blocks meet, so that only those line breaks are merged.
+  const BREAK = "\0";
+  /** @param {Element} element @returns {string} */
+  const textOf = (element) => {
+    const style = getComputedStyle(element);
+    if (style.display === "none" || UNREAD.has(element.localName) || element.matches("textarea")) return "";
+    if (element.localName === "br") return "\n";
+    const reason = holders.has(element) && element !== root && concealment(element, style);
+    if (reason) return reason === "cropped" ? escapingFrom(element).map(textOf).join("") : "";
+    let text = "";
+    if (editors.has(element)) text = editorText(element);
+    else if (element instanceof HTMLElement && !holders.has(element)) text = element.innerText;
+    else {
+      const shows = style.visibility === "visible" && isLegible(element, style);
+      for (const child of childrenOnScreen(element, style)) {
+        if (child instanceof Element) text += textOf(child);
+        else if (child instanceof Text && shows)
+          text += style.whiteSpaceCollapse === "collapse" ? child.data.replace(/\s+/g, " ") : child.data;
+      }
+    }
+    if (style.display === "table-cell") return `${text.replaceAll(BREAK, " ").trim()}\t`;
+    return isInline(style) ? text : BREAK + text + BREAK;
   };
-  return (holders.size ? textOf(root).replace(/ *\n\s*/g, "\n") : textOf(root)).trim();
+  const blocks = textOf(root)
+    .split(BREAK)
+    .map((block) => block.replace(/^ (?! )/, "").trimEnd());
+  return blocks.filter(Boolean).join("\n").replace(/^\n+/, "");
 }
 
 /**
@@ -32,9 +72,15 @@ export function markup(ref, form) {
   const copy = (node) => {
     if (!(node instanceof Element) || node instanceof HTMLTemplateElement) return [inert.importNode(node, true)];
     if (node.localName === "webken-overlay" || (form !== "source" && node.localName === "noscript")) return [];
-    if (form === "displayed" && getComputedStyle(node).display === "none") return [];
+    const style = form === "displayed" ? getComputedStyle(node) : null;
+    if (style?.display === "none") return [];
+    const reason = style && !node.matches("input") && concealment(node, style);
+    if (reason) return reason === "cropped" ? escapingFrom(node).flatMap(copy) : [];
+    const isMute = style && hasOwnText(node) && !(style.visibility === "visible" && isLegible(node, style));
     const closed = node instanceof HTMLDetailsElement && form === "flat";
-    const children = [...(form === "source" || closed ? node.childNodes : childrenOf(node))].flatMap(copy);
+    const children = [...(form === "source" || closed ? node.childNodes : childrenOf(node))]
+      .filter((child) => !(isMute && child instanceof Text))
+      .flatMap(copy);
     if (form !== "source" && node instanceof HTMLSlotElement) return children;
     const element = inert.importNode(node, false);
     if (isPassword(node)) element.removeAttribute("value");

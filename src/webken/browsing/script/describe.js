@@ -1,10 +1,15 @@
 // One element as a snapshot writes it: [e3 checkbox "Accept terms" checked]
 
 import { clip, isDisabled, squash } from "./dom.js";
+import { textIn } from "./fields.js";
+import { shownRef } from "./identity.js";
+import { drawnText } from "./lines.js";
 import { nameOf } from "./names.js";
 import { refOf } from "./refs.js";
-import { isControl, isEditor, roleOf } from "./roles.js";
+import { isControl, isEditor, NAMED_BY_CONTENT, roleOf } from "./roles.js";
+import { editorOf, focusedElement } from "./widgets.js";
 
+const HINTS = ["data-tooltip", "data-tooltip-content", "data-original-title", "data-icon", "data-testid"];
 const LONGEST_VALUE = 1000;
 const OPTIONS_SHOWN = 12;
 const UNREMARKABLE_TYPES = new Set(
@@ -17,6 +22,8 @@ const ARIA_STATES = [
   ["aria-pressed", "true", "pressed"],
   ["aria-expanded", "true", "expanded"],
   ["aria-expanded", "false", "collapsed"],
+  ["aria-current", "page", "current"],
+  ["aria-current", "step", "current"],
   ["aria-invalid", "true", "invalid"],
 ];
 
@@ -25,6 +32,9 @@ const passwordFields = new WeakSet();
 
 /** @param {Element} element */
 export function isPassword(element) {
+  const isField = element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement;
+  if (isField && !/^(none)?$/.test(getComputedStyle(element).getPropertyValue("-webkit-text-security")))
+    passwordFields.add(element);
   if (element instanceof HTMLInputElement && (element.type === "password" || /password/.test(element.autocomplete))) {
     passwordFields.add(element);
   }
@@ -34,13 +44,13 @@ export function isPassword(element) {
 /** @param {Element} element @param {string} role @param {boolean} withUrl */
 export function describeControl(element, role, withUrl = false) {
   const name = nameOf(element, role);
-  let text = `[${refOf(element)} ${role}`;
+  let text = `[${shownRef(element, role, name)} ${role}`;
   if (name) text += ` ${JSON.stringify(name)}`;
   else if (hintOf(element)) text += ` ${hintOf(element)}`;
   if (role === "link" && (withUrl || !name) && element instanceof HTMLAnchorElement) {
     text += ` ${clip(element.origin === location.origin ? element.href.slice(element.origin.length) : element.href, 300)}`;
   }
-  return `${[text, ...contentsOf(element, role), ...statesOf(element)].join(" ")}]`;
+  return `${[text, ...contentsOf(element, role, name), ...statesOf(element)].join(" ")}]`;
 }
 
 /** Any element, for a message about it. @param {Element} element */
@@ -48,19 +58,27 @@ export function describe(element) {
   const role = roleOf(element);
   if (isControl(element, role)) return describeControl(element, role);
   const text = clip(squash(element instanceof HTMLElement ? element.innerText : (element.textContent ?? "")), 80);
-  return `[${refOf(element)} ${element.localName}${hintOf(element)}${text ? ` ${JSON.stringify(text)}` : ""}]`;
+  const hint = element.id ? `#${element.id}` : element.classList.length ? `.${element.classList[0]}` : "";
+  return `[${refOf(element)} ${element.localName}${clip(hint, 40)}${text ? ` ${JSON.stringify(text)}` : ""}]`;
 }
 
 /** Something to tell an element by when it has no name. @param {Element} element */
 function hintOf(element) {
-  const id = element.getAttribute("id");
+  const id = element.getAttribute("id") ?? "";
   const field = element.getAttribute("name");
-  const style = element.classList[0];
-  return clip((id && `#${id}`) || (field && `[name=${field}]`) || (style && `.${style}`) || "", 40);
+  // An id with a serial number in it was made up by a library.
+  if (/^[a-z][\w-]*$/i.test(id) && !/\d\d|-\d/.test(id)) return clip(`#${id}`, 40);
+  if (field) return clip(`[name=${field}]`, 40);
+  const icon = element.childElementCount === 1 ? element.firstElementChild : null;
+  const hints = HINTS.map((name) => element.getAttribute(name) ?? icon?.getAttribute(name));
+  const hint = hints.find(Boolean) ?? icon?.querySelector("use")?.getAttribute("href")?.split("#")[1];
+  return hint ? `(${clip(squash(hint), 40)})` : "";
 }
 
-/** @param {Element} element @param {string} role @returns {string[]} */
-function contentsOf(element, role) {
+/** @param {Element} element @param {string} role @param {string} name @returns {string[]} */
+function contentsOf(element, role, name) {
+  // Its own value is only a scrap of the text, which follows on lines of its own.
+  if (role === "textbox" && editorOf(element)) return [];
   if (element instanceof HTMLSelectElement) return choicesOf(element);
   if (element instanceof HTMLInputElement) {
     if (isPassword(element)) return [element.value ? "password filled" : "password"];
@@ -70,13 +88,26 @@ function contentsOf(element, role) {
       ? kind
       : [...kind, ...valueWords(element.value)];
   }
-  if (element instanceof HTMLTextAreaElement) return valueWords(element.value);
+  if (element instanceof HTMLTextAreaElement) return isPassword(element) ? ["password"] : valueWords(element.value);
   if (element instanceof HTMLProgressElement || element instanceof HTMLMeterElement) {
     return valueWords(`${element.value} of ${element.max}`);
   }
   if (!(element instanceof HTMLElement) || !element.hasAttributes()) return [];
-  const holdsText = isEditor(element) || (role === "combobox" && !element.querySelector("[role=option]"));
-  return valueWords(element.ariaValueText ?? element.ariaValueNow ?? (holdsText ? element.innerText.trim() : ""));
+  return valueWords(element.ariaValueText ?? element.ariaValueNow ?? drawnValue(element, role, name));
+}
+
+/** @param {Element} element @param {string} role @param {string} name */
+function drawnValue(element, role, name) {
+  if (isEditor(element) || role === "textbox") return textIn(element);
+  const isRenamed =
+    NAMED_BY_CONTENT.has(role) && (element.matches("[aria-label],[aria-labelledby]") || element.matches("button[id]"));
+  if (role !== "combobox" && !isRenamed) return "";
+  const isList = (/** @type {Element} */ each) =>
+    /^(listbox|menu|group|dialog)$/.test(roleOf(each)) ||
+    (each.childElementCount > 1 && getComputedStyle(each).position === "absolute");
+  const text = squash(drawnText(element, isList));
+  const isNews = /[\p{L}\p{N}]/u.test(text) && !name.toLowerCase().includes(text.toLowerCase());
+  return isNews || (role === "combobox" && text !== name) ? clip(text, 200) : "";
 }
 
 /** @param {string} value */
@@ -90,6 +121,11 @@ function choicesOf(select) {
   const more = labels.length > OPTIONS_SHOWN ? `|…${labels.length - OPTIONS_SHOWN} more` : "";
   const chosen = [...select.selectedOptions].map((option) => option.label).join(", ");
   return [...valueWords(chosen), `of ${labels.slice(0, OPTIONS_SHOWN).join("|")}${more}`];
+}
+
+/** @param {Element} element @param {string} state */
+export function hasState(element, state) {
+  return statesOf(element).includes(state) || (state === "selected" && element.matches("option:checked"));
 }
 
 /** @param {Element} element */
@@ -108,5 +144,6 @@ function statesOf(element) {
     states.delete("invalid");
     states.add(`invalid: ${element.validationMessage}`);
   }
+  if (element === focusedElement() && document.hasFocus() && roleOf(element) !== "iframe") states.add("focused");
   return [...states];
 }

@@ -1,9 +1,18 @@
 // What `check` looks for in the page itself.
 
 import { describe } from "./describe.js";
-import { clip, isVisible, lineage, queryAll } from "./dom.js";
+import { clip, isVisible, lineage, queryAll, squash } from "./dom.js";
+import { drawnText } from "./lines.js";
 import { nameOf } from "./names.js";
 import { isControl } from "./roles.js";
+import { loadingSigns } from "./settle.js";
+import { isSeen, seenElements } from "./sight.js";
+
+const ERROR_WORDS = /error\b|exception\b|traceback|failed|went wrong/i;
+const BUILD_ERROR = /\w\.[a-z]{1,6}[:(]\d+|failed to compile|compiled with problems|(build|syntax|runtime) ?error/i;
+const WAITING_WORDS = /^(loading|please wait|connecting|starting|initiali[sz]ing)\b[^.…]{0,30}[.…]*$/i;
+const PICTURES = "img,svg,canvas,video,iframe,embed,object,input,button,select,textarea";
+const LONGEST_QUOTE = 600;
 
 /** @param {Element} element */
 function isClipped(element) {
@@ -30,6 +39,45 @@ function overflow(elements) {
   return [`${excess} px too wide${culprit ? `: ${describe(culprit)}` : ""}`];
 }
 
+/** No text, picture or control shows. */
+function isBlank() {
+  if (!document.body) return false;
+  const isDrawn = (/** @type {Element} */ each) =>
+    isVisible(each) && (each.matches(PICTURES) || getComputedStyle(each).backgroundImage.includes("url("));
+  return !squash(document.body.innerText) ? !drawnText(document.body) && ![...seenElements()].some(isDrawn) : false;
+}
+
+/** A dev server lays its error over the page, apart from the app: in a shadow root, a frame or a fixed layer. */
+function overlayErrors() {
+  return [...(document.body?.children ?? [])].flatMap((layer) => {
+    const inner = layer instanceof HTMLIFrameElement ? layer.contentDocument?.body : null;
+    const parts = [layer, ...(layer.shadowRoot?.querySelectorAll("*") ?? [])];
+    const covers = parts.some(
+      (each) => getComputedStyle(each).position === "fixed" && each.clientHeight >= innerHeight / 2 && isSeen(each),
+    );
+    if (!covers && !(layer.shadowRoot && layer.localName.includes("error"))) return [];
+    const text = inner ? inner.innerText : drawnText(layer);
+    const isApart = Boolean(inner || layer.shadowRoot) || ERROR_WORDS.test(text);
+    return isApart && BUILD_ERROR.test(text) ? [clip(text, LONGEST_QUOTE)] : [];
+  });
+}
+
+function alerts() {
+  const texts = queryAll("[role=alert],[role=alertdialog]")
+    .filter(isSeen)
+    .map((each) => squash(drawnText(each)));
+  return texts.filter((text) => ERROR_WORDS.test(text)).map((text) => clip(text, LONGEST_QUOTE));
+}
+
+/** All that it shows is that it is loading, or a part of it is. */
+function looksUnfinished() {
+  return loadingSigns().length > 0 || WAITING_WORDS.test(squash(document.body?.innerText ?? ""));
+}
+
+export function showsNothingYet() {
+  return isBlank() || WAITING_WORDS.test(squash(document.body?.innerText ?? ""));
+}
+
 export async function faults() {
   const images = /** @type {HTMLImageElement[]} */ (queryAll("img")).filter((image) => image.checkVisibility());
   for (const image of images) image.loading = "eager";
@@ -41,7 +89,7 @@ export async function faults() {
     (each) =>
       isControl(each) &&
       !each.matches("input[type=file]") &&
-      isVisible(each) &&
+      isSeen(each) &&
       !nameOf(each) &&
       !lineage(each).some((holder) => holder.ariaHidden === "true"),
   );
@@ -51,5 +99,11 @@ export async function faults() {
     ),
     overflow: overflow(elements),
     unnamed: unnamed.map(describe),
+    overlays: overlayErrors(),
+    alerts: alerts(),
+    isBlank: isBlank(),
+    isUnfinished: looksUnfinished(),
+    asksPassword: queryAll("input[type=password]").filter(isSeen).length === 1,
+    title: document.title,
   };
 }

@@ -1,89 +1,207 @@
-// Preparing fields for input.
+// Finding the field that takes typed text, preparing it, and reading it back.
 
 import { isPassword } from "./describe.js";
-import { lineage, queryAll, squash } from "./dom.js";
-import { elementOf, refOf } from "./refs.js";
+import { lineage, queryAll } from "./dom.js";
+import { markUsed } from "./identity.js";
+import { drawnText } from "./lines.js";
+import { nameOf } from "./names.js";
+import { elementOf, lookUp, refOf } from "./refs.js";
+import { isControl, isEditor, roleOf } from "./roles.js";
+import { isSeen } from "./sight.js";
+import { editorOf, editorText, focusedElement, isBackingField, isInPlainSight, surfaceOf, twinOf } from "./widgets.js";
 
 /** These take no typed text: their value is set, as their picker would set it. */
-const PICKERS = new Set(["date", "time", "datetime-local", "month", "week", "color", "range"]);
-const FIELD_KINDS = {
-  text: "textarea,[contenteditable]:not([contenteditable=false]),input:not([type=hidden],[type=checkbox],[type=radio],[type=file],[type=submit],[type=button],[type=image],[type=reset])",
-  select: "select",
-  file: "input[type=file]",
-};
+const PICKERS = new Map([
+  ["date", "2025-12-31"],
+  ["time", "23:59"],
+  ["datetime-local", "2025-12-31T23:59"],
+  ["month", "2025-12"],
+  ["week", "2025-W52"],
+  ["color", "#ff8800"],
+]);
+export const TEXT_INPUT =
+  "textarea,input:not([type=hidden],[type=checkbox],[type=radio],[type=file],[type=submit],[type=button],[type=image],[type=reset])";
 
 /**
- * The field that an element stands for: itself, its label's control, or the only one inside it.
- * @param {string} ref @param {keyof typeof FIELD_KINDS} kind
+ * How an element takes text. An "editor" draws its own text, and a "rich" one is edited in place.
+ * @param {Element} element
+ * @returns {"line" | "lines" | "rich" | "editor" | "terminal" | "picker" | "slider" | "frame" | null}
  */
-export function fieldOf(ref, kind) {
-  const element = elementOf(ref);
+function kindOf(element) {
+  const role = roleOf(element);
+  if (role === "iframe") return "frame";
+  if (role === "slider" && !element.querySelector("input[type=range]")) return "slider";
+  if (editorOf(element)) return /terminal/i.test(nameOf(element)) ? "terminal" : "editor";
+  if (element instanceof HTMLTextAreaElement) return "lines";
+  if (element instanceof HTMLInputElement && element.matches(TEXT_INPUT))
+    return PICKERS.has(element.type) ? "picker" : "line";
+  if (isEditor(element) || Reflect.get(element, "editContext")) return "rich";
+  return role === "spinbutton" && !element.querySelector("input") ? "slider" : null;
+}
+
+/** The fields that a person could type in, in an element or in the widget drawn for it. @param {Element} element @returns {Element[]} */
+function fieldsIn(element) {
+  const twin = twinOf(element);
+  if (twin) return fieldsIn(twin);
+  if (kindOf(element)) return [element];
   const control = element.closest("label")?.control;
-  const editable = kind === "text" && element instanceof HTMLElement && element.isContentEditable;
-  if (editable || element.matches(FIELD_KINDS[kind])) return ref;
-  const fields = control?.matches(FIELD_KINDS[kind]) ? [control] : queryAll(FIELD_KINDS[kind], element);
-  return fields.length === 1 ? refOf(fields[0]) : null;
+  if (control && (kindOf(control) || twinOf(control))) return fieldsIn(control);
+  const holder = lineage(element).find((each) => isEditor(each) || roleOf(each) === "slider");
+  if (holder) return kindOf(holder) ? [holder] : queryAll("input", holder);
+  const usable = queryAll("*", element).filter(
+    (each) => kindOf(each) && !isBackingField(each) && (isSeen(each) || surfaceOf(each)),
+  );
+  const outermost = usable.filter((each) => !usable.some((other) => other !== each && other.contains(each)));
+  const editors = outermost.filter((each) => editorOf(each) || (isEditor(each) && isInPlainSight(each)));
+  if (outermost.length) return editors.length === 1 && !outermost.every(isSegment) ? editors : outermost;
+  // A line that an editor has drawn stands for the editor.
+  return queryAll("textarea,[role=textbox]").filter((each) => editorOf(each)?.contains(element));
+}
+
+/** One box of a date or of a code. @param {Element} element */
+function isSegment(element) {
+  const isShort = element instanceof HTMLInputElement && element.maxLength >= 1 && element.maxLength <= 4;
+  return isShort || (roleOf(element) === "spinbutton" && !element.matches("input")) || element.clientWidth < 70;
+}
+
+/** The field that an element stands for. With no ref, the page's only one. @param {string | null} ref */
+export function textField(ref) {
+  const element = elementOf(ref);
+  const fields = fieldsIn(element);
+  if (fields.length === 1) return { ref: refOf(fields[0]), kind: kindOf(fields[0]) };
+  if (fields.length && fields.every((each) => kindOf(each) === "slider" && roleOf(each) === "slider")) {
+    return { ref: refOf(fields[0]), kind: "sliders", parts: fields.map(refOf) };
+  }
+  if (fields.length)
+    return { ref: refOf(fields[0]), kind: fields.every(isSegment) ? "segments" : "several", parts: fields.map(refOf) };
+  const widget = twinOf(element) ?? element;
+  const opens = widget !== element || /^(combobox|textbox|searchbox)$/.test(roleOf(element));
+  return { ref: refOf(widget), kind: opens && widget.localName !== "select" ? "closed" : null };
 }
 
 /** @param {string} ref */
+export function isPressable(ref) {
+  const element = elementOf(ref);
+  return element === document.body || (isControl(element) && roleOf(element) !== "combobox");
+}
+
+export function focusedField() {
+  const element = focusedElement() ?? document.documentElement;
+  return { ref: refOf(element), kind: kindOf(element) };
+}
+
+/** @param {string} ref */
+export function fileInput(ref) {
+  const element = elementOf(ref);
+  const inputs = [element, element.closest("label")?.control, ...queryAll("input", element)];
+  const found = [...new Set(inputs)].filter((each) => each?.matches("input[type=file]"));
+  return found.length === 1 && found[0] ? refOf(found[0]) : null;
+}
+
+/** Focuses the element, or else the field or the control that it stands for. @param {string} ref */
 export function focus(ref) {
-  const element = /** @type {HTMLElement} */ (elementOf(ref));
-  const host = lineage(element).findLast((each) => each instanceof HTMLElement && each.isContentEditable) ?? element;
-  /** @type {HTMLElement} */ (host).focus({ preventScroll: true });
-  return /** @type {Document | ShadowRoot} */ (host.getRootNode()).activeElement === host;
+  const element = elementOf(ref);
+  const twin = twinOf(element);
+  const takes = (/** @type {Element} */ each) => {
+    /** @type {HTMLElement} */ (each).focus({ preventScroll: true });
+    const focused = focusedElement();
+    return focused !== null && (each === focused || (each !== document.body && lineage(focused).includes(each)));
+  };
+  markUsed(element);
+  const host = lineage(element).find(isEditor) ?? twin ?? element;
+  if (takes(host)) return true;
+  const [fields, focusable] = [
+    fieldsIn(element),
+    queryAll("[tabindex]:not([tabindex='-1']),button", host).filter(isSeen),
+  ];
+  const holder = lineage(element).find((each) => each.matches("[tabindex],button,a[href]"));
+  const other = fields.length === 1 ? fields[0] : focusable.length === 1 ? focusable[0] : holder;
+  return Boolean(other && takes(other));
 }
 
 /** @param {Element} element */
-function announceChange(element) {
+export function announceChange(element) {
   element.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
   element.dispatchEvent(new Event("change", { bubbles: true }));
 }
 
 /**
- * Focuses a field and selects what it holds, or puts the caret after that.
- * @param {string} ref @param {string} text @param {boolean} replace
- * @returns {{problem?: string, lasting?: boolean, password?: boolean, done?: boolean}}
+ * Focuses a field. To replace, it selects what a plain field holds; else the caret stays, or goes to the end.
+ * @param {string} ref @param {boolean} replace
  */
-export function prepareToType(ref, text, replace) {
+export function prepareToType(ref, replace) {
   const element = elementOf(ref);
-  if (element.hasAttribute("readonly")) return { problem: "is read-only" };
-  const wasFocused = element.matches(":focus");
-  if (!focus(ref)) return { problem: "does not take the focus" };
-  if (element instanceof HTMLInputElement && PICKERS.has(element.type)) {
-    const before = element.value;
-    element.value = text;
-    if (element.value !== text.toLowerCase() && element.value !== text) {
-      element.value = before;
-      return { problem: `does not accept that value: it is an input of type ${element.type}`, lasting: true };
-    }
-    announceChange(element);
-    return { done: true };
-  }
-  if (replace || !wasFocused) {
-    if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) element.select();
-    else getSelection()?.selectAllChildren(element);
-    if (!replace) getSelection()?.modify("move", "forward", "documentboundary");
-  }
-  return { password: isPassword(element) };
+  const hasCaret =
+    element === focusedElement() ||
+    Boolean(Reflect.get(element, "selectionEnd")) ||
+    (isEditor(element) && element.contains(getSelection()?.anchorNode ?? null));
+  if (element !== document.body && !focus(ref)) return { problem: "does not take the focus" };
+  if (element.hasAttribute("readonly") || element.ariaReadOnly === "true")
+    return { problem: "is read-only", isReadOnly: true };
+  const kind = kindOf(element);
+  const isPlain = kind === "line" || kind === "lines";
+  if (isPlain && (replace || !hasCaret)) /** @type {HTMLInputElement} */ (element).select();
+  if (kind === "rich" && !replace && !hasCaret) getSelection()?.selectAllChildren(element);
+  if ((isPlain || kind === "rich") && !replace && !hasCaret)
+    getSelection()?.modify("move", "forward", "documentboundary");
+  return { password: isPassword(element), before: textIn(element) };
 }
 
-/** Chooses by value or label. Returns what there is to choose from if something is missing. @param {string} ref @param {string[][]} readings */
-export function choose(ref, readings) {
-  const select = /** @type {HTMLSelectElement} */ (elementOf(ref));
-  const options = [...select.options].filter((option) => !option.matches(":disabled"));
-  /** @param {string} wanted */
-  const optionFor = (wanted) =>
-    options.find((option) => option.value === wanted) ??
-    options.find((option) => squash(option.label).toLowerCase() === squash(wanted).toLowerCase());
-  const chosen = readings
-    .map((values) => values.map(optionFor))
-    .find((found) => found.every(Boolean) && (select.multiple || found.length === 1));
-  if (!chosen) return options.map((option) => option.label);
-  select.focus({ preventScroll: true });
-  if (select.multiple) for (const option of select.options) option.selected = chosen.includes(option);
-  else select.selectedIndex = chosen[0]?.index ?? -1;
-  announceChange(select);
+/** Returns an example of the format if the value is refused. @param {string} ref @param {string} text */
+export function setPicker(ref, text) {
+  const input = /** @type {HTMLInputElement} */ (elementOf(ref));
+  const before = input.value;
+  input.value = input.type === "datetime-local" ? text.replace(" ", "T") : text;
+  if (input.type === "color" ? input.value !== text.toLowerCase() : text && !input.value) {
+    input.value = before;
+    return PICKERS.get(input.type);
+  }
+  announceChange(input);
   return null;
+}
+
+/** An editor indents and closes brackets as keys come, but takes pasted text as it is. False if none took it. @param {string} text */
+export function paste(text) {
+  const clipboardData = new DataTransfer();
+  clipboardData.setData("text/plain", text);
+  const options = { bubbles: true, cancelable: true, composed: true };
+  const field = focusedElement();
+  if (!field?.dispatchEvent(new ClipboardEvent("paste", { ...options, clipboardData }))) return true;
+  const input = new InputEvent("beforeinput", {
+    ...options,
+    inputType: "insertFromPaste",
+    dataTransfer: clipboardData,
+  });
+  return !field.dispatchEvent(input);
+}
+
+/** @param {Element} element */
+export function textIn(element) {
+  const surface = editorOf(element);
+  if (surface) return editorText(surface);
+  if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) return element.value;
+  return drawnText(element, (each) => isPlaceholder(each));
+}
+
+/** What a field holds after typing, and what its widget shows around it. Null if it has gone. @param {string} ref */
+export function readBack(ref) {
+  const element = lookUp(ref);
+  if (!element) return null;
+  const focused = focusedElement();
+  const widget =
+    lineage(element)
+      .slice(0, 5)
+      .findLast((each) => each.clientHeight < 120 && each !== document.body) ?? element;
+  const boxes = queryAll(TEXT_INPUT, widget).map((each) => (isPassword(each) ? "" : textIn(each)));
+  const limit = element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement ? element.maxLength : -1;
+  const movedOn = focused !== element && Boolean(focused && kindOf(focused));
+  return {
+    text: textIn(element),
+    around: drawnText(widget) + boxes.join(""),
+    limit,
+    movedOn,
+    password: isPassword(element),
+  };
 }
 
 /** What must stay out of every reply. */
@@ -96,4 +214,9 @@ export function secrets() {
     // A sandboxed or blank document has no cookies to read.
   }
   return { passwords: inputs.flatMap((input) => [input.value, input.defaultValue]), cookies };
+}
+
+/** @param {Element} element */
+function isPlaceholder(element) {
+  return element.matches("[contenteditable=false]") && getComputedStyle(element).pointerEvents === "none";
 }

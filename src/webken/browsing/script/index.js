@@ -1,40 +1,75 @@
 // What Python may call. All of this runs in an isolated world, out of the page's sight.
 
-import { aim, aimThrough, boxOf, hasMovedAway, mask, pane, viewport } from "./aim.js";
+import { aim, aimThrough, hasMovedAway, mask, pointedAt } from "./aim.js";
 import { markup, visibleText } from "./content.js";
 import { describe } from "./describe.js";
-import { faults } from "./faults.js";
-import { choose, fieldOf, focus, prepareToType, secrets } from "./fields.js";
+import { blur, choose, chosenIn, dropdownState, findDropdown, lookForOption } from "./dropdowns.js";
+import { faults, showsNothingYet } from "./faults.js";
+import {
+  fileInput,
+  focus,
+  focusedField,
+  isPressable,
+  paste,
+  prepareToType,
+  readBack,
+  secrets,
+  setPicker,
+  textField,
+} from "./fields.js";
 import { forgetLabels } from "./names.js";
-import { endPress, guardPress } from "./press.js";
+import { confirmAim, endPress } from "./press.js";
 import { elementOf, numbering, refOf } from "./refs.js";
+import { boxOf, mainPane, paneOf, paneView, viewport } from "./scrolling.js";
 import { locate } from "./selectors.js";
-import { isBusy, nextFrame } from "./settle.js";
+import { activity, ignoreSpinners, nextFrame } from "./settle.js";
+import { forgetBackdrops } from "./sight.js";
+import { slideNear, sliderState } from "./sliders.js";
 import { snapshot } from "./snapshot.js";
 import { blame } from "./sourcemaps.js";
+import { scrollToOption } from "./virtual_lists.js";
 
 /** @type {Record<string, (...parameters: any[]) => unknown>} */
 const COMMANDS = {
+  activity,
   aim,
   aimThrough,
   blame,
+  blur,
   boxOf,
   choose,
+  chosenIn,
+  confirmAim,
   describe: (ref) => describe(elementOf(ref)),
+  dropdownState,
   endPress,
   faults,
-  fieldOf,
+  fileInput,
+  findDropdown,
   focus,
-  guardPress,
+  focusedField,
   hasMovedAway,
-  isBusy,
+  ignoreSpinners,
+  isPressable,
   locate,
+  lookForOption,
+  showsNothingYet,
+  mainPane,
   markup,
   nextFrame,
-  pane,
+  paneOf,
+  paneView,
+  paste,
+  pointedAt,
   prepareToType,
+  readBack,
+  scrollToOption,
   secrets,
+  setPicker,
+  slideNear,
+  sliderState,
   snapshot,
+  textField,
   viewport,
   visibleText,
 };
@@ -43,6 +78,7 @@ const COMMANDS = {
 async function run(command, parameters, nextRef) {
   numbering.next = Math.max(numbering.next, nextRef);
   forgetLabels();
+  forgetBackdrops();
   const value = await COMMANDS[command](...parameters);
   return { value, nextRef: numbering.next, url: location.href };
 }

@@ -1,8 +1,10 @@
 // Accessible names, in the order that Chromium tries their sources.
 
 import { childrenOf, squash, UNREAD } from "./dom.js";
-import { NAMED_BY_CONTENT, roleOf } from "./roles.js";
+import { FIELDS, NAMED_BY_CONTENT, roleOf } from "./roles.js";
+import { concealment } from "./sight.js";
 
+const LONGEST_UNSEEN = 60;
 const BUTTON_DEFAULTS = new Map([
   ["submit", "Submit"],
   ["image", "Submit"],
@@ -11,7 +13,7 @@ const BUTTON_DEFAULTS = new Map([
 ]);
 
 /** Reading `element.labels` searches the whole tree each time, so each root is searched once for every command. */
-/** @type {Map<Node, Map<Element, Element[]>>} */
+/** @type {Map<Node, Map<Element, HTMLLabelElement[]>>} */
 const labelsByRoot = new Map();
 
 export function forgetLabels() {
@@ -40,9 +42,28 @@ export function nameOf(element, role = roleOf(element)) {
     ((NAMED_BY_CONTENT.has(role) || role === "clickable") && contentOf(element, seen, false).trim()) ||
     attribute(element, "title") ||
     attribute(element, "placeholder") ||
-    attribute(element, "aria-placeholder");
+    attribute(element, "aria-placeholder") ||
+    hostName(element, seen);
   // Icon fonts draw with private-use characters, which say nothing.
-  return squash(name.replace(/[\ue000-\uf8ff]/g, ""));
+  const words = squash(name.replace(/[\ue000-\uf8ff]/g, ""));
+  // An icon's label often repeats the text beside it.
+  const half = words.slice(0, words.length >> 1);
+  return words === `${half} ${half}` && squash(element.textContent ?? "") !== words ? half : words;
+}
+
+/** A web component's label is meant for the field inside it. @param {Element} element @param {Set<Element>} seen */
+function hostName(element, seen) {
+  const root = element.getRootNode();
+  return root instanceof ShadowRoot && FIELDS.has(roleOf(element))
+    ? givenName(root.host, seen) || attribute(root.host, "label")
+    : "";
+}
+
+/** A label without its case, and without the marks that forms add to it. @param {string} label */
+export function bareLabel(label) {
+  return squash(label)
+    .toLowerCase()
+    .replace(/^\* ?|[\s:*]+$/g, "");
 }
 
 /** @param {Element} element @param {string} name */
@@ -108,6 +129,9 @@ function partOf(element, seen, withHidden) {
   const style = getComputedStyle(element);
   const hidden = style.display === "none" || style.visibility !== "visible" || element.ariaHidden === "true";
   if (hidden && !withHidden) return "";
+  // A branch is not named by its twigs, nor a button by its menu. Text for screen readers is short.
+  if (element.matches("[role=group],[role=menu],[role=listbox]")) return "";
+  if (!withHidden && (element.textContent?.length ?? 0) > LONGEST_UNSEEN && concealment(element, style)) return "";
   if (element.localName === "br") return " ";
   if (element instanceof HTMLSelectElement) return ` ${element.selectedOptions[0]?.label ?? ""} `;
   if (element instanceof HTMLTextAreaElement) return " ";

@@ -1,19 +1,38 @@
 // A page may shift between the last look and the press. A press that would land elsewhere is swallowed.
 
-import { elementAt, reaches } from "./aim.js";
-import { lookUp } from "./refs.js";
+import { aim, elementAt, operated, reaches } from "./aim.js";
+import { markUsed } from "./identity.js";
+import { nextFrame } from "./settle.js";
 
-const PRESS_EVENTS = ["pointerdown", "mousedown", "pointerup", "mouseup", "click"];
+const PRESS_EVENTS = [
+  "pointerdown",
+  "mousedown",
+  "pointerup",
+  "mouseup",
+  "click",
+  "dblclick",
+  "auxclick",
+  "contextmenu",
+];
 /** Milliseconds. If the step is cut off, the user's own clicks must work again. */
 const LONGEST_PRESS = 5000;
 
 /** @type {{listening: AbortController, missed?: boolean} | undefined} */
 let press;
 
-/** @param {string} ref */
-export function guardPress(ref) {
+/** Aims again a frame after the mouse arrived, and guards the press that follows. @param {Parameters<typeof aim>} aiming */
+export async function confirmAim(...aiming) {
+  await nextFrame();
+  const found = aim(...aiming);
+  const element = operated(aiming[0]);
+  if (element && !("problem" in found)) guardPress(element);
+  return found;
+}
+
+/** @param {Element} element */
+function guardPress(element) {
   endPress();
-  const element = lookUp(ref);
+  markUsed(element);
   /** @type {NonNullable<typeof press>} */
   const current = { listening: new AbortController() };
   press = current;
@@ -22,7 +41,7 @@ export function guardPress(ref) {
     if (!event.isTrusted || !(event instanceof MouseEvent)) return;
     const hits = [/** @type {Element} */ (event.composedPath()[0]), elementAt({ x: event.clientX, y: event.clientY })];
     // The first event decides: what the page does in answer to it is no miss.
-    current.missed ??= !hits.some((hit) => element && reaches(hit, element, "click"));
+    current.missed ??= !hits.some((hit) => reaches(hit, element, "click"));
     if (!current.missed) return;
     event.preventDefault();
     event.stopImmediatePropagation();

@@ -10,13 +10,15 @@ export const numbering = { next: 1 };
 
 /** @param {Element} element */
 export function refOf(element) {
-  let ref = refByElement.get(element);
-  if (!ref) {
-    ref = `e${numbering.next++}`;
-    refByElement.set(element, ref);
-    elementByRef.set(ref, new WeakRef(element));
-    collected.register(element, ref);
-  }
+  return refByElement.get(element) ?? renewRef(element);
+}
+
+/** @param {Element} element */
+export function renewRef(element) {
+  const ref = `e${numbering.next++}`;
+  refByElement.set(element, ref);
+  elementByRef.set(ref, new WeakRef(element));
+  collected.register(element, ref);
   return ref;
 }
 

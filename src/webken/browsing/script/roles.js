@@ -35,7 +35,9 @@ const KNOWN = new Set([
   ...CONTROLS,
   ...NAMED_BY_CONTENT,
   ...BY_TAG.values(),
-  ...setOf("alert alertdialog grid listbox log menu menubar radiogroup search tablist tabpanel toolbar tree separator"),
+  ...setOf(
+    "alert alertdialog grid listbox log menu menubar radiogroup search tablist tabpanel toolbar tree treegrid rowgroup separator",
+  ),
 ]);
 
 /** The role, or "" for an element that has none. @param {Element} element @returns {string} */
@@ -58,14 +60,19 @@ function nativeRole(element) {
 /** The outermost element of an editable region. @param {Element} element */
 export function isEditor(element) {
   return (
-    element.hasAttribute("contenteditable") &&
+    (element.hasAttribute("contenteditable") || element.localName === "body") &&
     element instanceof HTMLElement &&
     element.isContentEditable &&
-    !element.parentElement?.isContentEditable
+    (element.localName === "body" || !element.parentElement?.isContentEditable)
   );
 }
 
 /** @param {Element} element @param {string} role */
 export function isControl(element, role = roleOf(element)) {
   return CONTROLS.has(role) || element instanceof HTMLSelectElement;
+}
+
+/** @param {Element} element */
+export function levelOf(element) {
+  return Number(element.getAttribute("aria-level")) || Number(element.localName[1]) || 2;
 }

@@ -1,74 +1,131 @@
 // From a selector to elements.
 
-import { describe } from "./describe.js";
+import { holdsText, inPageOrder, piecesOf, select, wantedText } from "./css.js";
+import { describe, hasState } from "./describe.js";
 import { childrenOf, isVisible, lineage, queryAll, squash, UNREAD } from "./dom.js";
-import { labelsOf, nameOf } from "./names.js";
+import { formerIdentity } from "./identity.js";
+import { bareLabel, labelsOf, nameOf } from "./names.js";
 import { lookUp, refOf } from "./refs.js";
-import { FIELDS, isControl, roleOf } from "./roles.js";
+import { isControl, levelOf, roleOf } from "./roles.js";
+import { isSeen } from "./sight.js";
+import { isBackingField, isField, isInPlainSight, surfaceOf, twinOf } from "./widgets.js";
 
 const CANDIDATES_SHOWN = 8;
+const MOST_WEIGHED = 200;
+const REF = /^(?:aria-ref=|ref=|@|\[ref=)?(e\d+)\]?$/;
+const STATES = new Set(["checked", "selected", "pressed", "expanded", "disabled"]);
+const BY_ATTRIBUTE = /^(id|data-testid|data-test-id|data-test|placeholder|alt|title)$/;
+
+/** @typedef {import("./css.js").Wanted} Wanted */
+/** @typedef {Document | Element} Scope */
 
 /** Those that pass the test, or all of them if none does. @param {Element[]} elements @param {(element: Element) => boolean} test */
 function preferring(elements, test) {
-  const passing = elements.filter(test);
+  const passing = elements.length > 1 ? elements.filter(test) : elements;
   return passing.length ? passing : elements;
 }
 
-/** @param {string} written */
-function unquote(written) {
-  const quoted = /^(["'])(.*)\1$/s.exec(written.trim());
-  return { wanted: squash(quoted ? quoted[2].replace(/\\(.)/g, "$1") : written), quoted: Boolean(quoted) };
+/** A person sees it, or what is drawn for it. @param {Element} element */
+function isShown(element) {
+  if (isSeen(element)) return true;
+  return isField(element) && (labelsOf(element).some(isSeen) || Boolean(surfaceOf(element) ?? twinOf(element)));
+}
+
+/** @param {Element[]} elements */
+function preferShown(elements) {
+  if (elements.length > MOST_WEIGHED) return preferring(elements, isVisible);
+  const shown = elements.filter(isShown);
+  return shown.length ? shown : preferring(elements, isVisible);
 }
 
 /**
- * Visible before hidden; then the whole text before a part of it.
- * @param {Element[]} elements @param {(element: Element) => string} textOf @param {string} wanted @param {boolean} exact
+ * What shows before what is hidden; then the whole text before a part of it.
+ * @param {Element[]} elements @param {(element: Element) => string} textOf @param {Wanted} wanted @param {boolean} exact
  */
 function withText(elements, textOf, wanted, exact) {
-  const lower = wanted.toLowerCase();
-  const matching = elements.filter((each) =>
-    exact ? textOf(each) === wanted : textOf(each).toLowerCase().includes(lower),
-  );
-  return preferring(preferring(matching, isShown), (each) => textOf(each).toLowerCase() === lower);
-}
-
-/** @param {Element} element */
-function isShown(element) {
-  return isVisible(element) || ("labels" in element && labelsOf(element).some(isVisible));
-}
-
-/** @param {string} written */
-function byRole(written) {
-  const parsed = /^([a-z]+)\s*(?:\[\s*name\s*=(.*?)(?<=["'])\s*([is])?\s*\]|\[\s*name\s*=(.*)\])?$/s.exec(
-    written.trim(),
-  );
-  if (!parsed) throw new SyntaxError("Write it as role=button or role=button[name='Save'].");
-  const elements = queryAll("*").filter((element) => roleOf(element) === parsed[1]);
-  const name = parsed[2] ?? parsed[4];
-  return name === undefined
-    ? elements
-    : withText(elements, (each) => nameOf(each), unquote(name).wanted, parsed[3] === "s");
-}
-
-/** @param {string} written */
-function byLabel(written) {
-  const { wanted, quoted } = unquote(written);
-  const labelled = queryAll(
-    "input,select,textarea,button,[role],[contenteditable],[aria-label],[aria-labelledby]",
-  ).filter(
-    (each) =>
-      FIELDS.has(roleOf(each)) || each.matches("select,[aria-label],[aria-labelledby]") || labelsOf(each).length,
-  );
+  const isWhole = (/** @type {Element} */ each) => bareLabel(textOf(each)) === bareLabel(wanted.words);
+  const matching = elements.filter((each) => holdsText(textOf(each), wanted));
+  if (wanted.pattern) return preferShown(matching);
+  const fitting = exact ? matching.filter((each) => isWhole(each) && textOf(each).includes(wanted.words)) : matching;
   return preferring(
-    withText(labelled, (each) => nameOf(each), wanted, quoted),
-    (each) => isControl(each),
+    preferring(preferShown(fitting), isWhole),
+    (each) => !isWhole(each) || textOf(each) === wanted.words,
   );
 }
 
-/** The innermost elements that hold the text. @param {string} written */
-function byText(written) {
-  const { wanted, quoted } = unquote(written);
-  const lower = wanted.toLowerCase();
+/** @param {string} written @param {Scope} scope */
+function byRole(written, scope) {
+  const [, role, rest] = /^\s*([a-z]+)\s*(.*?)\s*$/s.exec(written) ?? [];
+  const conditions = [
+    ...(rest ?? "").matchAll(/\[\s*([\w-]+)\s*(?:=\s*((["'/])(?:\\.|(?!\3).)*\3|[^\]]*)\s*([a-z]*))?\s*\]/gs),
+  ];
+  if (!role || conditions.map(([whole]) => whole).join("") !== rest.replace(/\]\s+\[/g, "]["))
+    throw new SyntaxError(written);
+  let elements = queryAll("*", scope).filter((element) => roleOf(element) === role);
+  let exact = false;
+  /** @type {Wanted | undefined} */
+  let name;
+  for (const [, key, value = "true", opener, flags = ""] of conditions) {
+    const isTrue = wantedText(value).words !== "false";
+    if (key === "name") {
+      name = wantedText(opener === "/" ? value + flags : value);
+      exact ||= opener !== "/" && flags === "s";
+    } else if (key === "exact") exact = isTrue;
+    else if (key === "level") elements = elements.filter((each) => levelOf(each) === Number(wantedText(value).words));
+    else if (STATES.has(key)) elements = elements.filter((each) => hasState(each, key) === isTrue);
+    else if (key !== "include-hidden") throw new SyntaxError(key);
+  }
+  if (!name) return preferShown(elements);
+  const named = withText(elements, (each) => nameOf(each), name, exact);
+  if (named.some(isShown)) return named;
+  // A widget often leaves its label to the field that it hides.
+  const labelled = byLabel(name, scope, exact).map((field) => twinOf(field) ?? field);
+  const drawn = elements.filter((each) => isShown(each) && labelled.some((widget) => widget.contains(each)));
+  return drawn.length ? drawn : named;
+}
+
+/** @param {Wanted} wanted @param {Scope} scope @param {boolean} exact */
+function byLabel(wanted, scope, exact) {
+  const candidates = queryAll(
+    "input,select,textarea,button,[role],[contenteditable],[aria-label],[aria-labelledby]",
+    scope,
+  );
+  const labelled = candidates.filter(
+    (each) => isField(each) || each.matches("[aria-label],[aria-labelledby]") || labelsOf(each).length,
+  );
+  const named = withText(labelled, (each) => nameOf(each), wanted, exact);
+  const isExact = (/** @type {Element} */ each) => bareLabel(nameOf(each)) === bareLabel(wanted.words);
+  if (!named.some((each) => isShown(each) && (wanted.pattern || isExact(each)))) {
+    const beside = fieldsBesideText(wanted, scope);
+    if (beside.length) return beside;
+  }
+  return preferring(preferring(named, isField), (each) => isControl(each));
+}
+
+/** For a label that is tied to nothing but stands by its field. @param {Wanted} wanted @param {Scope} scope */
+function fieldsBesideText(wanted, scope) {
+  const texts = byText(wanted, scope, false).filter(
+    (each) => isSeen(each) && !lineage(each).some((it) => isControl(it)),
+  );
+  return texts.flatMap((text) => {
+    if (!wanted.pattern && bareLabel(text.textContent ?? "") !== bareLabel(wanted.words)) return [];
+    const label = text.closest("label");
+    const named = label?.control ?? (label?.htmlFor ? document.getElementById(label.htmlFor) : null);
+    if (named) return [named];
+    for (const holder of lineage(label ?? text).slice(0, 3)) {
+      const next = holder.nextElementSibling;
+      if (!next) continue;
+      const parts = [next, ...queryAll("*", next)];
+      const fields = parts.filter((each) => isField(each) && isShown(each));
+      if (fields.length > 1) return label || fields.every((each) => !nameOf(each)) ? [next] : [];
+      return fields.length || !label ? fields : [twinOf(next) ?? next];
+    }
+    return [];
+  });
+}
+
+/** The innermost elements that hold the text. @param {Wanted} wanted @param {Scope} scope @param {boolean} exact */
+function byText(wanted, scope, exact) {
   /** @type {Map<Element, string>} */
   const holders = new Map();
   /** @param {Element} element @returns {string} */
@@ -81,37 +138,93 @@ function byText(written) {
       else if (child instanceof Element) text += child.localName === "br" ? " " : search(child);
     }
     if (holders.size > found) return "";
-    if (text.length >= lower.length && squash(text).toLowerCase().includes(lower)) holders.set(element, squash(text));
+    if (text.length >= wanted.words.length && holdsText(squash(text), wanted)) holders.set(element, squash(text));
     return text;
   };
-  search(document.documentElement);
-  const elements = withText([...holders.keys()], (each) => holders.get(each) ?? "", wanted, quoted);
-  // A slot has no box of its own. Between a heading and a button with the same words, the button is meant.
-  const boxes = elements.map((each) => lineage(each).find((holder) => holder.localName !== "slot") ?? each);
-  return preferring(boxes, (each) => lineage(each).some((holder) => isControl(holder)));
+  search(scope instanceof Element ? scope : document.documentElement);
+  // A slot has no box of its own.
+  for (const [element, text] of [...holders]) {
+    const box = lineage(element).find((holder) => holder.localName !== "slot") ?? element;
+    holders.delete(element);
+    holders.set(box, text);
+  }
+  return withText([...holders.keys()], (each) => holders.get(each) ?? "", wanted, exact);
 }
 
-/** @param {string} selector @returns {Element[]} */
-function matches(selector) {
-  if (/^e\d+$/.test(selector)) return [lookUp(selector) ?? []].flat();
-  const [, engine, rest] = /^(?:(role|text|label|css)=)?(.*)$/s.exec(selector) ?? [];
-  if (engine === "role") return byRole(rest);
-  if (engine === "label") return byLabel(rest);
-  return engine === "text" ? byText(rest) : queryAll(rest);
+/** @param {string} path @param {Scope} scope */
+function byPath(path, scope) {
+  const relative = scope instanceof Element && path.startsWith("/") ? `.${path}` : path;
+  const found = document.evaluate(relative, scope, null, XPathResult.ORDERED_NODE_SNAPSHOT_TYPE);
+  const nodes = Array.from({ length: found.snapshotLength }, (_, index) => found.snapshotItem(index));
+  return nodes.flatMap((node) => (node instanceof Element ? node : (node?.parentElement ?? [])));
+}
+
+/** @param {string} part @param {Scope} scope @returns {Element[]} */
+function byPart(part, scope) {
+  const ref = REF.exec(part)?.[1];
+  if (ref) return [lookUp(ref) ?? []].flat();
+  const [, engine = "", rest] = /^(?:([a-z-]+)=)?(.*)$/s.exec(part) ?? [];
+  if (engine === "xpath" || (!engine && /^\(*\.{0,2}\/|^\.\.$/.test(part))) return byPath(rest, scope);
+  if (engine === "role") return byRole(rest, scope);
+  if (engine === "css" || (!engine && !/^["']/.test(part))) return select(rest, scope);
+  const wanted = wantedText(rest);
+  if (engine === "label") return byLabel(wanted, scope, wanted.quoted);
+  if (engine === "text" || !engine) return byText(wanted, scope, wanted.quoted);
+  const attribute = engine === "testid" ? "data-testid" : engine;
+  if (!BY_ATTRIBUTE.test(attribute)) throw new SyntaxError(engine);
+  const textOf = (/** @type {Element} */ each) => each.getAttribute(attribute) ?? "";
+  return withText(queryAll(`[${attribute}]`, scope), textOf, wanted, wanted.quoted || /^(id|data-)/.test(attribute));
+}
+
+/** @param {string[]} parts */
+function matches(parts) {
+  /** @type {Element[] | undefined} */
+  let found;
+  for (const part of parts) {
+    const [, filter, value] = /^(nth|visible)=(-?\d+|true|false)$/.exec(part) ?? [];
+    if (found && filter === "nth") found = [found.at(Number(value)) ?? []].flat();
+    else if (found && filter) found = found.filter((each) => isVisible(each) === (value === "true"));
+    else found = found ? inPageOrder(found.flatMap((scope) => byPart(part, scope))) : byPart(part, document);
+  }
+  return found ?? [];
+}
+
+/** Of several matches, those that a person would mean. @param {Element[]} elements @param {string} lastPart */
+function likeliest(elements, lastPart) {
+  let found = preferShown(elements);
+  if (found.length < 2 || found.length > MOST_WEIGHED) return found;
+  const modal = queryAll(":modal,[aria-modal=true]").findLast(isSeen);
+  // A list that a dialog opens may hang outside it.
+  found = preferring(found, (each) =>
+    lineage(each).some((it) => it === modal || (/^(listbox|menu)$/.test(roleOf(it)) && Boolean(modal))),
+  );
+  found = preferring(found, (each) => !lineage(each).some((holder) => holder.matches("[inert],[aria-hidden=true]")));
+  found = preferring(found, (each) => !isBackingField(each));
+  if (!/^(text=|label=|role=|["'])/.test(lastPart)) return found;
+  // Between a heading and a button with the same words, the button is meant.
+  found = preferring(found, (each) => lineage(each).some((holder) => isControl(holder)));
+  const inner = preferring(found, (each) => !found.some((other) => other !== each && each.contains(other)));
+  return preferring(inner, (each) => !isField(each) || isInPlainSight(each) || Boolean(surfaceOf(each)));
 }
 
 /** @param {string} selector */
 export function locate(selector) {
   try {
-    const found = preferring(matches(selector), isShown);
+    const parts = piecesOf(selector, />>/).map((part) => part.trim());
+    const ref = REF.exec(parts[0])?.[1];
+    const element = ref ? lookUp(ref) : undefined;
+    const was = ref && formerIdentity(ref);
+    if (element && was) return { count: 0, visible: false, reused: [`was ${was}`, `now ${inContext(element)}`] };
+    const found = likeliest(matches(parts), parts[parts.length - 1]);
     return {
       count: found.length,
-      visible: found.some(isVisible),
+      visible: found.some((each) => isVisible(each) || Boolean(surfaceOf(each))),
       ref: found.length ? refOf(found[0]) : null,
+      missingRef: ref && !element ? ref : null,
       candidates: found.length > 1 ? found.slice(0, CANDIDATES_SHOWN).map(inContext) : [],
     };
   } catch (error) {
-    if (/** @type {Error} */ (error).name !== "SyntaxError") throw error;
+    if (!/^(SyntaxError|TypeError)$/.test(/** @type {Error} */ (error).name)) throw error;
     return { invalid: true };
   }
 }

@@ -1,7 +1,12 @@
 // Waiting for the page to finish what it has begun.
 
+import { lineage, queryAll } from "./dom.js";
+import { isSeen } from "./sight.js";
+
 const LONGEST_MOTION = 1000;
+const LONGEST_REDRAW = 700;
 const PAINT_ONLY = /^(offset|easing|composite|computedOffset|fill|stroke)$|color|shadow|background|outline|filter/i;
+const BUSY = "[aria-busy=true],[role=progressbar]:not([aria-valuenow]),progress:indeterminate";
 
 /** After the next frame is drawn. A hidden frame draws none, so a timer stands in. @returns {Promise<void>} */
 export function nextFrame() {
@@ -11,21 +16,96 @@ export function nextFrame() {
   });
 }
 
-/** The elements that a short animation is moving, showing or hiding. @param {Document | ShadowRoot} root */
-export function inMotion(root = document) {
-  return root.getAnimations().flatMap(({ effect, playState }) => {
-    if (playState !== "running" || !(effect instanceof KeyframeEffect) || !effect.target) return [];
-    const brief = Number(effect.getComputedTiming().endTime) <= LONGEST_MOTION;
-    const moves = effect.getKeyframes().some((frame) => Object.keys(frame).some((key) => !PAINT_ONLY.test(key)));
-    return brief && moves ? [effect.target] : [];
+/** False if the page's own tasks, such as a long render, leave no pause. @returns {Promise<boolean>} */
+function hasPause() {
+  return new Promise((resolve) => {
+    Reflect.get(globalThis, "scheduler").postTask(() => resolve(true), { priority: "background" });
+    setTimeout(resolve, 100, false);
   });
 }
 
-/** Whether short timers or animations are still to finish, a frame from now. */
-export async function isBusy() {
+/** @param {Document | ShadowRoot} root */
+function runningEffects(root) {
+  return root.getAnimations().flatMap(({ effect, playState }) => {
+    if (playState !== "running" || !(effect instanceof KeyframeEffect) || !effect.target) return [];
+    return [{ target: effect.target, end: Number(effect.getComputedTiming().endTime), frames: effect.getKeyframes() }];
+  });
+}
+
+/** The elements that a short animation is moving, showing or hiding. @param {Document | ShadowRoot} root */
+export function inMotion(root = document) {
+  const moves = (/** @type {Keyframe} */ frame) => Object.keys(frame).some((key) => !PAINT_ONLY.test(key));
+  const effects = runningEffects(root).filter(({ end, frames }) => end <= LONGEST_MOTION && frames.some(moves));
+  return effects.map(({ target }) => target);
+}
+
+function allRoots() {
+  return [document, ...queryAll("*").flatMap((element) => element.shadowRoot ?? [])];
+}
+
+/** What shows that the page is working: spinners, and what it marks as busy. @param {(Document | ShadowRoot)[]} roots */
+export function loadingSigns(roots = allRoots()) {
+  const turns = (/** @type {Keyframe} */ frame) => "rotate" in frame || String(frame.transform).includes("rotate");
+  const spinners = roots.flatMap(runningEffects).filter(({ end, frames }) => end === Infinity && frames.some(turns));
+  // A logo may turn for ever, but slowly.
+  const quick = spinners.filter(
+    ({ target }) => Number(target.getAnimations()[0]?.effect?.getTiming().duration) <= 2500,
+  );
+  return [...quick.map(({ target }) => target), ...roots.flatMap((root) => [...root.querySelectorAll(BUSY)])].filter(
+    isSeen,
+  );
+}
+
+/** What goes on whatever we do, such as a clock or a stuck spinner, is waited for only once. @type {WeakSet<Node>} */
+const restless = new WeakSet();
+let redrawingSince = 0;
+
+/** Whether scripts are still changing the page from one frame to the next. */
+async function isRedrawing() {
+  /** @type {Node[]} */
+  const changed = [];
+  const observer = new MutationObserver((records) => {
+    for (const { target } of records) changed.push(target instanceof Element ? target : (target.parentNode ?? target));
+  });
+  observer.observe(document, { subtree: true, childList: true, characterData: true, attributeFilter: ["style"] });
   await nextFrame();
-  // timers.js cancels this event while a timer is pending.
-  const timers = !window.dispatchEvent(new Event("webken-timers", { cancelable: true }));
-  const roots = [...document.querySelectorAll("*")].flatMap((element) => element.shadowRoot ?? []);
-  return timers || [document, ...roots].some((root) => inMotion(root).length > 0);
+  if (!(await hasPause())) changed.push(document);
+  observer.disconnect();
+  const isOurs = (/** @type {Node} */ node) =>
+    node instanceof Element && lineage(node).some((each) => each.localName === "webken-overlay");
+  const fresh = [...new Set(changed)].filter((node) => !restless.has(node) && !isOurs(node));
+  redrawingSince = fresh.length ? redrawingSince || performance.now() : 0;
+  if (!fresh.length || performance.now() - redrawingSince < LONGEST_REDRAW) return fresh.length > 0;
+  for (const node of fresh) restless.add(node);
+  redrawingSince = 0;
+  return false;
+}
+
+/** Milliseconds until the last of the short timers, and of the longer ones, that main/timers.js has counted. */
+function timersLeft() {
+  let left = [0, 0];
+  const hear = (/** @type {Event} */ event) => {
+    left = String(/** @type {CustomEvent} */ (event).detail)
+      .split(" ")
+      .map(Number);
+  };
+  window.addEventListener("webken-timers-left", hear);
+  window.dispatchEvent(new Event("webken-timers"));
+  window.removeEventListener("webken-timers-left", hear);
+  return { short: left[0] || 0, long: left[1] || 0 };
+}
+
+/** What is still under way, a frame from now. */
+export async function activity() {
+  const redraws = await isRedrawing();
+  const [roots, timers] = [allRoots(), timersLeft()];
+  return {
+    busy: redraws || timers.short > 0 || roots.some((root) => inMotion(root).length > 0),
+    spinner: loadingSigns(roots).some((sign) => !restless.has(sign)),
+    timer: timers.long / 1000,
+  };
+}
+
+export function ignoreSpinners() {
+  for (const sign of loadingSigns()) restless.add(sign);
 }

@@ -1,53 +1,49 @@
 // The page as lines of readable text, with a ref on each control.
 
+import { watchLook } from "./changes.js";
+import { hasCustomChild, isClickable, isListOfItems, learnListeners } from "./clickables.js";
 import { describeControl } from "./describe.js";
-import { childrenOf, isInline, isVisible, squash, UNREAD } from "./dom.js";
-import { nameOf } from "./names.js";
+import { childrenOf, isInline, isVisible, queryAll, squash, UNREAD } from "./dom.js";
+import { shownRef } from "./identity.js";
+import { isGutter, Lines } from "./lines.js";
+import { bareLabel, nameOf } from "./names.js";
 import { elementOf, refOf } from "./refs.js";
-import { FIELDS, isControl, LIKELY_CONTROL, roleOf } from "./roles.js";
+import { FIELDS, isControl, isEditor, LIKELY_CONTROL, levelOf, roleOf } from "./roles.js";
+import { childrenOnScreen, concealment, escapingFrom, isSeen } from "./sight.js";
+import { editorOf, editorText, isBackingField, isRendered, surfaceOf } from "./widgets.js";
 
 const LONGEST_CLICKABLE = 150;
 const ANNOUNCED = new Set(["dialog", "alertdialog", "alert", "menu", "listbox"]);
 const OPAQUE = new Set(["canvas", "video", "audio", "object", "embed"]);
 
-/** Elements with click listeners, which only the page's own world can see. @type {WeakSet<EventTarget>} */
-const listening = new WeakSet();
-window.addEventListener("webken-listener", (event) => listening.add(event.composedPath()[0]), true);
-
-class Outline {
-  /** @type {string[]} */
-  lines = [];
+class Outline extends Lines {
   /** Where each frame's own lines belong. @type {{ref: string, line: number}[]} */
   frames = [];
-  line = "";
-  /** Marks the next line that has text: a heading's hashes, a list item's dash. */
-  prefix = "";
-  /** Inside a heading or a table row, which stay on one line. */
-  joined = 0;
+  /** @type {HTMLCanvasElement[]} */
+  canvases = [];
   /** Inside a label or a control, whose text is already a name. */
   muted = 0;
+  /** Inside a box that takes clicks, perhaps on behalf of its items. */
+  delegating = 0;
+  /** The name of the field on the last line, which the text beside it need not repeat. */
+  lastName = "";
+  /** @type {Set<Element>} */
+  items = new Set();
+  /** @type {Set<Element>} */
+  described = new Set();
 
   /** @param {boolean} withUrls */
   constructor(withUrls) {
+    super();
     this.withUrls = withUrls;
+    /** The field of each box that is a code editor or a terminal. */
+    this.editors = new Map(queryAll("textarea,[role=textbox]").map((field) => [editorOf(field), field]));
   }
 
-  endLine() {
-    if (this.joined) this.line += " ";
-    else if (this.line) {
-      const text = squash(this.line);
-      this.line = "";
-      if (!text) return;
-      this.lines.push(this.prefix + text);
-      this.prefix = "";
-    }
-  }
-
-  /** @param {string} text */
-  ownLine(text) {
-    this.endLine();
-    this.line += text;
-    this.endLine();
+  /** @param {string} line */
+  push(line) {
+    if (!this.lastName || bareLabel(line) !== this.lastName) this.lines.push(line);
+    this.lastName = "";
   }
 
   /** @param {Element} element @param {string} parentCursor */
@@ -55,44 +51,56 @@ class Outline {
     const tag = element.localName;
     if (UNREAD.has(tag)) return;
     const style = getComputedStyle(element);
-    if (style.display === "none" || isDecoration(element)) return;
+    if (style.display === "none") return;
+    const reason = concealment(element, style);
     const block = tag === "br" || !isInline(style);
     if (block) this.endLine();
-    if (style.visibility === "visible") this.visible(element, style, parentCursor);
-    else for (const child of childrenOf(element)) if (child instanceof Element) this.element(child, parentCursor);
+    if (style.visibility !== "visible") {
+      for (const child of childrenOf(element)) if (child instanceof Element) this.element(child, parentCursor);
+    } else if (reason) this.concealed(element, reason, style);
+    else this.visible(element, style, parentCursor);
     if (block) this.endLine();
+  }
+
+  /** Its text is left out. @param {Element} element @param {string} reason @param {CSSStyleDeclaration} style */
+  concealed(element, reason, style) {
+    // A row's buttons may be transparent until the mouse comes. A closed menu lets the mouse through.
+    const appearsOnHover = reason === "transparent" && style.pointerEvents !== "none";
+    for (const each of [element, ...element.querySelectorAll(`${LIKELY_CONTROL},[role]`)]) {
+      if (!isControl(each) || !isRendered(each) || isBackingField(each)) continue;
+      const isWorking = appearsOnHover || surfaceOf(each) || (each === element && each.matches("input[type=file]"));
+      if (isWorking) this.control(each, roleOf(each));
+    }
+    if (reason === "cropped") for (const layer of escapingFrom(element)) this.element(layer, "auto");
   }
 
   /** @param {Element} element @param {CSSStyleDeclaration} style @param {string} parentCursor */
   visible(element, style, parentCursor) {
     const role = roleOf(element);
-    if (isControl(element, role)) this.control(element, role, style);
-    else if (role === "iframe") this.frame(element);
-    else if (this.muted) this.children(element, style);
+    const field = this.editors.get(element);
+    if (field) this.editor(element, field, style);
+    else if (isControl(element, role)) {
+      if (!isBackingField(element)) this.control(element, role);
+      const holdsControls = element.localName !== "select" && element.querySelector(`${LIKELY_CONTROL},[role],ul`);
+      if (holdsControls || element.shadowRoot) this.mutedChildren(element, style);
+    } else if (role === "iframe") this.frame(element);
+    else if (this.muted) this.withinName(element, role, style);
     else if (element instanceof HTMLLabelElement && element.control) this.label(element, element.control, style);
-    else if (isClickable(element, style, parentCursor)) this.clickable(element, role, style);
-    else if (OPAQUE.has(element.localName)) this.line += ` ${describeControl(element, element.localName)} `;
+    else if (OPAQUE.has(element.localName)) this.opaque(element);
+    else if (this.items.has(element) || isClickable(element, role, style, parentCursor))
+      this.clickable(element, role, style);
     else if (role === "img" || element instanceof SVGSVGElement) this.image(element, style);
-    else this.container(element, role, style);
+    else if (!numbersAnEditor(element)) this.container(element, role, style);
   }
 
   /** @param {Element} element @param {CSSStyleDeclaration} style */
   children(element, style) {
-    if (element.hasAttribute("hidden") && style.contentVisibility === "hidden") return;
-    for (const child of childrenOf(element)) {
-      if (child instanceof Element) this.element(child, style.cursor);
-      else if (child instanceof Text && !this.muted) this.text(child.data, style);
+    if (this.delegating && !this.muted && isListOfItems(element, style)) {
+      for (const item of element.children) this.items.add(item);
     }
-  }
-
-  /** @param {string} text @param {CSSStyleDeclaration} style */
-  text(text, style) {
-    if (!text.includes("\n") || style.whiteSpace === "normal" || style.whiteSpace === "nowrap") this.line += text;
-    else {
-      for (const [index, piece] of text.split("\n").entries()) {
-        if (index) this.endLine();
-        this.line += piece;
-      }
+    for (const child of childrenOnScreen(element, style)) {
+      if (child instanceof Element) this.element(child, style.cursor);
+      else if (child instanceof Text && !this.muted) this.text(child.data, element, style);
     }
   }
 
@@ -103,39 +111,95 @@ class Outline {
     this.muted--;
   }
 
-  /** @param {Element} element @param {string} role @param {CSSStyleDeclaration} style */
-  control(element, role, style) {
-    const text = describeControl(element, role, this.withUrls);
-    if (FIELDS.has(role) || role === "listbox") this.ownLine(text);
-    else this.line += text;
-    if (element.localName !== "select" && element.querySelector(`${LIKELY_CONTROL},[role]`)) {
-      this.mutedChildren(element, style);
+  /** A list that drops from a control is no part of its name. @param {Element} element @param {string} role @param {CSSStyleDeclaration} style */
+  withinName(element, role, style) {
+    const isList = role === "list" || ANNOUNCED.has(role) || isListOfItems(element, style);
+    if (!isList || style.position !== "absolute") {
+      this.children(element, style);
+      return;
     }
+    const muted = this.muted;
+    this.muted = 0;
+    this.delegating++;
+    this.container(element, role, style);
+    this.delegating--;
+    this.muted = muted;
+  }
+
+  /** @param {Element} element @param {string} role */
+  control(element, role) {
+    if (this.described.has(element)) return;
+    const text = describeControl(element, role, this.withUrls);
+    if (!FIELDS.has(role) && role !== "listbox") {
+      this.line += text;
+      return;
+    }
+    this.described.add(element);
+    const name = bareLabel(nameOf(element, role));
+    this.endLine();
+    const repeats = name && !this.joined && bareLabel(this.lines.at(-1) ?? "") === name;
+    if (repeats) this.lines.pop();
+    this.ownLine(text);
+    if (!repeats && !this.joined) this.lastName = name;
+  }
+
+  /** @param {Element} surface @param {Element} field @param {CSSStyleDeclaration} style */
+  editor(surface, field, style) {
+    this.control(field, "textbox");
+    const text = editorText(surface);
+    if (this.joined) this.line += text;
+    else if (text) this.lines.push(...text.split("\n"));
+    this.mutedChildren(surface, style);
   }
 
   /** @param {Element} label @param {Element} control @param {CSSStyleDeclaration} style */
   label(label, control, style) {
+    const isReplaced = isBackingField(control);
     // A styled checkbox or file button often hides the real one, and the label takes the clicks.
-    if (!control.checkVisibility({ visibilityProperty: true })) this.ownLine(describeControl(control, roleOf(control)));
-    if (control.hasAttribute("aria-label") || control.hasAttribute("aria-labelledby") || !isControl(control)) {
+    if (!isReplaced && !isSeen(control) && control.matches("input")) this.control(control, roleOf(control));
+    if (isReplaced || control.matches("[aria-label],[aria-labelledby]") || !isControl(control))
       this.children(label, style);
-    } else this.mutedChildren(label, style);
+    else this.mutedChildren(label, style);
   }
 
   /** @param {Element} element @param {string} role @param {CSSStyleDeclaration} style */
   clickable(element, role, style) {
-    const simple = role !== "row" && !element.shadowRoot && !element.querySelector(`${LIKELY_CONTROL},[role],slot`);
-    if (simple && (element.textContent ?? "").trim().length <= LONGEST_CLICKABLE && !hasCustomChild(element)) {
+    const isSimple =
+      role !== "row" &&
+      (element.textContent ?? "").trim().length <= LONGEST_CLICKABLE &&
+      !element.shadowRoot &&
+      !element.querySelector(`${LIKELY_CONTROL},[role]:not([role=img],[role=presentation]),slot,canvas,pre,table`) &&
+      !hasCustomChild(element) &&
+      ![element, ...element.querySelectorAll("*")].some((each) => isListOfItems(each) && isVisible(each));
+    if (isSimple) {
       this.line += describeControl(element, "clickable");
       return;
     }
-    if (style.cursor === "pointer" && !element.shadowRoot) this.line += `[${refOf(element)} clickable] `;
+    const invites =
+      this.items.has(element) || style.cursor === "pointer" || element.getAttribute("draggable") === "true";
+    if (invites && !element.shadowRoot)
+      this.prefix += `[${shownRef(element, "box", nameOf(element, "box"))} clickable] `;
+    if (this.joined || this.line.trim()) [this.line, this.prefix] = [this.line + this.prefix, ""];
+    this.delegating++;
     this.container(element, role, style);
+    this.delegating--;
+    if (this.prefix && !this.line.trim()) [this.line, this.prefix] = [this.prefix, ""];
+  }
+
+  /** @param {Element} element */
+  opaque(element) {
+    if (!isVisible(element)) return;
+    this.line += ` ${describeControl(element, element.localName)} `;
+    if (!(element instanceof HTMLCanvasElement)) return;
+    this.canvases.push(element);
+    const rows = [...element.querySelectorAll("tr,[role=row]")];
+    const cells = rows.map((row) => [...row.children].map((cell) => squash(cell.textContent ?? "")).join(" | "));
+    for (const line of rows.length ? cells : [squash(element.textContent ?? "")]) if (line) this.ownLine(line);
   }
 
   /** @param {Element} element @param {CSSStyleDeclaration} style */
   image(element, style) {
-    const name = nameOf(element, "img");
+    const name = element.ariaHidden === "true" ? "" : nameOf(element, "img");
     if (name) this.line += ` [img ${JSON.stringify(name)}] `;
     if (element instanceof SVGSVGElement) this.children(element, style);
   }
@@ -149,51 +213,39 @@ class Outline {
 
   /** @param {Element} element @param {string} role @param {CSSStyleDeclaration} style */
   container(element, role, style) {
-    if (role === "heading") this.prefix = `${"#".repeat(levelOf(element))} `;
-    else if (role === "listitem") this.prefix = "- ";
+    if (role === "heading")
+      this.prefix = `${"#".repeat(Math.min(6, levelOf(element)))} ${this.prefix.replace(/^- /, "")}`;
+    else if (role === "listitem" && !this.prefix.startsWith("- ")) this.prefix = `- ${this.prefix}`;
     else if (role === "progressbar" || role === "meter") this.line += ` ${describeControl(element, role)} `;
     else if (ANNOUNCED.has(role) && element.textContent?.trim()) this.ownLine(describeControl(element, role));
     const oneLine = role === "heading" || (role === "row" && !element.querySelector("table,h1,h2,h3,pre,form"));
     if (oneLine) this.joined++;
     this.children(element, style);
+    if (role === "row" && element.ariaSelected === "true") this.line += " (selected)";
+    if (/^(ascending|descending)$/.test(element.ariaSort ?? "")) this.line += ` (${element.ariaSort})`;
     if (oneLine) this.joined--;
     if (this.joined && /cell|header/.test(role) && element.nextElementSibling) this.line += " | ";
     if (role === "heading" || role === "listitem") {
       this.endLine();
-      if (!this.joined) this.prefix = "";
+      if (!this.joined && !this.prefix.includes("[")) this.prefix = "";
     }
   }
 }
 
-/** @param {Element} heading */
-function levelOf(heading) {
-  return Math.min(6, Number(heading.getAttribute("aria-level")) || Number(heading.localName[1]) || 2);
-}
-
-/** A web component may hold controls that no selector sees. @param {Element} element */
-function hasCustomChild(element) {
-  return [...element.querySelectorAll("*")].some((child) => child.shadowRoot);
-}
-
-/** Libraries also hide the whole page from screen readers behind a menu; that page stays. @param {Element} element */
-function isDecoration(element) {
-  return element.ariaHidden === "true" && !element.querySelector(LIKELY_CONTROL) && !element.matches("input");
-}
-
-/** @param {Element} element @param {CSSStyleDeclaration} style @param {string} parentCursor */
-function isClickable(element, style, parentCursor) {
-  if (element === document.body || element === document.documentElement) return false;
-  if (style.cursor === "pointer" && parentCursor !== "pointer") return true;
-  return listening.has(element) || element.hasAttribute("onclick") || element.getAttribute("draggable") === "true";
+/** @param {Element} element */
+function numbersAnEditor(element) {
+  const next = element.ariaHidden === "true" ? element.nextElementSibling : null;
+  return Boolean(next && isEditor(next) && isGutter(element));
 }
 
 /** @param {string | null} ref @param {boolean} withUrls */
 export function snapshot(ref, withUrls) {
-  window.dispatchEvent(new Event("webken-listeners"));
+  learnListeners();
   const outline = new Outline(withUrls);
   const root = elementOf(ref);
-  outline.element(root, "auto");
+  outline.element(editorOf(root) ?? root, "auto");
   outline.endLine();
   if (ref && root instanceof HTMLSelectElement) outline.lines.push(...[...root.options].map((option) => option.label));
-  return { text: outline.lines.join("\n"), frames: outline.frames, title: document.title };
+  const look = ref ? null : watchLook(outline.canvases);
+  return { text: outline.lines.join("\n"), frames: outline.frames, title: document.title, look };
 }

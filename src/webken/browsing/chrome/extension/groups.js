@@ -1,6 +1,6 @@
 // Each session's tab group, which is all of the browser that it may touch.
 
-/** @typedef {{id?: number, name: string, color: string, ended: boolean}} Group */
+/** @typedef {{id?: number, name: string, color: string, ended: boolean, numbered: number[]}} Group */
 
 const COLORS = ["blue", "red", "green", "purple", "orange", "cyan", "pink", "yellow", "grey"];
 
@@ -33,7 +33,7 @@ export async function claim(session, name) {
   if (known && !known.ended && known.name === name) return;
   const taken = [...groups.values()].filter((each) => each !== known && !each.ended).map((each) => each.color);
   const color = [known?.color, ...COLORS].find((each) => each && !taken.includes(each)) ?? "grey";
-  const group = { id: known?.id, name, color, ended: false };
+  const group = { id: known?.id, name, color, ended: false, numbered: known?.numbered ?? [] };
   groups.set(session, group);
   await save(group);
 }
@@ -57,6 +57,19 @@ export function groupOf(session) {
 export async function tabsOf(session) {
   const groupId = groups.get(session)?.id;
   return groupId === undefined ? [] : chrome.tabs.query({ groupId });
+}
+
+/**
+ * What steps call each tab. A number outlasts the session's process, and is never given to another tab.
+ * @param {string} session @param {number[]} tabs
+ */
+export async function numbersOf(session, tabs) {
+  const group = groups.get(session);
+  if (!group) return [];
+  const unnumbered = tabs.filter((tab) => !group.numbered.includes(tab)).sort((a, b) => a - b);
+  group.numbered.push(...unnumbered);
+  if (unnumbered.length) await save(group);
+  return tabs.map((tab) => group.numbered.indexOf(tab));
 }
 
 /** @param {number} tab */

@@ -1,7 +1,7 @@
 // Takes requests from the native host. A request belongs to the session that the host labelled it with.
 
 import { command, detachAll, detachTab, watchDebugger } from "./debugging.js";
-import { claim, end, groupOf, join, ownerOf, restore, tabsOf } from "./groups.js";
+import { claim, end, groupOf, join, numbersOf, ownerOf, restore, tabsOf } from "./groups.js";
 
 /** @typedef {{id: number, op: string, [field: string]: any}} Request */
 
@@ -31,7 +31,16 @@ const OPERATIONS = {
   async tabs(session, { name }) {
     await claim(session, String(name));
     const own = await tabsOf(session);
-    const tabs = own.map((tab) => ({ id: tab.id, url: tab.url || tab.pendingUrl || "", title: tab.title ?? "" }));
+    const numbers = await numbersOf(
+      session,
+      own.map((tab) => Number(tab.id)),
+    );
+    const tabs = own.map((tab, at) => ({
+      id: tab.id,
+      number: numbers[at],
+      url: tab.url || tab.pendingUrl || "",
+      title: tab.title ?? "",
+    }));
     return { tabs, others: (await chrome.tabs.query({})).length - own.length, group: groupOf(session) };
   },
   async open(session) {

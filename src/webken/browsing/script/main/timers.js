@@ -1,44 +1,81 @@
-// Runs in the page's own world. Counts the short timers that follow a load or an input, such as a search box's
-// debounce, so that a step can wait for them and for nothing else.
+// Runs in the page's own world. Counts the timers that a load or an input starts, such as a search box's debounce,
+// so that a step can wait for them and for nothing else.
 (() => {
-  const LONGEST_DELAY = 500;
-  const WINDOW = 600;
-  const start = window.setTimeout.bind(window);
-  const now = performance.now.bind(performance);
-  const pending = new Set();
-  let until = Number.POSITIVE_INFINITY;
-
-  for (const type of [
+  /** Milliseconds after an event in which a new timer counts as its effect. */
+  const CAUSED_WITHIN = 600;
+  /** How long after an event its timers are awaited. Typing is debounced for longest. */
+  const [USUAL, AFTER_CHOICE, AFTER_TYPING] = [600, 1100, 1700];
+  const LONGEST_COUNTED = 10_000;
+  const EVENTS = [
     "DOMContentLoaded",
     "pointermove",
     "pointerup",
     "keydown",
     "input",
     "change",
+    "paste",
     "scroll",
     "resize",
-  ]) {
-    const restart = () => {
-      until = now() + WINDOW;
-    };
-    window.addEventListener(type, restart, { capture: true, passive: true });
-  }
-  window.addEventListener("webken-timers", (event) => pending.size && event.preventDefault());
+  ];
+  const now = performance.now.bind(performance);
+  /** @type {Map<unknown, {due: number, isShort: boolean}>} */
+  const pending = new Map();
+  let [lastEvent, awaitedUntil] = [Number.POSITIVE_INFINITY, 0];
+  /** Inside a timer's callback, whether that timer was counted. One that was not is a poll or a clock. @type {boolean | undefined} */
+  let parentCounted;
+
+  /** @param {Event} event */
+  const restart = (event) => {
+    const field = event.composedPath()[0];
+    const isTyping = field instanceof HTMLInputElement && event instanceof InputEvent;
+    const patience = event.type !== "input" ? USUAL : isTyping ? AFTER_TYPING : AFTER_CHOICE;
+    lastEvent = now();
+    awaitedUntil = Math.max(awaitedUntil, lastEvent + patience);
+  };
+  for (const type of EVENTS) window.addEventListener(type, restart, { capture: true, passive: true });
+
+  window.addEventListener("webken-timers", () => {
+    const left = [0, 0];
+    for (const { due, isShort } of pending.values())
+      left[isShort ? 0 : 1] = Math.max(left[isShort ? 0 : 1], due - now(), 1);
+    window.dispatchEvent(new CustomEvent("webken-timers-left", { detail: left.join(" ") }));
+  });
+
+  /** The code after an `await` on the timer runs a few microtasks later. */
+  const leaveCallback = async () => {
+    for (let turn = 0; turn < 4; turn++) await null;
+    parentCounted = undefined;
+  };
+
   window.setTimeout = new Proxy(window.setTimeout, {
-    apply(target, self, parameters) {
-      const timer = Reflect.apply(target, self, parameters);
-      const delay = Number(parameters[1]) || 0;
-      if (delay <= LONGEST_DELAY && now() + delay <= until) {
-        pending.add(timer);
-        start(() => pending.delete(timer), delay);
-      }
+    apply(target, self, [callback, ...rest]) {
+      if (typeof callback !== "function") return Reflect.apply(target, self, [callback, ...rest]);
+      const delay = Number(rest[0]) || 0;
+      const isLoading = lastEvent === Number.POSITIVE_INFINITY;
+      const isShort = isLoading ? delay <= 500 : now() + delay <= awaitedUntil;
+      const isCaused = parentCounted !== false && (now() - lastEvent <= CAUSED_WITHIN || (parentCounted && isShort));
+      const watched = new Proxy(callback, {
+        apply(inner, innerSelf, parameters) {
+          parentCounted = pending.delete(timer);
+          try {
+            return Reflect.apply(inner, innerSelf, parameters);
+          } finally {
+            leaveCallback();
+          }
+        },
+      });
+      const timer = Reflect.apply(target, self, [watched, ...rest]);
+      if (isCaused && delay <= LONGEST_COUNTED) pending.set(timer, { due: now() + delay, isShort });
       return timer;
     },
   });
-  window.clearTimeout = new Proxy(window.clearTimeout, {
-    apply(target, self, parameters) {
-      pending.delete(parameters[0]);
-      return Reflect.apply(target, self, parameters);
-    },
-  });
+  // Either function clears either kind of timer.
+  for (const name of /** @type {const} */ (["clearTimeout", "clearInterval"])) {
+    window[name] = new Proxy(window[name], {
+      apply(target, self, parameters) {
+        pending.delete(parameters[0]);
+        return Reflect.apply(target, self, parameters);
+      },
+    });
+  }
 })();

@@ -1,0 +1,135 @@
+"""Moving a slider to a value: by its keys, and by dragging if it has none."""
+
+import re
+
+from webken.browsing.actions.keyboard import press_keys
+from webken.browsing.actions.pointer import HELD, mouse, reach
+from webken.browsing.profile import Json
+from webken.browsing.running_step import Run
+from webken.browsing.tab import Tab
+from webken.browsing.targets import Point, Target, unready
+from webken.model.errors import Error
+from webken.model.text import Quote
+
+_MOST_ROUNDS = 40
+_MOST_PRESSES = 200
+"""At once. Further than this, dragging comes first."""
+
+
+async def slide(run: Run, tab: Tab, slider: Target, text: str) -> None:
+    is_focused = await slider.frame.call("focus", slider.ref)
+    state = await _state(slider)
+    wanted = _number_in(text)
+    if state["now"] is None:
+        raise await unready(slider, "does not say what its value is", remedy="Use `press` or `drag`.")
+    if wanted is None or (state["words"] == text.strip() and not _is_at(state, wanted)):
+        state = await _step_to_words(run, tab, slider, text)
+    elif None not in (state["min"], state["max"]) and not state["min"] <= wanted <= state["max"]:
+        raise Error(
+            "not_accepted", f"The slider goes from {state['min']:g} to {state['max']:g}.", "Choose within that."
+        )
+    elif not _is_at(state, wanted):
+        await _move_to(run, tab, slider, wanted, is_focused=is_focused)
+    await run.settle(tab, slider.frame)
+    state = await _state(slider)
+    if not (_is_at(state, wanted) or state["words"].casefold() == text.strip().casefold()):
+        quote = Quote(slider.frame.url, state["words"] or f"{state['now']:g}")
+        raise Error("not_accepted", "The slider stopped at another value.", "Go on if that will do.", quote=quote)
+
+
+async def slide_several(run: Run, tab: Tab, sliders: list[Target], text: str) -> None:
+    """A range, with a value for each handle."""
+    values = re.findall(r"(?<![\d.])-?\d+(?:\.\d+)?", text)
+    if len(values) != len(sliders):
+        remedy = "Give a value for each, as in `20, 80`, or use the ref of one."
+        raise Error("ambiguous_selector", f"The slider has {len(sliders)} handles.", remedy)
+    pairs = list(zip(sliders, values, strict=True))
+    # One handle cannot pass the next.
+    if float(values[0]) > ((await _state(sliders[0]))["now"] or 0):
+        pairs.reverse()
+    for slider, value in pairs:
+        await slide(run, tab, slider, value)
+
+
+async def _state(slider: Target) -> Json:
+    state: Json = await slider.frame.call("sliderState", slider.ref)
+    return state
+
+
+def _number_in(text: str) -> float | None:
+    found = re.fullmatch(r"[$€£]?\s*(-?\d+(?:\.\d+)?)\s*\D{0,4}", text.strip().replace(",", ""))
+    return float(found[1]) if found else None
+
+
+def _is_at(state: Json, wanted: float | None) -> bool:
+    return wanted is not None and abs(state["now"] - wanted) <= 1e-9 * max(1, abs(wanted))
+
+
+async def _move_to(run: Run, tab: Tab, slider: Target, wanted: float, *, is_focused: bool) -> None:
+    if (await _state(slider))["isNative"]:
+        await slider.frame.call("slideNear", slider.ref, wanted)
+    if is_focused and await _step_to(run, tab, slider, wanted, _MOST_PRESSES):
+        return
+    await _drag_to(run, tab, slider, wanted)
+    if await slider.frame.call("focus", slider.ref):
+        await _step_to(run, tab, slider, wanted, _MOST_PRESSES * _MOST_ROUNDS)
+
+
+async def _step_to(run: Run, tab: Tab, slider: Target, wanted: float, most_presses: int) -> bool:
+    """False if the keys do nothing, or would need too many presses."""
+    state = await _state(slider)
+    more, less = ("ArrowUp", "ArrowDown") if state["isUpright"] else ("ArrowRight", "ArrowLeft")
+    presses, step = 1, 0.0
+    for _ in range(_MOST_ROUNDS):
+        if _is_at(state, wanted) or not presses:
+            break
+        distance, before = wanted - state["now"], state["now"]
+        await press_keys(run, tab, more if distance > 0 else less, min(presses, _MOST_PRESSES))
+        state = await _state(slider)
+        if state["now"] == before:
+            # It may show its value only when a timer has run.
+            await run.settle(tab, slider.frame)
+            state = await _state(slider)
+        if not (moved := state["now"] - before):
+            return False
+        if moved * distance < 0:
+            more, less = less, more
+        step = abs(moved) if presses == 1 else step
+        presses = round(abs(wanted - state["now"]) / step)
+        if presses > most_presses:
+            return False
+    return True
+
+
+async def _drag_to(run: Run, tab: Tab, slider: Target, wanted: float) -> None:
+    state = await _state(slider)
+    if state["min"] is None or state["max"] in (None, state["min"]):
+        return
+    _, point = await reach(run, slider, "hover")
+    pixels = state["length"] / (state["max"] - state["min"])
+    await run.send_input(tab, mouse(tab, "mousePressed", point, clickCount=1, **HELD))
+    try:
+        for _ in range(8):
+            state = await _state(slider)
+            if _is_at(state, wanted):
+                break
+            shift = (wanted - state["now"]) * pixels
+            point = Point(point.x, point.y - shift) if state["isUpright"] else Point(point.x + shift, point.y)
+            await mouse(tab, "mouseMoved", point, **HELD)
+    finally:
+        await mouse(tab, "mouseReleased", point, clickCount=1, button="left")
+
+
+async def _step_to_words(run: Run, tab: Tab, slider: Target, text: str) -> Json:
+    """For a slider whose values have names."""
+    wanted, state = text.strip().casefold(), await _state(slider)
+    for key in ("ArrowRight", "ArrowLeft") if state["words"] else ():
+        for _ in range(_MOST_PRESSES):
+            if state["words"].casefold() == wanted:
+                return state
+            before = state["now"]
+            await press_keys(run, tab, key)
+            state = await _state(slider)
+            if state["now"] == before:
+                break
+    return state

@@ -1,0 +1,76 @@
+"""Showing the page after a step: what changed on it, or all of it if it is new."""
+
+import asyncio
+from time import monotonic
+
+from webken.browsing.diffs import changes
+from webken.browsing.profile import CdpError, Json
+from webken.browsing.running_step import Change, Run
+from webken.browsing.settling import Unfinished
+from webken.browsing.snapshots import snapshot
+from webken.browsing.steps import Step
+from webken.browsing.tab import SETTLE_SECONDS, Tab
+
+_SOCKET_SECONDS = 1.5
+_PAUSE = 0.1
+
+
+async def show_page(run: Run, *, whole: bool = True) -> None:
+    tab = run.browser.active
+    if tab is None or tab.has_dialog or not tab.main.readable or tab.url == "about:blank":
+        return
+    earlier_look = tab.tree.look
+    lines, changed = await _compare(run, tab)
+    # Nothing shows yet, but a long timer or a slow answer may be about to bring it.
+    end = monotonic() + _seconds_worth_waiting(run, tab)
+    while changed == [] and tab.tree.look["canvases"] == earlier_look["canvases"] and monotonic() < end:
+        await asyncio.sleep(_PAUSE)
+        await run.settle(tab)
+        lines, changed = await _compare(run, tab)
+        if changed:
+            await run.settle(tab)
+            lines, changed = await _compare(run, tab)
+    tab.shown = lines
+    if changed is not None and sum(map(len, changed)) < sum(map(len, lines)) + 200:
+        run.text = "\n".join(changed)
+        if not changed and run.settled.timer:
+            run.unfinished = run.unfinished or Unfinished.TIMER
+        run.change = Change.TEXT if changed else _unseen_change(run, earlier_look, tab.tree.look)
+        if changed and tab.tree.look["canvases"] != earlier_look["canvases"]:
+            run.said.append("A canvas changed too.")
+    elif whole:
+        run.text, run.title = "\n".join(lines), tab.title
+        run.resume = Step(action="get_accessibility_snapshot")
+        if not lines:
+            run.said.append("The page has no visible text.")
+
+
+async def _compare(run: Run, tab: Tab) -> tuple[list[str], list[str] | None]:
+    """The page's lines, and their changes unless the page is new."""
+    try:
+        lines = await snapshot(tab.main)
+    except CdpError:
+        # The page moved on by itself just then.
+        await run.settle(tab)
+        lines = await snapshot(tab.main)
+    if tab.shown is None:
+        return lines, None
+    return lines, changes(tab.shown, lines, with_focus=run.step.action == "press")
+
+
+def _seconds_worth_waiting(run: Run, tab: Tab) -> float:
+    if run.unfinished or run.effect != "act":
+        return 0
+    seconds = run.settled.timer + _PAUSE if 0 < run.settled.timer < SETTLE_SECONDS else 0
+    if tab.traffic.sockets.were_used(run.started):
+        seconds = max(seconds, _SOCKET_SECONDS)
+    return min(seconds, run.remaining / 2)
+
+
+def _unseen_change(run: Run, earlier: Json, later: Json) -> Change:
+    if later["canvases"] != earlier["canvases"]:
+        return Change.CANVAS
+    if run.unfinished:
+        return Change.NOT_YET
+    # What WebGL has drawn cannot be read back.
+    return Change.LOOK if later["canvases"] or later["styles"] != earlier["styles"] else Change.NONE

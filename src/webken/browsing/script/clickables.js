@@ -1,0 +1,48 @@
+// Elements that take clicks and have no role to say so.
+
+import { isInline } from "./dom.js";
+
+/** Elements with click listeners, which only the page's own world can see. @type {WeakSet<EventTarget>} */
+const listening = new WeakSet();
+window.addEventListener("webken-listener", (event) => listening.add(event.composedPath()[0]), true);
+
+export function learnListeners() {
+  window.dispatchEvent(new Event("webken-listeners"));
+}
+
+/** @param {Element} element @param {string} role @param {CSSStyleDeclaration} style @param {string} parentCursor */
+export function isClickable(element, role, style, parentCursor) {
+  if (element === document.body || element === document.documentElement) return false;
+  if (/^(pointer|grab|move)$/.test(style.cursor) && parentCursor !== style.cursor) return true;
+  // A grid listens on every cell, to move its focus.
+  if (role === "gridcell" || role === "columnheader") return false;
+  return listening.has(element) || element.hasAttribute("onclick") || element.getAttribute("draggable") === "true";
+}
+
+/** Whether the children are like items, each of which may be clicked. @param {Element} element @param {CSSStyleDeclaration} [style] */
+export function isListOfItems(element, style) {
+  const [first, second] = element.children;
+  if (!second || first.matches("td,th,tr,br,p")) return false;
+  const isAlike = (/** @type {Element} */ child) =>
+    child.localName === first.localName &&
+    child.classList[0] === first.classList[0] &&
+    Boolean(child.textContent?.trim());
+  if (first.localName === "li") return second.localName === "li";
+  const last = element.lastElementChild ?? second;
+  const isMarked = first.hasAttribute("data-value") || first.classList.length > 0 || element.childElementCount > 2;
+  if (!isMarked || !(isAlike(second) || isAlike(last))) return false;
+  const invites =
+    (style ?? getComputedStyle(element)).cursor === "pointer" ||
+    Object.keys(Reflect.get(first, "dataset") ?? {}).length > 0;
+  return (invites || listening.has(element) || element.hasAttribute("onclick")) && !isRunningText(element, first);
+}
+
+/** @param {Element} element @param {Element} child */
+function isRunningText(element, child) {
+  return isInline(getComputedStyle(child)) && [...element.childNodes].some((node) => node.nodeValue?.trim());
+}
+
+/** A web component may hold controls that no selector sees. @param {Element} element */
+export function hasCustomChild(element) {
+  return [...element.querySelectorAll("*")].some((child) => child.shadowRoot);
+}

@@ -1,0 +1,294 @@
+// Lists to choose from. A custom one is known by what appears when it is opened, whatever its roles.
+
+import { wholeText } from "./css.js";
+import { hasState } from "./describe.js";
+import { childrenOf, isDisabled, isInline, lineage, parentOf, queryAll, squash } from "./dom.js";
+import { announceChange, TEXT_INPUT } from "./fields.js";
+import { markUsed } from "./identity.js";
+import { drawnText } from "./lines.js";
+import { nameOf } from "./names.js";
+import { elementOf, lookUp, refOf } from "./refs.js";
+import { roleOf } from "./roles.js";
+import { isSeen, seenElements } from "./sight.js";
+import { focusedElement, isBackingField, isInPlainSight, isRendered, surfaceOf, twinOf } from "./widgets.js";
+
+const OPTION_ROLE = /^(option|menuitem|menuitemradio|menuitemcheckbox|treeitem|radio)$/;
+const OPENER = "[role=combobox],[aria-haspopup]:not([aria-haspopup=false])";
+const TALLEST_WIDGET = 130;
+
+/** @param {string} text */
+const folded = (text) => squash(text).normalize("NFKC").toLowerCase();
+
+/** The custom list that is in use. @type {{widget: Element, opener: Element, backing?: HTMLSelectElement, closed: Set<Element>}} */
+let dropdown;
+
+/** Says what kind of list an element stands for, and remembers how the page looks with it closed. @param {string} ref */
+export function findDropdown(ref) {
+  const given = elementOf(ref);
+  const element = given.closest("label")?.control ?? given;
+  const selects = /** @type {HTMLSelectElement[]} */ (
+    element.matches("select") ? [element] : queryAll("select", element)
+  );
+  const plain = selects.filter((each) => !isBackingField(each));
+  if (plain.length === 1) return { kind: "native", ref: refOf(plain[0]) };
+  if (element instanceof HTMLInputElement && element.list) return { kind: "suggestions", ref: refOf(element) };
+  const widget = twinOf(element) ?? element;
+  if (widget.matches("select")) return { kind: "native", ref: refOf(widget) };
+  const usable = (/** @type {string} */ css) =>
+    [widget, ...queryAll(css, widget)].find(
+      (each) => each.matches(css) && !isBackingField(each) && (isSeen(each) || surfaceOf(each)),
+    );
+  const opener = usable(OPENER) ?? usable(TEXT_INPUT) ?? widget;
+  const backing = /** @type {HTMLSelectElement[]} */ (queryAll("select")).find((each) => {
+    const twin = twinOf(each);
+    return twin && (twin.contains(opener) || widget.contains(twin));
+  });
+  const box =
+    lineage(opener)
+      .slice(0, 6)
+      .findLast((each) => isOneWidget(each, opener)) ?? widget;
+  dropdown = { widget: widget.contains(box) ? widget : box, opener, backing, closed: seenElements() };
+  const inDialog = lineage(opener).some((each) => each.matches("dialog,[role=dialog],[aria-modal=true]"));
+  const isPlainButton = opener.matches("a[href]:not([href^='#'],[href^=javascript]),input[type=submit]");
+  return {
+    kind: isPlainButton ? null : "custom",
+    ref: refOf(opener),
+    inDialog,
+    shows: shownValue(),
+    isField: holdsValue(),
+  };
+}
+
+/** @param {Element} box @param {Element} opener */
+function isOneWidget(box, opener) {
+  if (box.matches("body,form") || box.getBoundingClientRect().height > TALLEST_WIDGET) return false;
+  const others = queryAll(`${OPENER},${TEXT_INPUT}`, box).filter(
+    (each) => !each.contains(opener) && !opener.contains(each),
+  );
+  return !others.some((each) => isInPlainSight(each) && !each.matches("button"));
+}
+
+/** Chooses by value or label. Returns what there is to choose from if something is missing. @param {string} ref @param {string[][]} readings */
+export function choose(ref, readings) {
+  const select = /** @type {HTMLSelectElement} */ (elementOf(ref));
+  const options = [...select.options].filter((option) => !option.matches(":disabled"));
+  const chosen = readings
+    .map((values) => values.map((wanted) => nativeOption(options, wanted)))
+    .find((found) => found.every(Boolean) && (select.multiple || found.length === 1));
+  if (!chosen) return { options: options.map((option) => option.label).filter(Boolean), takesOne: !select.multiple };
+  markUsed(select);
+  select.focus({ preventScroll: true });
+  if (select.multiple) for (const option of select.options) option.selected = chosen.includes(option);
+  else select.selectedIndex = chosen[0]?.index ?? -1;
+  const labels = chosenIn(ref);
+  announceChange(select);
+  return { chosen: labels };
+}
+
+/** @param {HTMLOptionElement[]} options @param {string} wanted */
+function nativeOption(options, wanted) {
+  return options.find((each) => each.value === wanted) ?? options.find((each) => folded(each.label) === folded(wanted));
+}
+
+/** @param {string} ref */
+export function chosenIn(ref) {
+  const select = lookUp(ref);
+  return select instanceof HTMLSelectElement ? [...select.selectedOptions].map((option) => option.label) : null;
+}
+
+/** What has appeared since the list was closed, and what the widget names as its list. */
+function listElements() {
+  const seen = seenElements();
+  // If the list was open at the start, our first click has closed it.
+  for (const element of dropdown.closed) if (!seen.has(element)) dropdown.closed.delete(element);
+  const root = /** @type {Document | ShadowRoot} */ (dropdown.opener.getRootNode());
+  const ids = ["aria-controls", "aria-owns"].flatMap((name) => dropdown.opener.getAttribute(name)?.split(" ") ?? []);
+  const named = ids.flatMap((id) => root.getElementById?.(id) ?? []).filter((each) => !each.contains(dropdown.opener));
+  const own = [dropdown.widget, ...named].flatMap((each) => queryAll("[role],input[type=radio]", each));
+  const options = new Set(own.filter((each) => OPTION_ROLE.test(roleOf(each)) && !isChip(each)));
+  const inNamed = new Set(
+    named.filter((each) => /^(listbox|menu|tree|list)$/.test(roleOf(each))).flatMap((each) => queryAll("*", each)),
+  );
+  const fresh = [...seen].filter(
+    (each) => options.has(each) || inNamed.has(each) || (!dropdown.closed.has(each) && !isChip(each)),
+  );
+  return [...new Set([...fresh, ...[...options].filter((each) => each.matches("input") && isRendered(each))])];
+}
+
+/** The chosen values lie within the field's own box, and the list outside it. @param {Element} element */
+function isChip(element) {
+  const { opener, widget } = dropdown;
+  if (!opener.matches(`${OPENER},${TEXT_INPUT}`) || !lineage(element).includes(widget)) return false;
+  const [box, field] = [element.getBoundingClientRect(), opener.getBoundingClientRect()];
+  const middle = box.top + box.height / 2;
+  const floats = lineage(element)
+    .slice(0, lineage(element).indexOf(widget))
+    .some((each) => /absolute|fixed/.test(getComputedStyle(each).position) && each.clientHeight > field.height + 8);
+  return !floats && middle >= field.top - 2 && middle <= field.bottom + 2;
+}
+
+/** The options in sight: those with a role, or else each block of text. */
+export function optionsInSight() {
+  const elements = listElements();
+  const withRole = elements.filter((each) => OPTION_ROLE.test(roleOf(each)));
+  if (withRole.length) return withRole;
+  const fresh = new Set(elements);
+  const worded = elements.filter(
+    (each) =>
+      [...childrenOf(each)].some((child) => child instanceof Text && child.data.trim()) ||
+      (!each.firstChild && nameOf(each, "option") && !each.matches("input,img,svg *,svg")),
+  );
+  const rows = worded.map((each) => {
+    const holders = lineage(each).filter((holder) => fresh.has(holder));
+    return (
+      holders.find((holder) => holder.matches("li,tr,a,button,label")) ??
+      holders.find((holder) => !isInline(getComputedStyle(holder))) ??
+      each
+    );
+  });
+  return [...new Set(rows)];
+}
+
+/** @param {Element} option */
+export function labelOf(option) {
+  const isNested = (/** @type {Element} */ each) => each.matches("ul,ol,[role=group]");
+  return (option.matches("input") ? "" : squash(drawnText(option, isNested))) || nameOf(option, "option");
+}
+
+/** 3 for the whole label, 2 for its value or a part that stands alone, 1 for a label that adds a remark. @param {Element} option @param {string} wanted */
+function closeness(option, wanted) {
+  const [label, words] = [folded(labelOf(option)), folded(wanted)];
+  if (label === words || folded(option.ariaLabel ?? "") === words) return 3;
+  if (["data-value", "value"].some((name) => option.getAttribute(name) === wanted && !option.matches("li[value]")))
+    return 2;
+  // An offer to create what was typed, or word that it was not found.
+  if (!label.includes(words) || /^(add|create|new|use|no|search)\b/.test(label.replace(words, "…"))) return 0;
+  const parts = queryAll("*", option).filter((part) => !part.matches("b,strong,em,mark,u") && standsAlone(part));
+  if (parts.some((part) => folded(wholeText(part)) === words)) return 2;
+  const rest = label.replace(/^[^\p{L}\p{N}]+/u, "");
+  return rest.startsWith(words) && /^\s*($|[(<[,:|·•–—✓✔]|- )/.test(rest.slice(words.length)) ? 1 : 0;
+}
+
+/** Not a highlight within a longer text. @param {Element} part */
+function standsAlone(part) {
+  const isText = (/** @type {Node | null} */ node) => node instanceof Text && /[\p{L}\p{N}]/u.test(node.data);
+  return !isInline(getComputedStyle(part)) || ![part.previousSibling, part.nextSibling].some(isText);
+}
+
+/** One look at the list. @param {string} value */
+export function lookForOption(value) {
+  const { backing } = dropdown;
+  const native = backing && nativeOption([...backing.options], value);
+  const wanted = native?.label || value;
+  const [options, search] = [optionsInSight(), searchField()];
+  const scores = options.map((option) => closeness(option, wanted));
+  const top = [3, 2, 1].find((score) => scores.some((each) => each === score));
+  const best = options.filter((_, at) => top && scores[at] === top);
+  // A group's heading may have the same words as an option in it.
+  const option =
+    top === 3 || best.length === 1 ? (best.findLast((each) => best[0].contains(each)) ?? best[0]) : undefined;
+  return {
+    wanted,
+    labels: options.map(labelOf).filter(Boolean),
+    search: search && refOf(search),
+    isSearchNew: Boolean(
+      search && search !== dropdown.opener && !dropdown.closed.has(search) && isInPlainSight(search),
+    ),
+    isChosen: drawnText(dropdown.widget)
+      .split("\n")
+      .some((line) => folded(line) === folded(wanted)),
+    isKept: Boolean(backing?.multiple && native?.selected),
+    option: option && {
+      ref: refOf(option),
+      label: labelOf(option),
+      isExact: top === 3,
+      isDisabled: lineage(option).slice(0, 3).some(isDisabled),
+      isKept: isTicked(option),
+    },
+  };
+}
+
+/** In a list of several choices, another click would undo this one. @param {Element} option */
+function isTicked(option) {
+  const box = option.querySelector("input[type=checkbox],[role=checkbox]");
+  if (box) return hasState(box, "checked");
+  const takesSeveral = lineage(option).some((each) => each.ariaMultiSelectable === "true");
+  return (
+    hasState(option, "checked") ||
+    (!dropdown.backing && takesSeveral && hasState(option, "selected") && isShownAsChosen(labelOf(option), option))
+  );
+}
+
+/** Some lists mark the option under the cursor as selected. @param {string} label @param {Element} option */
+function isShownAsChosen(label, option) {
+  return (
+    !dropdown.opener.matches(TEXT_INPUT) ||
+    folded(drawnText(dropdown.widget, (each) => each === option)).includes(folded(label))
+  );
+}
+
+function searchField() {
+  const takesText = (/** @type {Element} */ each) =>
+    (each.matches(TEXT_INPUT) && !each.matches("[readonly],[inputmode=none],:disabled")) ||
+    each.matches("[contenteditable]:read-write");
+  const focused = focusedElement();
+  const isOurs = focused && (!dropdown.closed.has(focused) || lineage(focused).includes(dropdown.widget));
+  const field = focused && isOurs && takesText(focused) ? focused : listElements().find(takesText);
+  return field ?? null;
+}
+
+/** The pane in which the options scroll. */
+export function listPane() {
+  const [first] = optionsInSight().slice(-1);
+  const holders = first ? lineage(parentOf(first)) : [];
+  const isPane = (/** @type {Element} */ each) =>
+    each.scrollHeight > each.clientHeight + 2 &&
+    getComputedStyle(each).overflowY !== "visible" &&
+    !each.matches("html,body");
+  return holders.find((each) => isPane(each) && !(each.contains(dropdown.opener) && each !== dropdown.opener));
+}
+
+/** What the closed widget shows and stores. */
+function shownValue() {
+  const { widget, backing } = dropdown;
+  const inputs = /** @type {HTMLInputElement[]} */ (
+    [widget, ...queryAll("input", widget)].filter((each) => each.matches("input:not([type=password])"))
+  );
+  const values = inputs.map((each) =>
+    /radio|checkbox/.test(each.type) ? (each.checked ? nameOf(each) : "") : each.value,
+  );
+  return squash(
+    [
+      drawnText(widget) || nameOf(dropdown.opener),
+      ...values,
+      ...[...(backing?.selectedOptions ?? [])].map((each) => each.label),
+    ].join(" "),
+  );
+}
+
+/** Whether the list is still open, and which of these labels the widget has taken. @param {string[]} labels @param {string} lastRef */
+export function dropdownState(labels, lastRef) {
+  const { backing, opener, widget } = dropdown;
+  const last = lookUp(lastRef);
+  const says = [opener, widget].find((each) => each.ariaExpanded !== null)?.ariaExpanded;
+  const isFixed = Boolean(last && dropdown.closed.has(last) && says !== "true");
+  const hasOptions = optionsInSight().some((each) => OPTION_ROLE.test(roleOf(each)));
+  const isOpen = !isFixed && says !== "false" && (Boolean(last && isSeen(last)) || hasOptions);
+  const shows = shownValue();
+  const stored = backing && [...backing.selectedOptions].map((each) => folded(each.label));
+  const holds = (/** @type {string} */ label) =>
+    stored?.some((each) => each && (folded(label).includes(each) || each.includes(folded(label)))) ??
+    folded(shows).includes(folded(label));
+  const isMarked = Boolean(last && (hasState(last, "checked") || hasState(last, "selected")));
+  const taken = isFixed && isMarked ? labels : labels.filter(holds);
+  return { isOpen, shows, taken, isField: holdsValue(), isStored: Boolean(backing), isGone: !opener.isConnected };
+}
+
+/** It shows a value, which a menu of commands does not. */
+function holdsValue() {
+  return Boolean(dropdown.backing) || dropdown.opener.matches(`[role=combobox],[aria-haspopup=listbox],${TEXT_INPUT}`);
+}
+
+export function blur() {
+  /** @type {HTMLElement | null} */ (focusedElement())?.blur();
+}

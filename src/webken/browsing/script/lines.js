@@ -1,0 +1,111 @@
+// Text as the lines in which it is drawn.
+
+import { isInline, UNREAD } from "./dom.js";
+import { childrenOnScreen, concealment, isIconFont, isLegible } from "./sight.js";
+
+/** Stand for the spaces and tabs that are drawn, while the rest are collapsed. */
+const [KEPT_SPACE, KEPT_TAB] = ["\u00a0", "\u2001"];
+const WIDEST_GUTTER = 100;
+
+export class Lines {
+  /** @type {string[]} */
+  lines = [];
+  line = "";
+  /** Marks the next line that has text: a heading's hashes, a list item's dash. */
+  prefix = "";
+  /** Inside a heading or a table row, which stay on one line. */
+  joined = 0;
+
+  endLine() {
+    if (this.joined) this.line += " ";
+    else if (this.line) {
+      const collapsed = this.line.replace(/[ \t\n\r\f]+/g, " ").replace(/^ /, "");
+      const text = collapsed.trimEnd().replaceAll(KEPT_SPACE, " ").replaceAll(KEPT_TAB, "\t");
+      this.line = "";
+      if (!/[^\s\u200b\ufeff]/.test(text)) return;
+      this.push(this.prefix + text);
+      this.prefix = "";
+    }
+  }
+
+  /** @param {string} line */
+  push(line) {
+    this.lines.push(line);
+  }
+
+  /** @param {string} text */
+  ownLine(text) {
+    this.endLine();
+    this.verbatim(text);
+    this.endLine();
+  }
+
+  /** @param {string} text */
+  verbatim(text) {
+    this.line += text.replaceAll(" ", KEPT_SPACE).replaceAll("\t", KEPT_TAB);
+  }
+
+  /** @param {string} text @param {Element} parent @param {CSSStyleDeclaration} style */
+  text(text, parent, style) {
+    const spaces = style.whiteSpaceCollapse;
+    if (text.trim() && !isLegible(parent, style)) return;
+    if (/^\s*[a-z_\d]+\s*$/.test(text) && isIconFont(style)) return;
+    if (spaces === "collapse" || this.joined) {
+      this.line += text;
+      return;
+    }
+    const pieces = text.split("\n");
+    for (const [index, piece] of pieces.entries()) {
+      if (index) this.endLine();
+      if (spaces === "preserve-breaks") this.line += piece;
+      else if (!piece && index && index < pieces.length - 1 && this.lines.length) this.lines.push("");
+      else this.verbatim(piece);
+    }
+  }
+}
+
+/**
+ * The text that an element shows, with its indentation and blank lines.
+ * @param {Element} root @param {(element: Element) => boolean} skips
+ */
+export function drawnText(root, skips = () => false) {
+  const drawn = new Lines();
+  /** @param {Element} element */
+  const add = (element) => {
+    const style = getComputedStyle(element);
+    if (UNREAD.has(element.localName) || element.matches("textarea,select") || style.display === "none") return;
+    if (element !== root && (skips(element) || concealment(element, style))) return;
+    const isBlock = element.localName === "br" || !isInline(style);
+    if (isBlock) drawn.endLine();
+    const before = drawn.lines.length;
+    for (const child of childrenOnScreen(element, style)) {
+      if (child instanceof Element) add(child);
+      else if (child instanceof Text && style.visibility === "visible") drawn.text(child.data, element, style);
+    }
+    if (isBlock) drawn.endLine();
+    if (isBlock && before && drawn.lines.length === before && isBlankLine(element)) drawn.lines.push("");
+  };
+  add(root);
+  drawn.endLine();
+  return drawn.lines.join("\n").trimEnd();
+}
+
+/** An empty row, as tall as one of its like that has text. @param {Element} element */
+function isBlankLine(element) {
+  if (element.localName === "br") return element.previousSibling?.nodeName === "BR" && Boolean(element.nextSibling);
+  const rows = element.parentElement?.children ?? [];
+  const written = Array.prototype.find.call(
+    rows,
+    (row) => row.localName === element.localName && row.textContent.trim(),
+  );
+  const height = element.clientHeight;
+  return (
+    Boolean(written) && height > 0 && height < 40 && (element.querySelector("br") || written.clientHeight === height)
+  );
+}
+
+/** An editor's line numbers. @param {Element} element */
+export function isGutter(element) {
+  if (!/^[\d\s›⌄]*\d[\d\s›⌄]*$/.test(element.textContent ?? "") || isInline(getComputedStyle(element))) return false;
+  return element.getBoundingClientRect().width < WIDEST_GUTTER;
+}

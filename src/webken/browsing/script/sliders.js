@@ -1,0 +1,45 @@
+// Sliders, native or drawn.
+
+import { lineage } from "./dom.js";
+import { announceChange } from "./fields.js";
+import { elementOf } from "./refs.js";
+import { nextFrame } from "./settle.js";
+import { surfaceOf } from "./widgets.js";
+
+/** @param {string} ref */
+export async function sliderState(ref) {
+  await nextFrame();
+  const slider = elementOf(ref);
+  const number = (/** @type {string | null} */ text) => (text && Number.isFinite(Number(text)) ? Number(text) : null);
+  const thumb = (surfaceOf(slider) ?? slider).getBoundingClientRect();
+  const isUpright = slider.ariaOrientation === "vertical";
+  const lengthOf = (/** @type {DOMRect} */ box) => (isUpright ? box.height : box.width);
+  const boxes = lineage(slider).map((each) => each.getBoundingClientRect());
+  const track =
+    boxes.find((box) => lengthOf(box) > Math.max(60, lengthOf(thumb) > 60 ? 0 : 2 * lengthOf(thumb))) ?? thumb;
+  const shared = { words: slider.ariaValueText ?? "", isUpright, length: lengthOf(track) };
+  if (slider instanceof HTMLInputElement) {
+    return {
+      ...shared,
+      now: slider.valueAsNumber,
+      min: number(slider.min) ?? 0,
+      max: number(slider.max) ?? 100,
+      isNative: true,
+    };
+  }
+  return {
+    ...shared,
+    now: number(slider.ariaValueNow),
+    min: number(slider.ariaValueMin),
+    max: number(slider.ariaValueMax),
+    isNative: false,
+  };
+}
+
+/** Brings a native slider to one step short of a value, so that a real key takes the last. @param {string} ref @param {number} value */
+export function slideNear(ref, value) {
+  const slider = /** @type {HTMLInputElement} */ (elementOf(ref));
+  const step = slider.step === "any" ? 0 : Number(slider.step) || 1;
+  slider.valueAsNumber = value - Math.sign(value - slider.valueAsNumber) * step;
+  announceChange(slider);
+}
