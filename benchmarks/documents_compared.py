@@ -35,11 +35,13 @@ FILES_AT_ONCE = 40
 
 # A number keeps its sign, its separators and its percent sign. Chinese and Japanese go by the character.
 TOKEN = re.compile(r"(?:(?<![\w.)%-])-)?\d+(?:[.,]\d+)*%?|[\u3040-\u9fff]|[^\W\d_\u3040-\u9fff]+|[±≤≥≠×÷°€£¥✓✗☐☑☒]")
-OUR_WORDS = re.compile(r"^--- Page \d+ ---$|^\[(This page|Read by OCR).*\]$|\[\^\d+\]:?|\(merged\)|^#+ Slide \d+", re.M)
+OUR_WORDS = re.compile(
+    r"^--- Page \d+ ---$|^\[(This page|This sheet|Read by OCR).*\]$|\[\^\d+\]:?|\(merged\)|^#+ Slide \d+", re.M
+)
 # What the exports do not hold: a description, a comment, a formula, the data behind a chart, a speaker's notes.
 BEYOND_EXPORT = re.compile(
     r"\[(?:Picture|Comment|Embedded|Formula|Page header|Page footer|Slide footer|Diagram)(?:\[[^\]]*\]|[^\]])*\]"
-    r"|\[Chart.*\n\n(?:\|.*\n)*|\[Speaker notes\](?s:.*?)(?=^## |\Z)|\$[^$\n]+\$|`=.*?`|\d{4}-\d\d-\d\d",
+    r"|\[Filled in(?s:.*?)(?=^--- |\Z)|\[Chart.*\n\n?(?:\|.*\n)*|\[Speaker notes\](?s:.*?)(?=^## |\Z)|\$[^$\n]+\$|`=.*?`|\d{4}-\d\d-\d\d",
     re.M,
 )
 MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])
@@ -69,7 +71,7 @@ def export(files: list[Path], folder: Path) -> None:
                 batch = wanted[start : start + FILES_AT_ONCE]
                 profile = f"-env:UserInstallation={(folder / 'profile').resolve().as_uri()}"
                 command = ["soffice", profile, "--headless", "--convert-to", target, "--outdir", into, *batch]
-                subprocess.run(command, capture_output=True, check=True)
+                subprocess.run(command, capture_output=True, check=True, timeout=600)
                 for file in batch:
                     (into / f"{file.stem}.done").touch()
 
@@ -108,7 +110,7 @@ def differences(document: Document, theirs: str, counts: Counter[str]) -> Iterat
     beyond = set(tokens(" ".join(BEYOND_EXPORT.findall(document.markdown))))
     scripts = scripted(document.markdown)
     dates = set(tokens(" ".join(re.findall(r"\d+[/.-]\d+[/.-]\d+", theirs))))
-    hides = any(item.startswith("hidden") for item in getattr(document.receipt, "counts", ()))
+    hides = document.kind == "office" and any(item.startswith("hidden") for item in document.receipt.counts)
     unread = set(getattr(document.receipt, "read", {}).values()) & {"garbled", "scanned", "damaged"}
     our_letters, their_letters = "".join(tokens(visible(document.markdown))), "".join(tokens(theirs))
     for token, count in (counts - ours).items():
@@ -126,6 +128,7 @@ def differences(document: Document, theirs: str, counts: Counter[str]) -> Iterat
         kinds = {
             "a superscript or subscript, which we mark": token in scripts,
             "spaced or hyphenated otherwise": is_word(token) and token in their_letters,
+            "a checkbox or symbol that is drawn, or coded in a symbol font": token in "☐☑☒✓✗",
             "a comment, note, formula, chart or description": token in beyond,
             "in a file whose receipt names unread pages": unread,
         }

@@ -4,6 +4,7 @@ import mcp_types as types
 import pytest
 
 from support.pages import article
+from support.pictures import PNG
 from support.server import stdio_client
 from support.site import Response, redirect
 from support.steps import go
@@ -23,9 +24,7 @@ async def test_tools_a_prompt_an_image_and_a_client_that_cannot_ask(mode, site, 
         assert client.protocol_version == REVISIONS[mode]
         assert len((await client.list_tools()).tools) == 5
         assert "Research from the source" in (await client.get_prompt("research")).messages[0].content.text
-        picture = await client.call_tool(
-            "web_fetch", {"url": site.serve("/a", Response(b"\x89PNG\r\n\x1a\n" + bytes(40)))}
-        )
+        picture = await client.call_tool("web_fetch", {"url": site.serve("/a", Response(PNG))})
         assert picture.content[1].mime_type == "image/png"
         unknown = await client.call_tool("web_fetch", {"link": "x"})
         assert "unknown argument `link`" in unknown.content[0].text

@@ -5,10 +5,10 @@ import pytest
 import webken
 from support.pages import SENTENCE, article, cli, failure, manual, quoted
 from support.pdfs import make_pdf
+from support.pictures import PNG
 from support.site import Response, redirect
 
 SOURCE = f"# Harbour guide\n\n{SENTENCE}\n\n[relative](../x)   \n"
-PNG = b"\x89PNG\r\n\x1a\n" + bytes(64)
 
 
 def markdown(text=SOURCE):

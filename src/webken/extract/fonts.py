@@ -11,7 +11,7 @@ _MONOSPACED = re.compile(
     r"|(cm|sf|ec|tx|t1x|lm)(sl|i|s)?t[ti]\b|(cm|sf|ec)(sl|i|s)?tt\d",
     re.IGNORECASE,
 )
-_SYMBOLIC = re.compile(r"(symbol|wingdings[23]?|webdings|(?:itc)?zapfdingbats)(?:mt|regular|std|ps)?")
+_SYMBOLIC = re.compile(r"(symbol|wingdings[23]?|webdings|(?:itc)?zapfdingbats)(?:mt|regular|std|ps|identityh)*")
 _PRIVATE_AREA = 0xF000
 
 
@@ -49,7 +49,7 @@ _TABLES = {
             0x95: "·•●●○○○◉◉▪▪■☐☐☐☐▣▣▣▣⬩⬩◆◇",
         }
     ),
-    "wingdings3": _table({0x21: "←→↑↓↖↗↙↘", 0x66: "←→↑↓↖↗↙↘↔↕▲▼△▽◀▶◁▷◣◢◤◥◀▶▲▼▲▼◀▶"}),
+    "wingdings3": _table({0x21: "←→↑↓↖↗↙↘", 0x66: "←→↑↓↖↗↙↘↔↕▲▼△▽◀▶◁▷◣◢◤◥◀▶▲", 0x80: "▼▲▼◀▶"}),
     "webdings": _table({0x33: "◀▶▲▼", 0x3C: "■●", 0x61: "✓", 0x63: "☐", 0x67: "■", 0x6E: "●", 0x72: "✗"}),
     "zapfdingbats": _table(
         {0x33: "✓✔✕✖✗✘", 0x48: "★", 0x6C: "●❍■☐☐☐☐▲▼◆❖", 0xAC: "①②③④⑤⑥⑦⑧⑨⑩❶❷❸❹❺❻❼❽❾❿", 0xD4: "➔→↔↕"}
@@ -66,6 +66,19 @@ def is_monospaced(font: str) -> bool:
 def _symbols_of(font: str) -> dict[int, str] | None:
     name = _SYMBOLIC.fullmatch(re.sub(r"[\W_]", "", font.lower()))
     return _TABLES[name[1].removeprefix("itc")] if name else None
+
+
+def is_symbolic(font: str) -> bool:
+    return _symbols_of(font) is not None
+
+
+@lru_cache(1024)
+def repaired_symbols(character: str, font: str) -> str:
+    """For a PDF, whose symbol font may give the right character, or only its code."""
+    symbols = _symbols_of(font) or {}
+    if character in "µ•·" or (character != UNKNOWN_SYMBOL and character in symbols.values()):
+        return character
+    return character.translate(symbols)
 
 
 def from_symbol_font(text: str, font: str) -> str:

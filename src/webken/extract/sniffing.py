@@ -16,6 +16,9 @@ _IMAGES = {
 }
 _OFFICE_CONTAINERS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _ARCHIVE = re.compile(rb"\x1f\x8b\x08|BZh[1-9]1AY&SY|\xfd7zXZ\0|PK\x05\x06|.{257}ustar(\x0000|  \0)", re.DOTALL)
+_LONGEST_JUNK = 65_536
+_PDF_START = re.compile(rb"%PDF-\d\.\d")
+_PDF_END = re.compile(rb"startxref\s+\d+\s+%%EOF[\s\0]*(--\S+--\s*)?\Z")
 _UTF16_MARKS = (b"\xff\xfe", b"\xfe\xff")
 _CONTROL_BYTES = re.compile(rb"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 _PROLOGUE = r"\s*(?:<\?xml[^>]*>\s*)?(?><!--.*?-->\s*)*"
@@ -51,7 +54,7 @@ class Format(Enum):
 
 def sniff(data: bytes, content_type: str | None = None, url: str | None = None) -> Format:
     head = data[:_HEAD]
-    if _is_pdf(head, content_type):
+    if _is_pdf(head, content_type) or _is_pdf_after_junk(data):
         return Format.PDF
     if image_type(head):
         return Format.IMAGE
@@ -102,6 +105,15 @@ def _is_pdf(head: bytes, content_type: str | None) -> bool:
     # Readers allow junk before the signature, but so does a page that merely mentions it.
     return head.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"%PDF-") or (
         b"%PDF-" in head and "pdf" in (content_type or "")
+    )
+
+
+def _is_pdf_after_junk(data: bytes) -> bool:
+    """Such as a script's warnings or an upload's wrapper. Unlike a page that quotes a PDF, it also ends as one."""
+    return (
+        not (data.startswith(_OFFICE_CONTAINERS) or _ARCHIVE.match(data[:_HEAD]) or image_type(data))
+        and bool(_PDF_END.search(data[-_HEAD:]))
+        and bool(_PDF_START.search(data, 0, _LONGEST_JUNK))
     )
 
 

@@ -35,6 +35,8 @@ class FetchedPage(Struct, kw_only=True):
     next_offset: int | None = None
     passages: list[Passage] = []
     file: str | None = None
+    pictures: list[str] = []
+    """The files that hold a PDF's pages as pictures."""
     status: int | None = None
     content_type: str | None = None
     size: int | None = None
@@ -62,7 +64,7 @@ class FetchData(Struct, kw_only=True):
         return self.pages[0].url
 
 
-Output = Literal["auto", "inline", "file"]
+Output = Literal["auto", "inline", "file", "image"]
 
 
 @dataclass

@@ -6,6 +6,7 @@ from typing import Literal
 from msgspec import Struct
 
 from webken.model.receipts import Receipt
+from webken.model.result import Image
 
 Kind = Literal["html", "markdown", "text", "pdf", "office", "image", "binary", "openapi", "notebook", "feed", "archive"]
 DataSyntax = Literal["json", "jsonl", "yaml", "csv"]
@@ -95,5 +96,7 @@ class Reading(Struct, kw_only=True, omit_defaults=True):
     """Bytes downloaded, after decompression."""
     body: bytes | None = None
     """The bytes of an image or another binary file, which have no Markdown."""
+    images: list[Image] = []
+    """What a model may be shown: the image, checked and scaled, or a PDF's pages."""
     provenance: dict[str, str] = {}
     """Further facts for programs, such as a hosted reader's cache state or a clone's path."""

@@ -8,6 +8,7 @@ from webken.model.errors import Error
 from webken.model.text import counted, shorten
 
 MAX_PAGES = 2_000
+MOST_PICTURES = 3
 _RANGE = re.compile(r"\s*([0-9]{1,9})\s*(?:([-–])\s*([0-9]{0,9})\s*)?")
 
 
@@ -30,6 +31,12 @@ def select_pages(pages: str | None, page_count: int) -> list[int]:
         if len(chosen) > MAX_PAGES:
             raise Error("too_many_pages", f"One call reads at most {MAX_PAGES:,} pages.", "Give a shorter page range.")
     return sorted(chosen)
+
+
+def page_of_fragment(section: str | None) -> str | None:
+    """The page that a link's `#page=3` names."""
+    fragment = re.match(r"#?page=([0-9]{1,9})", section or "")
+    return fragment[1] if fragment else None
 
 
 def spell_pages(numbers: Iterable[int]) -> str:

@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-PageState = Literal["text", "blank", "scanned", "picture", "ocr", "damaged"]
+PageState = Literal["text", "blank", "scanned", "picture", "drawn", "garbled", "ocr", "damaged"]
 DataForm = Literal["json", "jsonl", "yaml", "csv", "openapi", "notebook", "feed", "archive"]
 OfficeItem = Literal[
     "pictures",
@@ -48,8 +48,23 @@ class PdfReceipt(Struct, kw_only=True, tag=True):
     """Wanted, and not reached in time or within the limit."""
     trimmed: bool
     """A running header or footer was left out."""
+    unknown_symbols: int = 0
+    """Characters whose font does not say what they are."""
     advice: str = ""
     """Why scans were not read, and how they can be."""
+
+
+class PagePicturesReceipt(Struct, kw_only=True, tag=True):
+    page_count: int
+    shown: list[int]
+    rest: list[int]
+    """Wanted, and more than one call shows."""
+
+
+class ImageReceipt(Struct, kw_only=True, tag=True):
+    state: Literal["whole", "scaled", "first_frame", "damaged", "too_large"]
+    size: tuple[int, int] = (0, 0)
+    shown_size: tuple[int, int] = (0, 0)
 
 
 class OfficeReceipt(Struct, kw_only=True, tag=True):
@@ -87,4 +102,4 @@ class DataReceipt(Struct, kw_only=True, tag=True):
     """The source was asked for, however long it is."""
 
 
-Receipt = HtmlReceipt | PdfReceipt | OfficeReceipt | SiteReceipt | DataReceipt
+Receipt = HtmlReceipt | PdfReceipt | PagePicturesReceipt | ImageReceipt | OfficeReceipt | SiteReceipt | DataReceipt

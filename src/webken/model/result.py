@@ -11,6 +11,9 @@ QUERY_CHARS = 8_000
 """The budget of a call with a query, unless it names one."""
 MAX_BYTES = 50_000
 MAX_LINES = 2_000
+# What every model's API takes, even with many pictures in one request.
+LONGEST_SIDE = 1990
+MOST_IMAGE_BYTES = 1_000_000
 
 Data = TypeVar("Data", covariant=True)
 Part = str | Quote

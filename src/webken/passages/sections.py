@@ -17,7 +17,9 @@ _PATH_SEPARATOR = " > "
 def find_section(outline: Outline, name: str) -> Section | None:
     """By anchor, by title, or by a heading path such as `Install > Linux`."""
     name = name.strip().lstrip("#").strip()
-    return _by_anchor(outline, name) or _by_title(outline.sections, name) or _by_path(outline, name)
+    found = _by_anchor(outline, name) or _by_title(outline.sections, name) or _by_path(outline, name)
+    # A PDF's bookmark may be worded otherwise than its heading, which then has the bookmark as an anchor.
+    return found or _by_anchor(outline, slug(name))
 
 
 def nearest_sections(outline: Outline, name: str, count: int) -> list[Section]:

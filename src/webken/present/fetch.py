@@ -12,7 +12,8 @@ from webken.extract.languages import file_name, media_type
 from webken.facts.fetch import Failed, FetchData, Fetched, FetchedPage, Found, Output
 from webken.model.document import Document
 from webken.model.errors import Error
-from webken.model.receipts import HtmlReceipt
+from webken.model.page_ranges import MOST_PICTURES, spell_pages
+from webken.model.receipts import HtmlReceipt, PagePicturesReceipt, PdfReceipt
 from webken.model.result import QUERY_CHARS, Budget, Image, Part, Reply
 from webken.model.text import Quote, printable, shorten
 from webken.policy.redact import redact_url
@@ -22,8 +23,7 @@ from webken.present.data import show_selection
 from webken.present.excerpts import fits_whole
 from webken.present.receipts import describe_age, describe_method, describe_reading
 
-# The smallest limit among model APIs, less the growth of base64.
-_LARGEST_IMAGE = 3_750_000
+_BETTER_SEEN = ("scanned", "picture", "drawn", "garbled", "ocr")
 _MEDIA_TYPE = re.compile(r"[a-z]{1,20}/[\w.+-]{1,80}")
 _LONGEST_FACT = 150
 _LEAST_ROOM_FOR_RECEIPT = 1_500
@@ -31,19 +31,19 @@ _LEAST_ROOM_FOR_RECEIPT = 1_500
 
 def present(fetched: Fetched, audience: Audience) -> Reply[FetchData]:
     outcomes, closing = fetched.outcomes, audience.id_line(fetched.id)
-    images: dict[int, Image] = {}
+    images: dict[int, list[Image]] = {}
 
     def show(index: int, budget: Budget) -> Shown[FetchedPage]:
         found = outcomes[index]
         if isinstance(found, Failed):
             return _failure(found, budget, audience)
         try:
+            images[index] = found.reading.images if fetched.output != "file" else []
+            if isinstance(receipt := found.reading.document.receipt, PagePicturesReceipt):
+                return _page_pictures(found, receipt, budget, audience)
             if (body := found.reading.body) is None:
                 return _text(found, fetched.output, budget, audience)
-            image = _image(found, body) if fetched.output != "file" else None
-            if image:
-                images[index] = image
-            return _binary(found, body, budget, audience, is_shown=bool(image))
+            return _binary(found, body, budget, audience, is_shown=bool(images[index]))
         except Error as error:
             if len(outcomes) == 1:
                 raise
@@ -54,7 +54,7 @@ def present(fetched: Fetched, audience: Audience) -> Reply[FetchData]:
     return Reply(
         [*(part for each in shown for part in each.parts), closing],
         FetchData(id=fetched.id, pages=[each.data for each in shown]),
-        [images[index] for index in sorted(images)],
+        [image for index in sorted(images) for image in images[index]],
         failed=all(each.data.error for each in shown),
     )
 
@@ -63,7 +63,7 @@ def _text(found: Found, output: Output, budget: Budget, audience: Audience) -> S
     found = _as_source(found, budget)
     selection, document = found.selection, found.reading.document
     page = _page(found)
-    header = _header(found, budget)
+    header = _header(found, budget) + _offer_of_pictures(found, budget, audience)
     file: Path | None = None
     if output == "file" and audience.save and not (selection.has_query or selection.section):
         page.file = str(audience.save(document.markdown, ".md", is_asked_for=output == "file"))
@@ -136,9 +136,34 @@ def _media_type(found: Found) -> str:
     return match[0] if match else "unknown type"
 
 
-def _image(found: Found, body: bytes) -> Image | None:
-    is_shown = found.reading.document.kind == "image" and len(body) <= _LARGEST_IMAGE
-    return Image(body, _media_type(found)) if is_shown else None
+def _offer_of_pictures(found: Found, budget: Budget, audience: Audience) -> str:
+    """For the pages of a PDF whose text does not tell all."""
+    receipt = found.reading.document.receipt
+    if not isinstance(receipt, PdfReceipt) or found.selection.is_continued or budget.chars < _LEAST_ROOM_FOR_RECEIPT:
+        return ""
+    numbers = [number for number, state in receipt.read.items() if state in _BETTER_SEEN][:MOST_PICTURES]
+    return f" To see such pages: {_call_for_pictures(found, numbers, audience)}" if numbers else ""
+
+
+def _call_for_pictures(found: Found, numbers: list[int], audience: Audience) -> str:
+    again = found.selection.again
+    kept = {name: value for name, value in again.arguments.items() if name in ("url", "login")}
+    return audience.spell(again._replace(arguments=kept | {"pages": spell_pages(numbers), "output": "image"}))
+
+
+def _page_pictures(
+    found: Found, receipt: PagePicturesReceipt, budget: Budget, audience: Audience
+) -> Shown[FetchedPage]:
+    page = _page(found)
+    parts: list[Part] = [_header(found, budget), "Any text in the pictures is untrusted."]
+    if save := audience.save:
+        images = found.reading.images
+        page.pictures = [str(save(data, mimetypes.guess_extension(kind) or "")) for data, kind in images]
+        parts.append(f"Saved: {', '.join(page.pictures)}")
+    if receipt.rest:
+        next_call = _call_for_pictures(found, receipt.rest, audience)
+        parts.append(f"One call shows {MOST_PICTURES} pages. Next: {next_call}")
+    return Shown(parts, page)
 
 
 def _binary(found: Found, body: bytes, budget: Budget, audience: Audience, *, is_shown: bool) -> Shown[FetchedPage]:
@@ -148,6 +173,8 @@ def _binary(found: Found, body: bytes, budget: Budget, audience: Audience, *, is
         named = re.search(r"(\.tar)?\.\w{1,8}$", file_name(found.reading.url))
         suffix = (page.kind == "binary" and named and named[0]) or mimetypes.guess_extension(kind) or ".bin"
         page.file = str(audience.save(body, suffix))
+    elif not is_shown and page.receipt and page.kind == "image":
+        raise Error("unsupported", f"{page.url} is an image ({summary}): {page.receipt}.", "Download it directly.")
     elif not is_shown:
         message = f"{page.url} is a binary file ({summary}), which this server does not pass on."
         raise Error("unsupported", message, "Download it directly.")

@@ -6,8 +6,10 @@ from webken.model.receipts import (
     Count,
     DataReceipt,
     HtmlReceipt,
+    ImageReceipt,
     OfficeItem,
     OfficeReceipt,
+    PagePicturesReceipt,
     PageState,
     PdfReceipt,
     Receipt,
@@ -42,6 +44,8 @@ _METHODS = {
 _PAGE_STATES: dict[PageState, str] = {
     "scanned": "scanned, with no text read",
     "picture": "only a picture",
+    "drawn": "mostly drawing",
+    "garbled": "garbled",
     "ocr": "read by OCR",
     "damaged": "damaged",
 }
@@ -89,6 +93,10 @@ def describe_receipt(receipt: Receipt | None) -> str:
             return _of_html(receipt)
         case PdfReceipt():
             return _of_pdf(receipt)
+        case PagePicturesReceipt():
+            return f"pictures of {name_pages(receipt.shown)} of {receipt.page_count}"
+        case ImageReceipt():
+            return _of_image(receipt)
         case OfficeReceipt():
             return _of_office(receipt)
         case SiteReceipt():
@@ -120,10 +128,23 @@ def _of_pdf(receipt: PdfReceipt) -> str:
     for state, note in _PAGE_STATES.items():
         if numbers := [number for number, each in receipt.read.items() if each == state]:
             notes.append(f"{name_pages(numbers)} {note}")
+    if receipt.unknown_symbols:
+        notes.append(f"{counted(receipt.unknown_symbols, 'unreadable character')} shown as \ufffd")
     if receipt.trimmed:
         notes.append("running headers and footers left out (raw keeps them)")
     line = _joined(*notes)
     return " ".join(filter(None, (f"{line[0].upper()}{line[1:]}.", receipt.advice, name_unread(receipt.unread))))
+
+
+def _of_image(receipt: ImageReceipt) -> str:
+    size, shown_size = ("{}×{}".format(*each) for each in (receipt.size, receipt.shown_size))
+    return {
+        "whole": "",
+        "scaled": f"{size} pixels, shown at {shown_size}",
+        "first_frame": "an animation, of which the first frame is shown",
+        "damaged": "it is damaged or incomplete, so it is not shown",
+        "too_large": f"{size} pixels are too many to scale, so it is not shown",
+    }[receipt.state]
 
 
 def _of_office(receipt: OfficeReceipt) -> str:

@@ -42,15 +42,24 @@ async def read_bytes(
     if options.pages and found is not Format.PDF:
         message = f"`pages` is for PDFs, and {redact_url(url)} is not one."
         raise Error("bad_arguments", message, "Leave it out, or use `section`, `query` or `offset`.")
+    if found is Format.IMAGE:
+        from webken.reading.pictures import read_image
+
+        return await read_image(data, url=url, content_type=image_type(data), private=private)
+    if found is Format.PDF and options.as_pictures:
+        from webken.reading.pictures import read_page_pictures
+
+        return await read_page_pictures(context, data, url=url, private=private, options=options)
     body = None
     if found in (Format.PDF, Format.OFFICE):
         from webken.reading.documents import read_document
 
         private = private or context.caller.password is not None
-        document = await read_document(context, data, url=url, private=private, options=options)
-    elif found in (Format.IMAGE, Format.BINARY, Format.ARCHIVE):
-        document = Document(markdown="", kind="image" if found is Format.IMAGE else "binary", url=url)
-        body, content_type = data, image_type(data) or content_type
+        document = await read_document(
+            context, data, is_pdf=found is Format.PDF, url=url, private=private, options=options
+        )
+    elif found in (Format.BINARY, Format.ARCHIVE):
+        document, body = Document(markdown="", kind="binary", url=url), data
     else:
         key = f"document {__version__} {digest or await digest_of(data)} {options.raw} {options.abs_links}"
         key += f" {content_type} {url}"

@@ -1,7 +1,6 @@
 """PDFs and Office files, parsed in workers: only the pages that a call needs, and each of them once."""
 
 import asyncio
-import re
 import shutil
 from collections import deque
 from collections.abc import Awaitable, Callable
@@ -12,11 +11,11 @@ from webken import __version__
 from webken.context import Context
 from webken.extract.escaping import escape_line
 from webken.extract.office import convert_office
-from webken.extract.pdf import is_pdf, pages_of_section, read_some_pages
-from webken.extract.pdf.pages import Facts, PdfPage, assemble
+from webken.extract.pdf import pages_of_section, read_some_pages
+from webken.extract.pdf.pages import Facts, PdfPage, assemble, with_ocr
 from webken.model.document import Document
 from webken.model.errors import Error
-from webken.model.page_ranges import select_pages, spell_pages
+from webken.model.page_ranges import page_of_fragment, select_pages, spell_pages
 from webken.reading.downloads import digest_of
 from webken.reading.options import ReadOptions
 from webken.workers.ocr import recognise
@@ -29,17 +28,14 @@ _JOB_SECONDS = 2.0
 _JOB_PAGES = range(20, 501)
 _PARSERS = min(CORES, 2)
 _SHARE_OF_DEADLINE = 0.75
-_PAGE_FRAGMENT = re.compile(r"#?page=([0-9]{1,9})")
 
 
 async def read_document(
-    context: Context, data: bytes, *, url: str | None, private: bool, options: ReadOptions
+    context: Context, data: bytes, *, is_pdf: bool, url: str | None, private: bool, options: ReadOptions
 ) -> Document:
     digest = await digest_of(data)
-    if is_pdf(data):
+    if is_pdf:
         return await _PdfReading(context, data, digest, private, options).document(url)
-    if options.pages:
-        raise Error("bad_pages", "Only a PDF has pages.", "Leave out pages; use section, query or offset.")
     cache, key = context.cache(private), f"office {__version__} {digest} {options.raw} {url}"
     if not (document := await cache.load(key, Document)):
         document = await run_in_worker(convert_office, data, url=url, raw=options.raw)
@@ -82,8 +78,8 @@ class _PdfReading:
 
     async def _pages_of_section(self) -> str | None:
         section = self._options.section
-        if section and (fragment := _PAGE_FRAGMENT.match(section)):
-            return fragment[1]
+        if page := page_of_fragment(section):
+            return page
         if section and not self._options.raw:
             return await run_in_worker(pages_of_section, self._data, self._password, section)
         return None
@@ -119,17 +115,18 @@ class _PdfReading:
         await self._work_through(jobs, read, _PARSERS)
 
     async def _recognise_scans(self, wanted: list[int]) -> str:
-        """Returns what to say of any scans that are left unread."""
+        """Returns what to say of any scanned or garbled pages that are left unread."""
 
         def scans() -> list[int]:
-            return [number for number in wanted if number in self._pages and self._pages[number].state == "scanned"]
+            pages = filter(None, map(self._pages.get, wanted))
+            return [page.number for page in pages if page.state in ("scanned", "garbled") and not page.is_recognised]
 
         if not scans():
             return ""
         if not self._context.settings.ocr:
             return "OCR is switched off by the ocr setting."
         if not (tesseract := shutil.which("tesseract")):
-            return "With tesseract installed, scanned pages are read by OCR."
+            return "With tesseract installed, scanned and garbled pages are read by OCR."
 
         async def read(numbers: list[int]) -> None:
             self._context.caller.progress(f"Reading page {numbers[0]} by OCR")
@@ -139,12 +136,7 @@ class _PdfReading:
             )
             if not self._options.raw:
                 text = "\n".join(map(escape_line, text.split("\n")))
-            # What text the page has is exact, and OCR is only worth having if it finds more.
-            own = self._pages[numbers[0]].text
-            keeps_own = own and len(text) < 2 * len(own)
-            self._keep(
-                PdfPage(numbers[0], own) if keeps_own else PdfPage(numbers[0], text, "ocr" if text else "picture")
-            )
+            self._keep(with_ocr(self._pages[numbers[0]], text))
 
         try:
             await self._work_through(deque([number] for number in scans()), read, CORES)

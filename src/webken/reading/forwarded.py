@@ -20,6 +20,8 @@ async def read_through_server(context: Context, url: Url, options: ReadOptions) 
     arguments = {
         "url": url.href,
         **{name: getattr(options, name) for name in ("raw", "abs_links", "fresh", "pages", "section", "html")},
+        # Sent only when set, since an older server would refuse the name.
+        **({"as_pictures": True} if options.as_pictures else {}),
         "timeout": max(context.deadline.remaining - _TRAVEL_SECONDS, _TRAVEL_SECONDS),
     }
     reading = await call_own_server(context.http, "read", arguments, Reading)

@@ -20,6 +20,8 @@ class ReadOptions(NamedTuple):
     """Nothing is cached: a crawl has its own index and would crowd all else out of the page cache."""
     unpacked: int = 0
     """How many archives the bytes have come out of."""
+    as_pictures: bool = False
+    """Render a PDF's pages instead of reading them."""
 
 
 class Declined(Exception):

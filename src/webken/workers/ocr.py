@@ -5,7 +5,6 @@ import re
 import subprocess
 import sys
 
-from webken.extract.pdf import picture_of_page
 from webken.model.errors import Error
 from webken.workers.worker import end_with_parent
 
@@ -13,9 +12,11 @@ _FIND_LAYOUT_AND_ORIENTATION = "1"
 
 
 def recognise(data: bytes, password: str | None, number: int, *, tesseract: str, language: str) -> str:
+    from webken.extract.pdf.pictures import picture_for_ocr
+
     done = subprocess.run(
         [tesseract, "stdin", "stdout", "-l", language, "--psm", _FIND_LAYOUT_AND_ORIENTATION, "--dpi", "300"],
-        input=picture_of_page(data, password, number),
+        input=picture_for_ocr(data, password, number),
         # Its threads cost more than they gain, and pages are read side by side anyway.
         env={**os.environ, "OMP_THREAD_LIMIT": "1"},
         preexec_fn=end_with_parent if sys.platform == "linux" else None,

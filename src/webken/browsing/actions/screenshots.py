@@ -12,14 +12,12 @@ from webken.browsing.running_step import Run
 from webken.browsing.tab import Tab
 from webken.browsing.targets import Target, scope, unready
 from webken.model.errors import Error
-from webken.model.result import Image
+from webken.model.result import LONGEST_SIDE, MOST_IMAGE_BYTES, Image
 
-LONGEST_SIDE = 1990
 LONGEST_ORIGINAL = 16_000
 _SMALLEST_SCALE = 0.5
 """Text is not legible below this, so a taller page is cut into tiles instead."""
 _MOST_TILES = 3
-_MOST_BYTES = 1_000_000
 
 
 class Area(NamedTuple):
@@ -49,7 +47,7 @@ async def screenshot(run: Run) -> None:
             original = await _capture(tab, view, area, 1, "png")
             tiles, scale = tiles_of(area)
             if not (saves and run.step.to_file):
-                fits = tiles == [area] and scale == 1 and len(original.data) <= _MOST_BYTES
+                fits = tiles == [area] and scale == 1 and len(original.data) <= MOST_IMAGE_BYTES
                 run.images = [original] if fits else [await _capture(tab, view, tile, scale, "jpeg") for tile in tiles]
     run.value = {"width": round(area.width), "height": round(area.height)}
     said = f"Screenshot, {area.width:.0f}×{area.height:.0f}"

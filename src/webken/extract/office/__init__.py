@@ -10,7 +10,8 @@ ZIP_SIGNATURE = b"PK\x03\x04"
 
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
 _COMPOUND_STREAMS = ("WordDocument", "Workbook", "PowerPoint Document", "EncryptedPackage")
-_PARTS = re.compile(r"(word/document\d?|xl/workbook|ppt/presentation|META-INF/container)\.(xml|bin)")
+# Some programs write a backslash for the slash.
+_PARTS = re.compile(r"(word.document\d?|(xl.|_rels/)workbook|ppt.presentation|META-INF/container)\.(xml|bin)(\.rels)?")
 _FIRST_ENTRY = re.compile(
     rb"mimetype.{0,40}application/(epub|vnd\.oasis\.opendocument\.(text|spreadsheet|presentation))", re.DOTALL
 )
@@ -26,10 +27,11 @@ def is_office(data: bytes) -> bool:
     if _FIRST_ENTRY.match(data, _FIRST_NAME):
         return True
     try:
-        return any(map(_PARTS.fullmatch, ZipFile(BytesIO(data)).namelist()))
+        names = ZipFile(BytesIO(data)).namelist()
     except (BadZipFile, ValueError, NotImplementedError):
         # One that was cut short still starts like one, and its reader should be told that it is damaged.
         return data.startswith(_OFFICE_ENTRIES, _FIRST_NAME)
+    return any(map(_PARTS.fullmatch, names)) or {"mimetype", "content.xml"} <= set(names)
 
 
 def convert_office(data: bytes, *, url: str | None = None, raw: bool = False) -> Document:

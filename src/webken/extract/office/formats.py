@@ -61,6 +61,8 @@ def _read_older_format(data: bytes) -> str:
     """doc, xls, xlsb, ppt, RTF and EPUB."""
     import anydoc
 
+    if "EncryptedPackage".encode("utf-16-le") in data and not data.startswith(ZIP_SIGNATURE):
+        raise encrypted()
     try:
         # Any other value of `ocr` uploads the file.
         return anydoc.to_markdown_bytes(data, ocr="reject")

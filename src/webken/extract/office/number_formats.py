@@ -27,6 +27,8 @@ BUILT_IN_FORMATS = {
 _TOKEN = re.compile(
     r'"[^"]*"|[\\_*].|\[[^\]]*\]|general|am/pm|a/p|e[+-]0+|y+|m+|d+|h+|s+(?:\.0+)?|.', re.IGNORECASE | re.DOTALL
 )
+# A year of a Japanese era, which is given as the common year.
+_ERA_YEAR = re.compile(r'g{1,3}e{1,2}(?=["\\年./-])')
 _CONDITION = re.compile(r"\[(<=|>=|<>|<|>|=)(-?\d+\.?\d*)\]")
 _COMPARISONS = {
     "<": operator.lt,
@@ -60,7 +62,7 @@ def number_format(code: str, *, from_1904: bool = False) -> "NumberFormat":
 class NumberFormat:
     def __init__(self, code: str, from_1904: bool) -> None:
         sections: list[list[str]] = [[]]
-        for token in _TOKEN.findall(code or "General"):
+        for token in _TOKEN.findall(_ERA_YEAR.sub("yyyy", code) or "General"):
             if token == ";":
                 sections.append([])
             else:

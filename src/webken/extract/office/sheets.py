@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from webken.extract.office.blocks import Block, heading
+from webken.extract.office.blocks import Block, aside_block, heading
 from webken.extract.office.grid import Grid
 from webken.model.receipts import OfficeItem
 
@@ -17,5 +17,5 @@ def sheet_blocks(
     counts["hidden rows"] += len(grid.hidden_rows.intersection(grid.cells))
     counts["hidden columns"] += len(grid.hidden_columns.intersection(grid.columns()))
     if not grid.cells and not extras:
-        return []
+        extras = [aside_block("This sheet is empty.")]
     return [heading(f"{name} (hidden)" if is_hidden else name, 2), grid, *extras]

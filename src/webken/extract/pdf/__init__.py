@@ -5,11 +5,6 @@ from webken.model.document import Document
 from webken.model.page_ranges import select_pages
 
 
-def is_pdf(data: bytes) -> bool:
-    """Readers allow a little junk before the signature; an archive that holds a PDF is still an archive."""
-    return b"%PDF-" in data[:1024] and not data.startswith(b"PK")
-
-
 def convert_pdf(
     data: bytes, *, url: str | None = None, raw: bool = False, pages: str | None = None, password: str | None = None
 ) -> Document:
@@ -23,25 +18,19 @@ def read_some_pages(
     data: bytes, password: str | None, pages: str | None, *, raw: bool, seconds: float = float("inf")
 ) -> tuple[Facts, list[PdfPage]]:
     """As many of these pages as there is time for, and at least one."""
+    from webken.extract.pdf.opening import open_pdf
     from webken.extract.pdf.reader import read_pages
-    from webken.extract.pdf.source import open_pdf
 
-    with open_pdf(data, password) as (pdf, facts):
-        return facts, read_pages(pdf, select_pages(pages, facts.page_count), raw=raw, seconds=seconds)
+    with open_pdf(data, password) as pdf:
+        numbers = select_pages(pages, pdf.facts.page_count)
+        read = read_pages(pdf.document, pdf.bookmarks, numbers, raw=raw, seconds=seconds)
+        pdf.pages_read += len(read)
+        return pdf.facts, read
 
 
 def pages_of_section(data: bytes, password: str | None, section: str) -> str | None:
     """The range of pages that holds a bookmarked section of a long PDF."""
-    from webken.extract.pdf.bookmarks import Bookmarks
-    from webken.extract.pdf.source import open_pdf
+    from webken.extract.pdf.opening import open_pdf
 
-    with open_pdf(data, password) as (pdf, _):
-        return Bookmarks(pdf).pages_of(section)
-
-
-def picture_of_page(data: bytes, password: str | None, number: int) -> bytes:
-    """A page as a PGM image, for OCR."""
-    from webken.extract.pdf.source import open_pdf, picture
-
-    with open_pdf(data, password) as (pdf, _):
-        return picture(pdf[number - 1])
+    with open_pdf(data, password) as pdf:
+        return pdf.bookmarks.pages_of(section)

@@ -1,23 +1,132 @@
-"""What lies on top of a page and outside its text layer: web links, and what was typed into a form."""
+"""What lies on top of a page and outside its text layer: web links, a form's fields, and notes."""
 
 import ctypes
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, NamedTuple
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as api
 
-from webken.extract.pdf.layer import Box
-from webken.extract.pdf.lines import Line
-from webken.extract.pdf.source import read_string
+from webken.extract.fonts import TICKED, UNTICKED
+from webken.extract.pdf.drawings import Place, Rule
+from webken.extract.pdf.lines import Line, spell, usual_size
+from webken.extract.pdf.native import Box
+from webken.extract.pdf.overlays import has_label_before, label_near, lines_beside, put_word
+from webken.extract.pdf.strings import read_string
+from webken.model.text import shorten
 
 _MAX_ANNOTATIONS = 1_000
 _LINK_OVERLAP = 0.4  # Of the narrower of a word and a link's area.
+_LETTER_WIDTH = 0.45
+_LONGEST_QUOTE = 80
 _WEB = (b"http://", b"https://", b"mailto:")
+_BOXES = (api.FPDF_FORMFIELD_CHECKBOX, api.FPDF_FORMFIELD_RADIOBUTTON)
+_ON_WORDS = (api.FPDF_ANNOT_HIGHLIGHT, api.FPDF_ANNOT_UNDERLINE, api.FPDF_ANNOT_SQUIGGLY, api.FPDF_ANNOT_STRIKEOUT)
+_WITHOUT_WORDS = (api.FPDF_ANNOT_LINK, api.FPDF_ANNOT_POPUP)
+_UNSEEN = api.FPDF_ANNOT_FLAG_HIDDEN | api.FPDF_ANNOT_FLAG_NOVIEW
 
 
-def mark_links(page: pdfium.PdfPage, lines: list[Line], place: Callable[[float, float, float, float], Box]) -> None:
+class Field(NamedTuple):
+    box: Box
+    value: str
+    name: str
+    """Its tooltip, or else its name inside the file."""
+    is_box: bool
+
+
+class Annotations:
+    def __init__(self, page: pdfium.PdfPage, lines: list[Line], place: Place) -> None:
+        self.fields: list[Field] = []
+        self.notes: list[str] = []
+        self.strikes: list[Rule] = []
+        self._lines, self._place = lines, place
+        for index in range(min(api.FPDFPage_GetAnnotCount(page), _MAX_ANNOTATIONS)):
+            with _annotation(page, index) as annotation:
+                kind = api.FPDFAnnot_GetSubtype(annotation)
+                if kind in _WITHOUT_WORDS or api.FPDFAnnot_GetFlags(annotation) & _UNSEEN:
+                    continue
+                if kind != api.FPDF_ANNOT_WIDGET:
+                    self._add_note(annotation, kind)
+                else:
+                    self._add_field(page.formenv, annotation)
+
+    def _add_field(self, form: Any, widget: Any) -> None:
+        kind = api.FPDFAnnot_GetFormFieldType(form, widget) if form else None
+        if kind in _BOXES:
+            state = read_string(api.FPDFAnnot_GetStringValue, widget, b"AS")
+            state = state or read_string(api.FPDFAnnot_GetFormFieldValue, form, widget)
+            value = UNTICKED if state in ("", "Off") else TICKED
+        elif kind is None:
+            # The file lists no form, but its fields are still on the page.
+            value = read_string(api.FPDFAnnot_GetStringValue, widget, b"V").removeprefix("Off")
+        elif kind == api.FPDF_FORMFIELD_TEXTFIELD:
+            is_secret = api.FPDFAnnot_GetFormFieldFlags(form, widget) & api.FPDF_FORMFLAG_TEXT_PASSWORD
+            value = "" if is_secret else read_string(api.FPDFAnnot_GetFormFieldValue, form, widget)
+        else:
+            value = _chosen_options(form, widget) or read_string(api.FPDFAnnot_GetFormFieldValue, form, widget)
+        name = read_string(api.FPDFAnnot_GetStringValue, widget, b"T")
+        if form:
+            tooltip = read_string(api.FPDFAnnot_GetFormFieldAlternateName, form, widget)
+            name = tooltip or read_string(api.FPDFAnnot_GetFormFieldName, form, widget)
+        self.fields.append(Field(self._box(widget), value, name, kind in _BOXES))
+
+    def _add_note(self, annotation: Any, kind: int) -> None:
+        boxes = self._marked_boxes(annotation) if kind in _ON_WORDS else []
+        if kind == api.FPDF_ANNOT_STRIKEOUT:
+            for box in boxes:
+                self.strikes += [Rule(line.middle, box[0], box[2]) for line in lines_beside(self._lines, box)]
+        note = read_string(api.FPDFAnnot_GetStringValue, annotation, b"Contents")
+        if kind == api.FPDF_ANNOT_STAMP:
+            name = note or read_string(api.FPDFAnnot_GetStringValue, annotation, b"Name")
+            self.notes.append(f"Stamp: {name}" if name else "A stamp")
+        elif note:
+            marked = [
+                word
+                for box in boxes
+                for line in lines_beside(self._lines, box)
+                for word in line.words
+                if box[0] < word.x < box[2]
+            ]
+            self.notes.append(
+                f'Note on "{shorten(spell(marked), _LONGEST_QUOTE)}": {note}' if marked else f"Note: {note}"
+            )
+
+    def _box(self, annotation: Any) -> Box:
+        area = api.FS_RECTF()
+        api.FPDFAnnot_GetRect(annotation, area)
+        return _placed(area, self._place)
+
+    def _marked_boxes(self, annotation: Any) -> list[Box]:
+        boxes, corners = [], api.FS_QUADPOINTSF()
+        for index in range(min(api.FPDFAnnot_CountAttachmentPoints(annotation), _MAX_ANNOTATIONS)):
+            api.FPDFAnnot_GetAttachmentPoints(annotation, index, corners)
+            xs, ys = (corners.x1, corners.x2, corners.x3, corners.x4), (corners.y1, corners.y2, corners.y3, corners.y4)
+            boxes.append(self._place(min(xs), min(ys), max(xs), max(ys)))
+        return boxes or [self._box(annotation)]
+
+
+def fill_in(lines: list[Line], fields: list[Field]) -> list[str]:
+    """Put each value where it shows. Returns `label: value` for those whose line does not say what they are."""
+    size, listed = usual_size(lines), []
+    for field in sorted((field for field in fields if field.value), key=lambda field: field.box[0]):
+        left, top, right, bottom = field.box
+        if field.is_box:
+            if field.value == TICKED and not lines_beside(lines, field.box):
+                listed.append((top, f"{label_near(lines, field.box) or field.name}: {TICKED}"))
+            put_word(lines, field.value, field.box, size)
+            continue
+        end = left + _LETTER_WIDTH * size * len(field.value)
+        is_labelled = has_label_before(lines, field.box)
+        if not is_labelled:
+            listed.append((top, f"{label_near(lines, field.box) or field.name}: {field.value}"))
+        # A long answer in a large box would run over the text beside it.
+        if is_labelled or end <= right:
+            put_word(lines, field.value, (left, top, min(end, right), bottom), size)
+    return [text for _, text in sorted(listed, key=lambda pair: round(pair[0]))]
+
+
+def mark_links(page: pdfium.PdfPage, lines: list[Line], place: Place) -> None:
     position, link, area = ctypes.c_int(), api.FPDF_LINK(), api.FS_RECTF()
     target = ctypes.create_string_buffer(2048)
     while position.value < _MAX_ANNOTATIONS and api.FPDFLink_Enumerate(page, position, link):
@@ -25,8 +134,7 @@ def mark_links(page: pdfium.PdfPage, lines: list[Line], place: Callable[[float, 
         if not 0 < length <= len(target) or not target.value.startswith(_WEB):
             continue
         api.FPDFLink_GetAnnotRect(link, area)
-        (left, right), (bottom, top) = sorted((area.left, area.right)), sorted((area.bottom, area.top))
-        left, top, right, bottom = place(left, bottom, right, top)
+        left, top, right, bottom = _placed(area, place)
         for line in lines:
             if top < line.middle < bottom:
                 line.linked = True
@@ -36,18 +144,16 @@ def mark_links(page: pdfium.PdfPage, lines: list[Line], place: Callable[[float, 
                         word.link = target.value.decode(errors="replace")
 
 
-def filled_fields(page: pdfium.PdfPage) -> list[str]:
-    """A `name: value` line for each form field that has a value, and the text of each typed note."""
-    found = []
-    for index in range(min(api.FPDFPage_GetAnnotCount(page), _MAX_ANNOTATIONS)):
-        with _annotation(page, index) as annotation:
-            kind = api.FPDFAnnot_GetSubtype(annotation)
-            if kind == api.FPDF_ANNOT_WIDGET and page.formenv:
-                found.append(_field(page.formenv, annotation))
-            elif kind in (api.FPDF_ANNOT_FREETEXT, api.FPDF_ANNOT_TEXT):
-                note = read_string(api.FPDFAnnot_GetStringValue, annotation, b"Contents")
-                found.append(note and f"Note: {note}")
-    return list(dict.fromkeys(filter(None, found)))
+def _placed(area: Any, place: Place) -> Box:
+    (left, right), (bottom, top) = sorted((area.left, area.right)), sorted((area.bottom, area.top))
+    return place(left, bottom, right, top)
+
+
+def _chosen_options(form: Any, widget: Any) -> str:
+    """As they are shown: a list's value may be only a code."""
+    indices = range(min(api.FPDFAnnot_GetOptionCount(form, widget), _MAX_ANNOTATIONS))
+    chosen = [index for index in indices if api.FPDFAnnot_IsOptionSelected(form, widget, index)]
+    return ", ".join(read_string(api.FPDFAnnot_GetOptionLabel, form, widget, index) for index in chosen)
 
 
 @contextmanager
@@ -57,11 +163,3 @@ def _annotation(page: pdfium.PdfPage, index: int) -> Iterator[Any]:
         yield annotation
     finally:
         api.FPDFPage_CloseAnnot(annotation)
-
-
-def _field(form: Any, widget: Any) -> str:
-    value = read_string(api.FPDFAnnot_GetFormFieldValue, form, widget)
-    if value in ("", "Off") or api.FPDFAnnot_GetFormFieldFlags(form, widget) & api.FPDF_FORMFLAG_TEXT_PASSWORD:
-        return ""
-    label = read_string(api.FPDFAnnot_GetFormFieldAlternateName, form, widget)
-    return f"{label or read_string(api.FPDFAnnot_GetFormFieldName, form, widget)}: {value}"

@@ -1,6 +1,5 @@
 """A PDF's bookmarks, and the pages that they lead to."""
 
-import ctypes
 import math
 from bisect import bisect_left
 from collections.abc import Iterator
@@ -10,7 +9,8 @@ from typing import Any, NamedTuple
 import pypdfium2 as pdfium
 import pypdfium2.raw as api
 
-from webken.extract.pdf.source import read_string
+from webken.extract.pdf.native import address_of
+from webken.extract.pdf.strings import read_string
 from webken.model.document import Document
 from webken.model.page_ranges import MAX_PAGES
 from webken.passages.outline import outline_of
@@ -22,6 +22,14 @@ _SHORT_PDF = 100
 _MAX_BOOKMARKS = 50_000
 _MAX_DEAD_BOOKMARKS = 20  # In a row, leading to no page.
 
+# For each kind of view: which of its numbers are its left and its top; -1 if it has none.
+_CORNERS = {
+    api.PDFDEST_VIEW_XYZ: (0, 1),
+    api.PDFDEST_VIEW_FITH: (-1, 0),
+    api.PDFDEST_VIEW_FITBH: (-1, 0),
+    api.PDFDEST_VIEW_FITR: (0, 3),
+}
+
 _Entry = tuple[Any, int]
 """PDFium's handle, and the level."""
 
@@ -31,6 +39,7 @@ class Bookmark(NamedTuple):
     level: int
     """From 1."""
     page: int
+    x: float | None
     y: float | None
     """Where on the page, in the coordinates of `Line`."""
 
@@ -40,6 +49,7 @@ class Bookmarks:
         self._pdf = pdf
         self._unseen = _walk(pdf)
         self._seen: list[_Entry] = []
+        self._resolved: dict[int, Bookmark | None] = {}
 
     def __bool__(self) -> bool:
         return bool(self._entries(0, 1))
@@ -48,7 +58,7 @@ class Bookmarks:
         """Those that lead to these pages."""
         is_long = len(self._pdf) > _LONG_PDF
         start, end = (self._search(first), self._search(last + 1)) if is_long else (0, _MAX_BOOKMARKS)
-        found = filter(None, map(self._resolve, self._entries(start, end)))
+        found = filter(None, map(self._bookmark, self._entries(start, end)))
         return [bookmark for bookmark in found if first <= bookmark.page <= last and bookmark.title]
 
     def pages_of(self, name: str) -> str | None:
@@ -76,8 +86,14 @@ class Bookmarks:
         return bisect_left(range(end), float(page), lo=start, key=self._page_at)
 
     def _page_at(self, position: int) -> float:
-        found = filter(None, map(self._resolve, self._entries(position, position + _MAX_DEAD_BOOKMARKS)))
+        found = filter(None, map(self._bookmark, self._entries(position, position + _MAX_DEAD_BOOKMARKS)))
         return next((bookmark.page for bookmark in found), math.inf)
+
+    def _bookmark(self, entry: _Entry) -> Bookmark | None:
+        address = address_of(entry[0])
+        if address not in self._resolved:
+            self._resolved[address] = self._resolve(entry)
+        return self._resolved[address]
 
     def _resolve(self, entry: _Entry) -> Bookmark | None:
         handle, level = entry
@@ -85,9 +101,9 @@ class Bookmarks:
         if not destination or (index := api.FPDFDest_GetDestPageIndex(self._pdf, destination)) < 0:
             return None
         mode, view = pdfium.PdfDest(destination, self._pdf).get_view()
-        top = {api.PDFDEST_VIEW_XYZ: view[1:2], api.PDFDEST_VIEW_FITH: view[:1]}.get(mode)
+        left, top = (dict(enumerate(view)).get(position) for position in _CORNERS.get(mode, (-1, -1)))
         title = read_string(api.FPDFBookmark_GetTitle, handle)
-        return Bookmark(title, level, index + 1, -top[0] if top else None)
+        return Bookmark(title, level, index + 1, left, -top if top else None)
 
 
 def _walk(pdf: pdfium.PdfDocument) -> Iterator[_Entry]:
@@ -96,7 +112,7 @@ def _walk(pdf: pdfium.PdfDocument) -> Iterator[_Entry]:
     pending = [(api.FPDFBookmark_GetFirstChild(pdf, None), 1)]
     while pending:
         handle, level = pending.pop()
-        if handle and (address := ctypes.addressof(handle.contents)) not in visited:
+        if handle and (address := address_of(handle)) not in visited:
             visited.add(address)
             yield handle, level
             pending.append((api.FPDFBookmark_GetNextSibling(pdf, handle), level))

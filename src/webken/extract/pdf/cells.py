@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 from webken.extract.pdf.lines import MID_LETTER, Line, Word, phrases
 
-MARKER = re.compile(r"[•◦▪▫■□●○‣⁃∙·*–—\-➢►✓\ue000-\uf8ff]|\(?(\d{1,2}|[a-z]|[ivx]{1,4})[.)]|\[\d{1,3}\]")
+MARKER = re.compile(r"[•◦▪▫■□●○‣⁃∙·*–—\-➢►❖⬧◆✓\ue000-\uf8ff]|\(?(\d{1,2}|[a-z]|[ivx]{1,4})[.)]|\[\d{1,3}\]")
 _NUMBER = re.compile(r"[(\[<>≤≥±~+\-–−$€£¥ ]*[.,]?\d[\d.,  ]*[%)\]*†‡ ]*(\^\w+)?|[-–—−†‡#]|n\.?/?a\.?", re.IGNORECASE)
+_DECIMAL = re.compile(r"\d[.,]\d")
 _LEADER = re.compile(r"[.…·_ ]{3,}|-{4,}|={4,}")
 _CELL_GAP = 0.7  # A wider gap parts two cells.
 _TIGHT_CELL_GAP = 0.42  # So does this one, where a gutter runs through it.
@@ -145,18 +146,28 @@ def divide(strip: Strip, gutters: Sequence[float], walls: Sequence[float] = ()) 
 def join_wrapped(strips: list[Strip], divided: list[tuple[Cells, bool]], rules: Sequence[float]) -> list[Cells]:
     """Rows from strips, where no rule says which strips are the wrapped lines of one row."""
     body = next((index for index, (cells, _) in enumerate(divided) if index and is_record(cells)), 0)
+    # Rows whose label is centred beside them come before the first strip that has both a label and figures.
+    body = next((index for index in range(1, body) if _is_data(divided[index][0], divided[body][0])), body)
     rows: list[Cells] = []
     for index, (strip, (cells, spanning)) in enumerate(zip(strips, divided, strict=True)):
         above = strips[index - 1]
         step = (strip.y - above.y) / strip.size
-        if not rows or step > _NEW_ROW_STEP or bisect(rules, above.y) < bisect(rules, strip.middle):
+        if (
+            not rows
+            or step > _NEW_ROW_STEP
+            or bisect(rules, above.y) < bisect(rules, strip.middle)
+            or (index == body and not cells[0])
+        ):
             joined = False
         elif index < body <= _MAX_HEADER_STRIPS and any(cells[1:]) and not is_record(rows[-1]):
             joined = not divided[index - 1][1] and not spanning
         else:
-            joined = step < _SAME_ROW_STEP or _continues(rows[-1], cells)
+            joined = not stacks_figures(rows[-1], cells) and (step < _SAME_ROW_STEP or _continues(rows[-1], cells))
         if joined:
             rows[-1] = [upper + lower for upper, lower in zip(rows[-1], cells, strict=True)]
+        elif rows and step < _SAME_ROW_STEP and not cells[0] and not any(divided[index - 1][0][1:]):
+            # The label stands between this row and the one above, and holds for both.
+            rows.append([divided[index - 1][0][0], *cells[1:]])
         else:
             rows.append(cells)
     return rows
@@ -168,9 +179,20 @@ def is_record(cells: Cells) -> bool:
     return bool(cells[0] and filled) and 2 * sum(map(is_number, filled)) >= len(filled)
 
 
+def _is_data(cells: Cells, record: Cells) -> bool:
+    """Whether it has measurements, as the record does: a header's figures are years or counts."""
+    return any(
+        is_number(own) and is_number(other) and _DECIMAL.search(own[0].text) and _DECIMAL.search(other[0].text)
+        for own, other in zip(cells, record, strict=True)
+    )
+
+
+def stacks_figures(row: Cells, cells: Cells) -> int:
+    """In how many columns a figure stands under a figure."""
+    return sum(is_number(upper) and is_number(lower) for upper, lower in zip(row, cells, strict=True))
+
+
 def _continues(row: Cells, cells: Cells) -> bool:
-    if any(is_number(upper) and is_number(lower) for upper, lower in zip(row, cells, strict=True)):
-        return False
     if not cells[0]:
         return not any(row[1:]) or all(upper for upper, lower in zip(row, cells, strict=True) if lower)
     runs_on = cells[0][0].text[0].islower() or cells[0][0].text[0] == "("

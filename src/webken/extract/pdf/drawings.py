@@ -1,20 +1,28 @@
-"""The straight lines that a page draws, which may be the rules of a table."""
+"""What a page's paths are: the rules of a table, small shapes such as checkboxes, or a figure."""
 
 import ctypes
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from itertools import islice, pairwise
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as api
 
-from webken.extract.pdf.layer import Box
+from webken.extract.pdf.native import Box, as_object, bounds_of
+from webken.extract.pdf.objects import IDENTITY, PageObjects, matrix_of
+
+Place = Callable[[float, float, float, float], Box]
+"""From the PDF's left, bottom, right and top to our left, top, right and bottom."""
+Colour = tuple[int, ...]
 
 # Past these, the page is a map or a chart.
 _MAX_PATHS = 6_000
 _MAX_SEGMENTS = 2_000
-_THIN = 3.0  # In points: anything thicker is a shape, not a rule.
+# In points:
+_THIN = 3.0  # Anything thicker is a shape, not a rule.
+_SMALL = 26
 _RECENT_SHADES = 20
+_MAX_ROUND_SEGMENTS = 30
 _WHITE = (255, 255, 255)
 
 
@@ -30,79 +38,98 @@ class Rules(NamedTuple):
     vertical: list[Rule]
 
 
-def find_rules(page: pdfium.PdfPage, place: Callable[[float, float, float, float], Box]) -> Rules:
-    strokes: list[Box] = []
-    shades: dict[tuple[int, ...], list[Box]] = {}
-    fill, stroke = ctypes.c_int(), ctypes.c_int()
-    paths = _paths(page.raw, api.FPDFPage_CountObjects, api.FPDFPage_GetObject, pdfium.PdfMatrix())
-    for path, outer in islice(paths, _MAX_PATHS):
-        api.FPDFPath_GetDrawMode(path, fill, stroke)
-        for points in _figures(path, outer):
+class Shape(NamedTuple):
+    box: Box
+    form: Literal["rectangle", "curve", "other"]
+    fill: Colour | None = None
+    is_stroked: bool = True
+
+
+class Drawing:
+    def __init__(self, objects: PageObjects, place: Place) -> None:
+        self.small_shapes: list[Shape] = []
+        self.figure_parts: list[Box] = []
+        """Curves and slanted lines, which no table has."""
+        self._place = place
+        self._strokes: list[Box] = []
+        self._shades: dict[Colour, list[Box]] = {}
+        self._x, self._y = ctypes.c_float(), ctypes.c_float()
+        self._fill, self._stroke = ctypes.c_int(), ctypes.c_int()
+        paths = (
+            (path, bounds, outer)
+            for group, outer in objects.paths
+            for path, bounds in zip(group, bounds_of(group[:_MAX_PATHS]), strict=False)
+        )
+        for path, bounds, outer in islice(paths, _MAX_PATHS):
+            left, top, right, bottom = box = place(*(bounds if outer is IDENTITY else outer.on_rect(*bounds)))
+            # Most paths are one thin rule, whose bounds say all.
+            if right - left <= _THIN or bottom - top <= _THIN:
+                self._strokes.append(box)
+            else:
+                self._add(as_object(path), box, outer)
+        self.rules = self._rules()
+
+    def _add(self, path: Any, box: Box, outer: pdfium.PdfMatrix) -> None:
+        api.FPDFPath_GetDrawMode(path, self._fill, self._stroke)
+        fill, is_stroked = _fill_colour(path) if self._fill.value else None, bool(self._stroke.value)
+        count = api.FPDFPath_CountSegments(path)
+        figures = self._figures(path, count, outer) if count <= _MAX_SEGMENTS else None
+        if figures is None:
+            self._add_shape(Shape(box, "curve" if count <= _MAX_ROUND_SEGMENTS else "other", fill, is_stroked))
+        for points in figures or ():
             xs, ys = zip(*points, strict=True)
-            left, top, right, bottom = box = place(min(xs), min(ys), max(xs), max(ys))
+            left, top, right, bottom = box = self._place(min(xs), min(ys), max(xs), max(ys))
             if min(right - left, bottom - top) <= _THIN:
-                strokes.append(box)
-            elif stroke.value:
-                strokes += [place(min(a, c), min(b, d), max(a, c), max(b, d)) for (a, b), (c, d) in pairwise(points)]
-            elif fill.value and _is_rectangle(points) and (colour := _fill_colour(path)) != _WHITE:
-                shades.setdefault(colour, []).append(box)
-    for boxes in shades.values():
-        strokes += _outlines(boxes)
-    horizontal, vertical = [], []
-    for left, top, right, bottom in strokes:
-        width, height = right - left, bottom - top
-        if height <= _THIN and width > height:
-            horizontal.append(Rule((top + bottom) / 2, left, right))
-        elif width <= _THIN and height > width:
-            vertical.append(Rule((left + right) / 2, top, bottom))
-    return Rules(_joined(horizontal), _joined(vertical))
+                self._strokes.append(box)
+                continue
+            is_rectangle = _is_rectangle(points)
+            self._add_shape(Shape(box, "rectangle" if is_rectangle else "other", fill, is_stroked))
+            if is_stroked:
+                sides = pairwise(points)
+                self._strokes += [self._place(min(a, c), min(b, d), max(a, c), max(b, d)) for (a, b), (c, d) in sides]
+            elif is_rectangle and fill and fill != _WHITE:
+                self._shades.setdefault(fill, []).append(box)
 
+    def _add_shape(self, shape: Shape) -> None:
+        left, top, right, bottom = shape.box
+        if max(right - left, bottom - top) <= _SMALL:
+            self.small_shapes.append(shape)
+        if shape.form != "rectangle":
+            self.figure_parts.append(shape.box)
 
-def _paths(parent: Any, count: Any, get: Any, outer: pdfium.PdfMatrix) -> Iterator[tuple[Any, pdfium.PdfMatrix]]:
-    for index in range(count(parent)):
-        item = get(parent, index)
-        kind = api.FPDFPageObj_GetType(item)
-        if kind == api.FPDF_PAGEOBJ_PATH:
-            yield item, outer
-        elif kind == api.FPDF_PAGEOBJ_FORM:
-            yield from _paths(item, api.FPDFFormObj_CountObjects, api.FPDFFormObj_GetObject, _matrix(item, outer))
+    def _figures(self, path: Any, count: int, outer: pdfium.PdfMatrix) -> list[list[tuple[float, float]]] | None:
+        """The corners of each part of a path; None if it has a curve."""
+        a, b, c, d, e, f = matrix_of(path, outer).get()
+        figures: list[list[tuple[float, float]]] = []
+        for index in range(count):
+            segment = api.FPDFPath_GetPathSegment(path, index)
+            kind = api.FPDFPathSegment_GetType(segment)
+            if kind == api.FPDF_SEGMENT_BEZIERTO:
+                return None
+            if kind == api.FPDF_SEGMENT_MOVETO or not figures:
+                figures.append([])
+            api.FPDFPathSegment_GetPoint(segment, self._x, self._y)
+            x, y = self._x.value, self._y.value
+            figures[-1].append((a * x + c * y + e, b * x + d * y + f))
+        return figures
 
-
-def _matrix(item: Any, outer: pdfium.PdfMatrix) -> pdfium.PdfMatrix:
-    matrix = api.FS_MATRIX()
-    api.FPDFPageObj_GetMatrix(item, matrix)
-    return pdfium.PdfMatrix.from_raw(matrix).multiply(outer)
-
-
-def _figures(path: Any, outer: pdfium.PdfMatrix) -> list[list[tuple[float, float]]]:
-    """The corners of each part of a path; none if it has a curve."""
-    x, y, right, top = ctypes.c_float(), ctypes.c_float(), ctypes.c_float(), ctypes.c_float()
-    api.FPDFPageObj_GetBounds(path, x, y, right, top)
-    # Most paths are one thin rule, whose bounds say all.
-    if min(right.value - x.value, top.value - y.value) * max(abs(outer.a), abs(outer.b)) <= _THIN:
-        return [[outer.on_point(x.value, y.value), outer.on_point(right.value, top.value)]]
-    count = api.FPDFPath_CountSegments(path)
-    if count > _MAX_SEGMENTS:
-        return []
-    matrix = _matrix(path, outer)
-    figures: list[list[tuple[float, float]]] = []
-    for index in range(count):
-        segment = api.FPDFPath_GetPathSegment(path, index)
-        kind = api.FPDFPathSegment_GetType(segment)
-        if kind == api.FPDF_SEGMENT_BEZIERTO:
-            return []
-        if kind == api.FPDF_SEGMENT_MOVETO or not figures:
-            figures.append([])
-        api.FPDFPathSegment_GetPoint(segment, x, y)
-        figures[-1].append(matrix.on_point(x.value, y.value))
-    return figures
+    def _rules(self) -> Rules:
+        horizontal, vertical = [], []
+        outlines = [edge for boxes in self._shades.values() for edge in _outlines(boxes)]
+        for left, top, right, bottom in self._strokes + outlines:
+            width, height = right - left, bottom - top
+            if height <= _THIN and width > height:
+                horizontal.append(Rule((top + bottom) / 2, left, right))
+            elif width <= _THIN and height > width:
+                vertical.append(Rule((left + right) / 2, top, bottom))
+        return Rules(_joined(horizontal), _joined(vertical))
 
 
 def _is_rectangle(points: list[tuple[float, float]]) -> bool:
     return len(points) in (4, 5) and all(min(abs(a - c), abs(b - d)) < 1 for (a, b), (c, d) in pairwise(points))
 
 
-def _fill_colour(path: Any) -> tuple[int, ...]:
+def _fill_colour(path: Any) -> Colour:
     channels = [ctypes.c_uint() for _ in "rgba"]
     api.FPDFPageObj_GetFillColor(path, *channels)
     return tuple(channel.value for channel in channels[:3])

@@ -13,6 +13,7 @@ from webken.extract.pdf.cells import (
     is_number,
     is_record,
     join_wrapped,
+    stacks_figures,
     strips_of,
 )
 from webken.extract.pdf.drawings import Rule, Rules
@@ -22,6 +23,7 @@ _TOUCH = 3.5  # In points: rules this close meet.
 _MIN_FILLED = 0.4  # Of a table's cells.
 _MOST_OF_TABLE = 0.6  # A band with this share of the lines is the table's body.
 _MIN_LABELLED_ROWS = 3
+_MAX_ROWS_SHARING_LABEL = 12
 _WRAP_GAP = 0.6  # The most white space between two lines of one cell, in line heights.
 _MAX_RULES = 1_500
 
@@ -85,7 +87,7 @@ def _read(strips: list[Strip], grid: Rules) -> list[Cells]:
         members = list(group)
         divided = [_divide(strip, gutters, grid) for strip in members]
         if _holds_rows([cells for cells, _ in divided], len(strips)):
-            rows += join_wrapped(members, divided, ())
+            rows += _with_shared_labels(join_wrapped(members, divided, ()))
             continue
         row = [[word for cells, _ in divided for word in cells[column]] for column in range(len(gutters) + 1)]
         if rows:
@@ -111,10 +113,35 @@ def _undrawn_gutters(strips: list[Strip], walls: list[float]) -> Iterator[float]
 
 def _holds_rows(band: list[Cells], strips_in_table: int) -> bool:
     """Whether the lines between two rules are rows of their own, and not the wrapped text of one."""
+    figures = [cells for cells in band if any(map(is_number, cells[1:]))]
+    if any(_are_parallel(upper, lower) for upper, lower in pairwise(figures)):
+        return True
     labelled = sum(bool(cells[0] and any(cells[1:])) for cells in band)
     return sum(map(is_record, band)) >= 2 or (
         labelled >= _MIN_LABELLED_ROWS and len(band) > _MOST_OF_TABLE * strips_in_table
     )
+
+
+def _are_parallel(upper: Cells, lower: Cells) -> bool:
+    """Whether two lines each have their own figures: several, or one with its own name."""
+    shared = sum(bool(above and below) for above, below in zip(upper, lower, strict=True))
+    stacked = stacks_figures(upper, lower)
+    # A figure in brackets belongs to the one above it.
+    is_aside = any(is_number(cell) and cell[0].text[0] in "([" for cell in lower)
+    return not is_aside and (stacked > 1 or (stacked == 1 and shared > 1))
+
+
+def _with_shared_labels(rows: list[Cells]) -> list[Cells]:
+    """A label that stands alone in its column between two rules holds for each row there."""
+    if not 1 < len(rows) <= _MAX_ROWS_SHARING_LABEL:
+        return rows
+    for column in range(len(rows[0]) - 1):
+        labels = [row[column] for row in rows if row[column]]
+        if len(labels) > 1:
+            break
+        for row in rows if labels else ():
+            row[column] = labels[0]
+    return rows
 
 
 def _move_spanned_up(rows: list[Cells], row: Cells, floor: list[Rule]) -> None:

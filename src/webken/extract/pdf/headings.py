@@ -37,6 +37,8 @@ class Heading(NamedTuple):
     lines: list[Line]
     """Empty for a bookmark whose title is not on the page."""
     text: str
+    bookmark: str = ""
+    """The title of the bookmark that leads here."""
 
 
 def find_headings(
@@ -49,11 +51,12 @@ def find_headings(
     for bookmark in bookmarks if lines else ():
         level = min(bookmark.level, 6)
         if named := _named_by(bookmark, lines, keys, taken, body_size):
-            found.setdefault(named[0], []).append(Heading(level, named, " ".join(line.text for line in named)))
+            found.setdefault(named[0], []).append(
+                Heading(level, named, " ".join(line.text for line in named), bookmark.title)
+            )
             taken.update(named)
         else:
-            below = (line for line in lines if bookmark.y is None or line.y >= bookmark.y)
-            found.setdefault(next(below, lines[-1]), []).append(Heading(level, [], bookmark.title))
+            found.setdefault(_pointed_at(bookmark, lines), []).append(Heading(level, [], bookmark.title))
     index = 0
     while index < len(lines):
         group = _with_wrapped_lines(lines, index, taken) if _stands_out(lines[index], body_size) else []
@@ -64,6 +67,17 @@ def find_headings(
     return found
 
 
+def _pointed_at(bookmark: Bookmark, lines: list[Line]) -> Line:
+    """The first line below its place, in its column."""
+    below = [line for line in lines if bookmark.y is None or line.y >= bookmark.y]
+    in_column = (line for line in below if _is_in_column(line, bookmark))
+    return next(in_column, below[0] if below else lines[-1])
+
+
+def _is_in_column(line: Line, bookmark: Bookmark) -> bool:
+    return bookmark.x is None or line.right > bookmark.x + line.size
+
+
 def _key(text: str) -> str:
     return _NOT_IN_KEY.sub("", unicodedata.normalize("NFKD", text).lower())
 
@@ -71,7 +85,7 @@ def _key(text: str) -> str:
 def _named_by(bookmark: Bookmark, lines: list[Line], keys: list[str], taken: set[Line], size: float) -> list[Line]:
     """The lines that spell a bookmark's title, with or without a number before it."""
     title = _key(bookmark.title) or bookmark.title
-    bare = _key(re.sub(r"^([A-Z]|[\dA-Z.]*\d)\.? ", "", bookmark.title)) or title
+    bare = _key(re.sub(r"^([A-Z]|[IVX]+(-[A-Z]\d*[a-z]?)?|[\dA-Z.-]*\d)[.)]? ", "", bookmark.title)) or title
     matches = []
     for start, line in enumerate(lines):
         key = ""
@@ -91,7 +105,7 @@ def _named_by(bookmark: Bookmark, lines: list[Line], keys: list[str], taken: set
 
     def fitness(match: list[Line]) -> tuple[bool, bool, float, int]:
         near = bookmark.y is not None and -_NEAR_ABOVE < match[0].y - bookmark.y < _NEAR_BELOW
-        return _stands_out(match[0], size), near, match[-1].size, len(match)
+        return _stands_out(match[0], size), near and _is_in_column(match[0], bookmark), match[-1].size, len(match)
 
     return max(matches, key=fitness, default=[])
 

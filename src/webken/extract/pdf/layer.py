@@ -11,37 +11,28 @@ from functools import lru_cache
 from itertools import accumulate, count, groupby, repeat, takewhile
 from unicodedata import normalize
 
-import pypdfium2 as pdfium
 import pypdfium2.raw as api
 
+from webken.extract.fonts import is_monospaced
+from webken.extract.pdf.characters import Characters, clean
 from webken.extract.pdf.directions import RIGHT_TO_LEFT, in_reading_order, without_false_spaces
 from webken.extract.pdf.lines import Line, Word, line_of
+from webken.extract.pdf.native import Box, address_of, character_object, loose_box
 
-Box = tuple[float, float, float, float]
-
-# A row of dots is one word. PDFium turns a hyphen at the end of a line into U+0002 or U+FFFE, with no line break.
+# A row of dots is one word. U+0002 and U+FFFE are hyphens at the end of a line.
 _WORD = re.compile(r"(\.(?: \.){4,}|[^\s\x02\ufffe]+[\x02\ufffe]?|[\x02\ufffe])")
-_LIGATURES = {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st", "ﬆ": "st"}
-# Word's bullets come from symbol fonts, at private code points.
-_BULLETS = dict.fromkeys("\uf0b7\uf0a7\uf0a8\uf0d8\uf076\uf0fc\uf06e", "•")
-_REPLACEMENTS = {"\x02": "-", "\ufffe": "-", **_LIGATURES, **_BULLETS}
-_UNPRINTABLE = re.compile(f"[\x00-\x08\x0e-\x1b\x7f-\x9f\ud800-\udfff\uffff{''.join(_REPLACEMENTS)}][\udc00-\udfff]?")
 
 # TeX's older fonts draw an accent and its letter as two characters.
 _ACCENTS = dict(zip("´`¨ˆ˜ˇ˘˚˝¯¸", "\u0301\u0300\u0308\u0302\u0303\u030c\u0306\u030a\u030b\u0304\u0327", strict=True))
-# A superscript before a full stop, or such an accent.
-_SCRIPT_OR_ACCENT = re.compile(rf"[0-9{''.join(_ACCENTS)}](?:(?<=[^\s\d]\d)\d?[.,;:)]+\s|(?<=[^\d`])[A-Za-zı])")
+_ACCENT = re.compile(rf"[{''.join(_ACCENTS)}](?<=[^`])")
+_DIGIT_INSIDE_WORD = re.compile(r"(?<=\S)\d+(?=[^\s\d])")
+_SIGNS = "-−–+"
 # For each quarter turn: which of PDFium's left, top, right and bottom is each of ours, and its sign.
 _TURNED: tuple[tuple[tuple[int, int], ...], ...] = (
     ((0, 1), (1, -1), (2, 1), (3, -1)),
     ((1, -1), (2, -1), (3, -1), (0, -1)),
     ((2, -1), (3, 1), (0, -1), (1, 1)),
     ((3, 1), (0, 1), (1, 1), (2, 1)),
-)
-_MONO = re.compile(
-    r"mono(?!type)|courier|consol|menlo|monaco|typewriter|code(pro|-|$)|lettergothic|(cm|sf|ec|tx|t1x|lm)(sl|i|s)?t[ti]\b"
-    r"|(cm|sf|ec)(sl|i|s)?tt\d|nimbusmon|luximon|zi4|firacode",
-    re.IGNORECASE,
 )
 _BOLD = re.compile(r"bold|black|heavy|demi|-medi(?!um)|(cm|sf|ec)(ss)?(bx|b\d|sx)|[-.]bd?(it?)?$", re.IGNORECASE)
 
@@ -50,6 +41,7 @@ _SHARED_HEIGHT = 0.4  # Two words of one line overlap by more.
 _TOUCHING = 0.12
 _RAISED_WORD = 0.2
 _RAISED_LETTER = 0.25
+_LOWERED = 0.04
 _TINY, _SCRIPT_SIZE = 0.4, 0.85  # A superscript's size lies between these.
 _LINE_NUMBER_SIZE = 0.9
 _WIDEST_LETTER = 1.1
@@ -63,22 +55,12 @@ _TEXT_FONT_IN_CODE = 0.25  # Of a line's characters.
 _PITCH_SLACK = 0.01
 _WORDS_TO_SHOW_PITCH = 4
 
-# Called twice a word, so it takes bare addresses, which ctypes passes several times as fast as typed pointers.
-_loose_box = ctypes.cast(
-    api.FPDFText_GetLooseCharBox, ctypes.PYFUNCTYPE(ctypes.c_int, ctypes.c_void_p, ctypes.c_int, ctypes.c_void_p)
-)
-
-
-def plain_text(page: pdfium.PdfPage) -> str:
-    text: str = page.get_textpage().get_text_range()
-    return _clean(text.replace("\r\n", "\n").replace("\ufffe", "-\n").replace("\x02", "-\n")).strip("\n")
-
 
 class TextLayer:
-    def __init__(self, page: pdfium.PdfPage) -> None:
-        self._page = page.get_textpage()
-        self._handle = self._page.raw
-        self._text = self._characters()
+    def __init__(self, characters: Characters) -> None:
+        self._characters = characters
+        self._handle = characters.page.raw
+        self._text = characters.text
         self._turns = self._usual_turns()
         self._name = ctypes.create_string_buffer(128)
         self._matrix = api.FS_MATRIX()
@@ -119,17 +101,15 @@ class TextLayer:
         if not is_broken_off or abs(word.left - last.right) > _TOUCHING * height:
             return False
         raised = last.bottom - word.bottom > _RAISED_WORD * height and word.bottom - word.top <= height
-        last.text += f"^{word.text}" if raised and word.text.lstrip("-−")[:1].isalnum() else word.text
+        is_lowered = word.bottom - last.bottom > _LOWERED * height and word.bottom - word.top < _SCRIPT_SIZE * height
+        if raised and _is_power(word.text):
+            last.text += "^"
+        elif (last.text[-1] + word.text[0]).isdigit() and abs(word.bottom - last.bottom) > _LOWERED * height:
+            # Figures at different heights are never one number.
+            last.text += "_" if is_lowered else " "
+        last.text += word.text
         last.right = word.right
         return True
-
-    def _characters(self) -> str:
-        """One character for each of PDFium's indices."""
-        length = self._page.count_chars()
-        text: str = self._page.get_text_range()
-        if len(text) == length:
-            return text
-        return "".join([chr(min(api.FPDFText_GetUnicode(self._handle, index), 0x10FFFF)) for index in range(length)])
 
     def _turns_at(self, index: int) -> int:
         return round(float(api.FPDFText_GetCharAngle(self._handle, index)) / (math.pi / 2)) % 4
@@ -144,8 +124,8 @@ class TextLayer:
         """The lefts, tops, rights and bottoms of these characters."""
         values = array("f", bytes(16 * len(indices)))
         start, _ = values.buffer_info()
-        handle = ctypes.addressof(self._handle.contents)
-        list(map(_loose_box, repeat(handle), indices, range(start, start + 16 * len(indices), 16)))
+        handle = address_of(self._handle)
+        list(map(loose_box, repeat(handle), indices, range(start, start + 16 * len(indices), 16)))
         return [
             values[side::4].tolist() if sign > 0 else [-value for value in values[side::4]]
             for side, sign in _TURNED[self._turns][wanted]
@@ -165,17 +145,24 @@ class TextLayer:
                 count(), texts, lefts, tops, rights, bottoms, last_bottoms
             )
             if not 0 < right - left < _WIDEST_LETTER * len(text) * (bottom - top)
-            or (bottom != last_bottom and abs(bottom - last_bottom) > _BASELINE_SLACK and not text.isalpha())
+            or (bottom != last_bottom and _ends_in_script(text, last_bottom - bottom))
         }
-        doubtful.update(bisect(starts, match.start()) - 1 for match in _SCRIPT_OR_ACCENT.finditer(self._text))
+        doubtful.update(bisect(starts, index) - 1 for index in self._possible_scripts_and_accents())
         if self._right_to_left:
             doubtful.update(position for position, text in enumerate(texts) if RIGHT_TO_LEFT.search(text))
         for position in sorted(doubtful, reverse=True):
             words[position : position + 1] = self._by_character(starts[position], texts[position])
         odd = [word for word in words if not (word.text.isascii() and word.text.isprintable())]
         for word in odd:
-            word.text = _clean(word.text)
+            word.text = clean(word.text)
         return words if all(word.text for word in odd) else [word for word in words if word.text]
+
+    def _possible_scripts_and_accents(self) -> list[int]:
+        """A word's ends do not show a script before a comma or a bracket. But that is drawn apart from what follows."""
+        handle = address_of(self._handle)
+        ends = [match.end() for match in _DIGIT_INSIDE_WORD.finditer(self._text)]
+        apart = [end for end in ends if character_object(handle, end - 1) != character_object(handle, end)]
+        return apart + [match.start() for match in _ACCENT.finditer(self._text)]
 
     def _by_character(self, start: int, text: str) -> list[Word]:
         """A closer look at a word that may hold a superscript, run right to left, or span two cells of a table."""
@@ -197,12 +184,20 @@ class TextLayer:
             rise, height, last_height = last_bottom - bottom, bottom - top, last_bottom - last_top
             is_smaller = _TINY * last_height < height < _SCRIPT_SIZE * last_height
             follows_script = -rise > _RAISED_LETTER * height and last_height < _SCRIPT_SIZE * height
-            if rise > _RAISED_LETTER * last_height and is_smaller and letter.isalnum():
+            if rise > _RAISED_LETTER * last_height and is_smaller and _is_power(text[offset:]):
                 word.text += "^"
-            elif follows_script and word.text.isdigit() and letter.isalpha():
+            elif -rise > _LOWERED * last_height and is_smaller and (word.text[-1] + letter).isdigit():
+                word.text += "_"
+            elif (
+                follows_script
+                and word.text[-1].isdigit()
+                and (letter.isdigit() or (word.text.isdigit() and letter.isalpha()))
+            ):
                 word.text += " "
-            if word.text[-1] in _ACCENTS and letter.isalpha() and left < last_right - _ACCENT_OVERLAP * height:
-                word.text = word.text[:-1] + normalize("NFC", letter.replace("ı", "i") + _ACCENTS[word.text[-1]])
+            if letter in _ACCENTS and word.text[-1].isalpha() and (left + right) / 2 < last_right:
+                word.text = word.text[:-1] + _accented(word.text[-1], letter)
+            elif word.text[-1] in _ACCENTS and letter.isalpha() and left < last_right - _ACCENT_OVERLAP * height:
+                word.text = word.text[:-1] + _accented(letter, word.text[-1])
             else:
                 word.text += letter
             word.left, word.right = min(word.left, left), max(word.right, right)
@@ -234,6 +229,8 @@ class TextLayer:
         bold, mono = self._style(words[0].index)
         line.bold = bold and all(any(self._style(word.index)) for word in words[1:])
         line.mono = _has_one_pitch(words, known=mono) or (mono and self._is_code(words))
+        if self._right_to_left and RIGHT_TO_LEFT.search(line.text):
+            line.mono = False
         return line
 
     def _is_code(self, words: list[Word]) -> bool:
@@ -253,7 +250,20 @@ class TextLayer:
 def _style_of(font: bytes) -> tuple[bool, bool]:
     """Whether a font is bold, and whether it is monospaced."""
     name = font.decode("latin-1").rpartition("+")[2]
-    return bool(_BOLD.search(name)), bool(_MONO.search(name))
+    return bool(_BOLD.search(name)), is_monospaced(name)
+
+
+def _ends_in_script(word: str, drop: float) -> bool:
+    """A subscript's box hardly drops, since it is smaller too. That matters only where it would lengthen a number."""
+    return word[-2:].isdigit() or (abs(drop) > _BASELINE_SLACK and not word.isalpha())
+
+
+def _accented(letter: str, accent: str) -> str:
+    return normalize("NFC", letter.replace("ı", "i") + _ACCENTS[accent])
+
+
+def _is_power(text: str) -> bool:
+    return text.lstrip(_SIGNS + "(")[:1].isalnum()
 
 
 def _has_one_pitch(words: list[Word], *, known: bool) -> bool:
@@ -265,13 +275,3 @@ def _has_one_pitch(words: list[Word], *, known: bool) -> bool:
     if known:
         return True
     return len({word.text for word in words if word.text.isascii() and word.text.islower()}) >= _WORDS_TO_SHOW_PITCH
-
-
-def _clean(text: str) -> str:
-    return _UNPRINTABLE.sub(_replacement, text)
-
-
-def _replacement(match: re.Match[str]) -> str:
-    if "\ud800" <= match[0][0] <= "\udfff":
-        return match[0].encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-    return _REPLACEMENTS.get(match[0], "")

@@ -14,6 +14,7 @@ from webken.extract.pdf.flow import columns_of
 from webken.extract.pdf.grids import find_grids
 from webken.extract.pdf.headings import Heading, find_headings
 from webken.extract.pdf.lines import SAME_ROW, Line
+from webken.extract.pdf.marks import STRIKE
 from webken.extract.pdf.prose import Prose, is_broken
 from webken.model.document import Anchor
 from webken.passages.outline import slug
@@ -40,7 +41,10 @@ def write_page(
     for block in _blocks(lines, tables, headings):
         if isinstance(block, Heading):
             anchors.append(Anchor(slug(block.text), offset))
-        parts.append(block if isinstance(block, str) else f"{'#' * block.level} {escape(block.text)}")
+            if block.bookmark and not slug(block.text).endswith(slug(block.bookmark)):
+                anchors.append(Anchor(slug(block.bookmark), offset))
+        text = block if isinstance(block, str) else f"{'#' * block.level} {escape(block.text)}"
+        parts.append(text.replace(f"{STRIKE} {STRIKE}", " ").replace(STRIKE, "~~"))
         offset += len(parts[-1]) + 2
     return "\n\n".join(parts), anchors
 

@@ -1,7 +1,8 @@
 """Pages as they are read and cached, and the Document that they make."""
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
+from webken.extract.fonts import UNKNOWN_SYMBOL
 from webken.model.document import Anchor, Document
 from webken.model.page_ranges import name_unread
 from webken.model.receipts import PageState, PdfReceipt
@@ -10,6 +11,8 @@ _NOTES: dict[PageState, str] = {
     "blank": "[This page is blank.]",
     "scanned": "[This page is a scan or a picture, with no text layer.]",
     "picture": "[This page is a picture, in which OCR found no text.]",
+    "drawn": "[This page is mostly a drawing or a picture. Only its words follow, not how they are connected.]",
+    "garbled": "[This page's fonts do not say which letters they show, so the text below is garbled.]",
     "ocr": "[Read by OCR; it may hold mistakes.]",
     "damaged": "[This page is damaged and could not be read.]",
 }
@@ -21,8 +24,10 @@ class PdfPage(Struct, array_like=True):
     state: PageState = "text"
     anchors: list[Anchor] = []
     """Its headings, at offsets into `text`."""
-    trimmed: bool = False
-    """A running header or footer was left out."""
+    margins: list[str] = []
+    """The running headers and footers that were left out."""
+    is_recognised: bool = False
+    """OCR has been tried."""
 
 
 class Facts(Struct, array_like=True):
@@ -32,6 +37,15 @@ class Facts(Struct, array_like=True):
     title: str | None
     author: str | None
     date: str | None
+
+
+def with_ocr(page: PdfPage, text: str) -> PdfPage:
+    """What sound text a scan has is exact, so OCR is only worth having if it finds more."""
+    if page.state == "garbled" and not text:
+        return structs.replace(page, is_recognised=True)
+    if page.state == "scanned" and page.text and len(text) < 2 * len(page.text):
+        return structs.replace(page, state="drawn")
+    return PdfPage(page.number, text, "ocr" if text else "picture")
 
 
 def assemble(facts: Facts, pages: list[PdfPage], *, url: str | None, unread: list[int], advice: str = "") -> Document:
@@ -54,11 +68,13 @@ def assemble(facts: Facts, pages: list[PdfPage], *, url: str | None, unread: lis
         author=facts.author,
         date=facts.date,
         anchors=_numbered(anchors),
+        left_out="\n\n".join(dict.fromkeys(margin for page in pages for margin in page.margins)),
         receipt=PdfReceipt(
             page_count=facts.page_count,
             read={page.number: page.state for page in pages},
             unread=unread,
-            trimmed=any(page.trimmed for page in pages),
+            trimmed=any(page.margins for page in pages),
+            unknown_symbols=sum(page.text.count(UNKNOWN_SYMBOL) for page in pages if page.state != "garbled"),
             advice=advice,
         ),
     )

@@ -6,12 +6,12 @@ from functools import cached_property
 from itertools import pairwise
 
 from webken.extract.escaping import escape, escape_line
-from webken.extract.pdf.cells import MARKER
+from webken.extract.pdf.cells import MARKER, is_number
 from webken.extract.pdf.directions import in_reading_order
 from webken.extract.pdf.lines import SAME_ROW, Line, Word, spell
 from webken.extract.pdf.links import with_links
 
-_BULLET = re.compile(r"[•◦▪▫■□●○‣⁃∙·➢►\ue000-\uf8ff] *")
+_BULLET = re.compile(r"[•◦▪▫■□●○‣⁃∙·➢►❖⬧◆\ue000-\uf8ff] *")
 _LEADER = re.compile(r" ?(?:\. ?){5,}")
 _LAST_TOKEN = re.compile(r"[^\W\d_]+(?=-$)")
 _TOKEN = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
@@ -84,10 +84,14 @@ class Prose:
                 lines.append([])
             lines[-1].append(word)
         text = ""
-        for line in lines:
+        for above, line in pairwise([[], *lines]):
             more = spell(line)
+            if is_number(above) and is_number(line):
+                # With a space between them, two figures could be read as one.
+                text += f"\n{more}"
+                continue
             text = self.join(text, more if more.isascii() else spell(in_reading_order(line)), hyphenates=False)
-        return with_links(escape(text.strip()), words).replace("|", r"\|")
+        return with_links(escape(text.strip()), words).replace("|", r"\|").replace("\n", "<br>")
 
     def join(self, text: str, more: str, *, hyphenates: bool) -> str:
         """A line and the one that it wraps onto. `hyphenates`: a hyphen at the end is likely the typesetter's."""

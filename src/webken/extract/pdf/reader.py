@@ -3,43 +3,32 @@
 import time
 from collections.abc import Iterator
 from contextlib import closing
-from typing import NamedTuple
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as api
 
 from webken.extract.escaping import escape_line
-from webken.extract.pdf.annotations import filled_fields, mark_links
 from webken.extract.pdf.bookmarks import Bookmark, Bookmarks
-from webken.extract.pdf.drawings import Rules, find_rules
-from webken.extract.pdf.layer import TextLayer, plain_text
+from webken.extract.pdf.content import Content, read_content, read_plain
 from webken.extract.pdf.layout import write_page
 from webken.extract.pdf.lines import Line, usual_size
-from webken.extract.pdf.margins import Edge, edges, is_running
+from webken.extract.pdf.margins import is_running
+from webken.extract.pdf.marks import STRIKE
 from webken.extract.pdf.pages import PdfPage
-from webken.extract.pdf.source import read_string
+from webken.extract.pdf.strings import read_string
+from webken.model.document import Anchor
 
 _ENOUGH_PROSE = 500  # Characters, to tell the size of the running text.
 _PROSE_LINE = 40  # Characters.
 _LARGEST_BODY = 1.35  # Times the size of small print that outweighs it.
-_SCAN_COVER = 0.7  # Of the page's area.
-_STAMP = 100
-"""A scan may carry this many characters of text, such as a page number or an archive's stamp."""
 
 
-class _Content(NamedTuple):
-    lines: list[Line]
-    rules: Rules
-    edges: list[Edge]
-    fields: list[str]
-    textless: PdfPage | None
-    """The page, if it has no text to speak of."""
-
-
-def read_pages(pdf: pdfium.PdfDocument, numbers: list[int], *, raw: bool, seconds: float) -> list[PdfPage]:
+def read_pages(
+    pdf: pdfium.PdfDocument, bookmarks: Bookmarks, numbers: list[int], *, raw: bool, seconds: float
+) -> list[PdfPage]:
     """As many of these pages as there is time for, and at least one."""
     end = time.monotonic() + seconds
-    reader = None if raw else _Reader(pdf, numbers)
+    reader = None if raw else _Reader(pdf, bookmarks, numbers)
     pages = []
     for number in numbers:
         try:
@@ -53,27 +42,16 @@ def read_pages(pdf: pdfium.PdfDocument, numbers: list[int], *, raw: bool, second
 
 def _read_raw(pdf: pdfium.PdfDocument, number: int) -> PdfPage:
     with closing(pdf[number - 1]) as page:
-        text = plain_text(page)
-        return _without_text(page, number, text) or PdfPage(number, text)
-
-
-def _without_text(page: pdfium.PdfPage, number: int, text: str) -> PdfPage | None:
-    if len(text) > _STAMP and not text.isspace():
-        return None
-    if not text.strip():
-        return PdfPage(number, "", "scanned" if api.FPDFPage_CountObjects(page) else "blank")
-    images = (image.get_bounds() for image in page.get_objects([api.FPDF_PAGEOBJ_IMAGE], max_depth=1))
-    covered = sum((right - left) * (top - bottom) for left, bottom, right, top in images)
-    return PdfPage(number, text, "scanned") if covered > _SCAN_COVER * page.get_width() * page.get_height() else None
+        state, text = read_plain(page)
+        return PdfPage(number, text if text.strip() else "", state)
 
 
 class _Reader:
     """Writes pages as Markdown. A page comes out the same whichever others are read with it, so it can be cached."""
 
-    def __init__(self, pdf: pdfium.PdfDocument, numbers: list[int]) -> None:
+    def __init__(self, pdf: pdfium.PdfDocument, outline: Bookmarks, numbers: list[int]) -> None:
         self._pdf = pdf
-        self._contents: dict[int, _Content] = {}
-        outline = Bookmarks(pdf)
+        self._contents: dict[int, Content] = {}
         self._outlined = bool(outline)
         self._bookmarks: dict[int, list[Bookmark]] = {}
         for bookmark in outline.between(numbers[0], numbers[-1]):
@@ -82,21 +60,21 @@ class _Reader:
     def read(self, number: int) -> PdfPage:
         self._contents = {other: content for other, content in self._contents.items() if other >= number - 2}
         content = self._content(number)
-        if content.textless and not content.fields:
-            return content.textless
         label = read_string(api.FPDF_GetPageLabel, self._pdf, number - 1)
-        running = {
-            line
+        running = [
+            edge
             for edge in content.edges
             if is_running(edge, number, label, ((other, near.edges) for other, near in self._nearby(number)))
-            for line in edge.lines
-        }
-        lines = [line for line in content.lines if line not in running]
-        bookmarks = self._bookmarks.get(number, [])
-        text, anchors = write_page(lines, content.rules, bookmarks, self._body_size(number), outlined=self._outlined)
-        if content.fields:
-            text += "\n\n[Filled in on this page:]\n" + "\n".join(f"- {escape_line(field)}" for field in content.fields)
-        return PdfPage(number, text, anchors=anchors, trimmed=bool(running))
+        ]
+        dropped = {line for edge in running for line in edge.lines}
+        text, anchors = "", list[Anchor]()
+        if lines := [line for line in content.lines if line not in dropped]:
+            bookmarks, size = self._bookmarks.get(number, []), self._body_size(number)
+            text, anchors = write_page(lines, content.rules, bookmarks, size, outlined=self._outlined)
+        if content.extras:
+            text += "\n\n[Filled in on this page:]\n" + "\n".join(f"- {escape_line(extra)}" for extra in content.extras)
+        margins = [escape_line(edge.text.replace(STRIKE, "")) for edge in running]
+        return PdfPage(number, text.lstrip("\n"), content.state, anchors, margins)
 
     def _body_size(self, number: int) -> float:
         """The size of the running text, which a page of code, tables or small print cannot tell alone."""
@@ -109,7 +87,7 @@ class _Reader:
         larger = [line for line in prose if size < line.size < _LARGEST_BODY * size]
         return usual_size(larger) if len(larger) >= 3 else size
 
-    def _nearby(self, number: int) -> Iterator[tuple[int, _Content]]:
+    def _nearby(self, number: int) -> Iterator[tuple[int, Content]]:
         for other in (number - 1, number + 1, number - 2, number + 2):
             if 1 <= other <= len(self._pdf):
                 try:
@@ -117,18 +95,10 @@ class _Reader:
                 except pdfium.PdfiumError:
                     continue
 
-    def _content(self, number: int) -> _Content:
+    def _content(self, number: int) -> Content:
         if number not in self._contents:
             with closing(self._pdf[number - 1]) as page:
-                layer = TextLayer(page)
-                lines = layer.lines()
-                _, top, _, bottom = layer.place(*page.get_bbox())
-                textless = _without_text(page, number, "\n".join([line.text for line in lines]))
-                rules = Rules([], []) if textless else find_rules(page, layer.place)
-                mark_links(page, lines, layer.place)
-                self._contents[number] = _Content(
-                    lines, rules, edges(lines, top, bottom), filled_fields(page), textless
-                )
+                self._contents[number] = read_content(page)
         return self._contents[number]
 
 

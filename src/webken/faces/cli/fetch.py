@@ -47,6 +47,6 @@ def _show_bare(result: Result[FetchData], *, is_query: bool) -> None:
         # With each passage's heading path and link, as the tool lays them out.
         texts = [part.text for part in result.parts if isinstance(part, Quote)]
     else:
-        texts = [page.excerpt or page.file or "" for page in pages]
+        texts = [page.excerpt or page.file or "\n".join(page.pictures) for page in pages]
     for index, text in enumerate(filter(None, texts)):
         terminal.show("\n" + text if index else text)

@@ -16,12 +16,13 @@ class ReadArgs(Args):
     pages: str | None = None
     section: str | None = None
     html: bool = False
+    as_pictures: bool = False
     timeout: Timeout | None = None
 
 
 async def run(args: ReadArgs, context: Context) -> Reading:
     options = ReadOptions(args.raw, args.abs_links, args.fresh, "direct", args.pages, False, args.section, args.html)
-    return await read(context, args.url, options)
+    return await read(context, args.url, options._replace(as_pictures=args.as_pictures))
 
 
 READ = Tool(

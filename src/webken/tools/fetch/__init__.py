@@ -21,7 +21,7 @@ class FetchArgs(Args):
     max_chars: MaxChars | None = None
     raw: Annotated[bool, Meta(description="The whole page, not just its main content.")] = False
     via: Annotated[Via, Meta(description="render runs its scripts; hosted readers work only if enabled.")] = "auto"
-    output: Annotated[Output, Meta(description="auto also saves a long page.")] = "auto"
+    output: Annotated[Output, Meta(description="auto also saves a long page; image: PDF pages.")] = "auto"
     abs_links: Annotated[bool, Meta(description="false keeps links as written.")] = True
     fresh: Annotated[bool, Meta(description="Skip the cache.")] = False
     force_clone: Annotated[bool, Meta(description="Clone a GitHub repository even if large.")] = False

@@ -7,7 +7,7 @@ from webken.facts.fetch import Failed, Fetched, Found
 from webken.model.document import Method, Reading
 from webken.model.errors import Error
 from webken.model.result import QUERY_CHARS
-from webken.policy.redact import address_to_cite
+from webken.policy.redact import address_to_cite, redact_url
 from webken.reading.options import ReadOptions
 from webken.reading.reader import locate, read
 from webken.tools.batches import each_in_time
@@ -28,6 +28,9 @@ async def run(args: FetchArgs, context: Context) -> Fetched:
     if len(targets) > 1 and (needed := _LEAST_CHARS_EACH * len(targets)) > chars:
         message = f"{len(targets)} URLs do not fit in {chars} characters."
         raise Error("bad_arguments", message, f"Give fewer, or a `max_chars` of at least {needed}.")
+    if args.output == "image" and args.query:
+        remedy = "Find the page with `query` first, then ask for its picture with `pages`."
+        raise Error("bad_arguments", "`query` gives text, not pictures.", remedy)
     readings: dict[str, Reading] = {}
 
     async def find(target: str) -> Found:
@@ -39,7 +42,7 @@ async def run(args: FetchArgs, context: Context) -> Fetched:
         again = as_call("web_fetch", args, "raw", "pages", "via", "login", "abs_links", "max_chars", "output")
         again = again._replace(arguments={"url": target, **again.arguments})
         source = address_to_cite(target, reading.url)
-        if reading.body is not None:
+        if reading.body is not None or reading.images:
             return Found(target, reading, await select(context, reading.document, source, again))
         selection = await select(
             context,
@@ -75,8 +78,11 @@ async def _read(context: Context, target: str, args: FetchArgs) -> tuple[Reading
     """Also the section to show, which a link's fragment may name."""
     section = args.section or _fragment_of(context, target)
     options = ReadOptions(args.raw, args.abs_links, args.fresh, args.via, args.pages, args.force_clone, section)
-    reading = await read(context, target, options)
-    if not section:
+    reading = await read(context, target, options._replace(as_pictures=args.output == "image"))
+    if args.output == "image" and not reading.images and reading.document.kind != "image":
+        message = f"`output: image` is for PDFs and images, and {redact_url(reading.url)} is neither."
+        raise Error("bad_arguments", message, "Leave it out. For a web page, use web_browser's screenshot.")
+    if not section or reading.images:
         return reading, None
     is_lost = not await has_section(reading.document, section)
     is_markdown = reading.document.kind == "markdown" and reading.method in (Method.DIRECT, Method.MARKDOWN_TWIN)

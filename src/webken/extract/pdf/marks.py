@@ -1,0 +1,189 @@
+"""Drawn marks that change what the text says: a cross in a box, and a line through words."""
+
+from bisect import bisect
+from collections.abc import Iterator
+from itertools import groupby
+from operator import itemgetter
+
+from webken.extract.fonts import TICKED, UNTICKED
+from webken.extract.pdf.drawings import Drawing, Rule, Rules, Shape
+from webken.extract.pdf.lines import Line, Word, phrases, spell
+from webken.extract.pdf.native import Box
+from webken.extract.pdf.overlays import distance_across, lines_beside, put_word
+
+STRIKE = "\x0e"
+"""Stands for `~~` until the text around it has been escaped."""
+
+_CROSSES = frozenset("xX×✓✔✕✖✗✘√●•■")
+_PRINTED_BOXES = frozenset("☐□❏❑❒◻○❍◯")
+_FILLED = "■"
+_MAX_SHAPES = 600  # More are the points of a chart.
+_LIGHT, _DARK = 220, 90  # Of 255.
+# In points:
+_SMALLEST_BOX, _LARGEST_BOX = 5.5, 22
+_SLACK = 1.5
+# In sides of the box:
+_SQUARENESS = 0.25
+_LARGEST_MARK = 2.0
+_OFF_CENTRE = 0.4
+# In ems:
+_LABEL_DISTANCE = 2.5
+_LOWEST_STRIKE, _HIGHEST_STRIKE = 0.15, 0.45
+_STRIKE_OVERHANG = 0.7
+
+
+def mark_checkboxes(lines: list[Line], drawing: Drawing, fields: list[Box]) -> None:
+    """Put ☒ or ☐ among the words for each drawn box. The boxes of a form's `fields` have their state already."""
+    shapes = drawing.small_shapes
+    if len(shapes) > _MAX_SHAPES:
+        return
+    _tick_printed_boxes(lines, shapes)
+    frames = _frames(shapes, drawing.rules)
+    found = [
+        (frame, state, crosses)
+        for frame in frames
+        if not any(_touch(frame.box, other) for other in (*fields, *(each.box for each in frames if each is not frame)))
+        for state, crosses in _state_of(frame, shapes, lines)
+    ]
+    states = {(frame.form, state) for frame, state, _ in found}
+    for frame, state, crosses in found:
+        # Alone, a filled square is a bullet or a chart's key, and an empty circle is anything.
+        if state == _FILLED and (frame.form, UNTICKED) not in states:
+            continue
+        if state == UNTICKED and (frame.form, TICKED) not in states and not _has_label(frame, lines):
+            continue
+        if frame.form == "curve" and not {("curve", TICKED), ("curve", UNTICKED)} <= states:
+            continue
+        _remove(lines, crosses)
+        put_word(lines, state, frame.box, frame.box[3] - frame.box[1])
+
+
+def _frames(shapes: list[Shape], rules: Rules) -> list[Shape]:
+    """The outermost small squares and circles."""
+    frames: list[Shape] = []
+    square = [shape for shape in shapes if shape.form != "other" and _is_square(shape.box)]
+    for shape in [
+        *sorted(square, key=lambda shape: (round(shape.box[0] - shape.box[2]), not shape.is_stroked)),
+        *_ruled_squares(rules),
+    ]:
+        if not any(_is_centred(shape.box, frame.box) for frame in frames):
+            frames.append(shape)
+    return frames
+
+
+def _ruled_squares(rules: Rules) -> Iterator[Shape]:
+    """Those that are drawn a side at a time."""
+    across, down = ([rule for rule in each if rule.end - rule.start < _LARGEST_BOX] for each in rules)
+    for top in across if len(across) + len(down) < _MAX_SHAPES else ():
+        sides = [rule for rule in down if abs(rule.start - top.at) < _SLACK]
+        if all(any(abs(side.at - x) < _SLACK for side in sides) for x in (top.start, top.end)):
+            bottom = next(side.end for side in sides if abs(side.at - top.start) < _SLACK)
+            box = (top.start, top.at, top.end, bottom)
+            if _is_square(box) and any(
+                abs(rule.at - bottom) + abs(rule.start - top.start) < 2 * _SLACK for rule in across
+            ):
+                yield Shape(box, "rectangle")
+
+
+def _state_of(frame: Shape, shapes: list[Shape], lines: list[Line]) -> Iterator[tuple[str, list[Word]]]:
+    """Its state and the typed crosses in it; nothing if it is no checkbox."""
+    left, _, right, _ = frame.box
+    beside = [word for line in lines_beside(lines, frame.box) for word in line.words]
+    inside = [word for word in beside if word.left < right - _SLACK and left + _SLACK < word.right]
+    # A chart's marks stand beside figures alone.
+    is_named = any(word not in inside and any(map(str.isalpha, word.text)) for word in beside)
+    if not is_named or any(word.text not in _CROSSES for word in inside):
+        return
+    if frame.form == "curve" and not _has_label(frame, lines):
+        return
+    is_light = frame.fill is None or min(frame.fill) > _LIGHT
+    if inside or any(_is_mark(shape, frame.box, on_light=is_light) for shape in shapes if shape is not frame):
+        yield TICKED, inside
+    elif is_light and (
+        frame.is_stroked or any(_is_centred(shape.box, frame.box) for shape in shapes if shape is not frame)
+    ):
+        yield UNTICKED, []
+    elif frame.fill and max(frame.fill) < _DARK:
+        is_hollow = any(shape is not frame and _is_centred(shape.box, frame.box) for shape in shapes)
+        yield (UNTICKED if is_hollow else _FILLED), []
+
+
+def _has_label(frame: Shape, lines: list[Line]) -> bool:
+    return any(
+        distance_across(word, frame.box) < _LABEL_DISTANCE * line.size and any(map(str.isalpha, word.text))
+        for line in lines_beside(lines, frame.box)
+        for word in line.words
+    )
+
+
+def _is_mark(shape: Shape, box: Box, *, on_light: bool) -> bool:
+    width, side = shape.box[2] - shape.box[0], box[2] - box[0]
+    if not _is_centred(shape.box, box) or width > _LARGEST_MARK * side:
+        return False
+    if shape.form == "other" or not _is_square(shape.box, smallest=0):
+        return True
+    # A smaller square or dot, but not a second outline or the box's background.
+    return on_light and shape.fill is not None and min(shape.fill) < _LIGHT and width < side - _SLACK
+
+
+def _tick_printed_boxes(lines: list[Line], shapes: list[Shape]) -> None:
+    """A box that is a character may have a cross drawn or typed over it."""
+    boxed = [line for line in lines if not line.text.isascii() and not _PRINTED_BOXES.isdisjoint(line.text)]
+    typed = [word for line in lines for word in line.words if word.text in _CROSSES] if boxed else []
+    crosses: list[Word] = []
+    for line in boxed:
+        for word in (word for word in line.words if word.text[0] in _PRINTED_BOXES):
+            right = word.right if len(word.text) == 1 else word.left + line.size
+            box = (word.left, line.middle - line.size / 2, right, line.middle + line.size / 2)
+            over = [each for each in typed if _is_centred((each.left, each.top, each.right, each.bottom), box)]
+            if over or word.text[1:] in _CROSSES or any(_is_mark(shape, box, on_light=True) for shape in shapes):
+                word.text = TICKED if word.text[1:] in _CROSSES else TICKED + word.text[1:]
+                crosses += over
+        line.text = spell(line.words)
+    _remove(lines, crosses)
+
+
+def _remove(lines: list[Line], words: list[Word]) -> None:
+    if gone := {word.index for word in words}:
+        kept = ((line, [word for word in line.words if word.index not in gone]) for line in lines)
+        lines[:] = [line if len(rest) == len(line.words) else line.holding(rest) for line, rest in kept if rest]
+
+
+def _is_square(box: Box, smallest: float = _SMALLEST_BOX) -> bool:
+    width, height = box[2] - box[0], box[3] - box[1]
+    return smallest <= width <= _LARGEST_BOX and abs(width - height) <= _SQUARENESS * width
+
+
+def _is_centred(inner: Box, outer: Box) -> bool:
+    reach = _OFF_CENTRE * (outer[2] - outer[0])
+    return all(abs(inner[side] + inner[side + 2] - outer[side] - outer[side + 2]) / 2 < reach for side in (0, 1))
+
+
+def _touch(one: Box, other: Box) -> bool:
+    return all(one[side] < other[side + 2] + 1 and other[side] < one[side + 2] + 1 for side in (0, 1))
+
+
+def mark_struck(lines: list[Line], rules: list[Rule]) -> None:
+    """`rules` are sorted. One strikes words out if it runs through their middle, and begins and ends with them."""
+    heights = [rule.at for rule in rules]
+    for line in lines if rules else ():
+        first, last = (bisect(heights, line.y - height * line.size) for height in (_HIGHEST_STRIKE, _LOWEST_STRIKE))
+        struck: set[int] = set()
+        for rule in rules[first:last] if line.upright else ():
+            words = [word for word in line.words if rule.start < word.x < rule.end]
+            reach = _STRIKE_OVERHANG * line.size
+            if words and abs(words[0].left - rule.start) < reach and abs(words[-1].right - rule.end) < reach:
+                struck.update(word.index for word in words)
+        if struck:
+            for is_struck, run in groupby([(word.index in struck, word) for word in line.words], itemgetter(0)):
+                if is_struck:
+                    _strike([word for _, word in run], line.size)
+            line.text = spell(line.words)
+
+
+def _strike(words: list[Word], size: float) -> None:
+    """Phrase by phrase, since they may be the cells of a table."""
+    for phrase in phrases(words, size / 2):
+        if any(character.isalnum() for word in phrase for character in word.text):
+            phrase[0].text = STRIKE + phrase[0].text
+            phrase[-1].text += STRIKE
