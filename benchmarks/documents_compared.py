@@ -41,7 +41,8 @@ OUR_WORDS = re.compile(
 # What the exports do not hold: a description, a comment, a formula, the data behind a chart, a speaker's notes.
 BEYOND_EXPORT = re.compile(
     r"\[(?:Picture|Comment|Embedded|Formula|Page header|Page footer|Slide footer|Diagram)(?:\[[^\]]*\]|[^\]])*\]"
-    r"|\[Filled in(?s:.*?)(?=^--- |\Z)|\[Chart.*\n\n?(?:\|.*\n)*|\[Speaker notes\](?s:.*?)(?=^## |\Z)|\$[^$\n]+\$|`=.*?`|\d{4}-\d\d-\d\d",
+    r"|\[Filled in(?s:.*?)(?=^--- |\Z)|\[Chart.*\n\n?(?:\|.*\n)*"
+    r"|\[Speaker notes\](?s:.*?)(?=^## |\Z)|\$[^$\n]+\$|`=.*?`|\d{4}-\d\d-\d\d",
     re.M,
 )
 MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])

@@ -128,7 +128,7 @@ async def test_office_files_are_known_by_their_bytes(web, site, make):
 
 async def test_what_a_workbook_hides_is_counted(web, site):
     rows = '<row r="2" hidden="1"><c r="A2"><v>7</v></c></row><row r="3"><c r="A3"><f>SUM(A2)</f></c></row>'
-    result = await web.fetch(site.serve("/a.xlsx", Response(office.make_xlsx(SENTENCE, rows))))
+    result = await web.fetch(site.serve("/a.xlsx", Response(office.xlsx([[SENTENCE], rows]))))
     assert "formulas saved without a value (1); `raw` gives hidden rows (1)" in result.text
 
 

@@ -1,10 +1,12 @@
-"""The smallest Office and EPUB files that hold a sentence."""
+"""Small Office, OpenDocument and EPUB files, from pieces of their XML."""
 
 import io
 import zipfile
 
 _SCHEMAS = "http://schemas.openxmlformats.org"
 _RELATIONSHIP = f"{_SCHEMAS}/officeDocument/2006/relationships"
+_PREFIXES = f'xmlns:r="{_RELATIONSHIP}" xmlns:a="{_SCHEMAS}/drawingml/2006/main"'
+LINK = "https://port.test/tides"
 
 
 def _zipped(files):
@@ -15,47 +17,115 @@ def _zipped(files):
     return buffer.getvalue()
 
 
-def _link(kind, target):
-    link = f'<Relationship Id="r1" Type="{_RELATIONSHIP}/{kind}" Target="{target}"/>'
-    return f'<Relationships xmlns="{_SCHEMAS}/package/2006/relationships">{link}</Relationships>'
+def _links(links):
+    """Each is named after its target."""
+    items = "".join(
+        f'<Relationship Id="{target}" Type="{_RELATIONSHIP}/{kind}" Target="{target}"'
+        + (' TargetMode="External"/>' if kind == "hyperlink" else "/>")
+        for target, kind in links.items()
+    )
+    return f'<Relationships xmlns="{_SCHEMAS}/package/2006/relationships">{items}</Relationships>'
+
+
+def _part(name, namespace, root, content, related, attributes=""):
+    """The part, its links and the parts that they lead to. `related` maps a kind to its root's name and content."""
+    folder, _, file = name.rpartition("/")
+    names = f'xmlns="{_SCHEMAS}/{namespace}/2006/main" {_PREFIXES}'
+    files = {name: f"<{root} {names} {attributes}>{content}</{root}>"}
+    files |= {f"{folder}/{kind}.xml": f"<{tag} {names}>{xml}</{tag}>" for kind, (tag, xml) in related.items()}
+    links = {f"{kind}.xml": kind for kind in related} | {LINK: "hyperlink"}
+    return files | {f"{folder}/_rels/{file}.rels": _links(links)}
 
 
 def _package(main, kind, files):
     content_type = f"application/vnd.openxmlformats-officedocument.{kind}.main+xml"
     part = f'<Override PartName="/{main}" ContentType="{content_type}"/>'
     types = f'<Types xmlns="{_SCHEMAS}/package/2006/content-types">{part}</Types>'
-    return _zipped({"[Content_Types].xml": types, "_rels/.rels": _link("officeDocument", main), **files})
+    return _zipped({"[Content_Types].xml": types, "_rels/.rels": _links({main: "officeDocument"}), **files})
+
+
+def run(text, properties=""):
+    return f"<r><rPr>{properties}</rPr><t>{text}</t></r>"
+
+
+def paragraph(*runs, properties=""):
+    """Text that is not XML becomes a plain run."""
+    return f"<p><pPr>{properties}</pPr>{''.join(each if each.startswith('<') else run(each) for each in runs)}</p>"
+
+
+def docx(body, **related):
+    files = _part("word/document.xml", "wordprocessingml", "document", f"<body>{body}</body>", related)
+    return _package("word/document.xml", "wordprocessingml.document", files)
 
 
 def make_docx(text):
-    body = (
-        f'<document xmlns="{_SCHEMAS}/wordprocessingml/2006/main"><body><p><r><t>{text}</t></r></p></body></document>'
-    )
-    return _package("word/document.xml", "wordprocessingml.document", {"word/document.xml": body})
+    return docx(paragraph(text))
 
 
-def make_xlsx(text, more_rows=""):
-    names = f'xmlns="{_SCHEMAS}/spreadsheetml/2006/main" xmlns:r="{_RELATIONSHIP}"'
-    cell = f'<row r="1"><c r="A1" t="inlineStr"><is><t>{text}</t></is></c></row>'
-    files = {
-        "xl/workbook.xml": f'<workbook {names}><sheets><sheet name="One" sheetId="1" r:id="r1"/></sheets></workbook>',
-        "xl/_rels/workbook.xml.rels": _link("worksheet", "sheet.xml"),
-        "xl/sheet.xml": f"<worksheet {names}><sheetData>{cell}{more_rows}</sheetData></worksheet>",
-    }
+def sheet_rows(*rows):
+    """A cell is text, a number, None, or XML."""
+
+    def cell(value):
+        if isinstance(value, str):
+            return value if value.startswith("<") else f'<c t="inlineStr"><is><t>{value}</t></is></c>'
+        return "<c/>" if value is None else f"<c><v>{value}</v></c>"
+
+    return "".join(row if isinstance(row, str) else f"<row>{''.join(map(cell, row))}</row>" for row in rows)
+
+
+def xlsx(rows, *, around="", sheets="", on_sheet=None, **related):
+    """One sheet. `sheets` lists it again under other names."""
+    content = f'<sheets><sheet name="One" r:id="sheets/one.xml"/>{sheets}</sheets>'
+    files = _part("xl/workbook.xml", "spreadsheetml", "workbook", content, related)
+    links = {f"{kind}.xml": kind for kind in related} | {"sheets/one.xml": "worksheet"}
+    files["xl/_rels/workbook.xml.rels"] = _links(links)
+    data = f"<sheetData>{sheet_rows(*rows)}</sheetData>{around}"
+    files |= _part("xl/sheets/one.xml", "spreadsheetml", "worksheet", data, on_sheet or {})
     return _package("xl/workbook.xml", "spreadsheetml.sheet", files)
 
 
-def make_pptx(text):
-    names = f'xmlns="{_SCHEMAS}/presentationml/2006/main" xmlns:a="{_SCHEMAS}/drawingml/2006/main"'
-    names += f' xmlns:r="{_RELATIONSHIP}"'
-    slides = '<sldIdLst><sldId id="256" r:id="r1"/></sldIdLst>'
-    shape = f"<sp><txBody><a:p><a:r><a:t>{text}</a:t></a:r></a:p></txBody></sp>"
-    files = {
-        "ppt/presentation.xml": f"<presentation {names}>{slides}</presentation>",
-        "ppt/_rels/presentation.xml.rels": _link("slide", "slide.xml"),
-        "ppt/slide.xml": f"<sld {names}><cSld><spTree>{shape}</spTree></cSld></sld>",
-    }
+def make_xlsx(text):
+    return xlsx([[text]])
+
+
+def shape(*paragraphs, placeholder="", attributes=""):
+    properties = f"<nvSpPr><cNvPr {attributes}/><nvPr>{placeholder}</nvPr></nvSpPr>"
+    texts = (each if each.startswith("<") else f"<a:r><a:t>{each}</a:t></a:r>" for each in paragraphs)
+    return f"<sp>{properties}<txBody>{''.join(f'<a:p>{text}</a:p>' for text in texts)}</txBody></sp>"
+
+
+def shapes(*items):
+    return f"<cSld><spTree>{''.join(items)}</spTree></cSld>"
+
+
+def pptx(*slides, hidden=(), **related):
+    """Each slide is its shapes. Every one gets the `related` parts."""
+    names = [f"slides/{number}.xml" for number in range(1, len(slides) + 1)]
+    listing = "".join(f'<sldId r:id="{name}"/>' for name in names)
+    files = _part("ppt/presentation.xml", "presentationml", "presentation", f"<sldIdLst>{listing}</sldIdLst>", {})
+    files["ppt/_rels/presentation.xml.rels"] = _links(dict.fromkeys(names, "slide"))
+    for number, (name, slide) in enumerate(zip(names, slides, strict=True), 1):
+        files |= _part(
+            f"ppt/{name}", "presentationml", "sld", shapes(slide), related, f'show="{int(number not in hidden)}"'
+        )
     return _package("ppt/presentation.xml", "presentationml.presentation", files)
+
+
+def make_pptx(text):
+    return pptx(shape(text))
+
+
+def odf(kind, body, styles="", masters=""):
+    """`kind` is text, spreadsheet or presentation. One namespace stands for all of OpenDocument's."""
+    names = 'xmlns="urn:oasis:names:tc:opendocument:xmlns:office:1.0"'
+    content = f"<automatic-styles>{styles}</automatic-styles><body><{kind}>{body}</{kind}></body>"
+    return _zipped(
+        {
+            "mimetype": f"application/vnd.oasis.opendocument.{kind}",
+            "content.xml": f"<document-content {names}>{content}</document-content>",
+            "styles.xml": f"<document-styles {names}><master-styles>{masters}</master-styles></document-styles>",
+        }
+    )
 
 
 def make_epub(text):

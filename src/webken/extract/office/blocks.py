@@ -8,6 +8,7 @@ from itertools import groupby
 from webken.extract.escaping import escape, escape_start
 from webken.extract.office.grid import Grid
 from webken.extract.office.spans import Span, Style, aside, code_span, markup, write_spans
+from webken.model.document import Anchor
 
 _MARKDOWN_NUMBER = re.compile(r"\d{1,9}[.)]")
 _LONGEST_INDENTED_LINE = 100  # A longer one is prose with an indented first line.
@@ -30,6 +31,8 @@ class Paragraph:
     is_code: bool = False
     """By its style's name. A paragraph in a monospaced font is code too."""
     is_quote: bool = False
+    is_note: bool = False
+    anchor: str = ""
 
     @property
     def text(self) -> str:
@@ -61,18 +64,29 @@ def as_table(grid: Grid, cells: list[list[Block]]) -> list[Block]:
     return [block for cell in cells for block in cell]
 
 
-def write_blocks(blocks: Iterable[Block]) -> str:
-    parts: list[str] = []
+def write_blocks(blocks: Iterable[Block]) -> tuple[str, list[Anchor]]:
+    parts, anchors, offset = [], [], 0
+    for text, anchor in _parts(blocks):
+        if anchor:
+            anchors.append(Anchor(anchor, offset))
+        if text:
+            parts.append(text)
+            offset += len(text) + 2
+    return "\n\n".join(parts) + "\n", anchors
+
+
+def _parts(blocks: Iterable[Block]) -> Iterator[tuple[str, str]]:
+    """Each one's Markdown and anchor."""
     for kind, group in groupby(_with_kinds(blocks), lambda pair: pair[0]):
         members = [block for _, block in group]
         paragraphs = [block for block in members if isinstance(block, Paragraph)]
         if kind == "code":
-            parts.append(_fence(paragraphs))
+            yield _fence(paragraphs), ""
         elif kind == "item":
-            parts.append("\n".join(_list(paragraphs)))
+            yield "\n".join(_list(paragraphs)), ""
         else:
-            parts += [block.markdown() if isinstance(block, Grid) else _paragraph(block) for block in members]
-    return "\n\n".join(filter(None, parts)) + "\n"
+            for block in members:
+                yield (block.markdown(), "") if isinstance(block, Grid) else (_paragraph(block), block.anchor)
 
 
 def write_line(blocks: Iterable[Block], separator: str = "<br>") -> str:
@@ -96,8 +110,8 @@ def cell_text(text: str) -> str:
     return escape(" ".join(text.split()))
 
 
-def as_markdown(markdown: str) -> Paragraph:
-    return Paragraph([markup(markdown)])
+def footnote(mark: str, markdown: str) -> Paragraph:
+    return Paragraph([markup(f"{mark}: {markdown}")], is_note=True)
 
 
 def _with_kinds(blocks: Iterable[Block]) -> Iterator[tuple[str, Block]]:
@@ -160,6 +174,8 @@ def _paragraph(paragraph: Paragraph) -> str:
         plain = [Span(text, style._replace(bold=False, italic=False)) for text, style in paragraph.spans]
         words = f"{escape(paragraph.label or '')} {_inline(plain)}".split()
         return " ".join(["#" * min(paragraph.heading, 6), *words])
+    if paragraph.is_note:
+        return paragraph.text
     lines = _lines(paragraph.spans)
     if paragraph.is_quote:
         lines = [f"> {line}" for line in lines]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from xml.etree.ElementTree import Element
 
 from webken.extract.fonts import TICKED, UNTICKED, from_symbol_font
-from webken.extract.office.blocks import Block, Paragraph, as_markdown, as_table, aside_block, margin_blocks, write_line
+from webken.extract.office.blocks import Block, Paragraph, as_table, aside_block, footnote, margin_blocks, write_line
 from webken.extract.office.docx_styles import Numbering, Properties, Styles, font_of, has, run_style, with_properties
 from webken.extract.office.drawings import describe_picture, read_graphic
 from webken.extract.office.equations import equation
@@ -47,7 +47,7 @@ class _Document:
         if (text := self._take(kind, note_id)) is None:
             return Span("")
         mark = f"[^{len(self.notes) + 1}]"
-        self.notes.append(as_markdown(f"{mark}: {text}"))
+        self.notes.append(footnote(mark, text))
         return markup(mark)
 
     def comment(self, comment_id: str | None) -> Span:

@@ -27,16 +27,18 @@ def read_any(data: bytes, url: str | None, *, raw: bool) -> Document:
     except (BadZipFile, ParseError, ValueError, RuntimeError, EOFError, zlib.error):
         raise damaged() from None
     if package and blocks is not None:
-        markdown = write_blocks(blocks)
+        markdown, anchors = write_blocks(blocks)
         package.counts["unknown symbols"] += markdown.count(UNKNOWN_SYMBOL)
         receipt = OfficeReceipt(counts=dict(+package.counts))
     else:
-        markdown, receipt = _read_older_format(data), OfficeReceipt(counts={}, is_counted=False)
+        markdown, anchors, receipt = _read_older_format(data), [], OfficeReceipt(counts={}, is_counted=False)
     if not markdown.strip() and not receipt.counts:
         remedy = "If it holds pictures of text, export it as a PDF."
         raise Error("empty_document", "The document holds no text.", remedy)
     title = _TITLE.match(markdown)
-    return Document(markdown=markdown, kind="office", url=url, title=title and title[1], receipt=receipt)
+    return Document(
+        markdown=markdown, kind="office", url=url, title=title and title[1], anchors=anchors, receipt=receipt
+    )
 
 
 def _read_package(package: Package, *, raw: bool) -> list[Block] | None:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
 from webken.extract.fonts import TICKED, UNTICKED, from_symbol_font
-from webken.extract.office.blocks import Block, Paragraph, as_markdown, as_table, aside_block, cell_text, write_line
+from webken.extract.office.blocks import Block, Paragraph, as_table, aside_block, cell_text, footnote, write_line
 from webken.extract.office.grid import Grid, check_cells
 from webken.extract.office.odf_styles import Counter, Properties, Styles, is_named, points, text_style
 from webken.extract.office.package import NOTHING, Package, child, is_on, to_int
@@ -186,7 +186,7 @@ class TextReader:
                 yield self._styled(_CHARACTERS[element.tag], properties, around)
             case "note":
                 mark = f"[^{len(self.notes) + 1}]"
-                self.notes.append(as_markdown(f"{mark}: {write_line(self.blocks(child(element, 'note-body')), ' ')}"))
+                self.notes.append(footnote(mark, write_line(self.blocks(child(element, "note-body")), " ")))
                 yield markup(mark)
             case "annotation":
                 self._counts["comments"] += 1

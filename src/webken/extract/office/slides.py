@@ -25,7 +25,7 @@ class Slides:
             name += " (hidden)"
         if any(span.text.strip() for span in title):
             name += ": "
-        self.blocks += [Paragraph([Span(name), *title], heading=2), *body]
+        self.blocks += [Paragraph([Span(name), *title], heading=2, anchor=f"slide-{self._number}"), *body]
         for text in repeated:
             if text not in self._said:
                 self._said.add(text)

@@ -1,0 +1,191 @@
+import pytest
+
+from support.office import LINK, pptx, run, shape, shapes, xlsx
+from support.site import Response
+from webken import convert
+from webken.extract.office.number_formats import number_format
+
+FORMATS = [
+    ("General", "0.30000000000000004", "0.3"),
+    ("General", "1E-5", "0.00001"),
+    ("0.00", "2.675", "2.68"),
+    ("0.0%", "-0.125", "-12.5%"),
+    ("#,##0.00 [$€-407]", "1234567.5", "1,234,567.50 €"),
+    ('#,##0,," M"', "12500000", "13 M"),
+    ('_($* #,##0_);_($* (#,##0);_($* "-"??_)', "-1200", "$(1,200)"),
+    ('_($* #,##0_);_($* (#,##0);_($* "-"??_)', "0", "$-"),
+    ("0;[Red]0", "-5", "-5"),
+    ("00000", "501", "00501"),
+    ("000-00-0000", "12345678", "012-34-5678"),
+    ("#.##", "0.5", ".5"),
+    ("0.00E+00", "0.00012", "1.20E-04"),
+    ("# ?/?", "0.3", "0.3"),
+    ('[>=1000]0.0,"k";0', "2500", "2.5k"),
+    ("dd/mm/yy", "45323", "2024-02-01"),
+    ("m/d/yyyy h:mm AM/PM", "45323.75", "2024-02-01 6:00 PM"),
+    ("ddd, d mmmm yyyy", "45323", "Thu, 1 February 2024"),
+    ("yyyy-mm-dd", "59", "1900-02-28"),
+    ("[h]:mm", "1.5", "36:00"),
+    ("mm:ss.0", "0.00071", "01:01.3"),
+    ("yyyy-mm-dd", "1E+300", "1e+300"),
+]
+STYLES = (
+    "styleSheet",
+    '<numFmts><numFmt numFmtId="200" formatCode=";;;"/></numFmts>'
+    '<fonts><font/><font><strike/></font><font><name val="Wingdings"/></font></fonts>'
+    '<cellXfs><xf/><xf fontId="1"/><xf fontId="2"/><xf numFmtId="2"/><xf numFmtId="200"/></cellXfs>',
+)
+
+
+@pytest.mark.parametrize(("code", "stored", "shown"), FORMATS)
+def test_a_number_is_written_as_its_format_shows_it(code, stored, shown):
+    assert number_format(code).show(stored).text == shown
+
+
+def test_a_workbook_may_count_its_days_from_1904():
+    assert number_format("yyyy-mm-dd", from_1904=True).show("1").text == "1904-01-02"
+
+
+CELLS = {
+    "struck out": ('<c s="1"><v>100</v></c>', "~~100~~", {}),
+    "a tick": ('<c s="2" t="str"><v>ü</v></c>', "✓", {}),
+    "a power": ('<c t="s"><v>0</v></c>', "10^6", {}),
+    "rounded": ('<c s="3"><v>0.125</v></c>', "0.13", {"rounded numbers": 1}),
+    "a truth value": ('<c t="b"><v>0</v></c>', "FALSE", {}),
+    "an error": ('<c t="e"><f>1/0</f><v>#DIV/0!</v></c>', "#DIV/0!", {}),
+    "a formula that was never worked out": ("<c><f>A1*2</f></c>", "`=A1*2`", {"formulas saved without a value": 1}),
+    "two lines": ("1_x000D_\n2|3", r"1<br>2\|3", {}),
+    "hidden by its format": ('<c s="4"><v>7</v></c>', "", {"hidden passages": 1}),
+}
+
+
+@pytest.mark.parametrize(("cell", "expected", "counts"), CELLS.values(), ids=list(CELLS))
+def test_a_cell_keeps_its_meaning(cell, expected, counts):
+    power = "<si>" + run("10") + run("6", '<vertAlign val="superscript"/>') + "</si>"
+    document = convert(xlsx([["Name", "Value"], ["a", cell]], styles=STYLES, sharedStrings=("sst", power)))
+    assert document.markdown.endswith(f"| a | {expected} |\n")
+    assert document.receipt.counts == counts
+
+
+def test_a_title_and_empty_rows_leave_the_table_as_it_is():
+    rows = [["Port", None, "Tons"], ["Oslo", None, 1]]
+    table = "| Port | Tons |\n|---|---|\n| Oslo | 1 |\n"
+    assert convert(xlsx(rows)).markdown == f"## One\n\n{table}"
+    titled = xlsx([["Traffic"], [], rows[0], [], rows[1]], around='<mergeCell ref="A1:XFD1"/>')
+    assert convert(titled).markdown == f"## One\n\nTraffic\n\n{table}"
+
+
+def test_a_merged_cell_holds_for_each_row_even_when_its_first_is_filtered_out():
+    first = '<row hidden="1"><c t="str"><v>North</v></c><c><v>1</v></c></row>'
+    data = xlsx([["Region", "Tons"], first, [None, 2], [None, 3]], around='<mergeCell ref="A2:A3"/>')
+    assert convert(data).markdown.endswith("|---|---|\n| North | 2 |\n|  | 3 |\n")
+
+
+def test_raw_gives_what_a_workbook_hides_and_rounds():
+    data = xlsx(
+        [["Port", "Cost", "Tons"], ["Oslo", 77, '<c s="3"><v>0.125</v></c>']],
+        around='<col min="2" max="2" hidden="1"/>',
+        sheets='<sheet name="Two" state="hidden" r:id="sheets/one.xml"/>',
+        styles=STYLES,
+    )
+    document = convert(data)
+    assert document.markdown == "## One\n\n| Port | Tons |\n|---|---|\n| Oslo | 0.13 |\n"
+    assert document.receipt.counts == {"hidden columns": 1, "hidden sheets": 1, "rounded numbers": 1}
+    assert "| Oslo | 77 | 0.125 |\n\n## Two (hidden)" in convert(data, raw=True).markdown
+
+
+def test_what_lies_over_a_sheet():
+    note = "<authors><author>Ann</author></authors>"
+    note += '<commentList><comment ref="B2"><text><t>Guess</t></text></comment></commentList>'
+    box = '<v:shape xmlns:v="v" xmlns:x="x"><v:textbox>Paid</v:textbox><x:ClientData ObjectType="Checkbox">'
+    box += "<x:Anchor>2, 0, 1, 0, 3, 0, 2, 0</x:Anchor><x:Checked>1</x:Checked></x:ClientData></v:shape>"
+    data = xlsx(
+        [["Port", "Tons", "State"], ["Oslo", 1]],
+        around=f'<hyperlink ref="A2" r:id="{LINK}"/>'
+        "<headerFooter><oddHeader>&amp;CDRAFT &amp;P</oddHeader></headerFooter>",
+        on_sheet={"comments": ("comments", note), "vmlDrawing": ("xml", box), "drawing": ("wsDr", shape("Check this"))},
+    )
+    row = f"| [Oslo]({LINK}) | 1 [Comment by Ann: Guess] | ☒ Paid |"
+    assert convert(data).markdown.endswith(f"{row}\n\nCheck this\n\n[Page header: DRAFT]\n")
+
+
+async def test_a_workbook_of_100_000_rows_is_read(web, site):
+    rows = [[f"Column {n}" for n in range(8)], *([number] * 8 for number in range(100_000))]
+    result = await web.fetch(site.serve("/a.xlsx", Response(xlsx(rows))), timeout=110)
+    assert result.data.markdown.endswith("| 99999 " * 8 + "|\n")
+    assert result.data.markdown.count("\n|") == 100_002
+
+
+def styled(text, attributes="", inner=""):
+    return f"<a:r><a:rPr {attributes}>{inner}</a:rPr><a:t>{text}</a:t></a:r>"
+
+
+def graphic(content):
+    return f"<graphicFrame><a:graphic><a:graphicData>{content}</a:graphicData></a:graphic></graphicFrame>"
+
+
+def slide_cell(text, attributes=""):
+    return f"<a:tc {attributes}><a:txBody><a:p>{styled(text)}</a:p></a:txBody></a:tc>"
+
+
+MONO = '<a:latin typeface="Courier New"/>'
+NUMBERED = '<a:pPr><a:buAutoNum type="alphaLcParenR" startAt="2"/></a:pPr>'
+SHAPES = {
+    "a power": (shape(styled("10") + styled("6", 'baseline="30000"')), "10^6"),
+    "struck out": (shape(styled("100", 'strike="sngStrike"')), "~~100~~"),
+    "a symbol": (shape(styled("5 \uf06dg", inner='<a:sym typeface="Symbol"/>')), "5 μg"),
+    "numbered items": (shape(NUMBERED + styled("Moor"), NUMBERED + styled("Pay")), "- b) Moor\n- c) Pay"),
+    "code": (
+        shape(styled("if a:", inner=MONO), '<a:pPr lvl="1"/>' + styled("b()", inner=MONO)),
+        "```\nif a:\n    b()\n```",
+    ),
+    "a hidden shape": (shape("Seen") + shape("Unseen", attributes='hidden="1"'), "Seen"),
+    "a group": (f"<grpSp>{shape('Inner')}</grpSp>", "Inner"),
+    "merged cells": (
+        graphic(
+            "<a:tbl><a:tr>" + slide_cell("Oslo", 'rowSpan="2"') + slide_cell("1") + "</a:tr>"
+            "<a:tr>" + slide_cell("", 'vMerge="1"') + slide_cell("2") + "</a:tr></a:tbl>"
+        ),
+        "| Oslo | 1 |\n|---|---|\n| Oslo | 2 |",
+    ),
+    "a chart": (graphic('<chart r:id="chart.xml"/>'), "[Chart]\n\n|  | Tons |\n|---|---|\n| May | 7 |"),
+    "a diagram": (graphic('<relIds r:dm="diagram.xml"/>'), "[Diagram]\n\n- Port\n  - Quay"),
+}
+GRAPHICS = {
+    "chart": (
+        "chartSpace",
+        "<ser><tx><v>Tons</v></tx><cat><pt><v>May</v></pt></cat><val><pt><v>7</v></pt></val></ser>",
+    ),
+    "diagram": (
+        "dataModel",
+        f'<ptLst><pt modelId="1"><t><a:p>{styled("Port")}</a:p></t></pt>'
+        f'<pt modelId="2"><t><a:p>{styled("Quay")}</a:p></t></pt></ptLst>'
+        '<cxnLst><cxn srcId="1" destId="2"/></cxnLst>',
+    ),
+}
+
+
+@pytest.mark.parametrize(("slide", "expected"), SHAPES.values(), ids=list(SHAPES))
+def test_a_shape_keeps_its_meaning(slide, expected):
+    assert convert(pptx(slide, **GRAPHICS)).markdown == f"## Slide 1\n\n{expected}\n"
+
+
+async def test_slides_have_their_numbers_notes_and_comments(web, site):
+    bullets = '<sp><nvSpPr><nvPr><ph idx="1"/></nvPr></nvSpPr>'
+    bullets += '<txBody><lstStyle><lvl1pPr><buChar char="•"/></lvl1pPr></lstStyle></txBody></sp>'
+    data = pptx(
+        shape("Ropes", placeholder='<ph idx="1"/>') + shape("Gear", placeholder='<ph type="title"/>'),
+        shape("Old prices"),
+        hidden=[2],
+        slideLayout=("sldLayout", shapes(bullets, shape("Internal"))),
+        notesSlide=("notes", shapes(shape("Speak up"), shape("1", placeholder='<ph type="sldNum"/>'))),
+        comments=("cmLst", "<cm><text>Why?</text></cm>"),
+    )
+    assert convert(data).markdown.startswith(
+        "## Slide 1: Gear\n\n- Ropes\n\n[Comment: Why?]\n\n[Slide footer or background: Internal]\n\n"
+        "[Speaker notes]\n\nSpeak up\n\n## Slide 2 (hidden)\n\nOld prices\n\n[Comment: Why?]\n\n[Speaker notes]"
+    )
+    result = await web.fetch(site.serve("/a.pptx", Response(data)), section="Slide 2")
+    assert "Old prices" in result.text
+    assert "Ropes" not in result.text
+    assert "marked in the text: comments (2), hidden slides (1)" in result.text
