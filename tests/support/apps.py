@@ -35,7 +35,9 @@ def storybook(site):
     }
     site["/index.json"] = {"v": 5, "entries": entries}
     frame = f"""const name = new URLSearchParams(location.search).get("id").split("--")[0];
-        app.innerHTML = `<h1>${{name}}</h1><p>Oil the ${{name}} weekly. {SENTENCE}`"""
+        app.innerHTML = "<table aria-hidden=true><td>propertyName<td>This is a short description<td>defaultValue";
+        const docs = `<div class=sbdocs><h1>${{name}}</h1><p>Oil the ${{name}} weekly. {SENTENCE}`;
+        setTimeout(() => app.innerHTML = docs, 800)"""
     site["/iframe.html"] = f"{_SHELL}<script>{frame}</script>"
     menus = """window['STORYBOOK_FRAMEWORK'] = "html";
         if (!location.search) history.replaceState(null, "", "?path=/docs/buoy--docs");

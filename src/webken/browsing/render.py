@@ -1,6 +1,7 @@
 """A page as it stands once its scripts have run, for `web_fetch`."""
 
 import asyncio
+import json
 from typing import TYPE_CHECKING, NamedTuple
 
 from webken.browsing.actions.navigation import visit
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 
 _AT_ONCE = 4
 _EMPTY_SECONDS = 2.0
+_AWAITED_SECONDS = 20.0
 _LITTLE_TEXT = 40
 
 
@@ -34,14 +36,17 @@ class _Turns(asyncio.Semaphore):
         super().__init__(_AT_ONCE)
 
 
-async def render_page(context: "Context", url: Url) -> RenderedPage:
-    """In a context that is thrown away, with no cookie from any other."""
+async def render_page(context: "Context", url: Url, awaited: str | None = None) -> RenderedPage:
+    """In a context that is thrown away, with no cookie from any other.
+
+    `awaited` is CSS for what an app shows when it is done, if it is known to show placeholder text until then.
+    """
     profile = IsolatedProfile("read")
     run = Run(context, Browser(profile), Step(action="navigate"), reserve=0.1)
     async with context.shared(_Turns):
         await profile.begin(context)
         try:
-            await watched(run, _render(run, url))
+            await watched(run, _render(run, url, awaited))
         finally:
             profile.end()
             await profile.discard()
@@ -49,10 +54,16 @@ async def render_page(context: "Context", url: Url) -> RenderedPage:
     return RenderedPage(html, final, status, profile.guard.reached_private or context.login is not None, caching)
 
 
-async def _render(run: Run, url: Url) -> None:
+async def _render(run: Run, url: Url, awaited: str | None) -> None:
     target = await run.browser.profile.admit(run.context, url.href)
     tab = await run.browser.open_tab()
     await visit(run, tab, target)
+    if awaited:
+        probe = f"document.querySelector({json.dumps(awaited)}) !== null"
+        async for _ in run.attempts(_AWAITED_SECONDS):
+            if (await tab.send("Runtime.evaluate", expression=probe))["result"].get("value"):
+                break
+        await run.settle(tab)
     # Some apps start on a long timer, with nothing under way that we could wait for.
     async for _ in run.attempts(_EMPTY_SECONDS):
         if len(await tab.main.call("visibleText", None)) > _LITTLE_TEXT:

@@ -15,6 +15,7 @@ from webken.reading.obstacles import obstacle_error, status_error
 from webken.reading.options import ReadOptions
 
 _STORYBOOK_PAGE = re.compile(r"(?:^|&)path=(?:/|%2F)(docs|story)(?:/|%2F)([^&/]+--[^&/]+)", re.IGNORECASE)
+_STORYBOOK_DRAWN = ".sbdocs, :is(#storybook-root, #root) > *, .sb-show-errordisplay, .sb-show-nopreview"
 
 
 class Rendering(Struct):
@@ -50,7 +51,7 @@ async def render(context: Context, url: Url) -> Rendering:
     _require_renderer(context)
     context.caller.progress(f"Rendering {url.shown}")
     frame = _storybook_frame(url)
-    page = await render_page(context, frame or url)
+    page = await render_page(context, frame or url, _STORYBOOK_DRAWN if frame else None)
     shown = url if frame else parse_url(page.url)
     # Storybook's own address leads on to its first page.
     if not frame and _storybook_frame(shown):

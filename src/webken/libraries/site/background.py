@@ -30,8 +30,9 @@ async def _index(context: Context, site: Site) -> None:
             continue
         # Under the settings and grants as they stand now, so that a revocation ends this too.
         later = crawler.visitor.context = crawler.visitor.context.after_the_call(_ROUND_SECONDS)
-        waiting = await site.catalog.next_pages(None, _PAGES_IN_ROUND + len(crawler.postponed))
-        pages = [page for page in waiting if page.id not in crawler.postponed]
+        count = 1 if site.has_rendered else _PAGES_IN_ROUND
+        waiting = await site.catalog.next_pages(None, count + len(crawler.postponed))
+        pages = [page for page in waiting if page.id not in crawler.postponed][:count]
         if not pages or not later.gate.decide(parse_url(site.facts.root), "read").allowed:
             break
         try:

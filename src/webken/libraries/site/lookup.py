@@ -170,23 +170,31 @@ class _Inquiry:
             await self._within(self._crawler.read_waiting(self._query), deadline.seconds)
         else:
             seconds = _FIRST_SECONDS if self._site.facts.surveyed >= self._began else _LATER_SECONDS
-            seconds = DEADLINE_SECONDS if self._site.facts.private else seconds
+            seconds = DEADLINE_SECONDS if self._site.facts.private or self._is_drawn else seconds
             await self._within(self._crawler.read_waiting(self._query, self._is_answered), seconds)
 
     async def _is_answered(self) -> bool:
         """A server of the user's own is quick, so it is read to the end, unless each page takes a browser."""
         facts, query = self._site.facts, self._query
-        if not query or (facts.private and not (facts.is_storybook or self._crawler.visitor.has_rendered)):
+        if not query or (facts.private and not self._is_drawn):
             return False
         likeliest = await self._catalog.likeliest(query, _LIKELIEST_IN_DOUBT, _SHARE_OF_LIKELIEST)
         are_due = [page.state == "waiting" and page.id not in self._crawler.postponed for page in likeliest]
-        if any(are_due[:_LIKELIEST]):
+        # A browser may take longer for one page than a call usually waits for all.
+        is_overdue = time.time() - self._began > _FIRST_SECONDS
+        if any(are_due[: 1 if is_overdue else _LIKELIEST]):
             return False
         ranking = await find_passages(self._context, query.text, [self._catalog.database], effort=Effort.WORDS)
+        if is_overdue:
+            return bool(ranking.hits)
         if facts.has_text_hints and likeliest and ranking.hits:
             # The site has told us what its other pages say, and they say less.
             return ranking.match is not Match.WEAK or not any(are_due)
         return clearly_answers(query, ranking)
+
+    @property
+    def _is_drawn(self) -> bool:
+        return self._site.facts.is_storybook or self._site.has_rendered
 
     async def _definitions(self) -> list[Entry]:
         symbols = await definitions_of(self._catalog, self._text) if self._text else []

@@ -24,6 +24,7 @@ class Site:
     """By page, so that two calls never read one page twice."""
     callers: int = 0
     """How many calls are asking it now. Indexing in the background gives way to them."""
+    has_rendered: bool = False
     background: asyncio.Task[None] | None = None
 
     async def wait_for_turn(self) -> None:

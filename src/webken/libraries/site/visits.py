@@ -55,7 +55,6 @@ class Visitor:
     def __init__(self, context: Context, site: Site) -> None:
         self.context = context.led_by(public=not site.facts.private)
         self.changes = 0
-        self.has_rendered = False
         self._site = site
         self._catalog = site.catalog
         self._working = asyncio.Semaphore(_WORKING_AT_ONCE)
@@ -162,7 +161,7 @@ class Visitor:
         async with self._working:
             await self._site.wait_for_turn()
             rendering = await render(self.context, parse_url(page.url))
-            self.has_rendered = True
+            self._site.has_rendered = True
             source = Source(page.url, rendering.html, "text/html; charset=utf-8", is_rendered=True)
             final = parse_url(rendering.url).page
             if page_key(final) != page_key(page.url) and not self._site.facts.docsify:
