@@ -33,17 +33,17 @@ def test_lock_files_are_found_from_a_subfolder(tmp_path, name):
     for folder in (".git", "src"):
         (tmp_path / folder).mkdir()
     (tmp_path / name).write_text(LOCKS[name], encoding="utf-8")
-    assert find_package(tmp_path / "src", "my-kit").version == "1.4.2"
+    assert find_package(tmp_path / "src", "my-kit").package.version == "1.4.2"
     (tmp_path / name).write_text("[[[ damaged")
-    assert find_package(tmp_path, "my-kit") is None
+    assert find_package(tmp_path, "my-kit").package is None
 
 
 def test_an_installed_node_package(tmp_path):
     folder = tmp_path / "node_modules/@acme/kit"
     folder.mkdir(parents=True)
     (folder / "package.json").write_text(json.dumps({"version": "2.0.0", "homepage": "https://kit.test/"}))
-    assert find_package(tmp_path, "@acme/kit").docs_url == "https://kit.test/"
-    assert find_package(folder, "../../../node_modules/@acme/kit") is None
+    assert find_package(tmp_path, "@acme/kit").package.docs_url == "https://kit.test/"
+    assert find_package(folder, "../../../node_modules/@acme/kit").package is None
 
 
 async def test_the_installed_version_is_read_from_its_own_site(internet, services, tmp_path):
@@ -53,7 +53,8 @@ async def test_the_installed_version_is_read_from_its_own_site(internet, service
     install(tmp_path, f"{docs.origin}/en/latest/")
     async with Session(cwd=tmp_path, network=internet.network()) as web:
         text = (await web.docs("kit", "retries")).text
-        assert text.startswith("This project uses kit 1.4.2.\nThe site's docs are for version 1.4.")
+        assert text.startswith("This project uses kit 1.4.2.")
+        assert "The site's docs are for version 1.4." in text
         assert "retries twice" in text
         text = (await web.docs("kit", "retries", version="0.9")).text
     assert "Warning: no docs for 0.9 were found" in text
@@ -74,7 +75,7 @@ def test_yarn_gives_the_projects_own_copy(tmp_path):
     (tmp_path / "yarn.lock").write_text(
         'kit@^3.0.0:\n  version "3.0.1"\n\nkit@^4.0.0, kit@^4.1.0:\n  version "4.2.0"\n'
     )
-    assert find_package(tmp_path, "kit").version == "4.2.0"
+    assert find_package(tmp_path, "kit").package.version == "4.2.0"
 
 
 async def test_the_packages_repository_picks_its_library(services, tmp_path):

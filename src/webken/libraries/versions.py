@@ -34,6 +34,14 @@ def covers(docs_version: str, version: str) -> bool:
     return bool(theirs and ours) and all(a == b for a, b in zip(theirs, ours, strict=False))
 
 
+def is_version_of(version: str, wanted: str | None) -> bool:
+    """2.1.4 is what 2.1 asks for. 2.1.4rc1 is not 2.1.4, and 2.1 is 2.1.0."""
+    if wanted is None:
+        return True
+    wanted = wanted.removeprefix("v").removesuffix(".x")
+    return f"{version}.".startswith(f"{wanted}.") or f"{version}.0" == wanted
+
+
 def nearest_tag(tags: Iterable[str], version: str) -> str | None:
     """Within the same major version: the most numbers in common, then the least distance."""
     wanted = numbers_of(version)

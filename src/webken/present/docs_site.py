@@ -61,7 +61,7 @@ def show_site_passages(answer: "SiteAnswer", data: DocsData, room: Budget) -> li
 
     hint = "Best first. To read a section whole, give its URL to web_fetch."
     parts, passages = show_passages(answer.ranking, answer.root, room, hint, places="anchor")
-    data.markdown = as_markdown(passages)
+    data.markdown, data.passages = as_markdown(passages), passages
     if data.site:
         data.site.passages = passages
     return parts

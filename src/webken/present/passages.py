@@ -1,15 +1,14 @@
 """Showing ranked passages within a budget, with the sections that came next."""
 
 from collections.abc import Sequence
-from itertools import accumulate
 from typing import Literal
 
-from webken.model.document import Anchor
 from webken.model.result import Budget
 from webken.model.text import Quote, shorten
 from webken.passages.choosing import Choice, choose
 from webken.passages.hits import Hit, Match, Ranking
 from webken.passages.passage import Passage
+from webken.passages.quoting import address_of
 from webken.present.allocator import Shown, fit
 from webken.present.ranking_model import trouble_note
 
@@ -55,17 +54,11 @@ def as_markdown(passages: Sequence[Passage]) -> str:
     return "\n\n".join(f"{_heading(each.path, each.url, each.outside)}\n\n{each.text}" for each in passages)
 
 
-def citations(passages: Sequence[Passage]) -> list[Anchor]:
-    """Where each passage begins in `as_markdown`, under its address."""
-    lengths = (len(as_markdown([passage])) + 2 for passage in passages)
-    return [Anchor(each.url, start) for each, start in zip(passages, accumulate(lengths, initial=0), strict=False)]
-
-
 def _passage(choice: Choice) -> Passage:
     piece = choice.hit.entry.piece
     return Passage(
         path=list(piece.path),
-        url=_url(choice.hit),
+        url=address_of(choice.hit),
         text=choice.text,
         start=max(choice.start, 0),
         end=choice.end,
@@ -74,7 +67,7 @@ def _passage(choice: Choice) -> Passage:
 
 
 def _label(hit: Hit) -> str:
-    return _heading(hit.entry.piece.path, _url(hit), hit.entry.piece.is_outside)
+    return _heading(hit.entry.piece.path, address_of(hit), hit.entry.piece.is_outside)
 
 
 def _heading(path: Sequence[str], url: str, is_outside: bool) -> str:
@@ -84,18 +77,10 @@ def _heading(path: Sequence[str], url: str, is_outside: bool) -> str:
     return f"## {' > '.join(steps)}\n{url}" if steps else f"## {url}"
 
 
-def _url(hit: Hit) -> str:
-    """A `#/route` is the page's own address, and a second fragment would lead nowhere."""
-    source, piece = hit.entry.source, hit.entry.piece
-    # A passage is shown from its section's opening.
-    anchor = hit.section[0].anchor if hit.section and piece.path else piece.anchor
-    if piece.address or not anchor or "://" not in source or "#" in source:
-        return piece.address or source
-    return f"{source}#{anchor.replace(' ', '%20')}"
-
-
 def _place(hit: Hit, source: str, places: Places) -> str:
     piece = hit.entry.piece
+    if piece.address and places == "anchor":
+        return piece.address
     # A site's pages are named from its root.
     page = hit.entry.source.removeprefix(source)
     if places == "anchor" or (places == "either" and (piece.is_at_anchor or piece.is_outside)):

@@ -55,6 +55,11 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     github_clone_timeout: Annotated[float, _about("Seconds for a clone.", 0.1)] = 60
     github_clone_folder: Annotated[str, _about("Where clones go. Unset: the session's folder.")] = ""
 
+    # Library docs
+    download_packages: Annotated[
+        bool, _about("Let `web_docs` get a package that is not installed, with pip or npm.")
+    ] = True
+
     # Ranking
     rank_by_meaning: Annotated[bool, _about("Rank passages with a local model too, which is downloaded once.")] = True
     model_folder: Annotated[str, _about("Where that model is. Unset: Hugging Face's usual cache.")] = ""

@@ -1,5 +1,6 @@
 """Keeps a Python process on loopback. Tests and benchmarks put this folder on PYTHONPATH, so children get it too."""
 
+import os
 import socket
 import sys
 
@@ -18,3 +19,6 @@ def keep_on_loopback(event, arguments):
 
 
 sys.addaudithook(keep_on_loopback)
+# web_docs may start pip and npm. A test that wants them to find something names its own registry.
+os.environ.setdefault("PIP_NO_INDEX", "1")
+os.environ.setdefault("npm_config_offline", "true")

@@ -1,5 +1,6 @@
 """Reading a project's files. One that is missing or damaged says nothing."""
 
+import re
 import tomllib
 from pathlib import Path
 from typing import TypeVar
@@ -10,6 +11,7 @@ from webken.extract.decoding import decode, parse_json
 from webken.policy.urls import DEFAULT_PORTS, try_url
 
 T = TypeVar("T")
+VERSION = re.compile(r"\w[\w.+!-]{0,63}", re.ASCII)
 _LARGEST_FILE = 50 * 2**20
 _CODE_HOSTS = ("github.com", "www.github.com", "gitlab.com", "bitbucket.org", "codeberg.org")
 
@@ -38,3 +40,8 @@ def first_site(*addresses: str | None) -> str | None:
 def is_repository(address: str) -> bool:
     url = try_url(address)
     return url is not None and url.host in _CODE_HOSTS and not url.path.startswith("/sponsors/")
+
+
+def normalised(name: str) -> str:
+    """Python's rule for when two names are one package's."""
+    return re.sub(r"[-_.]+", "-", name).lower()

@@ -14,12 +14,12 @@ class DocsArgs(Args):
     query: (
         Annotated[
             str,
-            Meta(description="A symbol, or words the docs would use, with alternatives. Omit to list libraries."),
+            Meta(description="A symbol, or words the docs would use, with alternatives. Omit for an outline."),
         ]
         | None
     ) = None
     version: Annotated[str, Meta(description="If unset, the one this project uses.")] | None = None
-    via: Literal["auto", "site", "context7"] = "auto"
+    via: Literal["auto", "package", "site", "context7"] = "auto"
     raw: Annotated[bool, Meta(description="Context7's snippets as JSON.")] = False
     max_chars: MaxChars | None = None
     login: LoginName | None = None
@@ -42,7 +42,7 @@ def _load_ranked_listing() -> Stages:
 
 TOOL = Tool(
     name="web_docs",
-    description="Look up a library's documentation, from its own site or Context7, in the version this project uses.",
+    description="Look up a library's documentation, in the version this project uses: its files, its site, Context7.",
     args=DocsArgs,
     data=DocsData,
     load=_load,

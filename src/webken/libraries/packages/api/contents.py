@@ -1,0 +1,52 @@
+"""A worker's job: a package's files to the rows of its index."""
+
+from webken.libraries.packages.api.prose import prose_page
+from webken.libraries.packages.api.symbols import Page, Symbol, pages_of
+from webken.libraries.packages.files import Copy, File, Reader
+from webken.libraries.packages.index import Contents, PageRows, SymbolRow
+from webken.libraries.packages.python_standard import is_our_python
+from webken.store.pieces import rows_of
+
+
+def read_contents(copy: Copy, files: list[File], only: str = "") -> Contents:
+    """With `only`, a dotted name, nothing but the symbols that it may mean."""
+    reader = Reader()
+    pages = [] if only else _prose(files, reader)
+    pages += pages_of(_symbols(copy, files, reader, only))
+    return Contents([_rows(page) for page in pages], len(reader.read), len(reader.unread))
+
+
+def _prose(files: list[File], reader: Reader) -> list[Page]:
+    pages: dict[str, Page] = {}
+    for file in sorted((file for file in files if file.is_prose), key=lambda file: file.is_metadata):
+        text, first_line = reader.text(file), 1
+        if file.is_metadata:
+            headers, _, text = text.partition("\n\n")
+            first_line = headers.count("\n") + 3
+        if text.strip() and text.strip() not in pages:
+            pages[text.strip()] = prose_page(file.name, text, first_line)
+    return list(pages.values())
+
+
+def _symbols(copy: Copy, files: list[File], reader: Reader, only: str) -> list[Symbol]:
+    if copy.package.ecosystem == "node":
+        from webken.libraries.packages.api.node import node_symbols
+
+        last = only.rpartition(".")[2]
+        symbols = node_symbols(copy, files, reader, last)
+        return [each for each in symbols if not only or any(name.rpartition(".")[2] == last for name in each.names)]
+    from webken.libraries.packages.api.python import one_python_symbol, python_symbols
+    from webken.libraries.packages.api.python_modules import Modules
+
+    code = [file for file in files if not file.is_prose]
+    modules = Modules(code, reader, with_built_ins=copy.is_standard and is_our_python(copy.package.version))
+    return one_python_symbol(modules, copy.modules, only) if only else python_symbols(modules, copy.modules)
+
+
+def _rows(page: Page) -> PageRows:
+    symbols = [
+        SymbolRow(name, start, place, bool(symbol.doc), " ".join(symbol.bases))
+        for start, symbol in page.symbols
+        for place, name in enumerate(symbol.names)
+    ]
+    return PageRows(page.file, rows_of(page.document, page.file), symbols)

@@ -1,0 +1,84 @@
+"""Readmes, manuals and doc comments as Markdown. Their words stay; only marks that would mislead are changed."""
+
+import re
+from itertools import pairwise
+
+from webken.libraries.packages.api.symbols import Page
+from webken.model.document import Anchor, Document
+from webken.passages.layout import scan
+
+_RULE = re.compile(r"([=\-~^\"'`#*+])\1{2,}\s*")
+_FENCE = re.compile(r"\s*(`{3,}(?=[^`]*$)|~{3,})")
+_HEADING = re.compile(r" {0,3}#{1,6}\s+(.*)")
+_MARKDOWN_MARK = re.compile(r"^(?:```\w*$|#{1,3} \w)", re.MULTILINE)
+_DIRECTIVE = re.compile(r"^\.\. [\w|_-]", re.MULTILINE)
+
+
+def prose_page(file: str, text: str, first_line: int = 1) -> Page:
+    """Each section is cited by the line of its heading."""
+    is_markdown = file.lower().endswith((".md", ".mdx", ".markdown"))
+    if not is_markdown and (_DIRECTIVE.search(text) or not _MARKDOWN_MARK.search(text)):
+        text = _from_restructured_text(text)
+    starts = [0, *(start for start, _, _ in scan(text).headings)]
+    cited, line = [], first_line
+    for previous, start in pairwise(starts):
+        line += text.count("\n", previous, start)
+        cited.append(Anchor(f"{file}:{line}", start))
+    return Page(file, Document(markdown=text, cited=cited), [])
+
+
+def _from_restructured_text(text: str) -> str:
+    """Line for line."""
+    lines = text.split("\n")
+    levels: dict[tuple[str, bool], int] = {}
+    for number, line in enumerate(lines):
+        if not (number and _underlines(line, lines[number - 1])):
+            continue
+        has_overline = number > 1 and lines[number - 2].rstrip() == line.rstrip()
+        level = levels.setdefault((line[0], has_overline), min(len(levels) + 1, 6))
+        lines[number - 1], lines[number] = f"{'#' * level} {lines[number - 1].strip()}", ""
+        if has_overline:
+            lines[number - 2] = ""
+    return "\n".join(lines)
+
+
+def _underlines(line: str, above: str) -> bool:
+    return bool(_RULE.fullmatch(line) and above.strip() and not _RULE.fullmatch(above))
+
+
+def comment_as_markdown(text: str) -> str:
+    """Its headings become bold lines, its doctests get fences, and it leaves no fence open."""
+    lines: list[str] = []
+    closing, in_doctest = "", False
+    for line in text.strip("\n").split("\n"):
+        stripped = line.strip()
+        if in_doctest:
+            in_doctest = bool(stripped)
+            lines += [line] if in_doctest else ["```", ""]
+        elif closing:
+            if stripped.startswith(closing) and not stripped.strip(closing[0]):
+                closing = ""
+            lines.append(line)
+        elif lines and _is_title(lines[-1], line):
+            lines[-1:] = [f"**{lines[-1].strip()}**"]
+        elif line.startswith(">>>"):
+            lines += ["```pycon", line]
+            in_doctest = True
+        elif opening := _FENCE.match(line):
+            closing = opening[1]
+            lines.append(line)
+        elif heading := _HEADING.fullmatch(line):
+            lines.append(f"**{heading[1]}**")
+        elif lines and lines[-1].strip() and re.fullmatch(r" {0,3}(?:-+|=+)\s*", line):
+            # Right under a line of text, this would make a heading of it.
+            lines += ["", line]
+        else:
+            lines.append(line)
+    if in_doctest or closing:
+        lines.append(closing or "```")
+    return "\n".join(lines).strip("\n")
+
+
+def _is_title(title: str, line: str) -> bool:
+    is_fence = line.startswith(("`", "~")) and len(line.strip()) != len(title.strip())
+    return _underlines(line, title) and not is_fence

@@ -1,0 +1,90 @@
+"""A Python package's public symbols, under the names that its users import."""
+
+from collections.abc import Iterator, Sequence
+
+from webken.libraries.packages.api.prose import comment_as_markdown
+from webken.libraries.packages.api.python_modules import Modules
+from webken.libraries.packages.api.python_syntax import Definition
+from webken.libraries.packages.api.symbols import Symbol
+
+_CONSTRUCTORS = ("__init__", "__new__")
+_MOST_NAMES = 200
+
+
+def python_symbols(modules: Modules, tops: Sequence[str]) -> list[Symbol]:
+    """`tops` are the modules that users import, the package's namesake first."""
+    _attach_docs(modules)
+    names: dict[Definition, list[str]] = {}
+    for name, definition in _module_level(modules, tops):
+        names.setdefault(definition, []).append(name)
+    classes = [each for each in names if each.kind == "class"]
+    # A member is named after the class that defines it, before those that inherit it.
+    for is_inherited in (False, True):
+        for owner in classes:
+            for key, member in _public_members(modules, owner).items():
+                if (key not in owner.members) == is_inherited:
+                    names.setdefault(member, []).extend(f"{name}.{key}" for name in names[owner][:_MOST_NAMES])
+    return [_symbol(modules, each, own) for each, own in names.items() if each.doc or each.kind != "module"]
+
+
+def one_python_symbol(modules: Modules, tops: Sequence[str], dotted: str) -> list[Symbol]:
+    """Reads only the files on the way to it. Its first part may be a nickname for the package, such as `np`."""
+    _attach_docs(modules)
+    first, _, rest = dotted.partition(".")
+    for top in tops:
+        is_nickname = rest and first.islower() and not modules.find(top, first)
+        name = rest if is_nickname else dotted
+        name = dotted.removeprefix(f"{top}.") if dotted.startswith(f"{top}.") else name
+        if "._" not in f".{name}" and (found := modules.follow(top, name)) and found.kind != "module":
+            return [_symbol(modules, found, [f"{top}.{name}"])]
+    return []
+
+
+def _attach_docs(modules: Modules) -> None:
+    for module in modules.files:
+        if module.endswith("add_newdocs"):
+            modules.scopes(module)
+
+
+def _module_level(modules: Modules, tops: Sequence[str]) -> Iterator[tuple[str, Definition]]:
+    """Shorter names first."""
+    public = [
+        module
+        for top in tops
+        for module in sorted({top, *modules.files})
+        if f"{module}.".startswith(f"{top}.") and "._" not in module.removeprefix(top)
+    ]
+    waiting = [(module, module) for module in sorted(public, key=lambda module: module.count("."))]
+    reached = set(public)
+    for known_as, module in waiting:
+        if itself := modules.module(module):
+            yield known_as, itself
+        for name in modules.exports(module):
+            if not (found := modules.find(module, name)):
+                continue
+            if found.kind != "module":
+                yield f"{known_as}.{name}", found
+            elif found.module not in reached:
+                # Such as `os.path`.
+                reached.add(found.module)
+                waiting.append((f"{known_as}.{name}", found.module))
+
+
+def _public_members(modules: Modules, owner: Definition) -> dict[str, Definition]:
+    def is_public(name: str, member: Definition) -> bool:
+        is_special = name.startswith("__") and name.endswith("__") and name not in _CONSTRUCTORS
+        return not name.startswith("_") or (is_special and bool(member.doc))
+
+    return {name: member for name, member in modules.members(owner).items() if is_public(name, member)}
+
+
+def _symbol(modules: Modules, definition: Definition, names: list[str]) -> Symbol:
+    signature, docs, members = definition.signature, [definition.doc], []
+    if definition.kind == "class":
+        every = modules.members(definition)
+        members = [name for name in _public_members(modules, definition) if not name.startswith("_")]
+        if constructor := next((every[name] for name in _CONSTRUCTORS if name in every), None):
+            signature += ":\n    " + constructor.signature.replace("\n", "\n    ")
+            docs.append(constructor.doc)
+    doc = "\n\n".join(comment_as_markdown(each) for each in dict.fromkeys(docs) if each)
+    return Symbol(names, signature, doc, "python", definition.file, definition.line, members)

@@ -1,0 +1,132 @@
+"""Following a name through a Python package's imports to its definition. A file is parsed when a name leads to it."""
+
+from collections.abc import Iterable, Iterator
+
+from webken.libraries.packages.api.python_built_in import built_in_scope
+from webken.libraries.packages.api.python_syntax import Definition, Scope, parse_module
+from webken.libraries.packages.files import File, Reader
+
+_MOST_STEPS = 50
+
+
+class Modules:
+    def __init__(self, files: Iterable[File], reader: Reader, *, with_built_ins: bool) -> None:
+        self._reader, self._with_built_ins = reader, with_built_ins
+        self.files: dict[str, list[File]] = {}
+        """By module, its source before its stubs."""
+        for file in sorted(files, key=lambda file: file.name.endswith(".pyi")):
+            parts = file.name.rpartition(".")[0].removesuffix("/__init__").split("/")
+            module = ".".join([parts[0].removesuffix("-stubs"), *parts[1:]])
+            self.files.setdefault(module, []).append(file)
+            # A namespace package has no file of its own.
+            while module := module.rpartition(".")[0]:
+                self.files.setdefault(module, [])
+        self._scopes: dict[str, list[Scope]] = {}
+        self._exports: dict[str, list[str]] = {}
+        self._found: dict[tuple[str, str], Definition | None] = {}
+        self._modules: dict[str, Definition] = {}
+        self._following: set[tuple[str, str]] = set()
+
+    def scopes(self, module: str) -> list[Scope]:
+        if module not in self._scopes:
+            files = self.files.get(module, [])
+            self._scopes[module] = scopes = [
+                parse_module(self._reader.text(file).encode(), module, file.name) for file in files
+            ]
+            if not files and self._with_built_ins and (compiled := built_in_scope(module)):
+                scopes.append(compiled)
+            for attached in (each for scope in scopes for each in scope.attached):
+                if found := self.follow(attached.module, attached.name):
+                    found.doc = found.doc or attached.doc
+        return self._scopes[module]
+
+    def module(self, name: str) -> Definition | None:
+        if name not in self._modules and (self.scopes(name) or name in self.files):
+            first = next(iter(self.scopes(name)), Scope(name, name.replace(".", "/")))
+            self._modules[name] = Definition("module", "", first.doc, name, first.file, int(bool(self.files.get(name))))
+        return self._modules.get(name)
+
+    def follow(self, module: str, dotted: str) -> Definition | None:
+        first, *rest = dotted.split(".")
+        found = self.find(module, first)
+        for part in rest:
+            if found:
+                found = self.find(found.module, part) if found.kind == "module" else self.members(found).get(part)
+        return found
+
+    def find(self, module: str, name: str) -> Definition | None:
+        key, scopes = (module, name), self.scopes(module)
+        if key in self._found or key in self._following or len(self._following) > _MOST_STEPS:
+            return self._found.get(key)
+        self._following.add(key)
+        found = [each for scope in scopes if (each := self._bound(scope, name))]
+        self._following.remove(key)
+        merged = _with_stub(*found[:2]) if found else self.module(f"{module}.{name}")
+        # Amid a circle of imports, "nothing" may hold only for the way that was taken.
+        if merged or not self._following:
+            self._found[key] = merged
+        return merged
+
+    def members(self, owner: Definition) -> dict[str, Definition]:
+        """With those that it inherits from the package's other classes."""
+        members: dict[str, Definition] = {}
+        for each in self._lineage(owner):
+            for name, member in each.members.items():
+                members.setdefault(name, each.members.get(member.alias_of, member))
+        return members
+
+    def exports(self, module: str) -> list[str]:
+        scopes = self.scopes(module)
+        if module not in self._exports:
+            # Set first, so that a circle of `import *` ends.
+            self._exports[module] = []
+            names = [name for scope in scopes for name in scope.listed]
+            unlisted = (name for scope in scopes if not scope.lists_all for name in self._offered(scope))
+            self._exports[module] = list(dict.fromkeys([*names, *(name for name in unlisted if name[0] != "_")]))
+        return self._exports[module]
+
+    def _offered(self, scope: Scope) -> Iterator[str]:
+        yield from scope.definitions
+        for name, imports in scope.imports.items():
+            first = imports[0]
+            is_own = first.module.partition(".")[0] == scope.module.partition(".")[0] or first.module.startswith("_")
+            if first.is_explicit or (is_own and first.name and (scope.is_package or first.module.startswith("_"))):
+                yield name
+        for origin in scope.stars:
+            yield from self.exports(origin)
+
+    def _bound(self, scope: Scope, name: str) -> Definition | None:
+        own = scope.definitions.get(name)
+        if own and own.kind != "value":
+            return own
+        for each in scope.imports.get(name, ()):
+            if found := self.find(each.module, each.name) if each.name else self.module(each.module):
+                return found
+        if own:
+            meant = self.follow(scope.module, own.alias_of) if own.alias_of and not own.doc else None
+            return meant if meant and meant.kind in ("class", "function") else own
+        offering = (origin for origin in scope.stars if name in self.exports(origin))
+        return next(filter(None, (self.find(origin, name) for origin in offering)), None)
+
+    def _lineage(self, owner: Definition) -> list[Definition]:
+        lineage = [owner]
+        for each in lineage:
+            bases = (self.follow(each.module, base) for base in each.bases)
+            lineage += [base for base in bases if base and base.kind == "class" and base not in lineage]
+        return lineage
+
+
+def _with_stub(source: Definition, stub: Definition | None = None) -> Definition:
+    """The source has the words, and the stub the types."""
+    if stub is None or stub is source:
+        return source
+    if source.kind == "value" and stub.kind != "value":
+        stub.doc = stub.doc or source.doc
+        return stub
+    source.doc = source.doc or stub.doc
+    if source.kind == stub.kind == "function" and stub.is_typed and not source.is_typed:
+        source.signature += f"\n# In {stub.file}:{stub.line}\n{stub.signature}"
+        source.is_typed = True
+    for name, member in stub.members.items():
+        source.members[name] = _with_stub(source.members.get(name, member), member)
+    return source

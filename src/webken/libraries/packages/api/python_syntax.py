@@ -1,0 +1,258 @@
+"""What one Python file binds at its top level.
+
+The parser is tree-sitter's, since the project's Python may be newer than ours and `ast` refuses what it does not know.
+"""
+
+import ast
+import re
+import warnings
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from inspect import cleandoc
+from typing import Literal, NamedTuple
+
+import tree_sitter_python
+from tree_sitter import Language, Node, Parser
+
+from webken.libraries.packages.api.nodes import source_of, text_of
+
+_LANGUAGE = Language(tree_sitter_python.language())
+_BRANCHES = frozenset(
+    (
+        *("if_statement", "elif_clause", "else_clause", "try_statement", "except_clause", "finally_clause"),
+        *("with_statement", "block", "ERROR"),
+    )
+)
+_STRINGS = ("string", "concatenated_string")
+_DOTTED = re.compile(r"[^\W\d][\w.]*")
+_LONGEST_VALUE = 300
+_LONGEST_DECORATOR = 100
+_MOST_NESTED = 8
+
+
+@dataclass(eq=False)
+class Definition:
+    kind: Literal["class", "function", "value", "module"]
+    signature: str
+    doc: str
+    module: str
+    file: str
+    line: int
+    is_typed: bool = False
+    is_overload: bool = False
+    members: "dict[str, Definition]" = field(default_factory=dict)
+    bases: list[str] = field(default_factory=list)
+    alias_of: str = ""
+    """The dotted name that is its whole value."""
+
+
+class Import(NamedTuple):
+    module: str
+    name: str
+    """Empty for the module itself."""
+    is_explicit: bool = False
+    """`import a as a`, which is how a stub passes a name on."""
+
+
+class AttachedDoc(NamedTuple):
+    module: str
+    name: str
+    doc: str
+
+
+@dataclass
+class Scope:
+    module: str
+    file: str
+    is_package: bool = False
+    doc: str = ""
+    definitions: dict[str, Definition] = field(default_factory=dict)
+    imports: dict[str, list[Import]] = field(default_factory=dict)
+    stars: list[str] = field(default_factory=list)
+    listed: list[str] = field(default_factory=list)
+    """In `__all__`."""
+    lists_all: bool = False
+    """`__all__` is written out in full."""
+    attached: list[AttachedDoc] = field(default_factory=list)
+
+
+def parse_module(source: bytes, module: str, file: str) -> Scope:
+    root = Parser(_LANGUAGE).parse(source).root_node
+    scope = Scope(module, file, is_package=file.rpartition("/")[2].startswith("__init__."), doc=_docstring(root))
+    changes_to_all = []
+    for node in _statements(root):
+        if node.type in ("import_statement", "import_from_statement"):
+            _note_import(node, scope)
+        elif node.type == "expression_statement" and source.startswith(b"__all__", node.start_byte):
+            changes_to_all.append(text_of(node))
+        else:
+            _note_definition(node, scope.definitions, scope, 0)
+    for text in changes_to_all:
+        scope.listed += re.findall(r"""["'](\w+)["']""", re.sub(r"#.*", "", text))
+    is_literal = re.compile(r"""__all__[^=]*=\s*[\[(](?:\s|,|#.*+|["']\w+["'])*+[\])]""")
+    scope.lists_all = bool(scope.listed) and all(map(is_literal.fullmatch, changes_to_all))
+    return scope
+
+
+def _statements(block: Node) -> Iterator[Node]:
+    """With those under `if` and `try`, whichever way they would go."""
+    waiting = block.named_children[::-1]
+    while waiting:
+        node = waiting.pop()
+        if node.type not in _BRANCHES:
+            yield node
+        elif "__main__" not in text_of(node.child_by_field_name("condition")):
+            waiting += node.named_children[::-1]
+
+
+def _note_import(node: Node, scope: Scope) -> None:
+    origin = text_of(node.child_by_field_name("module_name"))
+    if dots := len(origin) - len(origin.lstrip(".")):
+        parts = scope.module.split(".")
+        kept = max(len(parts) - dots + scope.is_package, 0)
+        origin = ".".join(filter(None, [*parts[:kept], origin[dots:]]))
+    if node.named_children[-1].type == "wildcard_import":
+        scope.stars.append(origin)
+    for each in node.children_by_field_name("name"):
+        alias = text_of(each.child_by_field_name("alias"))
+        name = text_of(each.child_by_field_name("name") if alias else each)
+        if origin:
+            found = Import(origin, name, alias == name)
+        else:
+            name = name if alias else name.partition(".")[0]
+            found = Import(name, "")
+        scope.imports.setdefault(alias or name, []).append(found)
+
+
+def _note_definition(node: Node, into: dict[str, Definition], scope: Scope, depth: int) -> None:
+    if node.type == "expression_statement":
+        first = node.named_children[0]
+        if first.type == "assignment":
+            _note_assignment(node, into, scope)
+        elif first.type == "call" and text_of(first.child_by_field_name("function")) == "add_newdoc":
+            _note_added_doc(first, scope)
+    elif node.type == "type_alias_statement":
+        name = text_of(node.child_by_field_name("left")).partition("[")[0]
+        into.setdefault(name, _value(node, scope))
+    elif node.type in ("function_definition", "class_definition", "decorated_definition"):
+        own = node.child_by_field_name("definition") or node
+        if (body := own.child_by_field_name("body")) and depth < _MOST_NESTED:
+            name = text_of(own.child_by_field_name("name"))
+            into[name] = _joined(into.get(name), _function_or_class(node, own, body, scope, depth))
+            if name == "__init__":
+                _note_attributes(own, body, into, scope)
+
+
+def _function_or_class(decorated: Node, node: Node, body: Node, scope: Scope, depth: int) -> Definition:
+    decorators = [source_of(each) for each in decorated.named_children if each.type == "decorator"]
+    colon = next((each for each in node.children if each.type == ":"), body)
+    header = source_of(node, colon.start_byte)
+    definition = Definition(
+        kind="class" if node.type == "class_definition" else "function",
+        signature="\n".join([*map(_brief_decorator, decorators), header]),
+        doc=_docstring(body),
+        module=scope.module,
+        file=scope.file,
+        line=node.start_point[0] + 1,
+        is_typed=":" in header or "->" in header,
+        is_overload=any(each.endswith("overload") for each in decorators),
+    )
+    if definition.kind == "class":
+        bases = node.child_by_field_name("superclasses")
+        definition.bases = [text_of(each).partition("[")[0] for each in bases.named_children] if bases else []
+        for statement in _statements(body):
+            _note_definition(statement, definition.members, scope, depth + 1)
+    return definition
+
+
+def _brief_decorator(text: str) -> str:
+    return text if len(text) <= _LONGEST_DECORATOR or "deprecated(" in text else f"{text.partition('(')[0]}(…)"
+
+
+def _joined(earlier: Definition | None, later: Definition) -> Definition:
+    """Of two under one name, such as overloads, a property and its setter, or one for each platform."""
+    if earlier is None or earlier.kind == "value":
+        return later
+    if not earlier.is_overload:
+        return earlier if earlier.doc or not later.doc else later
+    if not later.is_overload and not re.search(r"\(\s*(?:self,\s*)?\*args", later.signature):
+        later.doc = later.doc or earlier.doc
+        return later
+    if later.is_overload:
+        earlier.signature += f"\n{later.signature}"
+    earlier.doc = later.doc or earlier.doc
+    return earlier
+
+
+def _note_assignment(statement: Node, into: dict[str, Definition], scope: Scope) -> None:
+    assignment = statement.named_children[0]
+    name, value = text_of(assignment.child_by_field_name("left")), assignment.child_by_field_name("right")
+    if name.endswith(".__doc__") and value and (doc := _string(value)):
+        scope.attached.append(AttachedDoc(scope.module, name.removesuffix(".__doc__"), doc))
+    elif name.isidentifier() and name not in into:
+        into[name] = _value(statement, scope)
+        if value and value.type in ("identifier", "attribute") and _DOTTED.fullmatch(text_of(value)):
+            into[name].alias_of = text_of(value)
+
+
+def _note_attributes(initialiser: Node, body: Node, into: dict[str, Definition], scope: Scope) -> None:
+    """One that only keeps an argument is described with that argument."""
+    parameters = set(re.findall(r"\w+", text_of(initialiser.child_by_field_name("parameters"))))
+    for statement in _statements(body):
+        if statement.type == "expression_statement" and statement.named_children[0].type == "assignment":
+            owner, _, name = text_of(statement.named_children[0].child_by_field_name("left")).partition(".")
+            if owner == "self" and name.isidentifier() and name not in into:
+                attribute = _value(statement, scope)
+                if attribute.doc or name not in parameters:
+                    into[name] = attribute
+
+
+def _note_added_doc(call: Node, scope: Scope) -> None:
+    """NumPy's way to document what is compiled: a module, a name, and a text or else a member with its text."""
+    arguments = call.child_by_field_name("arguments")
+    match _literal(arguments) if arguments else None:
+        case (str(module), str(name), str(doc)):
+            scope.attached.append(AttachedDoc(module, name, cleandoc(doc)))
+        case (str(module), str(name), (str(member), str(doc))):
+            scope.attached.append(AttachedDoc(module, f"{name}.{member}", cleandoc(doc)))
+
+
+def _value(statement: Node, scope: Scope) -> Definition:
+    text = source_of(statement)
+    signature = text if len(text) <= _LONGEST_VALUE else f"{text[:_LONGEST_VALUE]} …"
+    after = statement.next_named_sibling
+    doc = _string(after.named_children[0]) if after and after.type == "expression_statement" else ""
+    line = statement.start_point[0] + 1
+    return Definition("value", signature, doc or _comment_above(statement), scope.module, scope.file, line)
+
+
+def _comment_above(statement: Node) -> str:
+    """Sphinx's `#:` lines. Those above a block's first statement stand outside the block."""
+    lines = []
+    node = statement.prev_named_sibling or (statement.parent and statement.parent.prev_named_sibling)
+    while node and node.type == "comment" and (text := text_of(node)).startswith("#:"):
+        before = node.prev_named_sibling
+        if before and before.end_point[0] == node.start_point[0]:
+            break
+        lines.append(text[2:].removeprefix(" "))
+        node = before
+    return "\n".join(reversed(lines))
+
+
+def _docstring(block: Node) -> str:
+    first = next((each for each in block.named_children if each.type != "comment"), None)
+    return _string(first.named_children[0]) if first and first.type == "expression_statement" else ""
+
+
+def _string(node: Node) -> str:
+    value = _literal(node) if node.type in _STRINGS else None
+    # An escape can spell half of a surrogate pair, which cannot be stored.
+    return cleandoc(value).encode(errors="replace").decode() if isinstance(value, str) else ""
+
+
+def _literal(node: Node) -> object:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return ast.literal_eval(f"({text_of(node)})")
+    except (SyntaxError, ValueError, TypeError, RecursionError):
+        return None

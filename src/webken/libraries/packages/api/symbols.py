@@ -1,0 +1,70 @@
+"""A package's symbols, whatever its language, and the pages that are made of them."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from webken.extract.text import fence
+from webken.model.document import Anchor, Document
+
+_LONGEST_SIGNATURE = 4_000
+_MOST_MEMBERS = 80
+
+
+@dataclass
+class Symbol:
+    names: list[str]
+    """Each dotted name that leads to it, the usual one first."""
+    signature: str
+    doc: str
+    """Markdown with no headings."""
+    language: str
+    file: str
+    line: int
+    """0 for what has no source."""
+    members: list[str] = field(default_factory=list)
+    """Those that the signature does not show."""
+    bases: list[str] = field(default_factory=list)
+    """The types whose members it has too, where those are not among the members' own `names`."""
+
+
+class Page(NamedTuple):
+    file: str
+    document: Document
+    symbols: list[tuple[int, Symbol]]
+    """Each with the offset of its section."""
+
+
+def pages_of(symbols: list[Symbol]) -> list[Page]:
+    """One for each file, with a section for each symbol."""
+    by_file: dict[str, list[Symbol]] = {}
+    for symbol in symbols:
+        by_file.setdefault(symbol.file, []).append(symbol)
+    return [_page(file, own) for file, own in by_file.items()]
+
+
+def _page(file: str, symbols: list[Symbol]) -> Page:
+    sections, placed, offset = [], [], 0
+    for symbol in symbols:
+        sections.append(_section(symbol))
+        placed.append((offset, symbol))
+        offset += len(sections[-1])
+    cited = [Anchor(f"{file}:{symbol.line}" if symbol.line else file, start) for start, symbol in placed]
+    return Page(file, Document(markdown="".join(sections), cited=cited), placed)
+
+
+def _section(symbol: Symbol) -> str:
+    blocks = [f"## `{symbol.names[0]}`"]
+    if signature := symbol.signature:
+        shown = (
+            signature if len(signature) <= _LONGEST_SIGNATURE else signature[:_LONGEST_SIGNATURE].rpartition("\n")[0]
+        )
+        blocks.append(fence(shown or signature[:_LONGEST_SIGNATURE], symbol.language).rstrip())
+        if shown != signature:
+            blocks.append("[The declaration goes on in the file.]")
+    if symbol.doc:
+        blocks.append(symbol.doc)
+    if symbol.members:
+        rest = len(symbol.members) - _MOST_MEMBERS
+        more = f", and {rest} more" if rest > 0 else ""
+        blocks.append(f"Members: {', '.join(symbol.members[:_MOST_MEMBERS])}{more}")
+    return "\n\n".join(blocks) + "\n\n"

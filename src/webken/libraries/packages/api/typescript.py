@@ -1,0 +1,216 @@
+"""The declarations of one TypeScript or JavaScript file, with their comments."""
+
+import re
+from collections.abc import Iterator
+from inspect import cleandoc
+from textwrap import indent
+
+import tree_sitter_typescript
+from tree_sitter import Language, Node, Parser
+
+from webken.libraries.packages.api.nodes import source_of, text_of
+from webken.libraries.packages.api.prose import comment_as_markdown
+from webken.libraries.packages.api.symbols import Symbol
+
+_TYPESCRIPT = Language(tree_sitter_typescript.language_typescript())
+_WITH_JSX = Language(tree_sitter_typescript.language_tsx())
+_WRAPPERS = ("export_statement", "ambient_declaration", "expression_statement")
+_NAMESPACES = ("internal_module", "module")
+_VARIABLES = ("lexical_declaration", "variable_declaration")
+_MEMBER_LISTS = ("class_body", "interface_body", "object_type", "enum_body", "object")
+_AROUND_MEMBERS = ("type_annotation", "intersection_type", "union_type", "parenthesized_type", "as_expression")
+_NAME = re.compile(r"[\w$][\w$.:/-]*")
+_NO_OWNER = re.compile(r"^(?:module\.)?exports\.|(?<=\.)prototype\.")
+_BUNDLER_SUFFIX = re.compile(r"\$\d+$")
+_COMMENT = re.compile(r"^[ \t]*/\*\*(?s:.*?)\*/[ \t]*\n", re.MULTILINE)
+_NOT_PUBLIC = re.compile(r"@(?:private|internal|api private)\b")
+_LONGEST_OUTLINE = 1_200
+_LONGEST_VALUE = 300
+_MOST_NESTED = 8
+
+
+def typescript_symbols(source: bytes, file: str, default_name: str) -> list[Symbol]:
+    """`default_name` is for a default export that has none."""
+    language = _WITH_JSX if file.endswith("x") else _TYPESCRIPT
+    reader = _File(file, default_name)
+    reader.read_block(Parser(language).parse(source).root_node, "", 0)
+    return reader.symbols()
+
+
+class _File:
+    def __init__(self, file: str, default_name: str) -> None:
+        self._file, self._default_name = file, default_name
+        self._is_declarations = bool(re.search(r"\.d\.[cm]?ts$", file))
+        self._language = "ts" if re.search(r"tsx?$", file) else "js"
+        self._symbols: dict[str, Symbol] = {}
+        self._exported: dict[str, str] = {}
+        """The name under which each local one is exported."""
+
+    def symbols(self) -> list[Symbol]:
+        public = []
+        for name, symbol in self._symbols.items():
+            top, dot, rest = name.partition(".")
+            outer = self._exported.get(top, "")
+            if self._is_declarations or outer or symbol.doc:
+                # A bundler's own chunks export under one or two letters.
+                usual = outer if len(outer) > 2 and outer != "default" else _BUNDLER_SUFFIX.sub("", top)
+                symbol.names = list(dict.fromkeys(f"{each}{dot}{rest}" for each in (usual, top, outer) if each))
+                public.append(symbol)
+        return public
+
+    def read_block(self, block: Node, owner: str, depth: int) -> None:
+        comment = ""
+        for node in block.named_children:
+            if node.type == "comment":
+                comment = text if (text := text_of(node)).startswith("/**") else comment
+            elif node.type != "decorator":
+                if depth < _MOST_NESTED and not _NOT_PUBLIC.search(comment):
+                    self._read_statement(node, owner, comment, depth)
+                comment = ""
+
+    def _read_statement(self, statement: Node, owner: str, comment: str, depth: int) -> None:
+        node = statement
+        while node.type in _WRAPPERS and node.named_children:
+            node = (
+                node.child_by_field_name("declaration") or node.child_by_field_name("value") or node.named_children[0]
+            )
+        if node.type in ("statement_block", "ERROR"):
+            self.read_block(node, owner, depth + 1)
+        elif node.type == "export_clause":
+            for each in node.named_children:
+                name = text_of(each.child_by_field_name("name"))
+                self._exported.setdefault(name, text_of(each.child_by_field_name("alias")) or name)
+        elif node.type == "identifier" and statement.type == "export_statement":
+            self._exported.setdefault(text_of(node), text_of(node))
+        elif node.type in _NAMESPACES:
+            name = text_of(node.child_by_field_name("name")).strip("'\"").removeprefix("node:")
+            name = "" if name.startswith(".") else name.replace("/", ".")
+            if body := node.child_by_field_name("body"):
+                if comment and name:
+                    self._add(_within(owner, name), source_of(statement, body.start_byte), comment, statement)
+                self.read_block(body, _within(owner, name), depth + 1)
+        else:
+            for each in node.named_children if node.type in _VARIABLES else [node]:
+                self._read_declaration(statement, each, owner, comment, depth)
+
+    def _read_declaration(self, statement: Node, node: Node, owner: str, comment: str, depth: int) -> None:
+        name = self._name_of(statement, node, owner)
+        value = node.child_by_field_name("value") or node.child_by_field_name("right") or node
+        if name == "module.exports":
+            name = text_of(value.child_by_field_name("name")) or self._default_name
+            self._note_exports(value, name)
+        elif name.startswith(("exports.", "module.exports.")):
+            name = _NO_OWNER.sub("", name)
+            self._exported.setdefault(text_of(value) if value.type == "identifier" else name, name)
+        if not _NAME.fullmatch(name) or _is_private(node) or (value is not node and _only_refers(node, value)):
+            return
+        name = _within(owner, _NO_OWNER.sub("", name))
+        if statement.type == "export_statement" and not owner:
+            self._exported.setdefault(name, name)
+        lists = list(_member_lists(node, 0))
+        symbol = self._add(name, _signature(statement, value, has_members=bool(lists)), comment, node)
+        symbol.bases += _bases(node)
+        known = len(self._symbols)
+        for members in lists:
+            self.read_block(members, name, depth + 1)
+        if lists and (len(symbol.signature) > _LONGEST_OUTLINE or not self._shows_members(node)):
+            self._outline(symbol, source_of(statement, lists[0].start_byte), known)
+
+    def _name_of(self, statement: Node, node: Node, owner: str) -> str:
+        if node.type in ("call_signature", "construct_signature"):
+            return "call" if node.type == "call_signature" else "new"
+        if node.type in ("property_identifier", "shorthand_property_identifier"):
+            return text_of(node) if node.type == "property_identifier" else ""
+        fields = ("left",) if node.type == "assignment_expression" else ("name", "key")
+        name = next((text for each in fields if (text := text_of(node.child_by_field_name(each)))), "")
+        is_default = statement.type == "export_statement" and node.child_by_field_name("body") and not owner
+        return name.strip("'\"") or (self._default_name if is_default else "")
+
+    def _note_exports(self, value: Node, name: str) -> None:
+        self._exported.setdefault(name, name)
+        for each in value.named_children if value.type == "object" else [value]:
+            local = each.child_by_field_name("value") or each
+            if local.type in ("identifier", "shorthand_property_identifier"):
+                self._exported.setdefault(text_of(local), text_of(each.child_by_field_name("key") or local))
+
+    def _shows_members(self, node: Node) -> bool:
+        """A class in a source file has their bodies too."""
+        return self._is_declarations or node.type.startswith(("interface", "type_alias", "enum", "property_signature"))
+
+    def _outline(self, symbol: Symbol, header: str, first_member: int) -> None:
+        depth = symbol.names[0].count(".") + 1
+        added = len(self._symbols) - first_member
+        newest = [each for _, each in zip(range(added), reversed(self._symbols.values()), strict=False)]
+        members = [each for each in reversed(newest) if each.names[0].count(".") == depth]
+        body = indent("\n".join(each.signature for each in members), "  ")
+        if members and len(body) <= _LONGEST_OUTLINE:
+            symbol.signature = f"{header} {{\n{body}\n}}"
+        else:
+            symbol.signature = f"{header} {{ … }}"
+            symbol.members += [each.names[0].rpartition(".")[2] for each in members]
+
+    def _add(self, name: str, signature: str, comment: str, node: Node) -> Symbol:
+        """Overloads, and declarations that merge, are one symbol."""
+        doc = _markdown(comment)
+        if not (symbol := self._symbols.get(name)):
+            symbol = Symbol([name], signature, doc, self._language, self._file, node.start_point[0] + 1)
+            self._symbols[name] = symbol
+            return symbol
+        symbol.signature += f"\n{signature}"
+        if doc not in symbol.doc and not doc.startswith("@see"):
+            symbol.doc = f"{symbol.doc}\n\n{doc}".strip()
+        return symbol
+
+
+def _within(owner: str, name: str) -> str:
+    return ".".join(filter(None, (owner, name)))
+
+
+def _is_private(node: Node) -> bool:
+    return any(each.type == "accessibility_modifier" and each.text == b"private" for each in node.children[:1])
+
+
+def _only_refers(node: Node, value: Node) -> bool:
+    """It binds what is declared elsewhere."""
+    is_import = value.type in ("call_expression", "member_expression") and text_of(value).startswith("require(")
+    return is_import or (node.type in ("assignment_expression", "pair") and value.type == "identifier")
+
+
+def _member_lists(node: Node, depth: int) -> Iterator[Node]:
+    for child in node.named_children:
+        if child.type in _MEMBER_LISTS:
+            yield child
+        elif child.type in (*_AROUND_MEMBERS, "class") and depth < _MOST_NESTED:
+            yield from _member_lists(child, depth + 1)
+
+
+def _signature(statement: Node, value: Node, *, has_members: bool) -> str:
+    while value.type == "assignment_expression" and (right := value.child_by_field_name("right")):
+        value = right
+    body = value.child_by_field_name("body")
+    if body and body.type == "statement_block":
+        return source_of(statement, body.start_byte)
+    text = _COMMENT.sub("", source_of(statement))
+    if has_members:
+        return re.sub(r"\n\s*\n", "\n", text)
+    is_value = value.type.endswith(("_expression", "array", "string", "arrow_function"))
+    return f"{text[:_LONGEST_VALUE]} …" if is_value and len(text) > _LONGEST_VALUE else text
+
+
+def _bases(node: Node) -> list[str]:
+    clauses = [each for each in node.named_children if each.type in ("class_heritage", "extends_type_clause")]
+    if node.type == "type_alias_declaration":
+        clauses = [each for each in node.named_children[1:] if each.type in ("intersection_type", "type_identifier")]
+    text = re.sub(r"(?s)\{.*\}|<[^<>]*>|\bimplements\b.*|\bextends\b", " ", " ".join(map(text_of, clauses)))
+    return [name.rpartition(".")[2] for name in re.findall(r"[\w$.]+", text)]
+
+
+def _markdown(comment: str) -> str:
+    if not comment:
+        return ""
+    lines = comment.removeprefix("/**").removesuffix("*/").rstrip().split("\n")
+    if all(line.lstrip().startswith("*") for line in lines[1:] if line.strip()):
+        text = "\n".join([lines[0].strip(), *(line.lstrip()[1:].removeprefix(" ") for line in lines[1:])])
+    else:
+        text = cleandoc("\n".join(lines))
+    return comment_as_markdown(text)

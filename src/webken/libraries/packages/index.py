@@ -1,0 +1,146 @@
+"""A package's index: its pieces, for ranking, and its symbols by name."""
+
+import sqlite3
+from typing import TYPE_CHECKING, NamedTuple
+
+from webken.store.database import Database
+from webken.store.pieces import PIECES_SCHEMA, Row, add_pieces, entries_by_id
+
+if TYPE_CHECKING:
+    from webken.passages.pieces import Entry
+
+SCHEMA = f"""{PIECES_SCHEMA}
+CREATE TABLE IF NOT EXISTS symbols (
+    last TEXT NOT NULL, name TEXT NOT NULL, document INTEGER NOT NULL, start INTEGER NOT NULL,
+    place INTEGER NOT NULL, has_doc INTEGER NOT NULL, bases TEXT NOT NULL
+);
+CREATE INDEX IF NOT EXISTS symbols_by_last ON symbols (last);
+CREATE TABLE IF NOT EXISTS pages (id INTEGER PRIMARY KEY, file TEXT NOT NULL, is_prose INTEGER NOT NULL);
+CREATE TABLE IF NOT EXISTS totals (files INTEGER, unread INTEGER, symbols INTEGER, made REAL);
+"""
+_MOST_DEFINITIONS = 3
+_MOST_BASES = 30
+
+
+class SymbolRow(NamedTuple):
+    name: str
+    start: int
+    place: int
+    """Among the symbol's names; 0 is the usual one."""
+    has_doc: bool
+    bases: str
+
+
+class PageRows(NamedTuple):
+    file: str
+    pieces: list[Row]
+    symbols: list[SymbolRow]
+
+
+class Contents(NamedTuple):
+    pages: list[PageRows]
+    files: int
+    unread: int
+
+
+class Totals(NamedTuple):
+    files: int
+    unread: int
+    """Files that could not be opened or were over a limit."""
+    symbols: int
+    made: float
+
+
+class Outline(NamedTuple):
+    headings: dict[str, list[str]]
+    """Of each readme or manual page."""
+    pages: int
+    symbols: list[str]
+    """The outermost ones."""
+    modules: list[str]
+    """Those that have further symbols."""
+
+
+def fill(index: Database, contents: Contents, now: float) -> bool:
+    """False when the database cannot be written."""
+
+    def write(connection: sqlite3.Connection) -> bool:
+        # Another process may have been quicker.
+        if connection.execute("SELECT 1 FROM totals").fetchone():
+            return True
+        for number, page in enumerate(contents.pages):
+            connection.execute("INSERT INTO pages VALUES (?, ?, ?)", (number, page.file, not page.symbols))
+            add_pieces(connection, number, page.pieces)
+            rows = ((_last(each.name), each.name, number, *each[1:]) for each in page.symbols)
+            connection.executemany("INSERT INTO symbols VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
+        symbols = sum(not each.place for page in contents.pages for each in page.symbols)
+        connection.execute("INSERT INTO totals VALUES (?, ?, ?, ?)", (contents.files, contents.unread, symbols, now))
+        return True
+
+    return bool(index.write(write))
+
+
+def totals_of(index: Database) -> Totals | None:
+    """None until it is filled."""
+    return next((Totals(*row) for row in index.read("SELECT * FROM totals")), None)
+
+
+def definitions_in(index: Database, dotted: str) -> "list[Entry]":
+    """The symbols whose names end so, likeliest first. It may begin with a variable or a nickname, as in `pd.merge`."""
+    first, _, rest = dotted.partition(".")
+    places = _ending_in(index, dotted) or _inherited(index, dotted)
+    if not places and rest and first.islower():
+        places = _ending_in(index, rest) or _inherited(index, rest)
+    sql = "SELECT id FROM pieces WHERE document = ? AND start >= ? ORDER BY start LIMIT 1"
+    ids = [piece for place in places[:_MOST_DEFINITIONS] for (piece,) in index.read(sql, place)]
+    return list(entries_by_id(index, ids).values())
+
+
+def outline_in(index: Database, modules: tuple[str, ...], most_pages: int) -> Outline:
+    pages = sorted(index.read("SELECT id, file FROM pages WHERE is_prose"), key=lambda page: _prominence(page[1]))
+    headings = {file: _headings(index, number) for number, file in pages[:most_pages]}
+    names = [name for (name,) in index.read("SELECT name FROM symbols WHERE place = 0 ORDER BY NOT has_doc, rowid")]
+    known = set(names)
+    owners = {name: name.rpartition(".")[0] for name in names}
+    if modules:
+        outermost = [name for name, owner in owners.items() if owner in modules]
+    else:
+        outermost = [name for name, owner in owners.items() if owner not in known or not owner]
+    further = [each for each in dict.fromkeys(owners.values()) if each.rpartition(".")[0] in modules and each.islower()]
+    return Outline(headings, len(pages), [name for name in outermost if name not in further], sorted(further))
+
+
+def _prominence(file: str) -> tuple[bool, int]:
+    return "readme" not in file.lower() and "-info/" not in file, file.count("/")
+
+
+def _headings(index: Database, page: int) -> list[str]:
+    ids = [piece for (piece,) in index.read("SELECT id FROM pieces WHERE document = ? LIMIT 300", [page])]
+    paths = (entry.piece.path for entry in entries_by_id(index, ids).values())
+    return list(dict.fromkeys(step for path in paths for step in path[:2]))
+
+
+def _last(name: str) -> str:
+    return name.rpartition(".")[2].lower()
+
+
+def _ending_in(index: Database, dotted: str) -> list[tuple[int, int]]:
+    sql = "SELECT name, place, has_doc, document, start FROM symbols WHERE last = ?"
+    rows = index.read(sql, [_last(dotted)])
+    found = [row for row in rows if f".{row[0]}".endswith(f".{dotted}")]
+    found = found or [row for row in rows if f".{row[0]}".lower().endswith(f".{dotted.lower()}")]
+    exact = [row for row in found if row[0] == dotted and "." in dotted]
+    ranked = sorted(exact or found, key=lambda row: (row[0].count(".") + (not row[2]), not row[2], row[1]))
+    return list(dict.fromkeys((document, start) for *_, document, start in ranked))
+
+
+def _inherited(index: Database, dotted: str) -> list[tuple[int, int]]:
+    owner, _, member = dotted.rpartition(".")
+    lineage = [owner.rpartition(".")[2]] if owner else []
+    for each in lineage:
+        if places := _ending_in(index, f"{each}.{member}") if each != lineage[0] else []:
+            return places
+        rows = index.read("SELECT name, bases FROM symbols WHERE last = ?", [each.lower()])
+        bases = (base for name, listed in rows if name.rpartition(".")[2] == each for base in listed.split())
+        lineage += [base for base in dict.fromkeys(bases) if base not in lineage and len(lineage) < _MOST_BASES]
+    return []

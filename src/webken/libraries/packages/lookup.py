@@ -1,0 +1,170 @@
+"""Answering from a package's own files, through an index that is kept for as long as they stay the same."""
+
+import asyncio
+import re
+import time
+from contextlib import suppress
+from dataclasses import dataclass, field
+from hashlib import blake2b
+from typing import NamedTuple
+
+from webken import __version__
+from webken.context import Context
+from webken.libraries.packages.api.contents import read_contents
+from webken.libraries.packages.files import Copy, File, Standing, list_files
+from webken.libraries.packages.index import (
+    SCHEMA,
+    Contents,
+    Outline,
+    Totals,
+    definitions_in,
+    fill,
+    outline_in,
+    totals_of,
+)
+from webken.model.errors import Error
+from webken.net.single_flight import SharedWork
+from webken.passages.hits import Match, Ranking
+from webken.passages.pieces import Entry
+from webken.passages.queries import looks_like_code
+from webken.retrieval import find_passages
+from webken.retrieval.meaning import Effort
+from webken.store.database import Database
+from webken.store.folders import database_path, make_room
+from webken.workers.pool import run_in_worker
+
+FOLDER = "packages-1"
+_SYMBOL = re.compile(r"`?[@<.]?([A-Za-z_$][\w$]*(?:(?:\.|#|::)[\w$]+)*)(?:\(\)|>)?`?")
+# Past this, indexing takes seconds, so a symbol is looked up by itself first.
+_LARGE_BYTES = 1_500_000
+_LARGE_SECONDS = 120
+_BACKGROUND_DELAY = 0.2
+_MOST_OPEN = 32
+_OUTLINED_PAGES = 60
+
+
+@dataclass
+class PackageAnswer:
+    copy: Copy
+    index: Database
+    totals: Totals
+    is_partial: bool = False
+    """Only the symbol that was asked for was looked up."""
+    ranking: Ranking = field(default_factory=lambda: Ranking([], []))
+    defining: list[Entry] = field(default_factory=list)
+    undefined: str = ""
+    """The symbol that was asked for, when no definition of it was found."""
+    outline: Outline | None = None
+
+    @property
+    def private(self) -> bool:
+        return self.copy.standing is not Standing.OPEN
+
+    @property
+    def is_clear(self) -> bool:
+        """No other source needs to be asked."""
+        match = self.ranking.match
+        is_likely = match is Match.LIKELY and not self.ranking.missing and not self.undefined
+        return bool(self.ranking.hits) and (match in (Match.DEFINITION, Match.WORDS) or is_likely)
+
+
+class _Listed(NamedTuple):
+    copy: Copy
+    files: list[File]
+    key: str
+    """It changes with any of the files."""
+
+
+async def ask_package(context: Context, copy: Copy, query: str | None) -> PackageAnswer:
+    """Without a query, the answer has an outline."""
+    listed = await asyncio.to_thread(_list, copy)
+    named = _SYMBOL.fullmatch(query or "")
+    symbol = re.sub(r"\.prototype\.|#|::", ".", named[1]) if named else ""
+    answer = await context.shared(_Indexes).answering(context, listed, symbol)
+    if not query:
+        answer.outline = await asyncio.to_thread(outline_in, answer.index, copy.modules, _OUTLINED_PAGES)
+        return answer
+    if symbol and not answer.defining:
+        answer.defining = await asyncio.to_thread(definitions_in, answer.index, symbol)
+    if not answer.defining and looks_like_code(symbol):
+        answer.undefined = symbol
+    answer.ranking = await find_passages(context, query, [answer.index], defining=answer.defining, effort=Effort.ONE_OF_SEVERAL)
+    return answer
+
+
+class _Indexes:
+    """A session's, the longest unused first. Only that of an open-source package is on disk."""
+
+    def __init__(self) -> None:
+        self._open: dict[str, Database] = {}
+        self._building: SharedWork[tuple[Database, Totals]] = SharedWork()
+        self._background: dict[str, asyncio.Task[None]] = {}
+
+    async def answering(self, context: Context, listed: _Listed, symbol: str) -> PackageAnswer:
+        index = self._index_of(context, listed)
+        if totals := await asyncio.to_thread(totals_of, index):
+            return PackageAnswer(listed.copy, index, totals)
+        context.caller.progress(f"Reading the files of {listed.copy.package.name}")
+        if sum(file.size for file in listed.files) > _LARGE_BYTES:
+            context.deadline.extend_to(_LARGE_SECONDS)
+            if symbol and (answer := await _by_itself(listed, symbol)):
+                if listed.key not in self._background:
+                    self._background[listed.key] = asyncio.create_task(self._build_later(context, listed))
+                return answer
+        return PackageAnswer(listed.copy, *await self._build(context, listed))
+
+    async def aclose(self) -> None:
+        for task in self._background.values():
+            task.cancel()
+        await asyncio.gather(*self._background.values(), return_exceptions=True)
+        while self._open:
+            await asyncio.to_thread(self._open.popitem()[1].close)
+
+    def _index_of(self, context: Context, listed: _Listed) -> Database:
+        is_kept = listed.copy.standing is Standing.OPEN
+        path = database_path(context.settings.cache_folder / FOLDER, listed.key) if is_kept else None
+        index = self._open.pop(listed.key, None) or Database(path, SCHEMA)
+        # One that is dropped may be in use, so it closes when its last user lets go of it.
+        while len(self._open) >= _MOST_OPEN:
+            del self._open[next(iter(self._open))]
+        self._open[listed.key] = index
+        return index
+
+    async def _build(self, context: Context, listed: _Listed) -> tuple[Database, Totals]:
+        async def build() -> tuple[Database, Totals]:
+            index = self._index_of(context, listed)
+            if totals := await asyncio.to_thread(totals_of, index):
+                return index, totals
+            index, totals = await _filled(index, await run_in_worker(read_contents, listed.copy, listed.files, ""))
+            self._open[listed.key] = index
+            if index.path:
+                await asyncio.to_thread(make_room, index.path, context.settings.cache_mb * 2**20)
+            return index, totals
+
+        return await self._building.run(listed.key, build)
+
+    async def _build_later(self, context: Context, listed: _Listed) -> None:
+        """After a pause in which a one-line call ends. The next call that needs the index reports any failure."""
+        await asyncio.sleep(_BACKGROUND_DELAY)
+        with suppress(Error):
+            await self._build(context, listed)
+
+
+async def _by_itself(listed: _Listed, symbol: str) -> PackageAnswer | None:
+    contents = await run_in_worker(read_contents, listed.copy, listed.files, symbol)
+    index, totals = await _filled(Database(None, SCHEMA), contents)
+    defining = await asyncio.to_thread(definitions_in, index, symbol)
+    return PackageAnswer(listed.copy, index, totals, is_partial=True, defining=defining) if defining else None
+
+
+async def _filled(index: Database, contents: Contents) -> tuple[Database, Totals]:
+    for each in (index, Database(None, SCHEMA)):
+        if await asyncio.to_thread(fill, each, contents, time.time()) and (totals := totals_of(each)):
+            return each, totals
+    raise Error("cannot_write", "The package's index could not be written.", "Free some disk space.")
+
+
+def _list(copy: Copy) -> _Listed:
+    files = list_files(copy)
+    described = repr((__version__, copy, files))
+    return _Listed(copy, files, blake2b(described.encode(errors="replace")).hexdigest())

@@ -1,0 +1,86 @@
+"""A package's own files, in web_docs' reply."""
+
+import time
+from typing import TYPE_CHECKING
+
+from webken.libraries.entries import Package
+from webken.libraries.packages.files import Standing
+from webken.model.result import Budget, Part
+from webken.model.text import Call, Quote, counted, shorten
+from webken.present.allocator import most_that_fit
+from webken.present.audience import Audience
+
+if TYPE_CHECKING:
+    from webken.libraries.packages.lookup import PackageAnswer
+
+_CLIENTS = {"python": "pip", "node": "npm"}
+_LANGUAGES = {"python": "Python", "node": "Node"}
+_MOST_LISTED = 200
+_PAGES_WITH_HEADINGS = 2
+
+
+def name_package(package: Package, *, is_standard: bool) -> str:
+    if is_standard and package.ecosystem == "python":
+        return f"Python {package.version}"
+    return f"{package.name} {package.version}"
+
+
+def package_status(answer: "PackageAnswer") -> str:
+    copy, totals = answer.copy, answer.totals
+    package = copy.package
+    if copy.standing is Standing.DOWNLOADED:
+        name = f"the {_LANGUAGES[package.ecosystem]} package {package.name} {package.version}"
+        status = f"From {name}, downloaded with {_CLIENTS[package.ecosystem]} {_ago(totals.made)}"
+    else:
+        status = f"From its installed files, as they are now, under {copy.base}"
+    if copy.companions:
+        status += f", with the declarations of {', '.join(copy.companions)}"
+    status += "."
+    if totals.unread:
+        status += f" Not read, being too large or unreadable: {counted(totals.unread, 'file')}."
+    if answer.undefined:
+        status += f" No public definition of {shorten(answer.undefined, 80)} was found in them."
+    return status
+
+
+def show_overview(answer: "PackageAnswer", library: str, room: Budget, audience: Audience) -> tuple[list[Part], str]:
+    """Also the Markdown that it quotes."""
+    package, totals, outline = answer.copy.package, answer.totals, answer.outline
+    about = {
+        "What it is": shorten(package.summary, 300),
+        "Import": ", ".join(answer.copy.modules[:10]),
+        "Docs": package.docs_url,
+        "Source": package.repository,
+    }
+    head = [f"{label}: {shorten(text, 300)}" for label, text in about.items() if text]
+    counts = f"Read: {counted(totals.files, 'file')}, with {counted(totals.symbols, 'symbol')}."
+    version = {"version": package.version} if answer.copy.standing is Standing.DOWNLOADED else {}
+    hint = f"Ask it: {audience.spell(Call('web_docs', {'library': library, 'query': '...', **version}))}"
+
+    def markdown(count: int) -> str:
+        lines = list(head)
+        if outline and outline.pages:
+            lines += ["", "Guides:"]
+            for number, (file, headings) in enumerate(list(outline.headings.items())[: max(count // 4, 1)]):
+                shown = _some(headings, count // 4) if number < _PAGES_WITH_HEADINGS else "".join(headings[:1])
+                lines.append(f"- {file}: {shown}".removesuffix(": "))
+            if (rest := outline.pages - min(len(outline.headings), max(count // 4, 1))) > 0:
+                lines.append(f"- and {rest} more")
+        if outline and outline.symbols:
+            lines += ["", f"Main symbols: {_some(outline.symbols, count)}"]
+        if outline and outline.modules:
+            lines += ["", f"Further modules: {_some(outline.modules, count // 4)}"]
+        return "\n".join(lines).strip()
+
+    parts = most_that_fit(room, _MOST_LISTED, lambda count: [counts, Quote(package.name, markdown(count)), hint])
+    return parts, markdown(_MOST_LISTED)
+
+
+def _some(names: list[str], count: int) -> str:
+    rest = [f"{len(names) - count} more"] if len(names) > count else []
+    return ", ".join([*(shorten(name, 60) for name in names[:count]), *rest])
+
+
+def _ago(moment: float) -> str:
+    minutes = (time.time() - moment) / 60
+    return "just now" if minutes < 1 else f"{minutes:.0f} min ago"
