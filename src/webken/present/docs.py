@@ -85,6 +85,8 @@ def _passages(found: LookedUp, ranking: Ranking, room: Budget) -> list[Part]:
     data, hint = found.data, "Best first. To read a definition or a section whole, ask for its name."
     if found.files and not (found.site or data.library_id):
         source = f"package {found.files.copy.package.name}"
+        if found.files.copy.package.docs_url and not found.misses:
+            hint += " For its guides, use `via` site."
     else:
         source = f"docs of {found.name}"
     parts, data.passages = show_passages(ranking, source, room, hint, places="anchor")

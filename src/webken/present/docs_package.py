@@ -53,6 +53,7 @@ def show_overview(answer: "PackageAnswer", library: str, room: Budget, audience:
         "Source": package.repository,
     }
     head = [f"{label}: {shorten(text, 300)}" for label, text in about.items() if text]
+    prefix = f"{answer.copy.modules[0]}." if answer.copy.modules else ""
     counts = f"Read: {counted(totals.files, 'file')}, with {counted(totals.symbols, 'symbol')}."
     version = {"version": package.version} if answer.copy.standing is Standing.DOWNLOADED else {}
     hint = f"Ask it: {audience.spell(Call('web_docs', {'library': library, 'query': '...', **version}))}"
@@ -67,7 +68,7 @@ def show_overview(answer: "PackageAnswer", library: str, room: Budget, audience:
             if (rest := outline.pages - min(len(outline.headings), max(count // 4, 1))) > 0:
                 lines.append(f"- and {rest} more")
         if outline and outline.symbols:
-            lines += ["", f"Main symbols: {_some(outline.symbols, count)}"]
+            lines += ["", f"Main symbols: {_some([name.removeprefix(prefix) for name in outline.symbols], count)}"]
         if outline and outline.modules:
             lines += ["", f"Further modules: {_some(outline.modules, count // 4)}"]
         return "\n".join(lines).strip()

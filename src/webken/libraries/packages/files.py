@@ -95,11 +95,13 @@ class File(NamedTuple):
 class Reader:
     """Reads files up to the limits, and counts the rest."""
 
-    read: set[str] = field(default_factory=set)
+    read: dict[str, str] = field(default_factory=dict)
     unread: set[str] = field(default_factory=set)
     size: int = 0
 
     def text(self, file: File) -> str:
+        if file.name in self.read:
+            return self.read[file.name]
         try:
             if file.size > LARGEST_FILE or self.size + file.size > MOST_BYTES or len(self.read) >= MOST_FILES:
                 raise OSError("over a limit")
@@ -107,9 +109,9 @@ class Reader:
         except OSError:
             self.unread.add(file.name)
             return ""
-        self.read.add(file.name)
         self.size += file.size
-        return decode(data, "text/plain; charset=utf-8").replace("\r\n", "\n")
+        self.read[file.name] = decode(data, "text/plain; charset=utf-8").replace("\r\n", "\n")
+        return self.read[file.name]
 
 
 def standing_of(licence: str, has_public_repository: bool) -> Standing:

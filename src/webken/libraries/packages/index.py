@@ -1,6 +1,7 @@
 """A package's index: its pieces, for ranking, and its symbols by name."""
 
 import sqlite3
+from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
 from webken.store.database import Database
@@ -12,7 +13,7 @@ if TYPE_CHECKING:
 SCHEMA = f"""{PIECES_SCHEMA}
 CREATE TABLE IF NOT EXISTS symbols (
     last TEXT NOT NULL, name TEXT NOT NULL, document INTEGER NOT NULL, start INTEGER NOT NULL,
-    place INTEGER NOT NULL, has_doc INTEGER NOT NULL, bases TEXT NOT NULL
+    place INTEGER NOT NULL, has_doc INTEGER NOT NULL, is_aside INTEGER NOT NULL, bases TEXT NOT NULL
 );
 CREATE INDEX IF NOT EXISTS symbols_by_last ON symbols (last);
 CREATE TABLE IF NOT EXISTS pages (id INTEGER PRIMARY KEY, file TEXT NOT NULL, is_prose INTEGER NOT NULL);
@@ -28,6 +29,7 @@ class SymbolRow(NamedTuple):
     place: int
     """Among the symbol's names; 0 is the usual one."""
     has_doc: bool
+    is_aside: bool
     bases: str
 
 
@@ -51,6 +53,12 @@ class Totals(NamedTuple):
     made: float
 
 
+class Definitions(NamedTuple):
+    entries: "list[Entry]"
+    is_elsewhere: bool
+    """The owner that was named has no such member. These are others of that name."""
+
+
 class Outline(NamedTuple):
     headings: dict[str, list[str]]
     """Of each readme or manual page."""
@@ -72,7 +80,7 @@ def fill(index: Database, contents: Contents, now: float) -> bool:
             connection.execute("INSERT INTO pages VALUES (?, ?, ?)", (number, page.file, not page.symbols))
             add_pieces(connection, number, page.pieces)
             rows = ((_last(each.name), each.name, number, *each[1:]) for each in page.symbols)
-            connection.executemany("INSERT INTO symbols VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
+            connection.executemany("INSERT INTO symbols VALUES (?, ?, ?, ?, ?, ?, ?, ?)", rows)
         symbols = sum(not each.place for page in contents.pages for each in page.symbols)
         connection.execute("INSERT INTO totals VALUES (?, ?, ?, ?)", (contents.files, contents.unread, symbols, now))
         return True
@@ -85,21 +93,32 @@ def totals_of(index: Database) -> Totals | None:
     return next((Totals(*row) for row in index.read("SELECT * FROM totals")), None)
 
 
-def definitions_in(index: Database, dotted: str) -> "list[Entry]":
+def definitions_in(index: Database, dotted: str) -> Definitions:
     """The symbols whose names end so, likeliest first. It may begin with a variable or a nickname, as in `pd.merge`."""
     first, _, rest = dotted.partition(".")
-    places = _ending_in(index, dotted) or _inherited(index, dotted)
-    if not places and rest and first.islower():
+    places, is_elsewhere = _ending_in(index, dotted) or _inherited(index, dotted), False
+    if not places and rest and not first[0].isupper():
         places = _ending_in(index, rest) or _inherited(index, rest)
+        is_elsewhere = bool(index.read("SELECT 1 FROM symbols WHERE instr('.' || name, ?) LIMIT 1", [f".{first}."]))
     sql = "SELECT id FROM pieces WHERE document = ? AND start >= ? ORDER BY start LIMIT 1"
     ids = [piece for place in places[:_MOST_DEFINITIONS] for (piece,) in index.read(sql, place)]
-    return list(entries_by_id(index, ids).values())
+    return Definitions(list(entries_by_id(index, ids).values()), is_elsewhere)
+
+
+def lineage(name: str, bases_of: Callable[[str], list[str]]) -> list[str]:
+    """A type and those that it extends, nearest first."""
+    names = [name] if name else []
+    for each in names:
+        names += [base for base in dict.fromkeys(bases_of(each)) if base not in names and len(names) < _MOST_BASES]
+    return names
 
 
 def outline_in(index: Database, modules: tuple[str, ...], most_pages: int) -> Outline:
     pages = sorted(index.read("SELECT id, file FROM pages WHERE is_prose"), key=lambda page: _prominence(page[1]))
     headings = {file: _headings(index, number) for number, file in pages[:most_pages]}
-    names = [name for (name,) in index.read("SELECT name FROM symbols WHERE place = 0 ORDER BY NOT has_doc, rowid")]
+    names = [
+        name for (name,) in index.read("SELECT name FROM symbols WHERE place = 0 ORDER BY is_aside, NOT has_doc, rowid")
+    ]
     known = set(names)
     owners = {name: name.rpartition(".")[0] for name in names}
     if modules:
@@ -125,22 +144,20 @@ def _last(name: str) -> str:
 
 
 def _ending_in(index: Database, dotted: str) -> list[tuple[int, int]]:
-    sql = "SELECT name, place, has_doc, document, start FROM symbols WHERE last = ?"
+    sql = """SELECT name, document, start FROM symbols WHERE last = ?
+             ORDER BY is_aside, length(name) - length(replace(name, '.', '')) - has_doc, NOT has_doc, place, rowid"""
     rows = index.read(sql, [_last(dotted)])
-    found = [row for row in rows if f".{row[0]}".endswith(f".{dotted}")]
+    found = [row for row in rows if row[0] == dotted and "." in dotted]
+    found = found or [row for row in rows if f".{row[0]}".endswith(f".{dotted}")]
     found = found or [row for row in rows if f".{row[0]}".lower().endswith(f".{dotted.lower()}")]
-    exact = [row for row in found if row[0] == dotted and "." in dotted]
-    ranked = sorted(exact or found, key=lambda row: (row[0].count(".") + (not row[2]), not row[2], row[1]))
-    return list(dict.fromkeys((document, start) for *_, document, start in ranked))
+    return list(dict.fromkeys((document, start) for _, document, start in found))
 
 
 def _inherited(index: Database, dotted: str) -> list[tuple[int, int]]:
+    def bases_of(owner: str) -> list[str]:
+        rows = index.read("SELECT name, bases FROM symbols WHERE last = ?", [owner.lower()])
+        return [base for name, bases in rows if name.rpartition(".")[2] == owner for base in bases.split()]
+
     owner, _, member = dotted.rpartition(".")
-    lineage = [owner.rpartition(".")[2]] if owner else []
-    for each in lineage:
-        if places := _ending_in(index, f"{each}.{member}") if each != lineage[0] else []:
-            return places
-        rows = index.read("SELECT name, bases FROM symbols WHERE last = ?", [each.lower()])
-        bases = (base for name, listed in rows if name.rpartition(".")[2] == each for base in listed.split())
-        lineage += [base for base in dict.fromkeys(bases) if base not in lineage and len(lineage) < _MOST_BASES]
-    return []
+    ancestors = lineage(owner.rpartition(".")[2], bases_of)[1:]
+    return next(filter(None, (_ending_in(index, f"{each}.{member}") for each in ancestors)), [])

@@ -39,6 +39,8 @@ _SYMBOL = re.compile(r"`?[@<.]?([A-Za-z_$][\w$]*(?:(?:\.|#|::)[\w$]+)*)(?:\(\)|>
 _LARGE_BYTES = 1_500_000
 _LARGE_SECONDS = 120
 _BACKGROUND_DELAY = 0.2
+# More would take seconds, and a symbol's name and first lines already say what it is about.
+_EFFORT = Effort.ONE_OF_SEVERAL
 _MOST_OPEN = 32
 _OUTLINED_PAGES = 60
 
@@ -48,8 +50,6 @@ class PackageAnswer:
     copy: Copy
     index: Database
     totals: Totals
-    is_partial: bool = False
-    """Only the symbol that was asked for was looked up."""
     ranking: Ranking = field(default_factory=lambda: Ranking([], []))
     defining: list[Entry] = field(default_factory=list)
     undefined: str = ""
@@ -84,11 +84,12 @@ async def ask_package(context: Context, copy: Copy, query: str | None) -> Packag
     if not query:
         answer.outline = await asyncio.to_thread(outline_in, answer.index, copy.modules, _OUTLINED_PAGES)
         return answer
-    if symbol and not answer.defining:
-        answer.defining = await asyncio.to_thread(definitions_in, answer.index, symbol)
-    if not answer.defining and looks_like_code(symbol):
+    answer.defining, is_elsewhere = await asyncio.to_thread(definitions_in, answer.index, symbol)
+    answer.ranking = await find_passages(context, query, [answer.index], defining=answer.defining, effort=_EFFORT)
+    # A bare name that stands in the text, such as a parameter's, needs no definition of its own.
+    is_mentioned = "." not in symbol and answer.ranking.match in (Match.DEFINITION, Match.WORDS)
+    if looks_like_code(symbol) and (is_elsewhere or not (answer.defining or is_mentioned)):
         answer.undefined = symbol
-    answer.ranking = await find_passages(context, query, [answer.index], defining=answer.defining, effort=Effort.ONE_OF_SEVERAL)
     return answer
 
 
@@ -153,8 +154,8 @@ class _Indexes:
 async def _by_itself(listed: _Listed, symbol: str) -> PackageAnswer | None:
     contents = await run_in_worker(read_contents, listed.copy, listed.files, symbol)
     index, totals = await _filled(Database(None, SCHEMA), contents)
-    defining = await asyncio.to_thread(definitions_in, index, symbol)
-    return PackageAnswer(listed.copy, index, totals, is_partial=True, defining=defining) if defining else None
+    found = await asyncio.to_thread(definitions_in, index, symbol)
+    return PackageAnswer(listed.copy, index, totals) if found.entries and not found.is_elsewhere else None
 
 
 async def _filled(index: Database, contents: Contents) -> tuple[Database, Totals]:

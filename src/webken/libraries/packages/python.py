@@ -87,7 +87,7 @@ def distribution(info: Path) -> Copy:
         roots += [Root(name, site / name) for name in _RECORDED_MANUAL.findall(record) if ".." not in name]
     modules = [re.sub(r"-stubs|\.pyi?$", "", root.name).replace("/", ".") for root in code]
     stubs = [Root(f"{top}-stubs", site / f"{top}-stubs") for top in {each.partition(".")[0] for each in modules}]
-    public = [each for each in dict.fromkeys(modules) if not each.startswith("_") and each not in _NOT_FOR_USERS]
+    public = [each for each in dict.fromkeys(modules) if "._" not in f".{each}" and each not in _NOT_FOR_USERS]
     public.sort(key=lambda module: normalised(module) != normalised(package.name))
     inside = [root for root in (*roots, *code, *sorted(stubs)) if _is_reached_without_links(root)]
     return Copy(package, _standing(metadata, package, is_direct=bool(direct)), tuple(inside), tuple(public or modules))

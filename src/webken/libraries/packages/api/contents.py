@@ -30,11 +30,9 @@ def _prose(files: list[File], reader: Reader) -> list[Page]:
 
 def _symbols(copy: Copy, files: list[File], reader: Reader, only: str) -> list[Symbol]:
     if copy.package.ecosystem == "node":
-        from webken.libraries.packages.api.node import node_symbols
+        from webken.libraries.packages.api.node import node_symbols, one_node_symbol
 
-        last = only.rpartition(".")[2]
-        symbols = node_symbols(copy, files, reader, last)
-        return [each for each in symbols if not only or any(name.rpartition(".")[2] == last for name in each.names)]
+        return one_node_symbol(copy, files, reader, only) if only else node_symbols(copy, files, reader)
     from webken.libraries.packages.api.python import one_python_symbol, python_symbols
     from webken.libraries.packages.api.python_modules import Modules
 
@@ -45,7 +43,14 @@ def _symbols(copy: Copy, files: list[File], reader: Reader, only: str) -> list[S
 
 def _rows(page: Page) -> PageRows:
     symbols = [
-        SymbolRow(name, start, place, bool(symbol.doc), " ".join(symbol.bases))
+        SymbolRow(
+            name,
+            start,
+            place,
+            bool(symbol.doc) and not symbol.doc.startswith("@see"),
+            symbol.is_aside,
+            " ".join(symbol.bases),
+        )
         for start, symbol in page.symbols
         for place, name in enumerate(symbol.names)
     ]

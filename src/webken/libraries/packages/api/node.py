@@ -1,56 +1,103 @@
-"""Which of a Node package's files say what its API is. A package often ships the same API in several builds."""
+"""Which of a Node package's files say what its API is. A package often ships several builds, and older APIs too."""
 
 import re
-from collections.abc import Iterator
-from posixpath import commonpath, dirname
+from posixpath import commonpath, dirname, join, normpath
+from typing import NamedTuple
 
 from webken.libraries.packages.api.symbols import Symbol
 from webken.libraries.packages.api.typescript import typescript_symbols
 from webken.libraries.packages.files import Copy, File, Reader, Root
+from webken.libraries.packages.index import lineage
 
 _DECLARATIONS = re.compile(r"\.d\.[cm]?ts$")
+_ENDING = re.compile(r"(?:\.d)?\.[cm]?[jt]sx?$")
 _NO_API = re.compile(r"[.-](?:min|test|spec|production|config)\.|/(?:test|examples?|benchmarks?|scripts|docs|bin)/")
 _FOR_OLD_COMPILERS = re.compile(r"/ts\d+\.\d+/")
+_RELATIVE = re.compile(
+    r"""(?:export \* as (\w+) from|from|import|require|path=)[ (]*["']((?:\.|(?<=path=["']))[^"'\n]*)"""
+)
 _LONGEST_MEAN_LINE = 300
 
 
-def node_symbols(copy: Copy, files: list[File], reader: Reader, word: str = "") -> list[Symbol]:
-    """With a `word`, only the files that have it are parsed."""
-    default_name = re.sub(r"\W+(\w)", lambda found: found[1].upper(), copy.package.name.rpartition("/")[2])
+class _Module(NamedTuple):
+    file: File
+    namespace: str = ""
+    """From `export * as namespace`."""
+    is_aside: bool = False
+
+
+def node_symbols(copy: Copy, files: list[File], reader: Reader, wanted: re.Pattern[str] | None = None) -> list[Symbol]:
+    """With `wanted`, only the files that match it are parsed."""
+    package_name = re.sub(r"\W+(\w)", lambda found: found[1].upper(), copy.package.name.rpartition("/")[2])
+    entries = {root.entry for root in copy.roots}
+    modules = [module for root in copy.roots for module in _modules(root, files, reader)]
+    is_declared = any(_DECLARATIONS.search(module.file.name) for module in modules)
     symbols: dict[tuple[str, str], Symbol] = {}
-    known_texts: set[int] = set()
-    for file in _telling(copy, files):
+    known_texts: set[str] = set()
+    for file, namespace, is_aside in sorted(modules, key=lambda module: module.is_aside):
         text = reader.text(file)
-        is_minified = len(text) > _LONGEST_MEAN_LINE * (text.count("\n") + 1) and not _DECLARATIONS.search(file.name)
-        if word not in text or hash(text) in known_texts or is_minified:
+        if text in known_texts or (wanted and not wanted.search(text)) or not _tells(file, text, is_declared):
             continue
-        known_texts.add(hash(text))
-        stem = file.name.rpartition("/")[2].partition(".")[0]
-        is_entry = any(root.entry == file.name for root in copy.roots)
-        for symbol in typescript_symbols(text.encode(), file.name, default_name if is_entry else stem):
+        known_texts.add(text)
+        default_name = package_name if file.name in entries else file.name.rpartition("/")[2].partition(".")[0]
+        for symbol in typescript_symbols(text.encode(), file.name, default_name):
+            if namespace:
+                symbol.names = [f"{namespace}.{name}" for name in symbol.names]
+            symbol.is_aside = is_aside
             symbols.setdefault((symbol.names[0], symbol.doc or " ".join(symbol.signature.split())), symbol)
-    documented = {name for (name, _), symbol in symbols.items() if symbol.doc}
-    return [each for each in symbols.values() if each.doc or each.language == "ts" or each.names[0] not in documented]
+    # The first of each name is the likeliest to be meant. Another is kept only if it explains something.
+    first = {symbol.names[0]: symbol for symbol in reversed(symbols.values())}
+    return [each for each in symbols.values() if each.doc or not each.is_aside or first[each.names[0]] is each]
 
 
-def _telling(copy: Copy, files: list[File]) -> Iterator[File]:
-    """Of each root its declarations or, if it has none, its sources. Those nearest to its entry come first."""
-    chosen = [_of_root(root, files) for root in copy.roots]
-    for own in sorted(chosen, key=lambda own: not (own and _DECLARATIONS.search(own[0].name))):
-        yield from own
+def one_node_symbol(copy: Copy, files: list[File], reader: Reader, dotted: str) -> list[Symbol]:
+    """The symbols that end like it. Those that its owner inherits get its name too."""
+    owner, _, last = dotted.rpartition(".")
+    owner = owner.rpartition(".")[2]
+    wanted = re.escape(last)
+    if owner:
+        wanted += rf"|(?:var|const|class|interface|type) {re.escape(owner)}\b"
+    symbols = node_symbols(copy, files, reader, re.compile(wanted))
+    bases: dict[str, list[str]] = {}
+    for symbol in symbols:
+        bases.setdefault(symbol.names[0].rpartition(".")[2], []).extend(symbol.bases)
+    found = [each for each in symbols if any(name.rpartition(".")[2] == last for name in each.names)]
+    for ancestor in lineage(owner, lambda name: bases.get(name, [])):
+        if own := [each for each in found if f".{each.names[0]}".endswith(f".{ancestor}.{last}")]:
+            for symbol in own:
+                symbol.names.append(dotted)
+            break
+    return found
 
 
-def _of_root(root: Root, files: list[File]) -> list[File]:
+def _tells(file: File, text: str, is_declared: bool) -> bool:
+    """A minified script does not, and beside declarations a script has only its comments to add."""
+    if file.name.endswith(("ts", "tsx")):
+        return True
+    is_minified = len(text) > _LONGEST_MEAN_LINE * (text.count("\n") + 1)
+    return not is_minified and not (is_declared and "* @param" not in text and "* @return" not in text)
+
+
+def _modules(root: Root, files: list[File], reader: Reader) -> list[_Module]:
+    """Its declarations or, if it has none, its sources. What the entry leads to comes first, and the rest is aside."""
     own = [file for file in files if f"{file.name}/".startswith(f"{root.name}/") and not file.is_prose]
-    own = [file for file in own if not _FOR_OLD_COMPILERS.search(file.name) or file.name == root.entry]
-    declarations = [file for file in own if _DECLARATIONS.search(file.name)]
-    sources = [file for file in own if file.name == root.entry or not _NO_API.search(file.name, len(root.name))]
-    has_own_types = not root.entry or bool(_DECLARATIONS.search(root.entry))
-    chosen = declarations if declarations and has_own_types else list(dict.fromkeys([*declarations, *sources]))
-    home = dirname(root.entry or root.name)
-    chosen.sort(key=lambda file: (-len(commonpath([file.name, home])), file.name != root.entry))
+    own = [
+        file for file in own if not _FOR_OLD_COMPILERS.search(file.name) or dirname(file.name) == dirname(root.entry)
+    ]
+    chosen = [file for file in own if _DECLARATIONS.search(file.name)]
+    if root.entry and not _DECLARATIONS.search(root.entry):
+        chosen += [file for file in own if file.name == root.entry or not _NO_API.search(file.name, len(root.name))]
+    home, ending = dirname(root.entry or root.name), root.entry.rpartition(".")[2]
     # `index.d.ts` and `index.d.cts` say the same.
     by_stem: dict[str, File] = {}
-    for file in chosen:
-        by_stem.setdefault(re.sub(r"(?:\.d)?\.[cm]?[jt]sx?$", "", file.name), file)
-    return list(by_stem.values())
+    for file in sorted(chosen, key=lambda file: not file.name.endswith(f".{ending}")):
+        by_stem.setdefault(_ENDING.sub("", file.name), file)
+    entry = by_stem.pop(_ENDING.sub("", root.entry), None)
+    reached = [_Module(entry)] if entry else []
+    for module in reached:
+        for namespace, path in _RELATIVE.findall(reader.text(module.file)):
+            stem = _ENDING.sub("", normpath(join(dirname(module.file.name), path)))
+            if found := by_stem.pop(stem, None) or by_stem.pop(f"{stem}/index", None):
+                reached.append(_Module(found, namespace or module.namespace))
+    rest = sorted(by_stem.values(), key=lambda file: -len(commonpath([file.name, home])))
+    return [*reached, *(_Module(file, is_aside=bool(entry)) for file in rest)]

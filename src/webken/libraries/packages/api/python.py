@@ -32,12 +32,20 @@ def one_python_symbol(modules: Modules, tops: Sequence[str], dotted: str) -> lis
     _attach_docs(modules)
     first, _, rest = dotted.partition(".")
     for top in tops:
-        is_nickname = rest and first.islower() and not modules.find(top, first)
-        name = rest if is_nickname else dotted
-        name = dotted.removeprefix(f"{top}.") if dotted.startswith(f"{top}.") else name
+        is_known = first in modules.exports(top) or f"{top}.{first}" in modules.files
+        if dotted.startswith(f"{top}."):
+            name = dotted.removeprefix(f"{top}.")
+        elif is_known or (rest and first.islower() and not _is_a_module(modules, first)):
+            name = dotted if is_known else rest
+        else:
+            continue
         if "._" not in f".{name}" and (found := modules.follow(top, name)) and found.kind != "module":
             return [_symbol(modules, found, [f"{top}.{name}"])]
     return []
+
+
+def _is_a_module(modules: Modules, name: str) -> bool:
+    return any(module.endswith(f".{name}") for module in modules.files)
 
 
 def _attach_docs(modules: Modules) -> None:

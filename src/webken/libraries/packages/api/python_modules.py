@@ -7,6 +7,8 @@ from webken.libraries.packages.api.python_syntax import Definition, Scope, parse
 from webken.libraries.packages.files import File, Reader
 
 _MOST_STEPS = 50
+# A page of overloads would push the words out of a reply.
+_LONGEST_STUB = 700
 
 
 class Modules:
@@ -125,7 +127,9 @@ def _with_stub(source: Definition, stub: Definition | None = None) -> Definition
         return stub
     source.doc = source.doc or stub.doc
     if source.kind == stub.kind == "function" and stub.is_typed and not source.is_typed:
-        source.signature += f"\n# In {stub.file}:{stub.line}\n{stub.signature}"
+        source.signature += f"\n# Its types are in {stub.file}:{stub.line}"
+        if len(stub.signature) <= _LONGEST_STUB:
+            source.signature += f"\n{stub.signature}"
         source.is_typed = True
     for name, member in stub.members.items():
         source.members[name] = _with_stub(source.members.get(name, member), member)

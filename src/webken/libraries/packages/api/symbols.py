@@ -6,7 +6,7 @@ from typing import NamedTuple
 from webken.extract.text import fence
 from webken.model.document import Anchor, Document
 
-_LONGEST_SIGNATURE = 4_000
+_LONGEST_SIGNATURE = 3_000
 _MOST_MEMBERS = 80
 
 
@@ -25,6 +25,8 @@ class Symbol:
     """Those that the signature does not show."""
     bases: list[str] = field(default_factory=list)
     """The types whose members it has too, where those are not among the members' own `names`."""
+    is_aside: bool = False
+    """The package's main entry does not lead to it."""
 
 
 class Page(NamedTuple):

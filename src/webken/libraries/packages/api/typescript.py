@@ -201,6 +201,8 @@ def _bases(node: Node) -> list[str]:
     clauses = [each for each in node.named_children if each.type in ("class_heritage", "extends_type_clause")]
     if node.type == "type_alias_declaration":
         clauses = [each for each in node.named_children[1:] if each.type in ("intersection_type", "type_identifier")]
+    elif node.type == "variable_declarator" and (annotation := node.child_by_field_name("type")):
+        clauses = [annotation]
     text = re.sub(r"(?s)\{.*\}|<[^<>]*>|\bimplements\b.*|\bextends\b", " ", " ".join(map(text_of, clauses)))
     return [name.rpartition(".")[2] for name in re.findall(r"[\w$.]+", text)]
 
