@@ -5,16 +5,16 @@ from collections.abc import Sequence
 from webken.model.document import Anchor, Document
 from webken.passages.hits import Hit
 from webken.passages.pieces import Piece
+from webken.policy.urls import link_to
 
 
 def address_of(hit: Hit) -> str:
-    """A `#/route` is the page's own address, and a second fragment would lead nowhere."""
     source, piece = hit.entry.source, hit.entry.piece
     # A passage is shown from its section's opening.
     anchor = hit.section[0].anchor if hit.section and piece.path else piece.anchor
-    if piece.address or not anchor or "://" not in source or "#" in source:
+    if piece.address or not anchor or "://" not in source:
         return piece.address or source
-    return f"{source}#{anchor.replace(' ', '%20')}"
+    return link_to(source, anchor)
 
 
 def quoting_document(hits: Sequence[Hit]) -> Document:

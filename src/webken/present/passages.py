@@ -9,6 +9,7 @@ from webken.passages.choosing import Choice, choose
 from webken.passages.hits import Hit, Match, Ranking
 from webken.passages.passage import Passage
 from webken.passages.quoting import address_of
+from webken.policy.urls import link_to
 from webken.present.allocator import Shown, fit
 from webken.present.ranking_model import trouble_note
 
@@ -84,7 +85,7 @@ def _place(hit: Hit, source: str, places: Places) -> str:
     # A site's pages are named from its root.
     page = hit.entry.source.removeprefix(source)
     if places == "anchor" or (places == "either" and (piece.is_at_anchor or piece.is_outside)):
-        place = f"{page}#{piece.anchor}" if piece.anchor and "#" not in page else page
+        place = link_to(hit.entry.source, piece.anchor).removeprefix(source) if piece.anchor else page
     else:
         place = page if piece.is_outside else f"{page} @{max(piece.start, 0)}"
     return f"{place} {_OUTSIDE}".strip() if piece.is_outside else place.strip()
