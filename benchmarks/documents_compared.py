@@ -22,7 +22,7 @@ from markdown_it import MarkdownIt
 import webken
 from webken.model.document import Document
 
-CSV = "csv:Text - txt - csv (StarCalc):44,34,76,1,,0,false,true,false,false,false,-1"
+CSV = "csv:Text - txt - csv (StarCalc):44,34,76,1,,0,false,true,true,false,false,-1"
 SLIDES = 'pdf:impress_pdf_Export:{"ExportHiddenSlides":{"type":"boolean","value":"true"}}'
 EXPORTS = {
     "txt:Text (encoded):UTF8": (".docx", ".odt"),
@@ -87,7 +87,9 @@ def peer_reading(file: Path, folder: Path) -> tuple[str, Counter[str]]:
         return text, Counter(tokens(text))
     folder /= file.suffix[1:]
     plain = [path.read_text(errors="replace") for path in folder.glob(f"txt/{file.stem}.txt")]
-    for sheet in folder.glob(f"csv/{file.stem}-*.csv"):
+    # LibreOffice adds each sheet's name to the file's, which may then look like that of another file.
+    others = tuple(f"{other.stem}-" for other in folder.glob(f"csv/{file.stem}-*.done"))
+    for sheet in (path for path in folder.glob(f"csv/{file.stem}-*.csv") if not path.name.startswith(others)):
         with sheet.open(errors="replace", newline="") as lines:
             plain += [sheet.stem.removeprefix(f"{file.stem}-"), *(" | ".join(row) for row in csv.reader(lines))]
     printed = "\n".join(map(pdftotext, folder.glob(f"pdf/{file.stem}.pdf")))
@@ -120,6 +122,8 @@ def differences(document: Document, theirs: str, counts: Counter[str]) -> Iterat
             "a superscript or subscript, which we mark": token in scripts,
             "spaced or hyphenated otherwise": is_word(token) and token in our_letters,
             "a date, which we write year first": token in dates and document.kind == "office",
+            "on the axis of a chart, whose data we give": "[Chart" in document.markdown and token.isdigit(),
+            "worked out from a formula that we give": "`=" in document.markdown,
             "in a file whose receipt counts hidden parts": hides,
             "in a file whose receipt names unread pages": unread,
         }

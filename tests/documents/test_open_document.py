@@ -86,7 +86,7 @@ def test_a_spreadsheet():
     document = convert(data)
     table = "| Port | From | To |\n|---|---|---|\n| Oslo | 2024-02-01 | 2024-02-01 |\n| Oslo | 13% |  |"
     assert document.markdown == f"## One\n\n{table}\n"
-    assert document.receipt.counts == {"hidden rows": 1, "hidden sheets": 1}
+    assert document.receipt.counts == {"hidden rows": 1, "hidden sheets": 1, "rounded numbers": 2}
     assert "| Oslo | 0.125 |  |\n| Bergen |  |  |\n\n## Two (hidden)" in convert(data, raw=True).markdown
 
 

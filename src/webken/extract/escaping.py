@@ -7,9 +7,11 @@ _STAR = re.compile(r"\*(?! )|(?<! )\*")
 _BLOCK_MARKUP = re.compile(r"#+( |$)|>|[-=_+*][-=_* ]*$|--- Page |[-:| ]+$|\[[^\]]*\]:")
 
 
-def escape(text: str) -> str:
+def escape(text: str, *, every_star: bool = False) -> str:
     """So that what looks like inline markup stays text."""
     text = _INLINE_MARKUP.sub(r"\\\g<0>", text)
+    if every_star:
+        return text.replace("*", r"\*")
     return _STAR.sub(r"\\*", text) if text.count("*") > 1 else text
 
 

@@ -13,6 +13,7 @@ from webken.extract.office.spans import PLAIN, Change, Span, Style, aside, code_
 
 _SPACE = re.compile(r"[ \t\r\n]+")
 _MAX_SPACES = 1_000
+_SURE_DIGITS = 14
 _CHARACTERS = {"tab": "\t", "line-break": "\n"}
 _SHAPES = frozenset(("frame", "custom-shape", "g", "rect", "ellipse", "circle", "line", "connector", "polygon", "path"))
 _PAGE_FIELDS = frozenset(("page-number", "page-count", "sheet-name"))
@@ -107,6 +108,8 @@ class TextReader:
             return _FIGURES_ONLY.sub(lambda _: cell_text(date[: len("2001-02-03")]), text or cell_text(date))
         if (value := cell.get("value")) and (not text or text.startswith("###") or self._raw):
             return cell_text(value)
+        if value and _is_rounded(value, cell.findtext("p", "")):
+            self._counts["rounded numbers"] += 1
         if not text and (formula := cell.get("formula")) and "value-type" not in cell.attrib and not len(cell):
             self._counts["formulas saved without a value"] += 1
             return code_span(formula.removeprefix("of:"))
@@ -256,6 +259,15 @@ class TextReader:
     def _count_hidden(self, element: Element) -> None:
         if "".join(element.itertext()).strip():
             self._counts["hidden passages"] += 1
+
+
+def _is_rounded(stored: str, shown: str) -> bool:
+    """By their digits, since separators, signs and percentages differ."""
+    return stored != shown and _digits(stored)[:_SURE_DIGITS] != _digits(shown)[:_SURE_DIGITS]
+
+
+def _digits(number: str) -> str:
+    return "".join(filter(str.isdigit, re.sub(r"[eE][-+]?\d+$", "", number))).strip("0")
 
 
 def _rows(parent: Element) -> Iterator[Element]:

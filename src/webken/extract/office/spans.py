@@ -123,10 +123,8 @@ def _write_text(span: Span) -> str:
         return span.text
     if span.style.mono:
         return "\n".join(_marked(line, _MONO, "") for line in span.text.split("\n"))
-    if span.text.count("*") == 1:
-        # A lone star is harmless in a whole paragraph, but here it could pair with one in another span.
-        return escape(span.text).replace("*", r"\*")
-    return escape(span.text)
+    # A star that is harmless in a whole paragraph could pair with one in another span.
+    return escape(span.text, every_star=True)
 
 
 def _marked(line: str, field: int, value: str) -> str:
