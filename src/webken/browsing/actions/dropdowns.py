@@ -191,10 +191,9 @@ class _Dropdown:
 
     async def _close(self, labels: list[str]) -> Json:
         frame = self.opener.frame
-        state: Json
         # In a dialog, Escape may close the dialog as well.
         for way in ("blur", "click", "Escape") if self.found["inDialog"] else ("Escape", "blur", "click"):
-            state = await frame.call("dropdownState", labels, self.last_option)
+            state = await self._state(labels)
             if not state["isOpen"] or state["isGone"]:
                 return state
             if way == "Escape":
@@ -204,9 +203,13 @@ class _Dropdown:
             elif "problem" not in await frame.call("aim", self.opener.ref, "open"):
                 await click_on(self.run, self.opener, "open")
             await self._settle()
-        state = await frame.call("dropdownState", labels, self.last_option)
+        state = await self._state(labels)
         if state["isOpen"]:
             self.run.said.append("The list is still open.")
+        return state
+
+    async def _state(self, labels: list[str]) -> Json:
+        state: Json = await self.opener.frame.call("dropdownState", labels, self.last_option)
         return state
 
     def _check(self, labels: list[str], state: Json) -> None:
