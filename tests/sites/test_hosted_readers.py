@@ -90,3 +90,12 @@ async def test_failures(online, readers, via, reply, code):
     readers["/v2/scrape"] = readers[f"/{PAGE}"] = reply
     assert (await failure(online.fetch(PAGE, via=via))).code == code
     assert len(readers.requests) == 1
+
+
+async def test_jina_takes_its_quick_path_and_a_harmless_warning_is_a_notice(online, readers):
+    warning = "This page contains iframe that are currently hidden.\nThis page contains shadow DOM that are hidden."
+    readers[f"/{PAGE}"] = {"data": {"content": TEXT, "warning": warning}}
+    result = await online.fetch(PAGE, via="jina")
+    assert result.data.markdown == TEXT
+    assert result.data.pages[0].receipt == "its frames were not read; its web components were not read"
+    assert int(readers.requests[0].headers["X-Timeout"]) < 20

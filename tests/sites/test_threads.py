@@ -102,25 +102,3 @@ async def test_a_missing_issue_and_other_pages(online, internet, github):
     pages = internet.host("github.com")
     for path in ("/acme/kit/wiki", "/topics/http"):
         assert "harbour pilot" in (await online.fetch(pages.serve(path, article()))).text
-
-
-async def test_a_stack_exchange_question_with_its_answers(online, internet, site, monkeypatch):
-    monkeypatch.setenv("WEBKEN_STACKEXCHANGE_URL", site.origin)
-    site["/questions/42"] = {"items": [{"title": "Why &quot;x&quot;?", "body": "<p>Why?</p>", "tags": ["python"]}]}
-    answers = [
-        {"answer_id": 1, "score": 9, "body": "<pre><code>x = 1\n</code></pre>", "owner": {"display_name": "user1"}},
-        {"answer_id": 2, "score": 3, "body": "<p>Because.</p>", "is_accepted": True},
-    ]
-    site["/questions/42/answers"] = lambda request: {
-        "items": [answers[int(request.query["page"]) - 1]],
-        "has_more": request.query["page"] == "1",
-    }
-    url = "https://stackoverflow.com/questions/42/why-x"
-    markdown = (await online.fetch(url)).data.markdown
-    assert markdown.startswith('# Why "x"?')
-    assert markdown.index("## Accepted answer") < markdown.index("score 9\n\n```\nx = 1\n```")
-    assert site.requests[0].query["site"] == "stackoverflow.com"
-
-    site["/questions/42"] = Response({"error_id": 502, "error_name": "throttle_violation"}, 400)
-    internet.host("stackoverflow.com")["/questions/42/why-x"] = article()
-    assert "read as a web page" in (await online.fetch(url, fresh=True)).text

@@ -76,8 +76,9 @@ def output(stdout="", stderr="", code=0):
     return {"stdout": stdout if isinstance(stdout, str) else json.dumps(stdout), "stderr": stderr, "code": code}
 
 
-def mcp_result(text, *, is_error=False):
-    message = {"jsonrpc": "2.0", "id": 1, "result": {"content": [{"type": "text", "text": text}], "isError": is_error}}
+def mcp_result(text, *, is_error=False, meta=None):
+    result = {"content": [{"type": "text", "text": text}], "isError": is_error, "_meta": meta or {}}
+    message = {"jsonrpc": "2.0", "id": 1, "result": result}
     return Response(f"event: message\ndata: {json.dumps(message, ensure_ascii=False)}\n\n", 200, "text/event-stream")
 
 
@@ -165,12 +166,21 @@ class Services(Site):
     def _exa_keyless(self, request):
         if "text/event-stream" not in request.headers.get("Accept", ""):
             return Response("Not Acceptable", 406)
-        hits = [
+        tool, arguments = request.json["params"]["name"], request.json["params"]["arguments"]
+        if tool not in request.query.get("tools", "web_search_exa").split(","):
+            return mcp_result(f"MCP error -32602: Tool {tool} not found", is_error=True)
+        hits = self._hits(arguments["query"])
+        if tool == "web_search_advanced_exa":
+            results = [{"url": h.url, "title": h.title, "publishedDate": h.time, "highlights": [h.text]} for h in hits]
+            return mcp_result(json.dumps({"requestId": "r1", "results": results} if results else {"requestId": "r1"}))
+        if not arguments.get("objective"):
+            return mcp_result("MCP error -32602: Invalid arguments: objective is required", is_error=True)
+        texts = [
             f"Title: {hit.title or 'N/A'}\nURL: {hit.url}\nPublished: {hit.time or 'N/A'}\nAuthor: N/A"
             + (f"\nHighlights:\n{hit.text}" if hit.text else "")
-            for hit in self._hits(request.json["params"]["arguments"]["query"])
+            for hit in hits
         ]
-        return mcp_result("\n\n---\n\n".join(hits) or "No search results found. Please try a different query.")
+        return mcp_result("\n\n---\n\n".join(texts) or "No search results found. Please try a different query.")
 
     def _brave(self, request):
         if request.headers.get("X-Subscription-Token") != KEY:
@@ -185,12 +195,19 @@ class Services(Site):
     def _tavily(self, request):
         if "X-Tavily-Access-Mode" not in request.headers and request.headers.get("Authorization") != f"Bearer {KEY}":
             return _fault("tavily", "bad_key")
-        hits = self._hits(request.json["query"])
-        return {
-            "results": [{"url": h.url, "title": h.title, "content": h.text, "published_date": h.date} for h in hits]
-        }
+        asked = request.json
+        if "start_date" in asked and asked["start_date"] == asked.get("end_date"):
+            return Response({"detail": {"error": "The two dates must differ."}}, 400)
+        hits = [hit for hit in self._hits(asked["query"]) if hit.date or not asked.get("filter_by_published_date")]
+        dated = asked.get("include_published_date")
+        results = [
+            {"url": h.url, "title": h.title, "content": h.text, "published_date": dated and h.date} for h in hits
+        ]
+        return {"results": results}
 
     def _searxng(self, request):
+        if "text/html" not in request.headers.get("Accept", "") or "Accept-Language" not in request.headers:
+            return Response("Too Many Requests", 429)
         hits = self._hits(request.query["q"])
         results = [{"url": h.url, "title": h.title, "content": h.text, "publishedDate": h.time} for h in hits]
         return {"results": results, "unresponsive_engines": []}
@@ -247,6 +264,8 @@ def _fault(service, fault):
             "outage": output(stderr='AGY_ERROR: {"status":"UNAVAILABLE"}', code=3),
             "malformed": output('{"status":"SUCCESS","resp'),
         }[fault]
+    if fault == "rate_limit" and service == "exa-keyless":
+        return mcp_result("Please come back later.", meta={"ai.exa/rateLimited": True})
     if fault == "malformed":
         return output("<html>Welcome</html>") if service == "bx" else Response("<html>Welcome</html>")
     if service in ("brave", "bx"):

@@ -18,6 +18,7 @@ from webken.extract.sniffing import is_binary
 from webken.model.errors import Error
 from webken.model.logins import Login
 from webken.net.connections import Connections, NothingListens
+from webken.net.contact import user_agent
 from webken.net.gate import Gate
 from webken.net.https_first import https_first
 from webken.net.network import Route
@@ -102,7 +103,7 @@ class Http:
     ) -> Response:
         """One request on a checked route."""
         settings, url = self.gate.settings, route.url
-        sent = {"User-Agent": settings.user_agent, "Accept-Encoding": _ENCODINGS, **headers}
+        sent = {"User-Agent": user_agent(settings, url), "Accept-Encoding": _ENCODINGS, **headers}
         try:
             async with self.connections.open(
                 route, method, sent, body, ca_file=settings.ca_file, connect_seconds=connect_seconds

@@ -10,6 +10,7 @@ from webken.context import Context
 from webken.extract.sniffing import is_binary
 from webken.model.document import Reading
 from webken.model.errors import Error
+from webken.net.contact import with_contact_advice
 from webken.policy.targets import interpret, urls_in
 from webken.policy.urls import Url, try_url
 from webken.reading.conversion import read_bytes
@@ -46,7 +47,7 @@ async def read(context: Context, target: str, options: ReadOptions = _DEFAULTS) 
     try:
         reading = await _read_url(_Attempt(context, place, options))
     except Error as error:
-        raise with_login_advice(context, place, error) from None
+        raise with_login_advice(context, place, with_contact_advice(context.settings, place, error)) from None
     await _note_links(context, reading)
     return reading
 

@@ -35,6 +35,7 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     timeout: Annotated[float, _about("Seconds for a whole call.", 0.1)] = 30
     retries: Annotated[int, _about("Further tries after a passing failure of a page.", 0)] = 1
     user_agent: Annotated[str, _about("The User-Agent header.")] = f"webken/{__version__} (a reader for coding agents)"
+    contact: Annotated[str, _about("Your email address or URL. Wikimedia asks for one, and only it gets it.")] = ""
     ca_file: Annotated[str, _about("A PEM file of certificates to trust beside the system's.")] = ""
     proxy_resolves_names: Annotated[bool, _about("Hand host names to your proxy instead of resolving them.")] = False
     vpn_addresses: Annotated[bool, _about("Treat names that resolve into 198.18.0.0/15 as public.")] = False

@@ -37,6 +37,7 @@ async def read_hosted(context: Context, url: Url, options: ReadOptions, reader: 
         url=final.resource,
         method=Method(reader),
         status=page.status,
+        notices=page.notices,
         provenance={"provider": reader, **page.provenance},
     )
 

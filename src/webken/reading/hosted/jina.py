@@ -9,7 +9,11 @@ from webken.policy.urls import Url
 from webken.reading.hosted.scrape import Scrape, reply_of
 from webken.reading.options import ReadOptions
 
-_LONGEST_TIMEOUT = 180
+# From 20 on it waits for the network to fall idle, which is its slowest path.
+_LONGEST_TIMEOUT = 19
+# Its warnings have no codes. With these the page is still the page.
+_CACHED = "cached snapshot"
+_NOTICES = {"contains iframe": "its frames were not read", "contains shadow DOM": "its web components were not read"}
 _TARGET_STATUS = re.compile(r"Target URL returned error (\d{3})")
 
 
@@ -35,14 +39,15 @@ async def scrape(context: Context, url: Url, options: ReadOptions) -> Scrape:
     }
     endpoint = f"{context.settings.jina_url.rstrip('/')}/{url.resource}"
     data = reply_of("Jina Reader", await context.http.service("GET", endpoint, headers=headers), _Reply).data
-    warnings = (data.warning or "").splitlines()
-    faults = [line for line in warnings if "cached snapshot" not in line]
-    status = _TARGET_STATUS.search(data.warning or "")
+    warnings = data.warning or ""
+    faults = [line for line in warnings.splitlines() if not any(sign in line for sign in (_CACHED, *_NOTICES))]
+    status = _TARGET_STATUS.search(warnings)
     return Scrape(
         markdown=data.content or "",
         title=data.title,
         url=data.url,
         status=int(status[1]) if status else None,
         warning="\n".join(faults),
-        provenance={"cache_state": "hit"} if faults != warnings else {},
+        provenance={"cache_state": "hit"} if _CACHED in warnings else {},
+        notices=[notice for sign, notice in _NOTICES.items() if sign in warnings],
     )

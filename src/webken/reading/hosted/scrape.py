@@ -29,6 +29,7 @@ class Scrape:
     status: int | None = None
     """The target's."""
     warning: str | None = None
+    notices: list[str] = field(default_factory=list)
     provenance: dict[str, str] = field(default_factory=dict)
 
 

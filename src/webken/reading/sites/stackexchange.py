@@ -1,8 +1,9 @@
-"""A Stack Exchange question with its answers."""
+"""A Stack Exchange question with its answers and comments."""
 
 import asyncio
 import re
-from datetime import UTC, datetime
+import time
+from datetime import UTC, date, datetime
 from html import unescape
 
 from msgspec import Struct, field
@@ -16,8 +17,11 @@ from webken.policy.urls import Url, without_www
 from webken.reading.options import Declined, ReadOptions
 from webken.reading.sites.threads import Thread
 
-_QUESTION = re.compile(r"/q(?:uestions)?/(\d{1,12})(?:/|$)")
+_QUESTION = re.compile(r"/(?:q|questions|(a))/(\d{1,12})(?:/|$)")
 _MOST_PAGES = 10
+_MOST_IDS = 100
+_BACKOFFS: dict[str, float] = {}
+"""When each method may be called again. The API counts by address, so this holds for the whole process."""
 
 
 class _Owner(Struct):
@@ -29,15 +33,20 @@ class _Post(Struct):
     title: str | None = None
     tags: list[str] | None = None
     score: int = 0
+    question_id: int = 0
     answer_id: int = 0
+    comment_id: int = 0
+    post_id: int = 0
+    closed_date: int | None = None
+    closed_reason: str | None = None
     is_accepted: bool = False
     creation_date: int = 0
     owner: _Owner = field(default_factory=_Owner)
 
     @property
     def byline(self) -> str:
-        day = datetime.fromtimestamp(self.creation_date, UTC).date()
-        return f"by {unescape(self.owner.display_name or 'a deleted user')}, {day}, score {self.score}"
+        name = unescape(self.owner.display_name or "a deleted user")
+        return f"by {name}, {_day(self.creation_date)}, score {self.score}"
 
 
 class _Page(Struct):
@@ -49,32 +58,83 @@ class _Page(Struct):
 async def read(context: Context, url: Url, options: ReadOptions) -> Reading | None:
     if not (found := _QUESTION.match(url.path)):
         return None
-    questions = await _posts(context, url, f"questions/{found[1]}")
-    if not questions:
+    number, linked = int(found[2]), 0
+    if found[1]:
+        linked = number
+        number = next((each.question_id for each in await _posts(context, url, "answers/{}", [linked])), 0)
+    if not (number and (questions := await _posts(context, url, "questions/{}", [number]))):
         return None
-    answers = await _posts(context, url, f"questions/{found[1]}/answers")
-    question = questions[0]
+    answers = await _posts(context, url, "questions/{}/answers", [number])
+    receipt = SiteReceipt(counts=[Count("answer", len(answers))])
+    try:
+        comments = await _posts(context, url, "posts/{}/comments", [number, *(each.answer_id for each in answers)])
+        receipt.counts.append(Count("comment", len(comments)))
+    except Declined:
+        comments, receipt.unread = [], ["comments"]
+    answers.sort(key=lambda each: (each.answer_id != linked, not each.is_accepted))
+    thread = await asyncio.to_thread(_thread, url, questions[0], answers, comments, linked)
+    return Reading(document=thread.document(url.resource, receipt), url=url.resource, method=Method.STACK_EXCHANGE)
+
+
+def _thread(url: Url, question: _Post, answers: list[_Post], comments: list[_Post], linked: int) -> Thread:
     thread = Thread(unescape(question.title or "Question"))
+    comments.sort(key=lambda each: each.creation_date)
+
+    def text(post: _Post) -> str:
+        return convert_html(post.body or "", url=url.resource, raw=True).markdown
+
+    def add_comments(post_id: int) -> None:
+        for each in comments:
+            if each.post_id == post_id:
+                thread.post(f"Comment {each.byline}", text(each), anchor=f"comment{each.comment_id}_{post_id}", level=3)
+
     thread.add(f"Asked {question.byline}. Tags: {', '.join(question.tags or ())}")
-    thread.add(convert_html(question.body or "", url=url.resource, raw=True).markdown)
-    for answer in sorted(answers, key=lambda each: not each.is_accepted):
-        heading = f"{'Accepted answer' if answer.is_accepted else 'Answer'} {answer.byline}"
-        body = convert_html(answer.body or "", url=url.resource, raw=True).markdown
-        thread.post(heading, body, anchor=str(answer.answer_id))
-    document = thread.document(url.resource, SiteReceipt(counts=[Count("answer", len(answers))], left_out=["comments"]))
-    return Reading(document=document, url=url.resource, method=Method.STACK_EXCHANGE)
+    if question.closed_date:
+        thread.add(f"Closed on {_day(question.closed_date)}: {unescape(question.closed_reason or 'no reason given')}.")
+    thread.add(text(question))
+    add_comments(question.question_id)
+    for answer in answers:
+        label = "accepted answer" if answer.is_accepted else "answer"
+        if answer.answer_id == linked:
+            label = f"linked {label}"
+        start = thread.length
+        thread.post(f"{label.capitalize()} {answer.byline}", text(answer))
+        add_comments(answer.answer_id)
+        for anchor in (str(answer.answer_id), f"answer-{answer.answer_id}"):
+            thread.name_since(start, anchor)
+    return thread
 
 
-async def _posts(context: Context, url: Url, path: str) -> list[_Post]:
-    endpoint, posts = f"{context.settings.stackexchange_url.rstrip('/')}/{path}", list[_Post]()
-    for number in range(1, _MOST_PAGES + 1):
-        params = {"site": without_www(url.host), "filter": "withbody", "sort": "votes", "pagesize": 100, "page": number}
-        try:
-            page = (await context.http.service("GET", endpoint, params=params)).json(_Page)
-        except (Error, ValueError):
-            raise Declined("Stack Exchange's API is down or at its limit") from None
-        posts += page.items
-        if not page.has_more:
-            break
-        await asyncio.sleep(page.backoff)
+def _day(timestamp: int) -> date:
+    return datetime.fromtimestamp(timestamp, UTC).date()
+
+
+async def _posts(context: Context, url: Url, method: str, ids: list[int]) -> list[_Post]:
+    """`method` is a path with `{}` for the ids. Declines rather than return only some."""
+    posts: list[_Post] = []
+    for first in range(0, len(ids), _MOST_IDS):
+        for number in range(1, _MOST_PAGES + 1):
+            page = await _page(context, url, method, ids[first : first + _MOST_IDS], number)
+            posts += page.items
+            if not page.has_more:
+                break
+        else:
+            raise Declined("the thread is too long for Stack Exchange's API")
     return posts
+
+
+async def _page(context: Context, url: Url, method: str, ids: list[int], number: int) -> _Page:
+    base = context.settings.stackexchange_url.rstrip("/")
+    pause = _BACKOFFS.get(base + method, 0) - time.monotonic()
+    if pause > context.deadline.remaining / 2:
+        raise Declined("Stack Exchange's API asks for a pause")
+    await asyncio.sleep(max(pause, 0))
+    endpoint = f"{base}/{method.format(';'.join(map(str, ids)))}"
+    params = {"site": without_www(url.host), "filter": "withbody", "sort": "votes", "pagesize": 100, "page": number}
+    try:
+        page = (await context.http.service("GET", endpoint, params=params)).json(_Page)
+    except (Error, ValueError):
+        raise Declined("Stack Exchange's API is down or at its limit") from None
+    if page.backoff:
+        _BACKOFFS[base + method] = time.monotonic() + page.backoff
+    return page

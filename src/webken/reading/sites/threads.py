@@ -10,7 +10,7 @@ class Thread:
     def __init__(self, title: str) -> None:
         self._title = shorten(title, 300)
         self._parts: list[str] = []
-        self._length = 0
+        self.length = 0
         self._anchors: list[Anchor] = []
         self.add(f"# {self._title}")
 
@@ -22,16 +22,19 @@ class Thread:
         if blocks and blocks[-1].closing and blocks[-1].body_end == len(text):
             text += f"\n{blocks[-1].closing}"
         self._parts.append(text)
-        self._length += len(text) + 2
+        self.length += len(text) + 2
 
     def post(self, heading: str, *bodies: str | None, anchor: str = "", level: int = 2) -> None:
-        start = self._length
+        start = self.length
         self.add(f"{'#' * level} {shorten(heading, 300)}")
         for body in bodies:
             self.add(body)
         if anchor:
-            # With its end, since a post's own headings may outrank ours.
-            self._anchors.append(Anchor(anchor, start, self._length - 2))
+            self.name_since(start, anchor)
+
+    def name_since(self, start: int, anchor: str) -> None:
+        """Names all that was added since `length` was `start`. With its end: a post's headings may outrank ours."""
+        self._anchors.append(Anchor(anchor, start, self.length - 2))
 
     def document(self, url: str, receipt: SiteReceipt, author: str | None = None, date: str | None = None) -> Document:
         markdown = "\n\n".join(self._parts) + "\n"
@@ -41,6 +44,6 @@ class Thread:
             title=self._title,
             author=author,
             date=date,
-            anchors=self._anchors,
+            anchors=sorted(self._anchors, key=lambda anchor: anchor.start),
             receipt=receipt,
         )

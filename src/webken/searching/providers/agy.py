@@ -31,6 +31,8 @@ lines like "- [title](url) (YYYY-MM-DD)". Leave out a date that you do not know,
 If you find nothing relevant, answer {_NOTHING} and nothing else.
 """
 _CITATION = re.compile(r"\[([^\[\]\n]{1,300})\]\((https?://\S+?)\)(?: \((\d{4}-\d\d-\d\d)\)|(?![^\s.,;:*]))")
+# agy has no code for any of these: its words are all that it gives.
+_UNKNOWN_MODEL = r"invalid model|unknown model|not recognized as a known model|is no longer available"
 _SYMPTOMS: dict[Kind, str] = {
     "bad_key": r"authenticat|sign.?in|signed.out|log.?in\b|credential|\b401\b",
     "out_of_quota": r"quota|credits",
@@ -98,6 +100,9 @@ def _response(output: Output) -> str:
 
 
 def _failure(said: str) -> Failure:
+    if re.search(_UNKNOWN_MODEL, said, re.IGNORECASE):
+        remedy = "It does not know the model. The user can choose one that it lists: webken config set agy_model NAME"
+        return Failure("not_set_up", said, remedy=remedy)
     kinds = (kind for kind, symptom in _SYMPTOMS.items() if re.search(symptom, said, re.IGNORECASE))
     return Failure(next(kinds, "outage"), said)
 

@@ -9,7 +9,7 @@ from webken.searching.request import Request
 from webken.searching.sources import source_of
 
 
-class _Result(Struct, rename="camel"):
+class Result(Struct, rename="camel"):
     url: str | None = None
     title: str | None = None
     published_date: str | None = None
@@ -18,7 +18,7 @@ class _Result(Struct, rename="camel"):
 
 
 class _Reply(Struct):
-    results: list[_Result] | None
+    results: list[Result] | None
 
 
 async def _search(context: Context, request: Request) -> Answer:
@@ -26,14 +26,23 @@ async def _search(context: Context, request: Request) -> Answer:
     body = {"query": request.query, "numResults": request.size, "contents": {"highlights": True}}
     if request.goal:
         body["objective"] = request.goal
-    if request.domains:
-        body["includeDomains"] = [str(domain) for domain in request.domains]
-    if freshness := request.freshness:
-        body["startPublishedDate"] = f"{freshness.first}T00:00:00.000Z"
-        if not freshness.period:
-            body["endPublishedDate"] = f"{freshness.last}T23:59:59.999Z"
+    body |= filters_of(request)
     url, headers = f"{settings.exa_url.rstrip('/')}/search", {"x-api-key": settings.exa_api_key}
-    results = body_of(await context.http.service("POST", url, headers=headers, json=body), _Reply).results or []
+    return answer_of(body_of(await context.http.service("POST", url, headers=headers, json=body), _Reply).results or [])
+
+
+def filters_of(request: Request) -> dict[str, object]:
+    filters: dict[str, object] = {}
+    if request.domains:
+        filters["includeDomains"] = [str(domain) for domain in request.domains]
+    if freshness := request.freshness:
+        filters["startPublishedDate"] = f"{freshness.first}T00:00:00.000Z"
+        if not freshness.period:
+            filters["endPublishedDate"] = f"{freshness.last}T23:59:59.999Z"
+    return filters
+
+
+def answer_of(results: list[Result]) -> Answer:
     return Answer([source_of(r.url, r.title, r.published_date, *(r.highlights or [r.text])) for r in results])
 
 

@@ -12,6 +12,9 @@ from webken.searching.sources import source_of
 
 # SearXNG reads `!name`, `!!`, `:lang` and `<3` as orders: choose an engine, redirect, and so on.
 _ORDER = re.compile(r"(?<!\S)[!:<]\S+")
+# Its limiter refuses a request that lacks either.
+_HEADERS = {"Accept": "application/json, text/html;q=0.9", "Accept-Language": "en, *;q=0.5"}
+_LIMITED = "Its limiter allows few API calls. Its owner can add this machine to `pass_ip` in limiter.toml."
 _NO_JSON = "Its owner must add `json` to `search.formats` in SearXNG's settings.yml."
 
 
@@ -34,9 +37,11 @@ async def _search(context: Context, request: Request) -> Answer:
         if period := request.freshness.period or next((name for name, days in PERIOD_DAYS.items() if age <= days), ""):
             params["time_range"] = period
     url = f"{context.settings.searxng_url.rstrip('/').removesuffix('/search')}/search"
-    response = await context.http.service("GET", url, params=params)
+    response = await context.http.service("GET", url, params=params, headers=_HEADERS)
     if response.status == 403:
         raise http_failure(response, remedy=_NO_JSON)
+    if response.status == 429:
+        raise http_failure(response, remedy=_LIMITED)
     reply = body_of(response, _Reply)
     if not reply.results and reply.unresponsive_engines:
         said = str(reply.unresponsive_engines)

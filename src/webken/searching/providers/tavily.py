@@ -1,6 +1,7 @@
 """Tavily's API, with a key or in its keyless mode."""
 
 import re
+from datetime import timedelta
 
 from msgspec import Struct
 
@@ -29,13 +30,18 @@ class _Reply(Struct):
 
 async def _search(context: Context, request: Request) -> Answer:
     key = context.settings.tavily_api_key
-    body = {"query": request.query, "max_results": request.size}
+    body = {"query": request.query, "max_results": request.size, "include_published_date": True}
     if request.domains:
         body["include_domains"] = request.hosts
-    if (freshness := request.freshness) and freshness.period:
+    if freshness := request.freshness:
+        # Otherwise it keeps the pages whose date it does not know.
+        body["filter_by_published_date"] = True
+    if freshness and freshness.period:
         body["time_range"] = freshness.period
     elif freshness:
-        body |= {"start_date": str(freshness.first), "end_date": str(freshness.last)}
+        # It refuses a range whose two dates are equal.
+        last = max(freshness.last, freshness.first + timedelta(1))
+        body |= {"start_date": str(freshness.first), "end_date": str(last)}
     headers = {"Authorization": f"Bearer {key}"} if key else {"X-Tavily-Access-Mode": "keyless"}
     url = f"{context.settings.tavily_url.rstrip('/')}/search"
     response = await context.http.service("POST", url, headers=headers, json=body)
@@ -44,7 +50,10 @@ async def _search(context: Context, request: Request) -> Answer:
     if response.status in _PLAN_LIMITS:
         raise http_failure(response, "out_of_quota")
     results = body_of(response, _Reply).results or []
-    return Answer([source_of(each.url, each.title, each.published_date, each.content) for each in results])
+    sources = [source_of(each.url, each.title, each.published_date, each.content) for each in results]
+    if freshness and freshness.first == freshness.last:
+        sources = [source for source in sources if not freshness.excludes(source.date)]
+    return Answer(sources)
 
 
 PROVIDER = Provider(
