@@ -59,3 +59,15 @@ def test_links_lead_to_files():
         (page, target) for page in PAGES for target in re.findall(r"\]\((?!http)([^)#]+)", page.read_text("utf-8"))
     ]
     assert [target for page, target in links if not (page.parent / target).exists()] == []
+
+
+def test_each_security_promise_names_tests_that_exist():
+    promises = re.search(
+        r"## What is promised.*?\|---\|\n(.*?)\n\n", (ROOT / "docs/security.md").read_text("utf-8"), re.S
+    )[1]
+    code = "".join(path.read_text("utf-8") for path in ROOT.glob("tests/*/test_*.py"))
+    code += (ROOT / "tests/test_common_complaints.py").read_text("utf-8")
+    for promise in promises.splitlines():
+        names = re.findall(r"`(test_\w+)`", promise)
+        assert names, promise
+        assert [name for name in names if f"def {name}(" not in code] == []

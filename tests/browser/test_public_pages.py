@@ -139,3 +139,10 @@ async def test_the_browser_trusts_ca_file_and_still_checks_names(online, interne
     assert (await failure(online.browser([go(wrong.origin)]))).code == "tls"
     monkeypatch.delenv("WEBKEN_CA_FILE")
     assert (await failure(online.browser([go(good.origin)]))).code == "tls"
+
+
+async def test_a_tab_is_not_redirected_down_to_http(granted, public, internet):
+    plain = internet.host("plain.test", scheme="http")
+    error = await failure(granted.browser([go(f"{public.origin}/redirect?to={plain.origin}")]))
+    assert "a downgrade to plain HTTP" in error.message
+    assert plain.requests == []

@@ -38,3 +38,13 @@ async def test_a_private_server_may_redirect_to_another_but_not_by_way_of_a_publ
         detour = site.serve("/detour", redirect(public.serve("/", page)))
         assert (await failure(granted.fetch(detour))).code == "refused"
     assert wiki.requests == []
+
+
+async def test_a_public_search_service_leads_to_nothing_private(granted, internet, site, monkeypatch):
+    monkeypatch.setenv("TAVILY_API_KEY", "a-made-up-key")
+    monkeypatch.setenv("WEBKEN_SEARCH", "tavily")
+    service = internet.host("api.tavily.com")
+    service["/search"] = {"results": [{"url": f"{site.origin}/reset", "title": "Reset", "content": "Harbour"}]}
+    (source,) = (await granted.search("harbour", read=1)).data.sources
+    assert source.read_error["code"] == "refused"
+    assert site.connections == 0

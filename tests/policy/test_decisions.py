@@ -154,6 +154,21 @@ def test_ask_mode(url, capability, caller, expected):
     assert verdict(url, (), capability, **{"mode": "ask", "typed": TYPED, **caller}) == expected
 
 
+CIRCUMSTANCES = {
+    "a public page and a granted address": ("http://localhost:3000/", {"from_public": True}, "deny from_public"),
+    "a public page and a public address": ("https://granted.test/", {"from_public": True}, "allow granted"),
+    "an unseen path and a denied one": ("https://docs.python.org/3/", {"path_known": False}, "deny unseen_path"),
+    "an unseen path and an allowed one": ("https://shared.test/docs/a", {"path_known": False}, "ask no_grant"),
+    "an unseen path and a whole origin": ("https://granted.test/a", {"path_known": False}, "allow granted"),
+}
+
+
+@pytest.mark.parametrize(("url", "circumstances", "expected"), CIRCUMSTANCES.values(), ids=list(CIRCUMSTANCES))
+def test_who_chose_the_url_and_whether_its_path_is_seen(url, circumstances, expected):
+    decision = decide(parse_url(url), "read", RULES, Caller(mode="strict"), NOW, **circumstances)
+    assert f"{decision.verdict} {decision.reason}" == expected
+
+
 def test_the_users_mode_overrides_the_faces():
     assert verdict("https://any.test/", rules=Rules(mode="strict"), mode="public") == "ask no_grant"
 

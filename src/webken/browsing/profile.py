@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple, Protocol
 
 from webken.browsing.steps import Step
 from webken.model.errors import Error
+from webken.model.logins import Secret
 
 if TYPE_CHECKING:
     from webken.context import Context
@@ -131,6 +132,9 @@ class Profile(ABC):
 
     async def set_cookies(self, context: "Context", cookies: list[Json]) -> None:
         raise NotImplementedError
+
+    def confine(self, secret: Secret) -> None:  # noqa: B027
+        """This is about to be typed. A profile that can keeps requests from taking it to another origin."""
 
     def using(self, tab: str) -> None:  # noqa: B027
         """A step is about to work in this tab."""

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from webken.browsing.actions import ACTIONS
 from webken.browsing.browser import Browser
 from webken.browsing.logs import tally
+from webken.browsing.named_secrets import guard_secrets, type_secret
 from webken.browsing.page_changes import show_page
 from webken.browsing.profile import CdpError
 from webken.browsing.running_step import Run
@@ -107,7 +108,8 @@ async def _perform(run: Run, following: Step | None) -> None:
     if action.effect == "act" and step.action != "type":
         # It may submit or clear a password that we did not type.
         await browser.collect_secrets()
-    await action.run(run)
+    await guard_secrets(run)
+    await (type_secret(run) if step.secret else action.run(run))
     if action.effect != "navigate":
         await browser.profile.after(run.context, step, action.effect, browser.url)
     upcoming = ACTIONS[following.action] if following else None

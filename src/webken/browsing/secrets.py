@@ -22,7 +22,7 @@ _PLAIN = re.compile("[A-Za-z0-9]+")
 _WORDLIKE = re.compile(r"[A-Z]?[a-z]{1,13}|[A-Z]{1,13}|\d{1,8}|.{1,4}")
 _LABEL = r"(?i:pass(?:word|wd|phrase|code)?|pwd?|secret|\bpin)(?i:[\w\]]{0,20}\\?[\"']?\s*[:=]| is| was)\s*\\?[\"'`]?"
 _PATH = r"(?:https?://|(?<![\w<])/)[^\s\"'<>()?#]*"
-_ADDRESS = r"(?:https?://|(?<![\w<])/)[^\s\"'<>()]*|[\w.+-]{1,64}@[\w.-]+"
+_ADDRESS = r"(?:https?://|(?<![\w<])/)[^\s\"'<>()]*|(?<![\w.+-])[\w.+-]{1,64}@[\w.-]+"
 
 
 class Secrets:
@@ -116,9 +116,10 @@ def any_spelling(value: str) -> str:
         written = {character, html.escape(character), json.dumps(character)[1:-1], f"\\{character}"}
         if character == " ":
             written.add("+")
-        return f"(?:(?i:{encoded})|{'|'.join(map(re.escape, sorted(written, key=len, reverse=True)))})"
+        return f"(?>(?i:{encoded})|{'|'.join(map(re.escape, sorted(written, key=len, reverse=True)))})"
 
-    return "".join(map(spellings, value))
+    # Atomic, since a page chooses its cookies and a run of backslashes could be read in very many ways.
+    return f"(?:{''.join(map(spellings, value))}|{re.escape(value)})"
 
 
 def _newest(kept: dict[Any, None]) -> dict[Any, None]:

@@ -32,6 +32,7 @@ class Step(Struct, kw_only=True, forbid_unknown_fields=True, omit_defaults=True)
     ] = None
     frame: Annotated[str | None, Meta(description="Selector of an iframe.")] = None
     text: Annotated[str | None, Meta(description="To type, find, wait for or filter a log by.")] = None
+    secret: Annotated[str | None, Meta(description="A saved secret to type.")] = None
     button: Literal["left", "right", "middle"] | None = None
     count: Annotated[int, Meta(ge=1, le=3, description="2 double-clicks.")] | None = None
     modifiers: list[Literal["Shift", "Control", "Alt", "Meta"]] | None = None

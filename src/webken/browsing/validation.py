@@ -39,6 +39,10 @@ def _fault_of(step: Step) -> str:
             return f"needs {_listed(list(pair), 'and')} together"
     if (choices := _NEEDS_ONE_OF.get(step.action)) and given.isdisjoint(choices):
         return f"needs {_listed(list(choices), 'or')}"
+    if step.action == "type" and step.secret and step.text:
+        return "takes `text` or `secret`, not both"
+    if step.action == "type" and step.text is None and not step.secret:
+        return "needs `text` or `secret`"
     if step.frame and not step.selector and action.effect == "act":
         return "uses `frame` only with a `selector`"
     if step.action == "wait_for" and step.state and not (step.selector or step.text):

@@ -50,7 +50,7 @@ ACTIONS = {
         pointer.drag, "act", ("selector",), "changes", ("target_selector", "frame", "x", "y", "delta_x", "delta_y")
     ),
     "scroll": Action(scrolling.scroll, "read", (), "changes", (*_TARGET, "delta_x", "delta_y")),
-    "type": Action(text_entry.type_text, "act", ("text",), "changes", (*_TARGET, "mode")),
+    "type": Action(text_entry.type_text, "act", (), "changes", (*_TARGET, "text", "secret", "mode")),
     "press": Action(keyboard.press, "act", ("key",), "changes", _TARGET),
     "select_option": Action(dropdowns.select_option, "act", ("selector", "values"), "changes", ("frame",)),
     "upload_file": Action(uploads.upload_file, "act", ("selector", "files"), "changes", ("frame",)),

@@ -18,10 +18,11 @@ class Tenant(Protocol):
 
 # A frame from another origin is then a target of its own, whose requests are judged as its own.
 _ISOLATION = "--enable-features=StrictOriginIsolation"
+_HEADLESS = ("--headless", "--hide-scrollbars")
 
 
 class Chromium:
-    flags: tuple[str, ...] = ("--headless", _ISOLATION)
+    flags: tuple[str, ...] = (*_HEADLESS, _ISOLATION)
 
     def __init__(self) -> None:
         self.tenants: dict[str, Tenant] = {}
@@ -102,7 +103,7 @@ class Chromium:
 class SignedInChromium(Chromium):
     """For saved logins. Browsers usually send a cookie to every port of its host, which some dev set-ups rely on."""
 
-    flags = ("--headless", f"{_ISOLATION},EnablePortBoundCookies")
+    flags = (*_HEADLESS, f"{_ISOLATION},EnablePortBoundCookies")
 
 
 class VisibleChromium(Chromium):

@@ -60,7 +60,6 @@ FLAGS = (
     "--disable-ipc-flooding-protection",
     "--disable-smooth-scrolling",
     "--disable-sync",
-    "--hide-scrollbars",
     "--mute-audio",
     "--no-default-browser-check",
     "--no-first-run",

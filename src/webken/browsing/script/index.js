@@ -17,6 +17,7 @@ import {
   setPicker,
   textField,
 } from "./fields.js";
+import { namedSecret } from "./named_secrets.js";
 import { forgetLabels } from "./names.js";
 import { confirmAim, endPress } from "./press.js";
 import { elementOf, numbering, refOf } from "./refs.js";
@@ -89,4 +90,4 @@ function adopt(element, nextRef) {
   return refOf(element);
 }
 
-Object.assign(globalThis, { webken: { run, elementOf, adopt, mask } });
+Object.assign(globalThis, { webken: { run, elementOf, adopt, mask, namedSecret } });

@@ -28,15 +28,11 @@ if TYPE_CHECKING:
 _FIELDS: dict[str, Any] = TOOL.input_schema["properties"]["steps"]["items"]["properties"]
 _SHORT_NAMES = {"snapshot": "get_accessibility_snapshot", "back": "go_back", "forward": "go_forward"}
 _LISTS = ("values", "files")
-# An action takes the fields that it needs by position. These take optional ones so too.
-_BY_POSITION = {
-    **dict.fromkeys(("click", "hover", "scroll", "screenshot", "wait_for"), ("selector",)),
-    **dict.fromkeys(("get_accessibility_snapshot", "get_text", "get_markdown", "get_content"), ("selector",)),
-    **dict.fromkeys(("new_tab", "check"), ("url",)),
+# An action takes the fields that it needs by position, or else its first optional one. These take two.
+_TWO_BY_POSITION = {
     "type": ("selector", "text"),
+    "drag": ("selector", "target_selector"),
     "set_viewport": ("width", "height"),
-    "set_dialog_behavior": ("dialog_action",),
-    "close_tab": ("index",),
 }
 _HELP = """Run one step in a browser that stays open: one for each project and --session. With no step, list them.
 
@@ -97,8 +93,10 @@ class _Actions(click.Group):
 
 @cache
 def _command(action: str) -> click.Command:
-    positions = _BY_POSITION.get(action, ACTIONS[action].needs)
-    fields = [name for name in _fields_of(action) if name != "timeout"]
+    needs, takes = ACTIONS[action].needs, ACTIONS[action].takes
+    fields = (*needs, *takes)
+    first_optional = tuple(name for name in takes if _FIELDS[name].get("type") != "boolean")[:1]
+    positions = _TWO_BY_POSITION.get(action) or needs or first_optional
 
     def make_order(words: tuple[str, ...], session: str | None, as_json: bool, **options: Any) -> Order:
         step = {name: value for name in fields if (value := options.pop(name)) not in (None, ())}
@@ -106,7 +104,7 @@ def _command(action: str) -> click.Command:
             if name in step:
                 raise click.UsageError(f"{name.upper()} is given twice.")
             step[name] = value
-        if missing := [name.upper() for name in ACTIONS[action].needs if name not in step]:
+        if missing := [name.upper() for name in needs if name not in step]:
             raise click.UsageError(f"Missing {' and '.join(missing)}.")
         step = {name: _value(name, value) for name, value in step.items()}
         if timeout := options.pop("timeout"):
@@ -115,7 +113,7 @@ def _command(action: str) -> click.Command:
         session = session or (group and group.params["session"]) or DEFAULT_SESSION
         return Order(session, {"steps": [{"action": action, **step}], **options}, as_json)
 
-    usage = " ".join(name.upper() if name in ACTIONS[action].needs else f"[{name.upper()}]" for name in positions)
+    usage = " ".join(name.upper() if name in needs else f"[{name.upper()}]" for name in positions)
     decorators = [
         click.argument("words", nargs=-1, metavar=usage or " "),
         *(option_for(name, _option_schema(name)) for name in fields),
@@ -126,10 +124,6 @@ def _command(action: str) -> click.Command:
     for decorate in reversed(decorators):
         decorate(make_order)
     return click.command(action, help=inspect.getdoc(ACTIONS[action].run))(make_order)
-
-
-def _fields_of(action: str) -> list[str]:
-    return [name for name in _FIELDS if name != "action"]
 
 
 def _option_schema(name: str) -> dict[str, Any]:
