@@ -12,7 +12,8 @@ from w3lib.encoding import html_to_unicode
 
 from webken.extract.html.blocks import Blocks
 from webken.extract.html.classifier import Inputs, inputs_of
-from webken.extract.html.features import features_of, terms_of
+from webken.extract.html.features import features_of
+from webken.extract.html.naming import terms_of
 from webken.extract.html.parsing import read_page
 
 FEWEST_HOSTS = 6

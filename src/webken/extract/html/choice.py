@@ -28,7 +28,7 @@ class Choice:
         self.tags = [page.tags[block.owner] for block in page.blocks]
         self.parents = self.regions.parents[self.regions.leaves]
         """For each block, the region around it."""
-        self._parts = np.array(list(map(parts.parts_of, features.names)))[features.region_names]
+        self._parts = parts.parts_of(features)[features.region_names]
         kept_words = self.by_region(self.words * self.kept)
         self._is_wrapper = kept_words > kept_words[0] / 2
 

@@ -6,14 +6,13 @@ its neighbours, its enclosing regions and the blocks marked up like it. Training
 
 from collections.abc import Mapping
 from functools import cache, lru_cache
-from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from webken.extract.html.cues import word_terms
-from webken.extract.html.features import Features, Floats, Indexes, words_of
+from webken.extract.html.features import Features, Floats
 
 Array = Any
 """A NumPy array, or a tensor in training."""
@@ -149,15 +148,20 @@ class Model:
         self._numbers = {term: number for number, term in enumerate(terms)}
         self._known = lru_cache(maxsize=32_768)(self._numbers_of)
 
-    def _numbers_of(self, word: str) -> tuple[int, ...]:
-        return tuple(self._numbers[term] for term in word_terms(word) if term in self._numbers)
+    def _numbers_of(self, word: str) -> int:
+        """A word's terms, of which it has at most two, as one number. Term 0 means nothing, and its vector is zero."""
+        own, *meaning = (self._numbers.get(term, 0) for term in word_terms(word))
+        return own * len(self._numbers) + sum(meaning)
 
     def chances(self, features: Features) -> Floats:
-        # Term 0 means nothing, and its vector is zero.
-        known = [{0}.union(*map(self._known, words_of(name))) for name in features.names]
-        vectors = self._network.weights["vectors"].take(list(chain.from_iterable(known)), axis=0)
-        lengths: Indexes = np.fromiter(map(len, known), np.intp)
-        by_name = np.add.reduceat(vectors, lengths.cumsum() - lengths)
+        words, owners, _ = features.name_words
+        size = len(self._numbers)
+        terms = np.divmod(np.fromiter(map(self._known, words), np.intp, len(words)), size)
+        # Each name has term 0, and any other term once.
+        pairs = np.sort(np.concatenate([owners * size + column for column in terms]))
+        known = pairs[np.append(True, pairs[1:] != pairs[:-1])] % size
+        vectors = self._network.weights["vectors"].take(known, axis=0)
+        by_name = np.add.reduceat(vectors, np.flatnonzero(known == 0))
         meanings = np.zeros((len(features.numbers), vectors.shape[1]), np.float32)
         named, firsts = np.unique(features.named_regions, return_index=True)
         meanings[named] = np.add.reduceat(by_name.take(features.region_names, axis=0), firsts)

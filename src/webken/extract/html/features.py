@@ -12,13 +12,11 @@ from numpy.typing import NDArray
 
 from webken.extract.html import cues
 from webken.extract.html.blocks import Blocks
-from webken.extract.html.elements import NAME_WORD
 from webken.extract.html.metadata import Metadata
+from webken.extract.html.naming import Name, NameWords, words_of
 
 Floats = NDArray[np.float32]
 Indexes = NDArray[np.intp]
-Name = tuple[str, str | None, str | None, str | None]
-"""An element's tag, classes, id and role."""
 
 _OTHER, _UPPER, _DIGIT, _COMMA, _STOP, _ASKING, _MONEY, _SEPARATOR, _QUOTE, _COLON, _SPACE, _WIDE = range(12)
 _CHARACTER_KINDS = 12
@@ -47,6 +45,7 @@ class Features(NamedTuple):
     """One row a region."""
     names: list[Name]
     """The distinct names on the page."""
+    name_words: NameWords
     named_regions: Indexes
     region_names: Indexes
     """Beside `named_regions`, which is sorted: the index of one of that region's names."""
@@ -129,24 +128,19 @@ def features_of(page: Blocks, metadata: Metadata) -> Features:
         dtype=np.float32,
     )
     templates = np.unique(looks[regions.leaves], return_inverse=True)[1]
-    linked = by_word[:, 1]
     return Features(
-        regions, numbers, list(names), named_regions, region_names, words, linked, templates, headings, title
+        regions=regions,
+        numbers=numbers,
+        names=list(names),
+        name_words=words_of(list(names)),
+        named_regions=named_regions,
+        region_names=region_names,
+        words=words,
+        linked=by_word[:, 1],
+        templates=templates,
+        headings=headings,
+        title=title,
     )
-
-
-def terms_of(name: Name) -> list[str]:
-    return [term for word in words_of(name) for term in cues.word_terms(word)]
-
-
-def words_of(name: Name) -> list[str]:
-    """The tag and role, and the words of the classes and id."""
-    tag, classes, identifier, role = name
-    if tag in ("page", "body"):  # these describe the whole page: "has-sidebar" there is no sidebar
-        words = NAME_WORD.findall((classes or "")[:400])
-        return [f"{tag}:{term}" for word in words for term in cues.word_terms(word)]
-    words = NAME_WORD.findall(f"{(classes or '')[:200]} {(identifier or '')[:40]}")
-    return [f"<{tag}>", f"role={role}", *words] if role else [f"<{tag}>", *words]
 
 
 @cache

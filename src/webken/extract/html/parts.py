@@ -3,17 +3,21 @@
 import re
 from functools import lru_cache
 
-from webken.extract.html.elements import words_in
-from webken.extract.html.features import Name
+import numpy as np
+
+from webken.extract.html.features import Features, Indexes
 
 # Each part is one bit, so that NumPy can ask about several at once.
 MAIN, QUOTATION, BUTTON, AUTHOR, WARNING, FACTS, COMMENT, POST, SIGNATURE = (1 << bit for bit in range(9))
 MENU, FOOTER, HEADER, SIDEBAR, FORM, PROMOTION, BYLINE, DECLARED, RENDERED_TEXT, NOTE = (
     1 << bit for bit in range(9, 19)
 )
+_USER, _AFTER_USER, _CHOOSES_ITS_ID, _SECTION, _OF_THE_TEXT = (1 << bit for bit in range(19, 24))
 BOILERPLATE = MENU | FOOTER | SIDEBAR | PROMOTION | BYLINE | COMMENT | DECLARED
 
 _OF_TAG = {
+    "div": _CHOOSES_ITS_ID,
+    "ul": _CHOOSES_ITS_ID,
     "main": MAIN,
     "article": MAIN,
     "blockquote": QUOTATION,
@@ -41,16 +45,20 @@ _OF_ROLE = {
     "search": FORM | DECLARED,
     "dialog": FORM | DECLARED,
 }
-_OF_SUBSTRING = {
-    MENU: re.compile(r"nav|menu|breadcrumb|pagina|prev-?next|\btoc\b"),
-    FOOTER: re.compile(r"foot(?!note)"),
-    SIDEBAR: re.compile(r"sidebar"),
-    PROMOTION: re.compile(
-        r"cookie|consent|shar(?:e|ing)|social|related|newsletter|subscri|\bads?\b|advert|promo|feedback|\bcta\b"
-    ),
-    BYLINE: re.compile(r"author|meta|\btags\b"),
-    COMMENT: re.compile(r"comment"),
+_OF_STEM = {
+    MENU: "nav|menu|breadcrumb|pagina|^prev(?:next)?$|^toc$",
+    FOOTER: "foot(?!note)",
+    SIDEBAR: "sidebar",
+    PROMOTION: "cookie|consent|shar(?:e|ing)|social|related|newsletter|subscri|^ads?$|advert|promo|feedback|^cta$",
+    BYLINE: "meta|^tags$",
+    BYLINE | AUTHOR: "author",
+    AUTHOR: "user(?:name|link|details)|poster|creator|nick|hnuser",
+    COMMENT: "comment",
+    _SECTION: r"^(?:sub|ref)*sect(?:ion)?$|^chapter|^appendix",
+    _OF_THE_TEXT: "footnote|admonition",
 }
+_STEMS = re.compile("|".join(f"({pattern})" for pattern in _OF_STEM.values()))
+_STEM_PARTS = list(_OF_STEM)
 _OF_WORD = {
     **dict.fromkeys(("admonition", "admonitionblock", "callout", "warning", "caution", "danger"), WARNING),
     **dict.fromkeys(("notecard", "deprecated", "deprecation"), WARNING),
@@ -58,36 +66,32 @@ _OF_WORD = {
     **dict.fromkeys(("infobox", "factbox", "facts", "specs", "specifications"), FACTS),
     **dict.fromkeys(("comment", "comtr", "post", "reply", "answer", "message"), POST),
     "note": NOTE | POST,
+    "user": _USER,
+    **dict.fromkeys(("name", "link", "details"), _AFTER_USER),
     "signature": SIGNATURE,
     **dict.fromkeys(("markdown", "cooked", "commtext", "usertext"), RENDERED_TEXT),
 }
-_SECTION = re.compile(r"^(?:(?:sub|ref)*sect(?:ion|\d)|chapter|appendix)")
-_AUTHOR = re.compile(r"author|user-?_?(?:name|link|details)|poster|creator|nick|hnuser")
 
 
-@lru_cache(maxsize=8192)
-def parts_of(name: Name) -> int:
-    tag, classes, identifier, role = name
-    if tag in ("page", "body"):
-        return 0
-    parts = _OF_TAG.get(tag, 0) | _OF_ROLE.get(role or "", 0)
-    for word in classes.split() if classes else ():
-        parts |= _parts_of_class(word)
+def parts_of(features: Features) -> Indexes:
+    """For each of the page's names, its parts."""
+    words, owners, is_of_id = features.name_words
+    of_word = np.fromiter(map(_parts_of_word, words), np.intp, len(words))
+    of_word[:-1] |= np.where((of_word[:-1] & _USER > 0) & (of_word[1:] & _AFTER_USER > 0), AUTHOR, 0)
+    parts, of_id = np.zeros((2, len(features.names)), np.intp)
+    np.bitwise_or.at(parts, owners, np.where(is_of_id, 0, of_word))
+    np.bitwise_or.at(of_id, owners, np.where(is_of_id, of_word & ~(AUTHOR | _OF_THE_TEXT), 0))
     # The id of a section, heading or term is made from its subject, which may well be menus or cookies.
-    if identifier and tag in ("div", "ul") and not _SECTION.search(classes or ""):
-        parts |= _parts_of_class(identifier) & ~AUTHOR
-    if classes and ("footnote" in classes or "admonition" in classes):
-        parts &= ~BOILERPLATE
-    return parts
+    parts |= np.where(parts & (_CHOOSES_ITS_ID | _SECTION) == _CHOOSES_ITS_ID, of_id, 0)
+    return np.where(parts & _OF_THE_TEXT, parts & ~BOILERPLATE, parts)
 
 
 @lru_cache(maxsize=32_768)
-def _parts_of_class(name: str) -> int:
-    lower = name.lower()
-    parts = AUTHOR if _AUTHOR.search(lower) else 0
-    for part, pattern in _OF_SUBSTRING.items():
-        if pattern.search(lower):
-            parts |= part
-    for word in words_in(name):
-        parts |= _OF_WORD.get(word, 0)
+def _parts_of_word(word: str) -> int:
+    if not word.isalpha():
+        return _OF_TAG.get(word[1:-1], 0) if word[0] == "<" else _OF_ROLE.get(word.removeprefix("role="), 0)
+    word = word.lower()
+    parts = _OF_WORD.get(word, 0)
+    for found in _STEMS.finditer(word):
+        parts |= _STEM_PARTS[(found.lastindex or 0) - 1]
     return parts

@@ -1,29 +1,17 @@
 """Which elements a page's own style sheets hide or strike through. Linked sheets are not read."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable
 from functools import cached_property
-from typing import NamedTuple
 
 from turbohtml import Document, Element
-from turbohtml.convert import SelectorSyntaxError, css_specificity
-from turbohtml.cssom import StyleDeclaration, StyleSheet
+from turbohtml.convert import SelectorSyntaxError
 
 from webken.extract.html import styles
-from webken.extract.html.elements import parent_element
-from webken.extract.html.styles import Colour, Effect, Hiding, Style
+from webken.extract.html.elements import holds_at_most, parent_element
+from webken.extract.html.rules import NAME, Rule, Rules, classes_in, subject_of
+from webken.extract.html.styles import Colour, Effect, Hiding
 
-# The parser skips at-rules, so the rules inside them are handed to it apart.
-_GROUP = re.compile(
-    r"@(media|supports|layer|container)([^{};@]*+)\{((?:[^{}]++|\{(?:[^{}]++|\{(?:[^{}]++|\{[^{}]*+\})*+\})*+\})*+)\}"
-)
-_COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)", re.DOTALL)
-_EVERY_SCREEN = re.compile(r"(?:only|screen|all|and|print ?,|, ?print|\s|\(min-width: ?[0-2]?\d?\d(?:px)?\))*+")
-_ONE_SELECTOR = re.compile(r"(?:[^,(\[]++|\((?:[^()]++|\([^()]*+\))*+\)|\[[^\]]*+\])++")
-_BRACKETED = re.compile(r"\([^()]*+\)|\[[^\[\]]*+\]")
-_CLASS = re.compile(r"\.([\w-]++)(?!\\)")
-_NAME = re.compile(r"[.#][\w-]+")
-_COMBINATOR = re.compile(r"[\s>+~]+")
 # A rule that holds only until the reader or a script does something.
 _PASSING_STATE = re.compile(
     r":(?:hover|focus|active|checked|target|defined|before|after|:)|\[(?:aria-|open|data-state)|cloak|no-?js|loading"
@@ -34,55 +22,19 @@ _REVEALING = {"opacity": ("animation", "animation-name", "transition"), "visibil
 _MOST_FADED = 3
 _MOST_RULES_APPLIED = 1000
 _MOST_CLASSES_OF_A_PLAIN_PAGE = 40
-_MOST_RULES_OF_A_PLAIN_PAGE = 200
-
-
-class _Rule(NamedTuple):
-    selectors: str
-    declaration: StyleDeclaration
-    is_certain: bool
-    """Whether it holds on every screen."""
-
-
-class _Setting(NamedTuple):
-    """One selector's value for one property."""
-
-    selector: str
-    rank: tuple[bool, tuple[int, int, int], int]
-    style: Style
 
 
 class Sheets:
     def __init__(self, page: Document, body: Element) -> None:
         self._page, self._body = page, body
-        self._rules: list[_Rule] = []
-        self._has_imports = False
-        self._settings: dict[tuple[str, str], list[_Setting]] = {}
+        self._rules = Rules(page)
         self._papers: dict[Element, Colour | None] = {}
-        for sheet in page.iter_elements("style"):
-            css, media = sheet.text, (sheet.attr("media") or "").lower()
-            self._has_imports |= "@import" in css
-            if media != "print":
-                is_certain = bool(_EVERY_SCREEN.fullmatch(media)) and not sheet.closest("noscript, template, svg")
-                self._read(_COMMENT.sub("", css), is_certain)
+        self._applied = 0
         self.hidden: dict[Element, Effect] = {}
         self.struck: list[Element] = []
-        self._apply()
-
-    def _read(self, css: str, is_certain: bool) -> None:
-        start = 0
-        for group in _GROUP.finditer(css):
-            self._add(css[start : group.start()], is_certain)
-            kind, condition, start = group[1], group[2].strip().lower(), group.end()
-            if condition != "print":
-                is_supported = kind == "supports" and "not" not in condition and "-" not in condition
-                always = kind == "layer" or is_supported or bool(_EVERY_SCREEN.fullmatch(condition))
-                self._read(group[3], is_certain and always)
-        self._add(css[start:], is_certain)
-
-    def _add(self, css: str, is_certain: bool) -> None:
-        if css:
-            self._rules += [_Rule(rule.selector_text, rule.style, is_certain) for rule in StyleSheet(css).rules]
+        for rule in self._rules.suspects(self._may_match):
+            if not _MAY_MATTER.isdisjoint(rule.declaration) and self._applied < _MOST_RULES_APPLIED:
+                self._apply(rule)
 
     @cached_property
     def _classes(self) -> set[str]:
@@ -92,107 +44,73 @@ class Sheets:
     def is_plain(self) -> bool:
         """Whether all of the page's styling is in hand, and is simple enough to follow to the end."""
         return (
-            not self._has_imports
-            and len(self._rules) <= _MOST_RULES_OF_A_PLAIN_PAGE
+            self._rules.is_short
+            and not self._rules.has_imports
             and self._page.select_one("link[rel~=stylesheet i], link[as=style], script[src]") is None
             and len(self._classes) <= _MOST_CLASSES_OF_A_PLAIN_PAGE
         )
 
-    def _apply(self) -> None:
-        applied = 0
-        for number, rule in enumerate(self._rules):
-            if not rule.is_certain or _MAY_MATTER.isdisjoint(rule.declaration):
-                continue
-            selectors = [selector for selector in _split(rule.selectors) if self._may_match(selector)]
-            if not selectors:
-                continue
-            style = styles.style_of(rule.declaration)
-            effect = styles.effect_of(style)
-            ink = styles.colour_of(style["color"]) if styles.has_plain_ink(style) and self.is_plain else None
-            if not (effect or ink or styles.is_struck(style)):
-                continue
-            for selector in selectors:
-                applied += 1
-                if applied > _MOST_RULES_APPLIED:
-                    return
-                elements = self._select(selector)
-                # Sites fade whole kinds of element in, or keep them from flickering, until their scripts have run.
-                if effect and effect.cause in _REVEALING and len(elements) > _MOST_FADED and not self.is_plain:
-                    continue
-                for element in elements:
-                    self._apply_to(element, selector, number, effect, ink)
-
-    def _apply_to(
-        self, element: Element, selector: str, number: int, effect: Effect | None, ink: Colour | None
-    ) -> None:
-        if not effect and ink and styles.blends(ink, self.paper(element)):
-            effect = Effect(Hiding.INHERITED, "color")
-        if not effect:
-            if self._is_struck_by(element, selector, number):
-                self.struck.append(element)
-        elif element not in self.hidden and not self._may_undo(element, self._setting(selector, number, effect.cause)):
-            self.hidden[element] = effect
-
-    def _is_struck_by(self, element: Element, selector: str, number: int) -> bool:
-        declaration = self._rules[number].declaration
-        name = "text-decoration" if "text-decoration" in declaration else "text-decoration-line"
-        return "line-through" in (declaration.get(name) or "").lower() and not any(
-            other.rank > self._setting(selector, number, name).rank and _matches(element, other.selector)
-            for other in self._settings_for(element, name)
-        )
-
     def _may_match(self, selector: str) -> bool:
         """Most rules of a site's sheet are for other pages, which their classes show at little cost."""
-        classes = _CLASS.findall(_BRACKETED.sub("", selector) if "(" in selector or "[" in selector else selector)
-        return self._classes.issuperset(classes) and not _PASSING_STATE.search(selector)
+        return self._classes.issuperset(classes_in(selector)) and not _PASSING_STATE.search(selector)
 
-    def _select(self, selector: str) -> list[Element]:
+    def _apply(self, rule: Rule) -> None:
+        style = styles.style_of(rule.declaration)
+        effect = styles.effect_of(style)
+        ink = styles.colour_of(style["color"]) if styles.has_plain_ink(style) and self.is_plain else None
+        is_struck = styles.is_struck(style)
+        if not (effect or ink or is_struck) or not self._may_match(rule.selector):
+            return
+        self._applied += 1
         try:
-            return self._body.select(selector)
+            elements = self._body.select(rule.selector)
         except SelectorSyntaxError:
-            return []
+            return
+        # Sites fade whole kinds of element in, or keep them from flickering, until their scripts have run.
+        if effect and effect.cause in _REVEALING and len(elements) > _MOST_FADED and not self.is_plain:
+            return
+        for element in elements:
+            own = effect
+            if not own and ink and styles.blends(ink, self.paper(element)):
+                own = Effect(Hiding.INHERITED, "color")
+            if own and element not in self.hidden and _may_be_content(element):
+                if not self._may_undo(element, rule, own.cause):
+                    self.hidden[element] = own
+            elif is_struck and not self._is_overruled(element, rule):
+                self.struck.append(element)
 
-    def _setting(self, selector: str, number: int, name: str) -> _Setting:
-        declaration = self._rules[number].declaration
-        try:
-            specificity = css_specificity(selector)[0]
-        except SelectorSyntaxError:
-            specificity = (0, 0, 0)
-        return _Setting(selector, (declaration.important(name), specificity, number), {name: declaration[name].lower()})
-
-    def _settings_for(self, element: Element, name: str) -> Iterator[_Setting]:
+    def _rules_setting(self, element: Element, name: str, names: Iterable[str] = ()) -> list[Rule]:
         """The rules that set this property on elements with this one's tag, id or one of its classes."""
-        if (name, "") not in self._settings:
-            self._settings[name, ""] = []
-            for number, rule in enumerate(self._rules):
-                if name in rule.declaration:
-                    for selector in _split(rule.selectors):
-                        for key in _subject(selector):
-                            self._settings.setdefault((name, key), []).append(self._setting(selector, number, name))
-        classes = [f".{word}" for word in (element.attr("class") or "").split()]
-        for key in (*classes, f"#{element.attr('id')}", element.tag, "*"):
-            yield from self._settings.get((name, key), ())
+        keys = [f".{word}" for word in (element.attr("class") or "").split()]
+        if identifier := element.attr("id"):
+            keys.append(f"#{identifier}")
+        return [rule for rule in self._rules.with_subject([*keys, element.tag, "*"], names) if name in rule.declaration]
 
-    def _may_undo(self, element: Element, hiding: _Setting) -> bool:
+    def _is_overruled(self, element: Element, strike: Rule) -> bool:
+        name = "text-decoration" if "text-decoration" in strike.declaration else "text-decoration-line"
+        others = (rule for rule in self._rules_setting(element, name) if "line-through" not in rule.value(name))
+        return any(other.rank(name) > strike.rank(name) and _matches(element, other.selector) for other in others)
+
+    def _may_undo(self, element: Element, hiding: Rule, name: str) -> bool:
         """Whether a stronger rule shows the element: now, on some screen, or once it has another class or state."""
-        ((name, value),) = hiding.style.items()
-        is_important = hiding.rank[0]
-        if not is_important and styles.inline_style(element.attr("style") or "").get(name, value) != value:
+        value = hiding.value(name)
+        inline = styles.inline_style(element.attr("style") or "").get(name, value)
+        if inline != value and not hiding.declaration.important(name):
             return True
-        if any(next(self._settings_for(element, motion), None) for motion in _REVEALING.get(name, ())):
+        if any(self._rules_setting(element, motion) for motion in _REVEALING.get(name, ())):
             return True
-        names = set(_NAME.findall(hiding.selector))
-        for other in self._settings_for(element, name):
-            if other.rank > hiding.rank and other.style[name] != value:
-                is_named = _subject(other.selector)[0][0] in ".#"
-                if is_named or names.intersection(_NAME.findall(other.selector)) or _matches(element, other.selector):
+        names = set(NAME.findall(hiding.selector))
+        for other in self._rules_setting(element, name, names):
+            if other.value(name) != value and other.rank(name) > hiding.rank(name):
+                is_named = subject_of(other.selector)[0][0] in ".#"
+                if is_named or names.intersection(NAME.findall(other.selector)) or _matches(element, other.selector):
                     return True
         return False
 
     def sets(self, element: Element, name: str) -> bool:
         """Whether a rule or the element's own style gives it this property."""
         is_inline = name in styles.inline_style(element.attr("style") or "")
-        return is_inline or any(_matches(element, other.selector) for other in self._settings_for(element, name))
+        return is_inline or any(_matches(element, other.selector) for other in self._rules_setting(element, name))
 
     def paper(self, element: Element) -> Colour | None:
         """The colour behind an element's text, if that is certain."""
@@ -219,24 +137,16 @@ class Sheets:
         if element.tag in ("button", "mark") or self.sets(element, "position") or self.sets(element, "color-scheme"):
             return "unknown"
         values = {
-            setting.style[name]
+            rule.value(name)
             for name in ("background", "background-color", "background-image")
-            for setting in self._settings_for(element, name)
-            if _matches(element, setting.selector)
+            for rule in self._rules_setting(element, name)
+            if _matches(element, rule.selector)
         }
         return "unknown" if len(values) > 1 else next(iter(values), None)
 
 
-def _split(selectors: str) -> list[str]:
-    return [selector.strip() for selector in _ONE_SELECTOR.findall(selectors)] if "," in selectors else [selectors]
-
-
-def _subject(selector: str) -> list[str]:
-    """The classes and id that a selector asks of the element itself, or else its tag. Nothing for `::before`."""
-    last = _COMBINATOR.split(_BRACKETED.sub("", selector))[-1]
-    if "::" in last or last.endswith((":before", ":after")):
-        return []
-    return _NAME.findall(last) or [last.partition(":")[0].lower() or "*"]
+def _may_be_content(element: Element) -> bool:
+    return not holds_at_most(element, 0) or element.tag in ("img", "input", "iframe", "video")
 
 
 def _matches(element: Element, selector: str) -> bool:

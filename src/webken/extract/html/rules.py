@@ -1,0 +1,162 @@
+"""The rules of a page's `<style>` elements. A site's framework has thousands, so each is parsed only when asked for."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
+
+from turbohtml import Document
+from turbohtml.convert import SelectorSyntaxError, css_specificity
+from turbohtml.cssom import StyleDeclaration, StyleSheet
+
+# The parser skips at-rules, so the rules inside them are handed to it apart.
+_GROUP = re.compile(
+    r"@(media|supports|layer|container)([^{};@]*+)\{((?:[^{}]++|\{(?:[^{}]++|\{(?:[^{}]++|\{[^{}]*+\})*+\})*+\})*+)\}"
+)
+_COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)", re.DOTALL)
+_EVERY_SCREEN = re.compile(r"(?:only|screen|all|and|print ?,|, ?print|\s|\(min-width: ?[0-2]?\d?\d(?:px)?\))*+")
+# The values with which a long sheet may hide or strike text.
+_SUSPECT = re.compile(
+    r":(?:(?<=[ y]:) *+(?:none|hidden|collapse|0(?![.\d])|0?\.0)|(?<=ze:) *+[01](?![.\d]|r?em)| *+(?:-\d{3}|line-thr"
+    r"|rect\(|inset\([15]|circle\(0|scale.?\(0[,)]|translate.?\(-\d{4}|0/0))"
+)
+_ONE_SELECTOR = re.compile(r"(?:[^,(\[]++|\((?:[^()]++|\([^()]*+\))*+\)|\[[^\]]*+\])++")
+_BRACKETED = re.compile(r"\([^()]*+\)|\[[^\[\]]*+\]")
+_CLASS = re.compile(r"\.([\w-]++)(?!\\)")
+_COMBINATOR = re.compile(r"[\s>+~]+")
+NAME = re.compile(r"[.#][\w-]+")
+_LONGEST_SHORT_SHEET = 8000
+_MOST_SEARCHES = 300
+
+
+class Rule(NamedTuple):
+    """One selector of a rule, with that rule's declarations."""
+
+    selector: str
+    declaration: StyleDeclaration
+    order: tuple[int, int]
+
+    def rank(self, name: str) -> tuple[bool, tuple[int, int, int], tuple[int, int]]:
+        """Its place in the cascade for this property."""
+        try:
+            specificity = css_specificity(self.selector)[0]
+        except SelectorSyntaxError:
+            specificity = (0, 0, 0)
+        return self.declaration.important(name), specificity, self.order
+
+    def value(self, name: str) -> str:
+        return self.declaration[name].lower()
+
+
+class Rules:
+    def __init__(self, page: Document) -> None:
+        self._parts: list[str] = []
+        self._starts = [0]
+        self._is_certain: list[bool] = []
+        """For each part: whether it holds on every screen."""
+        for sheet in page.iter_elements("style"):
+            media = (sheet.attr("media") or "").lower()
+            if media != "print":
+                is_certain = bool(_EVERY_SCREEN.fullmatch(media)) and not sheet.closest("noscript, template, svg")
+                self._add(_COMMENT.sub("", sheet.text), is_certain)
+        self._css = "".join(self._parts)
+        self.is_short = len(self._css) <= _LONGEST_SHORT_SHEET
+        self.has_imports = self.is_short and "@import" in self._css
+        self._by_subject: dict[str, list[Rule]] = {}
+        self._searched: set[str] = set()
+        self._indexed: set[int] = set()
+        self._is_all_indexed = False
+
+    def _add(self, css: str, is_certain: bool) -> None:
+        start = 0
+        for group in _GROUP.finditer(css):
+            self._add_part(css[start : group.start()], is_certain)
+            kind, condition, start = group[1], group[2].strip().lower(), group.end()
+            if condition != "print":
+                is_supported = kind == "supports" and "not" not in condition and "-" not in condition
+                always = kind == "layer" or is_supported or bool(_EVERY_SCREEN.fullmatch(condition))
+                (self._add if "@" in group[3] else self._add_part)(group[3], is_certain and always)
+        self._add_part(css[start:], is_certain)
+
+    def _add_part(self, css: str, is_certain: bool) -> None:
+        if css:
+            self._parts.append(css)
+            self._starts.append(self._starts[-1] + len(css))
+            self._is_certain.append(is_certain)
+
+    def suspects(self, may_match: Callable[[str], bool]) -> Iterator[Rule]:
+        """The rules for every screen that may hide or strike text, if their selectors pass the filter."""
+        for part, start, is_certain in zip(self._parts, self._starts, self._is_certain, strict=False):
+            if not is_certain:
+                continue
+            if self.is_short:
+                yield from _parsed(part, start)
+                continue
+            end = 0
+            while found := _SUSPECT.search(part, end):
+                begin, end = _rule_around(part, found.start())
+                if any(map(may_match, _split(part[begin : part.find("{", begin)]))):
+                    yield from (rule for rule in _parsed(part[begin:end], start + begin) if may_match(rule.selector))
+
+    def with_subject(self, keys: list[str], names: Iterable[str] = ()) -> list[Rule]:
+        """The rules whose subject has one of these keys, such as `.note` or `p`.
+
+        In a long sheet, those for a bare tag are found only where they also hold one of the names or keys.
+        """
+        for name in (*names, *keys):
+            if not self._is_all_indexed and name not in self._searched:
+                self._index_rules_naming(name)
+        return [rule for key in keys for rule in self._by_subject.get(key, ())]
+
+    def _index_rules_naming(self, name: str) -> None:
+        self._searched.add(name)
+        if self.is_short or len(self._searched) > _MOST_SEARCHES:
+            self._is_all_indexed = True
+            self._by_subject.clear()
+            for part, start in zip(self._parts, self._starts, strict=False):
+                self._index(part, start)
+        elif name[0] in ".#":
+            found = self._css.find(name)
+            while found >= 0:
+                end = found + len(name)
+                if not self._css[end : end + 1].isalnum() and self._css[end : end + 1] not in "-_":
+                    number = bisect_right(self._starts, found) - 1
+                    part, start = self._parts[number], self._starts[number]
+                    begin, stop = _rule_around(part, found - start)
+                    if start + begin not in self._indexed:
+                        self._indexed.add(start + begin)
+                        self._index(part[begin:stop], start + begin)
+                    end = start + stop
+                found = self._css.find(name, end)
+
+    def _index(self, css: str, start: int) -> None:
+        for rule in _parsed(css, start):
+            for key in subject_of(rule.selector):
+                self._by_subject.setdefault(key, []).append(rule)
+
+
+def _rule_around(css: str, place: int) -> tuple[int, int]:
+    return css.rfind("}", 0, place) + 1, css.find("}", place) + 1 or len(css)
+
+
+def _parsed(css: str, start: int) -> Iterator[Rule]:
+    for number, rule in enumerate(StyleSheet(css).rules):
+        for selector in _split(rule.selector_text):
+            yield Rule(selector, rule.style, (start, number))
+
+
+def _split(selectors: str) -> list[str]:
+    return [selector.strip() for selector in _ONE_SELECTOR.findall(selectors)] if "," in selectors else [selectors]
+
+
+def classes_in(selector: str) -> list[str]:
+    """The classes that some element must have for the selector to match."""
+    return _CLASS.findall(_BRACKETED.sub("", selector) if "(" in selector or "[" in selector else selector)
+
+
+def subject_of(selector: str) -> list[str]:
+    """The classes and id that a selector asks of the element itself, or else its tag. Nothing for `::before`."""
+    last = _COMBINATOR.split(_BRACKETED.sub("", selector))[-1]
+    if "::" in last or last.endswith((":before", ":after")):
+        return []
+    return NAME.findall(last) or [last.partition(":")[0].lower() or "*"]
