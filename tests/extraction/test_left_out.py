@@ -7,6 +7,7 @@ import pytest
 
 from support.pages import SENTENCE
 from webken import convert
+from webken.present.receipts import describe_receipt
 
 MENU = "<nav><ul>" + "".join(f"<li><a href=/{number}>Section {number}</a>" for number in range(12)) + "</ul></nav>"
 PROSE = "".join(f"<p>{SENTENCE} This is paragraph {number}.</p>" for number in range(8))
@@ -67,6 +68,7 @@ def test_comments_under_an_article_are_left_out_and_counted():
     document = page(PROSE * 2, comments(POSTS["a tracker"]), url="https://a.test/blog/tides")
     assert COMMENTS[0] not in document.markdown
     assert f"## Comments\n\nmember0\n\n{COMMENTS[0]}" in document.left_out
+    assert "(menus, 4 comments, footer; a query searches them too)" in describe_receipt(document.receipt)
 
 
 def test_left_out_text_keeps_its_heading_and_its_meaning():

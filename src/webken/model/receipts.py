@@ -5,6 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 PageState = Literal["text", "blank", "scanned", "picture", "drawn", "garbled", "ocr", "damaged"]
+LeftOutKind = Literal["menu", "comment", "footer", "promotion", "form", "sidebar", "paragraph"]
 DataForm = Literal["json", "jsonl", "yaml", "csv", "openapi", "notebook", "feed", "archive"]
 OfficeItem = Literal[
     "pictures",
@@ -37,6 +38,8 @@ class HtmlReceipt(Struct, kw_only=True, tag=True):
     tables_found: int
     left_out_percent: int
     """Of the text that a reader sees. At least 1 when any is left out."""
+    left_out: dict[LeftOutKind, int] = {}
+    """What that text is. Comments and paragraphs are counted; the other kinds have their number of blocks."""
     hidden: int
     """Passages that no reader can see, which are dropped."""
 

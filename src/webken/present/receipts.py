@@ -41,6 +41,13 @@ _METHODS = {
     Method.FIRECRAWL: "through Firecrawl",
     Method.JINA: "through Jina Reader",
 }
+_LEFT_OUT_KINDS = {
+    "menu": "menus",
+    "footer": "footer",
+    "promotion": "related links and offers",
+    "form": "forms",
+    "sidebar": "sidebar",
+}
 _PAGE_STATES: dict[PageState, str] = {
     "scanned": "scanned, with no text read",
     "picture": "only a picture",
@@ -114,10 +121,17 @@ def _of_html(receipt: HtmlReceipt) -> str:
     if receipt.tables_found:
         kept.append(f"tables {receipt.tables} of {max(receipt.tables, receipt.tables_found)}")
     if receipt.left_out_percent:
-        left_out.append(f"{receipt.left_out_percent}% of the page's text (navigation and the like)")
+        left_out.append(f"{receipt.left_out_percent}% of the page's text ({_left_out_kinds(receipt)})")
     if receipt.hidden:
         left_out.append(counted(receipt.hidden, "hidden passage"))
     return _joined(", ".join(kept), f"left out {' and '.join(left_out)}" if left_out else "")
+
+
+def _left_out_kinds(receipt: HtmlReceipt) -> str:
+    kinds = [_LEFT_OUT_KINDS.get(kind) or counted(count, kind) for kind, count in receipt.left_out.items()]
+    if receipt.left_out.keys() <= {"menu", "footer", "form"}:
+        return ", ".join(kinds) or "short lines"
+    return f"{', '.join(kinds)}; a query searches them too"
 
 
 def _of_pdf(receipt: PdfReceipt) -> str:

@@ -1,7 +1,7 @@
 // The page's text and HTML.
 
 import { isPassword } from "./describe.js";
-import { childrenOf, isInline, lineage, queryAll, UNREAD } from "./dom.js";
+import { childrenOf, isInline, lineage, parentOf, queryAll, UNREAD } from "./dom.js";
 import { textIn } from "./fields.js";
 import { elementOf } from "./refs.js";
 import { isEditor } from "./roles.js";
@@ -72,6 +72,7 @@ export function markup(ref, form) {
   const copy = (node) => {
     if (!(node instanceof Element) || node instanceof HTMLTemplateElement) return [inert.importNode(node, true)];
     if (node.localName === "webken-overlay" || (form !== "source" && node.localName === "noscript")) return [];
+    if (form === "flat" && node.localName === "style") return [];
     const style = form === "displayed" ? getComputedStyle(node) : null;
     if (style?.display === "none") return [];
     const reason = style && !node.matches("input") && concealment(node, style);
@@ -85,9 +86,38 @@ export function markup(ref, form) {
     const element = inert.importNode(node, false);
     if (isPassword(node)) element.removeAttribute("value");
     for (const child of children) element.appendChild(child);
+    if (form !== "source") writeLook(node, element);
     return [element];
   };
   const doctype = !ref && document.doctype ? `<!DOCTYPE ${document.doctype.name}>` : "";
   const copies = copy(elementOf(ref)).map((node) => (node instanceof Element ? node.outerHTML : ""));
-  return doctype + copies.join("");
+  // The link stands for the sheets that were left out, so that their absence is not taken for a white page.
+  return doctype + copies.join("") + (form === "flat" ? "<link rel=stylesheet>" : "");
+}
+
+/**
+ * Put on a copy what only the browser knows: that the element is hidden or struck through, and the state of a control.
+ * The reader of the HTML decides whether something hidden is a tab, which it keeps.
+ * @param {Element} element @param {Element} copy
+ */
+function writeLook(element, copy) {
+  const style = getComputedStyle(element);
+  const isLaidOut = element.checkVisibility();
+  const parent = parentOf(element);
+  const hidesAll =
+    style.visibility !== "visible" &&
+    ![...element.children].some((child) => child.checkVisibility({ visibilityProperty: true }));
+  const isInvisible = hidesAll && (!parent || getComputedStyle(parent).visibility === "visible");
+  const isConcealed =
+    isLaidOut && !element.matches("input") && concealment(element, style) && !escapingFrom(element).length;
+  const isIllegible = isLaidOut && !element.childElementCount && hasOwnText(element) && !isLegible(element, style);
+  if (style.display === "none" || isInvisible || isConcealed || isIllegible) copy.setAttribute("style", "display:none");
+  else if (style.textDecorationLine.includes("line-through"))
+    copy.setAttribute("style", "text-decoration:line-through");
+  else if (element.matches("[hidden],.hidden,.hide,.is-hidden,.d-none")) {
+    copy.setAttribute("style", `display:${style.display}`);
+    copy.removeAttribute("hidden");
+  }
+  if (element instanceof HTMLInputElement) copy.toggleAttribute("checked", element.checked);
+  if (element instanceof HTMLTextAreaElement && element.readOnly) copy.textContent = element.value;
 }

@@ -4,10 +4,11 @@ from typing import NamedTuple
 
 from turbohtml import Element, Text
 
-from webken.extract.html.elements import BLOCKS, DEEPEST, HEADINGS, spaced_text
+from webken.extract.html.elements import BLOCKS, DEEPEST, HEADINGS, one_line, spaced_text
 from webken.extract.html.tables import holds_data
 
 _WHOLE_CANDIDATES = frozenset({"pre", "table", "nav", "ul"})
+_HEADINGS_AND_LISTS = frozenset({*HEADINGS, "ul"})
 _MARKS = frozenset({"code", "del", "math"})
 _FEWEST_MENU_LINKS = 6
 _LONGEST_MENU_LINK = 40
@@ -77,14 +78,12 @@ class Blocks:
                         self._close_block()
                     if (tag in _WHOLE_CANDIDATES or depth > DEEPEST) and self._take_whole(child, number, depth):
                         continue
-                    heading, lists_open = self._heading, self._lists_open
-                    self._heading = HEADINGS.get(tag, heading)
-                    if tag == "ul":
-                        self._lists_open += 1
-                    self._visit(child, number, in_link, depth + 1)
-                    if nodes:
-                        self._close_block()
-                    self._heading, self._lists_open = heading, lists_open
+                    if tag in _HEADINGS_AND_LISTS:
+                        self._visit_heading_or_list(child, number, in_link, depth + 1)
+                    else:
+                        self._visit(child, number, in_link, depth + 1)
+                        if nodes:
+                            self._close_block()
                 elif tag == "a" and (href := child.attr("href")) is not None:
                     self._href = href
                     self._links += 1
@@ -102,8 +101,18 @@ class Blocks:
                         self._is_marked = True
                     self._visit(child, number, in_link, depth + 1)
 
+    def _visit_heading_or_list(self, element: Element, index: int, in_link: bool, depth: int) -> None:
+        heading, lists_open = self._heading, self._lists_open
+        self._heading = HEADINGS.get(element.tag, heading)
+        if element.tag == "ul":
+            self._lists_open += 1
+        self._visit(element, index, in_link, depth)
+        if self._nodes:
+            self._close_block()
+        self._heading, self._lists_open = heading, lists_open
+
     def _close_block(self) -> None:
-        if text := " ".join("".join(self._pieces).split()):
+        if text := one_line("".join(self._pieces).strip()):
             # In document order, the first ancestor at or before the earlier element holds both.
             earlier, owner = (self._first, self._last) if self._first < self._last else (self._last, self._first)
             while owner > earlier:

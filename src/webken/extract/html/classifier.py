@@ -120,6 +120,8 @@ class Network:
     def linear(self, name: str, values: Array) -> Array:
         matrix = self.weights[name]
         step = max(1, _SINGLE_THREADED // matrix.size)
+        if len(values) <= step:
+            return values @ matrix + self.weights[f"{name}_bias"]
         whole = len(values) - len(values) % step
         result = np.empty((len(values), matrix.shape[1]), np.float32)
         np.matmul(

@@ -6,6 +6,7 @@ from itertools import filterfalse, islice
 from turbohtml import Element, Node, Text
 
 from webken.extract.html.elements import BLOCKS, DEEPEST, child_elements, holds_at_most, parent_element, spaced_text
+from webken.extract.html.finder import Finder
 from webken.extract.html.languages import KNOWN, language_of
 
 LANGUAGE = "data-language"
@@ -13,7 +14,7 @@ LANGUAGE = "data-language"
 # Editors and highlighters that write lines with no <pre> around them, or with one for each line.
 _LINE_HOLDERS = (
     ".cm-content, .CodeMirror-code, .view-lines, .syntaxhighlighter td.code, table.highlight, .crayon-pre, .w3-code,"
-    " .urvanov-syntax-highlighter-pre, div[style*='white-space:pre;'], div[style*='white-space: pre;']"
+    " .urvanov-syntax-highlighter-pre, div:is([style*='white-space:pre;'],[style*='white-space: pre;'])"
 )
 _LINE_TAGS = frozenset({"div", "p", "tr", "li", "pre"})
 _LINE_CLASSES = frozenset({"line", "code-line", "token-line", "ec-line", "cm-line", "giallo-l", "highlight-line"})
@@ -35,11 +36,12 @@ _LINE_ANCHOR = re.compile(r"(?:cb|l|lc|line|_*codelineno|_*span|local)?[\d_-]*",
 _MOST_ANCHORS = 200
 
 
-def plain_code_blocks(body: Element) -> None:
+def plain_code_blocks(finder: Finder) -> None:
+    body = finder.body
     for element in list(body.iter_elements(("code", "xmp", "listing", "plaintext"))):
         if element.tag != "code" or _is_block_of_code(element):
             element.tag = "pre"
-    for holder in body.select(_LINE_HOLDERS):
+    for holder in finder.select(_LINE_HOLDERS):
         if not holder.closest("pre") and (holder.tag != "table" or holder.select_one(".blob-code")):
             _as_pre(holder)
     nested: set[Element] = set()

@@ -20,6 +20,9 @@ _MOST_STEPS = 8
 
 
 def one_line(text: str) -> str:
+    # Most text is on one line already, which is much quicker to check than to make so.
+    if text.isprintable() and "  " not in text:
+        return text.strip()
     return " ".join(text.split())
 
 

@@ -3,6 +3,7 @@
 Nested elements that hold just the same blocks are one region, so wrappers make no difference to the shape of the tree.
 """
 
+import re
 from collections import Counter
 from functools import cache
 from typing import NamedTuple
@@ -20,6 +21,7 @@ Indexes = NDArray[np.intp]
 
 _OTHER, _UPPER, _DIGIT, _COMMA, _STOP, _ASKING, _MONEY, _SEPARATOR, _QUOTE, _COLON, _SPACE, _WIDE = range(12)
 _CHARACTER_KINDS = 12
+_UNSPACED = re.compile("[^\0-\u2fff]")
 _LONGEST_CUED_TEXT = 240
 _CHARACTERS_A_WORD = 6
 _IDEOGRAPH_WIDTH = 3
@@ -62,37 +64,36 @@ class Features(NamedTuple):
 
 
 def regions_of(page: Blocks) -> Regions:
-    count = len(page.blocks)
-    parents = page.parents
+    parents = np.fromiter(page.parents, np.intp)
+    owners = np.array([block.owner for block in page.blocks])
+    starts, ends = (np.fromiter(edges, np.intp) for edges in _edges(page.parents, owners.tolist()))
+    opens_region = (ends > 0) & ((ends != ends[parents]) | (starts != starts[parents]))
+    opens_region[0] = True
+    openers = np.flatnonzero(opens_region)
+    # In document order, a wrapper's region is the last one opened, since all between them holds no block.
+    of_element = np.where(ends > 0, opens_region.cumsum() - 1, -1)
+    # A block that shares its element with others is a region of its own.
+    sharing = np.flatnonzero(ends[owners] - starts[owners] > 1)
+    leaves = of_element[owners]
+    region_parents = np.concatenate((of_element[parents[openers]], leaves[sharing]))
+    leaves[sharing] = np.arange(len(openers), len(region_parents))
+    region_starts, region_ends = np.append(starts[openers], sharing), np.append(ends[openers], sharing + 1)
+    return Regions(region_parents, region_starts, region_ends, leaves, of_element, starts, ends)
+
+
+def _edges(parents: list[int], owners: list[int]) -> tuple[list[int], list[int]]:
+    """For each element, its first block and the one after its last. The latter is 0 if it holds none."""
+    count = len(owners)
     starts, ends = [count] * len(parents), [0] * len(parents)
-    for number, block in enumerate(page.blocks):
-        element = block.owner
-        ends[element] = number + 1
+    for number, element in enumerate(owners):
         while starts[element] == count:
             starts[element] = number
             element = parents[element]
-    for element in range(len(parents) - 1, 0, -1):
-        if ends[element] > ends[parents[element]]:
-            ends[parents[element]] = ends[element]
-    rows = [(0, 0, count)]
-    of_element = [-1] * len(parents)
-    of_element[0] = 0
-    for element, end in enumerate(ends):
-        if end and element:
-            parent = parents[element]
-            if end == ends[parent] and starts[element] == starts[parent]:
-                of_element[element] = of_element[parent]
-            else:
-                of_element[element] = len(rows)
-                rows.append((of_element[parent], starts[element], end))
-    leaves = []
-    for number, block in enumerate(page.blocks):
-        if ends[block.owner] - starts[block.owner] == 1:
-            leaves.append(of_element[block.owner])
-        else:
-            leaves.append(len(rows))
-            rows.append((of_element[block.owner], number, number + 1))
-    return Regions(*np.array(rows).T, np.array(leaves), np.array(of_element), np.array(starts), np.array(ends))  # type: ignore[call-arg]
+    for number, element in zip(range(count, 0, -1), reversed(owners), strict=True):
+        while not ends[element]:
+            ends[element] = number
+            element = parents[element]
+    return starts, ends
 
 
 def features_of(page: Blocks, metadata: Metadata) -> Features:
@@ -106,11 +107,14 @@ def features_of(page: Blocks, metadata: Metadata) -> Features:
 
     names: dict[Name, int] = {("page", metadata.hints, None, None): 0}
     holders = np.flatnonzero(regions.of_element >= 0)
-    holders = holders[np.argsort(regions.of_element[holders], kind="stable")]
     element_names = [0]
-    for index in holders.tolist():
-        attribute = page.elements[index].attr
-        name = (page.tags[index], attribute("class"), attribute("id"), attribute("role") or attribute("itemprop"))
+    for element in map(page.elements.__getitem__, holders.tolist()):
+        name = (
+            element.tag,
+            element.attr("class"),
+            element.attr("id"),
+            element.attr("role") or element.attr("itemprop"),
+        )
         element_names.append(names.setdefault(name, len(names)))
     named_regions = np.concatenate(([0], regions.of_element[holders]))
     region_names = np.array(element_names)
@@ -224,7 +228,7 @@ def _block_flags(
     for number, text in enumerate(texts):
         if len(text) <= _LONGEST_CUED_TEXT:
             hits = known & text.lower().split()
-            if not text.isascii() and max(text) >= "\u3000":
+            if not text.isascii() and _UNSPACED.search(text):
                 hits.update(cues.unspaced_cues().findall(text))
             for hit in hits:
                 found.append(number * cues.TEXT_CUES + spaced[hit])

@@ -8,6 +8,7 @@ import re
 from turbohtml import Element
 
 from webken.extract.html.elements import holds_at_most, one_line, words_in
+from webken.extract.html.finder import Finder
 
 _NAMING_CLASSES = ("sr-only", "visually-hidden", "material-icons", "material-symbols-outlined")
 """Classes of elements whose text is an icon's name."""
@@ -19,7 +20,8 @@ VERDICT = re.compile(r"yes|no|(?:not |un)?(?:included|supported|available)|[âœ“â
 _LONGEST_ICON_NAME = 40
 
 
-def name_icons(body: Element) -> None:
+def name_icons(finder: Finder) -> None:
+    body = finder.body
     for table in body.select("table:not(table table)"):
         cells: dict[Element | None, list[Element]] = {}
         for icon in table.select(_ICONS):
@@ -32,7 +34,7 @@ def name_icons(body: Element) -> None:
     for icon in body.select("li > :is(svg, i, span:empty), li > :is(span, div):first-child > :is(svg, i):only-child"):
         if not (icon.tag == "i" and icon.text.strip()) and (sign := _sign_of(icon)):
             _show(icon, sign)
-    for badge in body.select("abbr.icon[title]"):
+    for badge in finder.select("abbr.icon[title]"):
         _show(badge, f"({(badge.attr('title') or '').rstrip('.')})")
 
 

@@ -7,6 +7,7 @@ import re
 import unicodedata
 from typing import Literal
 
+from webken.extract.html.elements import one_line
 from webken.model.text import printable
 
 Place = Literal["paragraph", "heading", "cell"]
@@ -22,7 +23,7 @@ _STYLED = re.compile("([\x01\x02])([^\x04]*)\x04")
 _SAME_STYLE_AGAIN = re.compile("([\x01\x02])([^\x04]*(?:\x04 ?\\1[^\x04]*)+)")
 _STRUCK_AGAIN = re.compile("\x10( ?)\x0f")
 _AROUND_BREAK = re.compile(" ?\x08[ \x08]*")
-_MAY_BE_MARKUP = re.compile(r"[\\`*~<&\]\[!(]")
+_MAY_BE_MARKUP = re.compile(r"[\\`*~<&\]^\x0e]")
 _MARKUP = re.compile(
     r"""\\(?=[^\w ]|_|$) | ` | \*(?:(?<!\ \*)|(?!\ )) | ~(?:(?<=[^ ]~)|(?=~)) | <(?=[A-Za-z/!?]|[^\s<>]*@)
     | &(?=\#?\w+;) | \](?=\() | \[(?=\^) | !(?=\x05|\x00\x0e) | [(:](?<=\x0e.)""",
@@ -67,6 +68,8 @@ class Line:
             self.pieces.append(text)
         elif text.isspace():
             self.pieces.append(" ")
+        elif (spaced := text.replace("\n", " ").replace("\t", " ")).isprintable():
+            self.pieces.append(spaced)
         else:
             self.pieces.append(self.clean(text).replace("\xad", "").replace("\u200b", "").replace("\ufeff", ""))
 
@@ -137,7 +140,7 @@ class Line:
 
     def take(self, place: Place) -> str:
         """The Markdown of all that was added, which is then forgotten."""
-        text = " ".join("".join(self.pieces).split())
+        text = one_line("".join(self.pieces))
         self.pieces.clear()
         if _BREAK in text:
             text = _AROUND_BREAK.sub(" " if place == "heading" else _BREAK, text).strip(_BLANK)
@@ -193,14 +196,14 @@ def _is_gap(character: str) -> bool:
 
 
 def _escaped(text: str, place: Place) -> str:
-    if _MAY_BE_MARKUP.search(text) or _NOTE_END in text:
+    if _MAY_BE_MARKUP.search(text) or "!\x05" in text:
         text = _MARKUP.sub(r"\\\g<0>", text)
     if "_" in text and _CLOSING_UNDERSCORE.search(text):
         text = _UNDERSCORES.sub(lambda run: "\\_" * len(run[0]), text)
     if place == "heading":
         return re.sub(r"(?<![^ ])#+$", r"\\\g<0>", text) if text.endswith("#") else text
     if place == "paragraph":
-        if _BREAK in text or not text[:1].isalpha():
+        if _BREAK in text or _OPENS_BLOCK.match(text):
             text = _OPENS_BLOCK.sub(r"\1\\", text)
         if text.startswith("[") and ("]:" in text or (_READY in text and "]" not in text)):
             text = "\\" + text

@@ -1,7 +1,7 @@
 """What a reader sees outside the main content, as Markdown under its headings, and a count of it by kind."""
 
 from collections import Counter
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from turbohtml import Element, Node, Range
@@ -13,8 +13,7 @@ from webken.extract.html.elements import BLOCKS
 from webken.extract.html.features import Indexes
 from webken.extract.html.threads import Posts
 from webken.extract.html.writer import Writer
-
-LeftOutKind = Literal["menu", "comment", "footer", "promotion", "form", "sidebar", "paragraph"]
+from webken.model.receipts import LeftOutKind
 
 # The first that fits a block is its kind. It heads the block where no heading of the page does.
 _KINDS: list[tuple[int, LeftOutKind, str]] = [

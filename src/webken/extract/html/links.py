@@ -12,6 +12,7 @@ _SCHEME = re.compile(r"([A-Za-z][A-Za-z0-9+.-]*):")
 _IGNORED = re.compile(r"[\t\n\r]")
 # What would end a Markdown destination or table cell early, or be decoded into something else by its reader.
 _NEEDS_ENCODING = re.compile(r"[\s<>\\`|\"]|&(?=#?\w+;)")
+_MAY_NEED_ENCODING = re.compile(r"[^A-Za-z0-9/:.?=%#_+,~-]")
 _BALANCED = re.compile(r"[^()]*(?:\([^()]*\)[^()]*)*")
 _LONGEST_URL = 2000
 _LARGEST_ICON = 48
@@ -41,7 +42,8 @@ def destination(reference: str, base: str | None) -> str | None:
             return None
     elif base and not reference.startswith("#"):
         reference = resolve(reference, base) or reference
-    reference = _NEEDS_ENCODING.sub(_encoded, reference)
+    if _MAY_NEED_ENCODING.search(reference):
+        reference = _NEEDS_ENCODING.sub(_encoded, reference)
     if ("(" in reference or ")" in reference) and not _BALANCED.fullmatch(reference):
         return reference.replace("(", "%28").replace(")", "%29")
     return reference

@@ -6,6 +6,7 @@ from turbohtml import Element, Node, Text
 
 from webken.extract.html import styles
 from webken.extract.html.elements import character_beside, holds_at_most, one_line
+from webken.extract.html.finder import Finder
 
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
@@ -58,11 +59,12 @@ def _subscript(text: str, before: str, after: str) -> str:
     return f"_{text}" if text.isalnum() and not after.isalnum() else f"_({text})"
 
 
-def mark_struck_text(body: Element, struck_by_sheets: list[Element]) -> None:
+def mark_struck_text(finder: Finder, struck_by_sheets: list[Element]) -> None:
     """Put each piece of struck text in a `<del>` of its own, which then holds no block, link or emphasis."""
+    body = finder.body
     pieces: dict[Node, None] = {}
     inner: set[Element] = set()
-    for element in (*body.select(_STRUCK), *struck_by_sheets):
+    for element in (*finder.select(_STRUCK), *struck_by_sheets):
         is_tagged = element.tag in ("del", "s", "strike")
         if is_tagged:
             element.tag = "span"

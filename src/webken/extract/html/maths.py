@@ -6,11 +6,12 @@ from urllib.parse import unquote
 from turbohtml import Element, Text
 
 from webken.extract.html.elements import one_line, parent_element
+from webken.extract.html.finder import Finder
 from webken.extract.html.mathml import tex_of
 
 _FORMULAS = (
     "math, mjx-container, script[type^='math/tex'], .katex-display, .katex, .mwe-math-element, [data-math],"
-    " [data-latex], .math, .arithmatex, img.latex, img[alt*='\\\\'], img[src*=latex], img[src*='%5C']"
+    " [data-latex], .math, .arithmatex, img.latex, img:is([alt*='\\\\'],[src*=latex],[src*='%5C'])"
 )
 # MathJax 2 leaves the source in a script beside what it drew.
 _DRAWN = ".MathJax_Preview, span.MathJax, .MathJax_Display, .MathJax_SVG, .MathJax_SVG_Display, .MathJax_CHTML"
@@ -25,10 +26,11 @@ _NOT_PROSE = "head, pre, code, math, kbd, samp, tt"
 _COMMAND = re.compile(r"\\[A-Za-z]{2,}[{_^ (]|\\[a-z]{2,}$")
 
 
-def plain_formulas(body: Element) -> None:
+def plain_formulas(finder: Finder) -> None:
+    body = finder.body
     done: set[Element] = set()
     has_scripts = False
-    for element in body.select(_FORMULAS):
+    for element in finder.select(_FORMULAS):
         if element in done or element.closest("pre, code"):
             continue
         tex, is_display = _read(element)

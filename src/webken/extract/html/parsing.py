@@ -9,6 +9,7 @@ from turbohtml import Element
 from webken.extract.html.code import plain_code_blocks
 from webken.extract.html.controls import show_controls
 from webken.extract.html.embedded import label_drawings, link_embedded, open_frames
+from webken.extract.html.finder import Finder
 from webken.extract.html.footnotes import pair_footnotes
 from webken.extract.html.headings import plain_headings
 from webken.extract.html.icons import name_icons
@@ -41,25 +42,26 @@ def read_page(text: str, url: str | None, *, raw: bool = False) -> ParsedPage:
     place_deferred_content(document)
     metadata = read_metadata(document, url)
     open_frames(document, body)
-    plain_formulas(body)
-    sheets = Sheets(document, body)
+    finder = Finder(document, body)
+    plain_formulas(finder)
+    sheets = Sheets(document, finder)
 
     # These read what is hidden or is no text, and would be removed.
-    label_tab_panels(body)
-    name_icons(body)
+    label_tab_panels(finder)
+    name_icons(finder)
     show_controls(body)
     link_embedded(body)
     label_drawings(body)
-    hidden = remove_unseen(body, sheets, keeps_spoken=raw)
+    hidden = remove_unseen(finder, sheets, keeps_spoken=raw)
 
     for paragraph in body.select("span[data-as=p]"):
         paragraph.tag = "p"
     nest_lists(body)
     plain_headings(body)
     spell_scripts(body)
-    mark_struck_text(body, sheets.struck)
-    plain_code_blocks(body)
+    mark_struck_text(finder, sheets.struck)
+    plain_code_blocks(finder)
     mark_formulas_in_prose(body)
     pair_footnotes(body)
-    keep_apart(body)
+    keep_apart(finder)
     return ParsedPage(body, metadata, hidden)

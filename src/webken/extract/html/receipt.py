@@ -4,7 +4,7 @@ from turbohtml import Element
 
 from webken.extract.html.blocks import Block, Blocks
 from webken.extract.html.writer import Writer
-from webken.model.receipts import HtmlReceipt
+from webken.model.receipts import HtmlReceipt, LeftOutKind
 
 
 class Tally:
@@ -15,7 +15,9 @@ class Tally:
         self._tables = sum(page.tags[block.owner] == "table" and not block.nodes for block in page.blocks)
         self._length = _length(page.blocks)
 
-    def receipt(self, content: list[Block], writer: Writer, hidden: int) -> HtmlReceipt:
+    def receipt(
+        self, content: list[Block], left_out: dict[LeftOutKind, int], writer: Writer, hidden: int
+    ) -> HtmlReceipt:
         missing = self._length - _length(content)
         return HtmlReceipt(
             code_blocks=writer.code_blocks,
@@ -23,6 +25,7 @@ class Tally:
             tables=writer.tables,
             tables_found=self._tables,
             left_out_percent=min(99, max(1, round(100 * missing / self._length))) if missing else 0,
+            left_out=left_out,
             hidden=hidden,
         )
 

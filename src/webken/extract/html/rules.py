@@ -63,7 +63,8 @@ class Rules:
         self.is_short = len(self._css) <= _LONGEST_SHORT_SHEET
         self.has_imports = self.is_short and "@import" in self._css
         self._by_subject: dict[str, list[Rule]] = {}
-        self._searched: set[str] = set()
+        self._mentions: dict[str, dict[int, str]] = {}
+        """For a class or id: the text of each rule that has it, by where that starts."""
         self._indexed: set[int] = set()
         self._is_all_indexed = False
 
@@ -98,36 +99,41 @@ class Rules:
                 if any(map(may_match, _split(part[begin : part.find("{", begin)]))):
                     yield from (rule for rule in _parsed(part[begin:end], start + begin) if may_match(rule.selector))
 
-    def with_subject(self, keys: list[str], names: Iterable[str] = ()) -> list[Rule]:
-        """The rules whose subject has one of these keys, such as `.note` or `p`.
+    def setting(self, name: str, keys: list[str], hints: Iterable[str] = ()) -> list[Rule]:
+        """The rules that set a property, and whose subject has one of these keys, such as `.note` or `p`.
 
-        In a long sheet, those for a bare tag are found only where they also hold one of the names or keys.
+        In a long sheet, those for a bare tag are found only where they also hold one of the keys or hints.
         """
-        for name in (*names, *keys):
-            if not self._is_all_indexed and name not in self._searched:
-                self._index_rules_naming(name)
-        return [rule for key in keys for rule in self._by_subject.get(key, ())]
+        if self.is_short or len(self._mentions) > _MOST_SEARCHES:
+            self._index_all()
+        for key in () if self._is_all_indexed else (*hints, *keys):
+            if key not in self._mentions:
+                self._mentions[key] = dict(self._rules_mentioning(key)) if key[0] in ".#" else {}
+            for start, css in self._mentions[key].items():
+                if name in css and start not in self._indexed:
+                    self._indexed.add(start)
+                    self._index(css, start)
+        return [rule for key in keys for rule in self._by_subject.get(key, ()) if name in rule.declaration]
 
-    def _index_rules_naming(self, name: str) -> None:
-        self._searched.add(name)
-        if self.is_short or len(self._searched) > _MOST_SEARCHES:
+    def _rules_mentioning(self, key: str) -> Iterator[tuple[int, str]]:
+        found = self._css.find(key)
+        while found >= 0:
+            end = found + len(key)
+            following = self._css[end : end + 1]
+            if not following.isalnum() and following not in "-_":
+                number = bisect_right(self._starts, found) - 1
+                part, start = self._parts[number], self._starts[number]
+                begin, stop = _rule_around(part, found - start)
+                yield start + begin, part[begin:stop]
+                end = start + stop
+            found = self._css.find(key, end)
+
+    def _index_all(self) -> None:
+        if not self._is_all_indexed:
             self._is_all_indexed = True
             self._by_subject.clear()
             for part, start in zip(self._parts, self._starts, strict=False):
                 self._index(part, start)
-        elif name[0] in ".#":
-            found = self._css.find(name)
-            while found >= 0:
-                end = found + len(name)
-                if not self._css[end : end + 1].isalnum() and self._css[end : end + 1] not in "-_":
-                    number = bisect_right(self._starts, found) - 1
-                    part, start = self._parts[number], self._starts[number]
-                    begin, stop = _rule_around(part, found - start)
-                    if start + begin not in self._indexed:
-                        self._indexed.add(start + begin)
-                        self._index(part[begin:stop], start + begin)
-                    end = start + stop
-                found = self._css.find(name, end)
 
     def _index(self, css: str, start: int) -> None:
         for rule in _parsed(css, start):

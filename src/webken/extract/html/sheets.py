@@ -9,6 +9,7 @@ from turbohtml.convert import SelectorSyntaxError
 
 from webken.extract.html import styles
 from webken.extract.html.elements import holds_at_most, parent_element
+from webken.extract.html.finder import Finder
 from webken.extract.html.rules import NAME, Rule, Rules, classes_in, subject_of
 from webken.extract.html.styles import Colour, Effect, Hiding
 
@@ -25,8 +26,8 @@ _MOST_CLASSES_OF_A_PLAIN_PAGE = 40
 
 
 class Sheets:
-    def __init__(self, page: Document, body: Element) -> None:
-        self._page, self._body = page, body
+    def __init__(self, page: Document, finder: Finder) -> None:
+        self._page, self._body, self._classes = page, finder.body, finder.classes
         self._rules = Rules(page)
         self._papers: dict[Element, Colour | None] = {}
         self._applied = 0
@@ -35,10 +36,6 @@ class Sheets:
         for rule in self._rules.suspects(self._may_match):
             if not _MAY_MATTER.isdisjoint(rule.declaration) and self._applied < _MOST_RULES_APPLIED:
                 self._apply(rule)
-
-    @cached_property
-    def _classes(self) -> set[str]:
-        return set(" ".join(map(str, self._page.xpath_iter("//@class"))).split())
 
     @cached_property
     def is_plain(self) -> bool:
@@ -84,7 +81,7 @@ class Sheets:
         keys = [f".{word}" for word in (element.attr("class") or "").split()]
         if identifier := element.attr("id"):
             keys.append(f"#{identifier}")
-        return [rule for rule in self._rules.with_subject([*keys, element.tag, "*"], names) if name in rule.declaration]
+        return self._rules.setting(name, [*keys, element.tag, "*"], names)
 
     def _is_overruled(self, element: Element, strike: Rule) -> bool:
         name = "text-decoration" if "text-decoration" in strike.declaration else "text-decoration-line"

@@ -3,26 +3,28 @@
 from turbohtml import Element, Text
 
 from webken.extract.html.elements import HEADINGS, character_beside, holds_at_most, name_words, parent_element
+from webken.extract.html.finder import Finder
 
 _BADGES = frozenset({"badge", "chip", "pill", "tag", "lozenge", "stab", "deprecated"})
 _APART = _BADGES.union(
     "label since version vote votes score count counter points author username date time block".split()  # noqa: SIM905
 )
 _ROWS = frozenset({"flex", "grid"})
-_WORDS = ":is(span, a, time, small, b, strong)"
+_WORDS = ":is(span,a,time,small,b,strong)"
 _MAY_TOUCH = (
     f"{_WORDS} + {_WORDS}, time,"
-    " span:is([class*=badge i], [class*=vote], [class*=score], [class*=count], [class*=block])"
+    " span[class*=badge i], span[class*=vote], span[class*=score], span[class*=count], span[class*=block]"
 )
 _LONGEST_BADGE = 40
 
 
-def keep_apart(body: Element) -> None:
+def keep_apart(finder: Finder) -> None:
+    body = finder.body
     for heading in body.iter_elements((*HEADINGS, "dt")):
         if len(heading) > 1:
             for part in list(heading.iter_elements(("span", "small", "sup", "mark", "em"))):
                 _set_off_in_heading(part)
-    for element in body.select(_MAY_TOUCH):
+    for element in finder.select(_MAY_TOUCH):
         before, after = element.previous_sibling, element.next_sibling
         may_touch = type(before) is Element or (type(before) is Text and before.data[-1:].isalnum())
         if may_touch and _has_gap_before(element, before if isinstance(before, Element) else None):

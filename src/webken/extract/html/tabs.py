@@ -5,14 +5,16 @@ from itertools import islice
 from turbohtml import Element, Text
 
 from webken.extract.html.elements import HEADINGS, child_elements, holds_at_most, parent_element, spaced_text
+from webken.extract.html.finder import Finder
 
 _TAB_BARS = "[role=tablist], .tabbed-labels, .nav-tabs, div.tabs"
 _LONGEST_LABEL = 60
 _MOST_TABS = 40
 
 
-def label_tab_panels(body: Element) -> None:
-    bars = body.select(_TAB_BARS)
+def label_tab_panels(finder: Finder) -> None:
+    body = finder.body
+    bars = finder.select(_TAB_BARS)
     by_id = {element.attr("id"): element for element in body.select("[id]")} if bars else {}
     for bar in bars:
         if not holds_at_most(bar, _MOST_TABS * _LONGEST_LABEL):

@@ -8,6 +8,7 @@ from turbohtml import Comment, Element
 
 from webken.extract.html import styles
 from webken.extract.html.elements import holds_at_most
+from webken.extract.html.finder import Finder
 from webken.extract.html.folds import Folds
 from webken.extract.html.sheets import Sheets
 from webken.extract.html.styles import Effect, Hiding
@@ -19,9 +20,8 @@ _NEVER_TEXT = frozenset(
 _HIDING_CLASSES = frozenset({"hidden", "d-none", "hide", "is-hidden", "invisible"})
 _SPOKEN_CLASSES = frozenset({"sr-only", "visually-hidden", "visuallyhidden", "screen-reader-text"})
 _TOOL_CLASSES = frozenset({"material-icons", "material-symbols-outlined", "material-symbols-rounded", "mw-editsection"})
-_MAY_BE_HIDDEN = (
-    "[style], [hidden], font[color], [class*=hid], [class*=-only], [class*=material-], .d-none, .invisible,"
-    " .screen-reader-text, .mw-editsection"
+_MAY_BE_HIDDEN = "[style], [hidden], font[color], " + ", ".join(
+    f".{name}" for name in _HIDING_CLASSES | _SPOKEN_CLASSES | _TOOL_CLASSES
 )
 _SHOWN_ON_SOME_SCREENS = re.compile(r":!?(?:block|flex|grid|inline|table|contents|list-item|vis)|\bd-\w\w+-")
 _PROSE = re.compile(r"[^\W\d_][,.:]?(?: [^\W\d_]++[,.:]?){5}|[\u3040-\u9fff]{12}")
@@ -31,14 +31,15 @@ _LONGEST_SPOKEN_LABEL = 120
 _MOST_INHERITORS = 50
 
 
-def remove_unseen(body: Element, sheets: Sheets, *, keeps_spoken: bool) -> int:
+def remove_unseen(finder: Finder, sheets: Sheets, *, keeps_spoken: bool) -> int:
     """Remove what is not text and what is hidden for good. Returns the number of hidden passages."""
+    body = finder.body
     for element in list(body.iter_elements(_NEVER_TEXT)):
         element.extract()
     comments = body.xpath_iter("//comment()[string-length() > 30 and string-length() < 5000]")
     passages = sum(isinstance(c, Comment) and "<" not in c.data and bool(_PROSE.search(c.data)) for c in comments)
     effects = dict(sheets.hidden)
-    for element in body.select(_MAY_BE_HIDDEN):
+    for element in finder.select(_MAY_BE_HIDDEN):
         if effect := _own_effect(element, sheets):
             effects[element] = effect
     if keeps_spoken:
