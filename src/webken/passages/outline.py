@@ -18,7 +18,7 @@ _SIGNATURE = re.compile(r"(?<![\w.:])([A-Za-z_][\w.:]*+)(?:<[^()]*>)?\(")
 _LONGEST_TITLE = 500
 # The ids of an app's mount points and wrappers, and those that a framework makes up anew on each load.
 _SCAFFOLDING = re.compile(
-    r"__(?![a-z]+(?:_[a-z]+)*__$).*|[:«_]r_?\w{1,8}[:»_]|(?:radix|headlessui|react-aria\d*|mui)-.*|ember\d+"
+    r"__(?!(?-i:[a-z]+(?:_[a-z]+)*__$)).*|[:«_]r_?\w{1,8}[:»_]|(?:radix|headlessui|react-aria\d*|mui)-.*|ember\d+"
     r"|(?:(?:app|root|main|page|site|body|content|container|wrapper|portal|layout|skip|to|top|start|of)[-_]*)+",
     re.IGNORECASE,
 )

@@ -115,8 +115,10 @@ def _pieces(outline: Outline) -> Iterator[tuple[Piece, Section | None]]:
         piece = _first_piece(section, first, stop, markdown)
         whole, start = piece, piece.start
         is_long = stop - start > _LONGEST
-        if start >= stop and piece.is_first:
-            yield replace(piece, text=markdown[first:stop], start=first, heading=""), section
+        opens_with_term = is_long and first < start and start in places and _is_term_at(markdown, start)
+        if piece.is_first and (start >= stop or opens_with_term):
+            yield replace(piece, text=markdown[first : min(start, stop)], start=first, heading=""), section
+            piece = replace(piece, is_first=False, is_at_anchor=False, heading="")
         while start < stop:
             # Some manuals mark their entries with anchors alone.
             later = bisect_right(starts, max(start + _SHORTEST, _past_terms(markdown, start)))

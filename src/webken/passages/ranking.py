@@ -32,7 +32,7 @@ _FROM_WORDS_OF_SENTENCE, _FROM_KEYWORDS = 0.18, 0.6
 # How many of the best hits decide how sure a ranking is, and the shares of the query and cosines that part the grades.
 _JUDGED = 3
 _SURE_COVERAGE, _SURE_COVERAGE_OF_SENTENCE, _WEAK_COVERAGE = 0.7, 0.95, 0.6
-_WEAK_COSINE, _UNRELATED_COSINE = 0.45, 0.3
+_WEAK_COSINE, _UNRELATED_COSINE = 0.45, 0.22
 
 
 class _Bm25(NamedTuple):

@@ -17,7 +17,11 @@ Places = Literal["anchor", "offset", "either"]
 
 _NEXT_LABEL = "## Next most likely sections"
 _OUTSIDE = "(outside the main content)"
-_WEAK = "A weak match: these may not answer. Ask in the words and names that the text would use, with alternatives."
+_ADVICE = "ask in the words and names that the text would use, with alternatives."
+_DOUBTS = {
+    Match.LIKELY: f"These are the nearest passages; if none answers, {_ADVICE}",
+    Match.WEAK: f"A weak match, which may not answer: {_ADVICE}",
+}
 _NEXT_SECTIONS = 5
 _NEXT_SHARE = 16
 _LONGEST_PATH = 160
@@ -30,7 +34,7 @@ def show_passages(
     """The ranking has a hit. `hint` says how to read more; `places` is how the next sections are pointed at."""
     missing = ", ".join(shorten(word, 30) for word in ranking.missing[:_MISSING_WORDS])
     remarks = [
-        _WEAK if ranking.match is Match.WEAK else "",
+        _DOUBTS.get(ranking.match, ""),
         f"No match for: {missing}." if missing else "",
         trouble_note(ranking),
         hint,
