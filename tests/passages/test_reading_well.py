@@ -37,11 +37,20 @@ async def test_a_long_section_comes_once_in_its_own_order_from_its_opening(web):
 
 
 async def test_a_definition_comes_whole_and_the_next_does_not(web):
-    text = f"## `port.lift(load)`\n\nLifts.\n\n### Parameters\n\n{FILLER * 9}Heaviest: 40.\n\n### Example\n\n```\nup()\n```"
+    text = f"## `port.lift(load)`\n\nLifts.\n\n### Parameters\n\n{FILLER * 9}Heaviest: 40.\n\n"
+    text += "### Example\n\n```\nup()\n```"
     _, passages = await reply(web, f"{text}\n\n## `port.park()`\n\nParks.\n", query="port.lift")
     assert all(part in passages[0].text for part in ("Lifts.", "### Parameters", "Heaviest: 40.", "up()"))
     assert "Parks" not in passages[0].text
     assert "[…]" not in passages[0].text
+
+
+async def test_the_list_that_a_matching_line_introduces_comes_whole(web):
+    items = "".join(f"- `item{number}`: {SENTENCE} {SENTENCE}\n" for number in range(15))
+    _, (passage,) = await reply(
+        web, f"# Lift\n\n{FILLER}Body parameters:\n\n{items}\n{FILLER * 3}", query="body parameters"
+    )
+    assert items.strip() in passage.text
 
 
 async def test_a_row_keeps_its_header(web):

@@ -1,6 +1,8 @@
 """Spending a budget on the paragraphs that are likely to answer. A section comes once, from its opening."""
 
-from collections.abc import Callable, Iterator
+import re
+from collections.abc import Callable, Iterable, Iterator
+from itertools import takewhile
 from dataclasses import dataclass, field
 from textwrap import dedent
 from typing import NamedTuple
@@ -15,6 +17,8 @@ from webken.passages.pieces import Piece
 from webken.passages.windows import cut, mended, window
 
 GAP = "[…]"
+_LIST_OPENING = re.compile(r":\**\n+(?:[-*+]|\d+[.)]) ")
+_IN_LIST = re.compile(r"(?:[-*+]|\d+[.)]) |  ")
 _SMALLEST_ROOM = 120
 _TOO_SHORT_TO_REPEAT = 100
 _LONGEST_OPENING = 400
@@ -88,14 +92,14 @@ def choose(ranking: Ranking, budget: Budget, label: Callable[[Hit], str]) -> lis
     first = _opening(best) if best.defines else _Extent(best.entry.piece, top.start, top.end)
     if not (reply.add(best, [_opening(best), first]) or reply.add(best, [first])):
         return [_part_of(best, first, budget.less(f"{label(best)}\n"))]
-    for extent in _whole(best) if best.defines else _surroundings(best, first):
+    for extent in _whole(best) if best.defines else [*_introduced_list(best, first), *_surroundings(best, first)]:
         if not reply.add(best, [extent]):
             break
     reply.add(best, [_Extent(best.entry.piece, top.start, top.end)])
     thrifty = min(budget.chars, max(int(budget.chars * spending.share), _SMALL_BUDGET))
     # A definition's score says only that it is one.
     usual_best = next((hit.score for hit in hits if not hit.defines), 0)
-    offers = [(hit, paragraph) for hit in hits for paragraph in hit.paragraphs]
+    offers = [(hit, paragraph) for hit in hits if not hit.entry.piece.is_bare for paragraph in hit.paragraphs]
     for hit, paragraph in sorted(offers, key=lambda offer: -offer[1].score):
         reply.chars = budget.chars if paragraph.score >= _NEARLY_AS_GOOD * usual_best else thrifty
         if paragraph.score < spending.floor * usual_best or reply.chars - reply.size.chars < _SMALLEST_ROOM:
@@ -159,17 +163,26 @@ class _Reply:
 
 
 def _surroundings(hit: Hit, best: _Extent) -> Iterator[_Extent]:
-    """The start of the definition that the best paragraph is in, or else what stands next to it."""
+    """The start of the best paragraph's definition, or of what is under a bare heading, or else its neighbours."""
     piece = hit.entry.piece
     start, end = piece.start + best.start, piece.start + best.end
-    if piece.is_definition:
+    from_start = piece.is_definition or piece.is_bare
+    if from_start:
         start, end = piece.section, piece.section + _DEFINITION_CHARS
     else:
         start, end = start - _NEIGHBOURING_CHARS, end + _NEIGHBOURING_CHARS
     for extent in _whole(hit):
-        is_own = piece.is_definition or extent.piece.section == piece.section
+        is_own = from_start or extent.piece.section == piece.section
         if is_own and start <= extent.piece.start + extent.start and extent.piece.start + extent.end <= end:
             yield extent
+
+
+def _introduced_list(hit: Hit, best: _Extent) -> Iterable[_Extent]:
+    """The rest of a list whose opening line is in the best paragraph."""
+    if not _LIST_OPENING.search(best.text):
+        return []
+    later = (extent for extent in _whole(hit) if extent.place > best.place)
+    return takewhile(lambda extent: _IN_LIST.match(extent.text), later)
 
 
 def _whole(hit: Hit) -> Iterator[_Extent]:

@@ -55,6 +55,11 @@ class Piece(Struct, frozen=True, array_like=True):
     def end(self) -> int:
         return self.start + len(self.text)
 
+    @property
+    def is_bare(self) -> bool:
+        """It is a heading with no text of its own."""
+        return self.is_first and not (self.heading or self.is_definition)
+
 
 class Entry(Struct, frozen=True, array_like=True):
     """A piece with its terms, field by field."""
