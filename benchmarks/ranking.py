@@ -15,6 +15,7 @@ from statistics import median
 import harness
 
 from debian_packages import unpacked
+
 from webken import Session
 
 PAGE = "usr/share/doc/python3.11/html/library/argparse.html"

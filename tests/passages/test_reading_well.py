@@ -91,9 +91,9 @@ def test_ordinary_anchors_are_cited(anchor):
     assert is_citable(anchor)
 
 
-async def test_a_route_is_cited_as_it_is(web):
+async def test_a_route_is_kept(web):
     _, (passage,) = await reply(web, "# Gear\n\nThe winch hums.\n", query="winch", source="https://port.test/#/gear")
-    assert passage.url == "https://port.test/#/gear"
+    assert passage.url == "https://port.test/#/gear?id=gear"
 
 
 async def test_recall_cites_a_docs_passage_by_its_own_page(web, site):

@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from itertools import takewhile
 from dataclasses import dataclass, field
+from itertools import takewhile
 from textwrap import dedent
 from typing import NamedTuple
 
@@ -221,13 +221,17 @@ def _joined(extents: list[_Extent]) -> str:
     previous = None
     for extent in extents:
         piece = extent.piece
-        if previous and not _follows(previous, extent):
-            parts.append(GAP)
-        if previous and not extent.start and piece.heading:
-            parts.append(piece.heading)
-        parts.append(dedent(mended(scan(piece.text), extent.start, extent.end)).strip("\n"))
+        text = mended(scan(piece.text), extent.start, extent.end)
+        if previous and _follows(previous, extent) and previous.piece.end == piece.start:
+            parts[-1] += text
+        else:
+            if previous and not _follows(previous, extent):
+                parts.append(GAP)
+            if previous and not extent.start and piece.heading:
+                parts.append(piece.heading)
+            parts.append(text)
         previous = extent
-    return "\n\n".join(parts)
+    return "\n\n".join(dedent(part).strip("\n") for part in parts)
 
 
 def _follows(previous: _Extent, extent: _Extent) -> bool:
