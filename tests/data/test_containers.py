@@ -115,7 +115,8 @@ async def test_an_archive_is_a_listing_and_a_member_is_read_as_what_it_is(site, 
     assert "it is empty" in (await web.fetch(url, section="__init__.py")).text
     assert "kit/b/data.json" in str(await failure(web.fetch(url, section="data.json")))
     assert not list(home.parent.rglob("outside.txt"))
-    assert Path((await web.fetch(url, raw=True)).data.pages[0].file).read_bytes() == PACKED[name]
+    for how in ({"raw": True}, {"output": "file"}):
+        assert Path((await web.fetch(url, **how)).data.pages[0].file).read_bytes() == PACKED[name]
 
 
 async def test_members_that_are_documents_archives_or_long(site, web):

@@ -170,7 +170,7 @@ def _binary(found: Found, body: bytes, budget: Budget, audience: Audience, *, is
     page, kind = _page(found), _media_type(found)
     summary = f"{kind}, {len(body):,} bytes"
     if audience.save:
-        named = re.search(r"(\.tar)?\.\w{1,8}$", file_name(found.reading.url))
+        named = re.search(r"(\.tar)?\.\w{1,8}$", found.reading.provenance.get("member") or file_name(found.reading.url))
         suffix = (page.kind == "binary" and named and named[0]) or mimetypes.guess_extension(kind) or ".bin"
         page.file = str(audience.save(body, suffix))
     elif not is_shown and page.receipt and page.kind == "image":

@@ -37,7 +37,7 @@ async def read_bytes(
     if len(data) < 1024 and not data.strip():
         raise Error("empty", f"{redact_url(url)} is empty.", "Check the address, or try another source.")
     found = await asyncio.to_thread(sniff, data, content_type, url)
-    if found is Format.ARCHIVE and (options.section or not options.raw):
+    if found is Format.ARCHIVE and (options.section or not (options.raw or options.as_file)):
         return await _read_archive(context, data, url, content_type, private, options)
     if options.pages and found is not Format.PDF:
         message = f"`pages` is for PDFs, and {redact_url(url)} is not one."
@@ -97,7 +97,8 @@ async def _read_archive(
     document = structs.replace(reading.document, url=url, members=members, obstacle=None, moved_to=None)
     notice = f'one member: for a part of it, add "{MEMBER_PART}" and a heading or path to its `section`'
     notices = [*reading.notices, notice] if members == 1 and len(document.markdown) > DEFAULT_CHARS else reading.notices
-    return structs.replace(reading, document=document, url=url, notices=notices)
+    provenance = {"member": found.name} | reading.provenance
+    return structs.replace(reading, document=document, url=url, notices=notices, provenance=provenance)
 
 
 async def _convert(

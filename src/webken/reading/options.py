@@ -18,6 +18,8 @@ class ReadOptions(NamedTuple):
     """Do not ask for Markdown, which lacks the page's anchors."""
     crawling: bool = False
     """Nothing is cached: a crawl has its own index and would crowd all else out of the page cache."""
+    as_file: bool = False
+    """An archive is wanted itself, not its listing."""
     unpacked: int = 0
     """How many archives the bytes have come out of."""
     as_pictures: bool = False

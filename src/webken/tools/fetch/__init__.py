@@ -15,7 +15,9 @@ class FetchArgs(Args):
     url: Annotated[str, Meta(description="A URL or a file path.")] | None = None
     urls: Annotated[list[str], Meta(max_length=MOST_URLS, description="Several, sharing one budget.")] | None = None
     query: Query | None = None
-    section: Annotated[str, Meta(description="Return only this heading or anchor.")] | None = None
+    section: Annotated[str, Meta(description="Return only this heading, anchor, JSON path or zip member.")] | None = (
+        None
+    )
     pages: Annotated[str, Meta(description="PDF pages, like 1,4,7-9.")] | None = None
     offset: Offset | None = None
     max_chars: MaxChars | None = None
@@ -39,8 +41,8 @@ def _load() -> Stages:
 TOOL = Tool(
     name="web_fetch",
     description=(
-        "Read a web page, PDF, Office file, image or GitHub URL as Markdown, in the source's own words. "
-        "On a long page, pass `query` or `section` to get just the part you need."
+        "Read a web page, PDF, Office or data file, API spec, zip, image or GitHub URL as Markdown, "
+        "in the source's own words. On a long page, pass `query` or `section` to get just the part you need."
     ),
     args=FetchArgs,
     data=FetchData,

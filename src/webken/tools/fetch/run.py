@@ -78,6 +78,7 @@ async def _read(context: Context, target: str, args: FetchArgs) -> tuple[Reading
     """Also the section to show, which a link's fragment may name."""
     section = args.section or _fragment_of(context, target)
     options = ReadOptions(args.raw, args.abs_links, args.fresh, args.via, args.pages, args.force_clone, section)
+    options = options._replace(as_file=args.output == "file")
     reading = await read(context, target, options._replace(as_pictures=args.output == "image"))
     if args.output == "image" and not reading.images and reading.document.kind != "image":
         message = f"`output: image` is for PDFs and images, and {redact_url(reading.url)} is neither."
