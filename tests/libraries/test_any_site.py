@@ -9,8 +9,10 @@ import pytest
 
 from support.apps import docsify, routed_app, storybook
 from support.pages import SENTENCE, article, failure
-from support.site import Response
+from support.site import Response, redirect
 from webken import Session
+from webken.libraries.site.dumps import read_dump
+from webken.libraries.site.scope import Link
 from webken.libraries.site.search_indexes import read_search_index
 from webken.libraries.site.sites import Sites
 from webken.libraries.site.variants import variant_folders
@@ -71,11 +73,12 @@ async def test_pages_that_were_not_read_are_counted_with_their_reasons(web, site
 async def test_a_first_answer_reads_few_pages_and_the_rest_follow(online, internet):
     site = internet.host("port.test")
     root = mkdocs(site)
+    site["/manual/sitemap.xml"] = f"<url><loc>{root}part/unsearchable/</loc></url>"
     result = await online.docs(root, "grease winch")
     assert result.data.site.passages[0].text == "Grease the winch monthly."
     assert result.data.site.indexed < 20
     async with asyncio.timeout(60):
-        while len({path for path in site.paths if "/part/" in path}) < 40:
+        while len({path for path in site.paths if "/part/" in path}) < 41:
             await asyncio.sleep(0.05)
 
 
@@ -89,6 +92,25 @@ async def test_indexing_in_the_background_ends_with_the_leave_for_it(internet, m
         await opened.background
     assert len(site.requests) <= asked + 4, "only requests that were on their way"
     assert asked < 30
+
+
+@pytest.mark.parametrize("opening", ["# Winch Care", "# Tools\nSource: {url}", "---\nurl: {url}\n---\n# Tools"])
+def test_a_dump_says_which_page_holds_what(opening):
+    url, other = "https://port.test/winches/care", "https://port.test/docs/cranes.html"
+    named = url.replace("winches/care", "winch-care")
+    dump = f"{opening.format(url=named)}\n```sh\n# Cranes\n```\n## Grease\nMonthly.\n# Big Cranes\nLift."
+    links = read_dump(dump.encode(), [Link(url), Link(named), Link(other)]).links
+    assert [link.url for link in links if "Monthly" in link.text or "Lift" in link.text] == [named, other]
+
+
+async def test_a_site_that_adds_slashes_is_asked_with_them(web, site):
+    names = [f"p{number}" for number in range(12)]
+    root = site.serve("/", page("Port", SENTENCE, *names, "plain"))
+    site["/plain"] = page("Plain", "No slash.")
+    for name in names:
+        site[f"/{name}"], site[f"/{name}/"] = redirect(f"/{name}/"), page(name, name)
+    assert (await web.docs(root, "harbour")).data.site.indexed == 14
+    assert sum(f"/{name}" in site.paths for name in names) <= 4
 
 
 async def test_any_page_finds_the_site_above_it(web, site):

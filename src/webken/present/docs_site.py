@@ -69,7 +69,7 @@ def show_site_passages(answer: "SiteAnswer", data: DocsData, room: Budget) -> li
 
 def site_status(answer: "SiteAnswer") -> str:
     age, found = describe_age(answer.age or None), answer.found
-    if answer.waiting:
+    if not answer.complete:
         status = f"Site index: {answer.indexed} of {found} known pages so far{age}; later calls carry on."
     elif answer.indexed < found or answer.is_capped:
         status = f"Site index: {answer.indexed} of the {counted(found, 'page')} found{age}."

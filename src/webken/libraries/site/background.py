@@ -2,9 +2,11 @@
 
 import asyncio
 import time
+from contextlib import suppress
 
 from webken.context import Context
 from webken.libraries.site.crawler import Crawler
+from webken.libraries.site.opening import survey_again
 from webken.libraries.site.sites import Site, Sites
 from webken.policy.urls import parse_url
 from webken.store.folders import make_room
@@ -30,10 +32,15 @@ async def _index(context: Context, site: Site) -> None:
             continue
         # Under the settings and grants as they stand now, so that a revocation ends this too.
         later = crawler.visitor.context = crawler.visitor.context.after_the_call(_ROUND_SECONDS)
+        if not later.gate.decide(parse_url(site.facts.root), "read").allowed:
+            break
+        if not site.facts.is_listed:
+            with suppress(TimeoutError):
+                await asyncio.wait_for(survey_again(later, crawler, site), _ROUND_SECONDS)
         count = 1 if site.has_rendered else _PAGES_IN_ROUND
         waiting = await site.catalog.next_pages(None, count + len(crawler.postponed))
         pages = [page for page in waiting if page.id not in crawler.postponed][:count]
-        if not pages or not later.gate.decide(parse_url(site.facts.root), "read").allowed:
+        if not pages:
             break
         try:
             await asyncio.wait_for(crawler.read(pages), _ROUND_SECONDS)

@@ -63,6 +63,8 @@ class Facts(Struct):
     is_storybook: bool = False
     version: str | None = None
     """As its inventory states it."""
+    is_listed: bool = True
+    """All of its lists of pages have been read."""
     has_text_hints: bool = False
     """It told us what its pages say, and not only what they are called."""
 
@@ -111,7 +113,8 @@ class Catalog:
 
         def record(connection: sqlite3.Connection) -> bool:
             connection.execute("REPLACE INTO site VALUES (1, ?)", [pack(facts)])
-            connection.execute("DELETE FROM symbols")
+            if symbols:
+                connection.execute("DELETE FROM symbols")
             rows = ((_last_word(symbol.name), *symbol) for symbol in symbols)
             connection.executemany("INSERT INTO symbols VALUES (?, ?, ?, ?)", rows)
             self._add(connection, facts, robots, links, 1, hinting=True)

@@ -26,7 +26,8 @@ _ROOTS = (
     (r'src="((?:https?://[^"/]+)?/(?:[\w.-]+/)*)assets/js/just-the-docs\.js"', "assets/js/search-data.json"),
 )
 _HASHED_INDEX = re.compile(r'\bpath_to_searchindex_js =\s*"[./]*([\w-]+\.js)"')
-_WITHOUT_INVENTORY = re.compile(r"docusaurus|v[iu]t?epress|starlight|mintlify|gitbook|rspress", re.IGNORECASE)
+_INDEXES_BESIDE_INVENTORY = ("search_index.json", "searchindex.js", "search_index.js", "/search.json")
+_WITHOUT_INVENTORY = re.compile(r"docusaurus|vitepress|vuepress|starlight|mintlify|gitbook|rspress", re.IGNORECASE)
 _STORYBOOK = re.compile(r"""window\[['"](?:STORYBOOK_\w+|DOCS_OPTIONS|DOCS_MODE)['"]\]\s*=""")
 _DOCS_FOLDERS = ("docs", "doc", "documentation", "manual", "handbook", "book")
 _MENU_LINKS = "nav a[href], aside a[href], [class*=sidebar i] a[href]"
@@ -47,6 +48,10 @@ class FrontPage(NamedTuple):
     is_generated: bool = False
     """By a docs generator that writes no inventory and does not state its root."""
     is_storybook: bool = False
+
+    @property
+    def may_have_inventory(self) -> bool:
+        return self.search_index.endswith(_INDEXES_BESIDE_INVENTORY) if self.search_index else not self.is_generated
 
 
 def inspect_front_page(download: Download) -> FrontPage:

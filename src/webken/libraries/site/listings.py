@@ -2,15 +2,14 @@
 
 import re
 import zlib
-from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from html import unescape
 from typing import NamedTuple
 from urllib.parse import quote
 
 import msgspec
 
-from webken.libraries.site.scope import Link, page_key
+from webken.libraries.site.scope import Link
 from webken.reading.docsify import Docsify
 
 _MOST_BYTES = 30 * 2**20
@@ -22,9 +21,6 @@ _OBJECT = re.compile(r"^(.{1,200}?) (\w+:[\w:-]+) -?\d+ (\S*) (.*)$", re.MULTILI
 _INVENTORY_HEADER = b"# Sphinx inventory version 2"
 _INVENTORY_VERSION = re.compile(rb"\n# Version: (v?\d[\w.+-]{0,40})\n")
 _HTML = re.compile(r"\s*<(?:!doctype|html)", re.IGNORECASE)
-_SECTION = re.compile(r"^(?=#{1,3} \S|---\nurl: )", re.MULTILINE)
-_STATED_ADDRESS = re.compile(r"^(?:source|url): *<?((?:https?://|/)[^\s>]+)", re.IGNORECASE | re.MULTILINE)
-_MOST_NAMESAKES = 3
 
 
 class _Story(msgspec.Struct):
@@ -62,14 +58,19 @@ def markdown_links(text: str) -> list[Link]:
 
 def _without_code(markdown: str) -> str:
     """A link in an example leads nowhere."""
-    lines, fence = [], ""
+    return "\n".join(_INLINE_EXAMPLE.sub("", line) for line, is_code in lines_of(markdown) if not is_code)
+
+
+def lines_of(markdown: str) -> Iterator[tuple[str, bool]]:
+    """Each line, and whether it is in a fence."""
+    fence = ""
     for line in markdown.splitlines():
         marks = _FENCE.match(line)
-        if marks and (not fence or marks[1].startswith(fence)):
-            fence = "" if fence else marks[1]
-        elif not fence:
-            lines.append(_INLINE_EXAMPLE.sub("", line))
-    return "\n".join(lines)
+        yield line, bool(fence or marks)
+        if marks and not fence:
+            fence = marks[1]
+        elif marks and marks[1].startswith(fence) and not line[marks.end() :].strip():
+            fence = ""
 
 
 def read_markdown_list(body: bytes) -> Listing:
@@ -116,27 +117,6 @@ def read_stories(body: bytes) -> Listing:
             documented.add(entry.title)
             links.append(Link(f"?path=/{entry.type}/{quote(entry.id)}", f"{entry.title} {entry.name}"))
     return Listing(links)
-
-
-def read_dump(body: bytes, pages: Sequence[Link]) -> Listing:
-    """An `llms-full.txt` is never quoted, but says which page holds what. Few give addresses, so titles must do."""
-    by_title: defaultdict[str, set[str]] = defaultdict(set)
-    for page in pages:
-        for title in (page.hint, page_key(page.url).rpartition("/")[2].removesuffix(".html")):
-            by_title[_letters(title)].add(page.url)
-    links, addresses = [], list[str]()
-    for section in _SECTION.split(body.decode(errors="replace")):
-        heading, _, text = section.partition("\n")
-        if stated := _STATED_ADDRESS.search(section[:400]):
-            addresses = [stated[1]]
-        elif heading.startswith("# ") and _letters(heading):
-            addresses = sorted(by_title.get(_letters(heading), ()))[:_MOST_NAMESAKES]
-        links += [Link(address, heading, text) for address in addresses]
-    return Listing(links)
-
-
-def _letters(title: str) -> str:
-    return re.sub(r"[\W_]", "", title.lower())
 
 
 def inflate(data: bytes) -> bytes:

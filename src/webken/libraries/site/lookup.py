@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Coroutine
+from collections.abc import Awaitable, Callable, Coroutine
 from contextlib import suppress
 from dataclasses import dataclass, field
 
@@ -73,6 +73,10 @@ class SiteAnswer:
         return not self.index.path
 
     @property
+    def complete(self) -> bool:
+        return self.facts.is_listed and not self.waiting
+
+    @property
     def found(self) -> int:
         return self.indexed + self.waiting + sum(self.not_read.values()) + sum(self.left_out.values())
 
@@ -81,7 +85,7 @@ class SiteAnswer:
             root=self.root,
             indexed=self.indexed,
             known=self.indexed + self.waiting,
-            complete=not self.waiting,
+            complete=self.complete,
             found=self.found,
             not_read=self.not_read,
             left_out=self.left_out,
@@ -111,7 +115,7 @@ async def _ask_version(context: Context, url: str, query: str | None, version: s
             site = await open_site(context, parse_url(root))
             answer = await _ask(context, site, query, began)
     answer.version = named or answer.version
-    if answer.waiting and answer.trouble not in (Trouble.UNREACHABLE, *FINAL_TROUBLES):
+    if not answer.complete and answer.trouble not in (Trouble.UNREACHABLE, *FINAL_TROUBLES):
         keep_indexing(context, site)
     return answer
 
@@ -164,14 +168,20 @@ class _Inquiry:
             return
         deadline = self._context.deadline
         if not self._query:
-            await self._within(self._crawler.read_waiting(None), _BRIEF_SECONDS)
+            await self._within(self._read_on(), _BRIEF_SECONDS)
         elif deadline.seconds not in (DEADLINE_SECONDS, self._context.settings.timeout):
             # A `timeout` that the caller chose is used in full.
-            await self._within(self._crawler.read_waiting(self._query), deadline.seconds)
+            await self._within(self._read_on(), deadline.seconds)
         else:
             seconds = _FIRST_SECONDS if self._site.facts.surveyed >= self._began else _LATER_SECONDS
             seconds = DEADLINE_SECONDS if self._site.facts.private or self._is_drawn else seconds
-            await self._within(self._crawler.read_waiting(self._query, self._is_answered), seconds)
+            await self._within(self._read_on(self._is_answered), seconds)
+
+    async def _read_on(self, is_enough: Callable[[], Awaitable[bool]] | None = None) -> None:
+        await self._crawler.read_waiting(self._query, is_enough)
+        if not (self._site.facts.is_listed or self._crawler.stopped or (is_enough and await is_enough())):
+            await survey_again(self._context, self._crawler, self._site)
+            await self._crawler.read_waiting(self._query, is_enough)
 
     async def _is_answered(self) -> bool:
         """A server of the user's own is quick, so it is read to the end, unless each page takes a browser."""
@@ -244,6 +254,7 @@ class _Inquiry:
 
     async def _count(self, answer: SiteAnswer) -> None:
         counts = await self._catalog.counts()
+        answer.facts = self._site.facts
         answer.indexed, answer.waiting = counts["indexed"], counts["waiting"]
         answer.not_read = {why: counts[why] for why in Unread if counts[why]}
         answer.left_out = {why: counts[why] for why in LeftOut if counts[why]}

@@ -7,7 +7,7 @@ from webken.context import Context
 from webken.libraries.site.crawler import Crawler
 from webken.libraries.site.data import Trouble
 from webken.libraries.site.nearest import offer_nearest_page
-from webken.libraries.site.scope import Link, folder_of
+from webken.libraries.site.scope import Link, folder_of, is_under
 from webken.libraries.site.sites import Site, Sites
 from webken.libraries.site.survey import Survey, find_site
 from webken.model.errors import Error
@@ -36,21 +36,25 @@ async def open_site(context: Context, url: Url) -> Site:
             raise await _no_site(context, survey)
     if not site or site.facts.private != survey.facts.private:
         site = await sites.create(context, survey.facts, survey.robots, in_memory=survey.start.private)
-        await _take_in(Crawler(context, site), site, survey)
+        await _take_in(Crawler(context, site), site, survey, in_haste=not survey.facts.private)
     await context.cache(private=not site.catalog.database.path).save(key, site.facts.root)
     return site
 
 
 async def survey_again(context: Context, crawler: Crawler, site: Site) -> None:
+    """Of all its lists."""
     try:
         survey = await find_site(context, parse_url(site.facts.root), site.pace)
-        if (survey.facts.root, survey.facts.private) == (site.facts.root, site.facts.private):
-            site.facts, site.robots = survey.facts, survey.robots
+        if is_under(site.facts.root, survey.start.url) and survey.facts.private == site.facts.private:
+            survey.facts.root, site.robots = site.facts.root, survey.robots
             await _take_in(crawler, site, survey)
+            site.facts = survey.facts
     except Error as error:
         # A site that has no page at its root is still there.
         if not error.status:
             crawler.trouble, crawler.stopped = Trouble.UNREACHABLE, True
+            return
+    site.facts.is_listed = True
 
 
 async def _existing(context: Context, root: str) -> Site | None:
@@ -60,7 +64,7 @@ async def _existing(context: Context, root: str) -> Site | None:
     return site
 
 
-async def _take_in(crawler: Crawler, site: Site, survey: Survey) -> None:
+async def _take_in(crawler: Crawler, site: Site, survey: Survey, *, in_haste: bool = False) -> None:
     """The first page is indexed while the lists arrive, which also starts the worker that the others need."""
     facts, catalog, start = survey.facts, site.catalog, survey.start
 
@@ -73,7 +77,7 @@ async def _take_in(crawler: Crawler, site: Site, survey: Survey) -> None:
     first_page = asyncio.create_task(index_first_page())
     try:
         if not survey.links:
-            await survey.list_pages()
+            await survey.list_pages(in_haste=in_haste)
         await first_page
     finally:
         first_page.cancel()

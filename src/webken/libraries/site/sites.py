@@ -11,7 +11,7 @@ from webken.net.single_flight import SharedWork
 from webken.policy.urls import parse_url
 from webken.store.folders import database_path
 
-FOLDER = "docs-5"
+FOLDER = "docs-6"
 
 
 @dataclass
@@ -25,6 +25,8 @@ class Site:
     callers: int = 0
     """How many calls are asking it now. Indexing in the background gives way to them."""
     has_rendered: bool = False
+    adds_slashes: bool = False
+    """It sends `guide` on to `guide/`, so asking for that at once saves a request."""
     background: asyncio.Task[None] | None = None
 
     async def wait_for_turn(self) -> None:

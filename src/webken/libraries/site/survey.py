@@ -10,6 +10,7 @@ from webken.context import Context
 from webken.extract.decoding import decode
 from webken.libraries.site import listings
 from webken.libraries.site.catalog import MOST_PAGES, Facts
+from webken.libraries.site.dumps import read_dump
 from webken.libraries.site.front_page import FrontPage, inspect_front_page, root_of
 from webken.libraries.site.listings import Listing, Symbol
 from webken.libraries.site.robots import Pace, Robots, parse_robots
@@ -73,8 +74,11 @@ class Survey:
     links: list[Link] = field(default_factory=list)
     symbols: list[Symbol] = field(default_factory=list)
 
-    async def list_pages(self) -> None:
-        """By every means together, since each of them leaves pages out on some sites."""
+    async def list_pages(self, *, in_haste: bool = False) -> None:
+        """By every means together, since each of them leaves pages out on some sites.
+
+        `in_haste`, a search index is enough to choose the first pages by, and the other lists can wait.
+        """
         root = self.facts.root
         if docsify := self.facts.docsify:
             home = docsify.page_at("")
@@ -88,23 +92,28 @@ class Survey:
                 if await asyncio.to_thread(self._take, stories, root):
                     break
         else:
-            await self._list_static_pages()
+            await self._list_static_pages(in_haste)
         self.facts.has_text_hints = sum(bool(link.text) for link in self.links) > 1
 
-    async def _list_static_pages(self) -> None:
+    async def _list_static_pages(self, in_haste: bool) -> None:
         root, front = self.facts.root, self.front
         top = f"{parse_url(root).origin}/"
         sitemap = try_url(front.sitemap, self.start.url) if front.sitemap else None
         is_flat = any(link.endswith(".html") for link in front.menu if is_under(root, link))
-        search, inventory, guide, in_sitemap = await asyncio.gather(
+        search, inventory = await asyncio.gather(
             self._read(front.search_index, partial(read_search_index, pages_are_folders=not is_flat)),
-            self._read(None if front.is_generated else f"{root}objects.inv", listings.read_inventory),
+            self._read(f"{root}objects.inv" if front.may_have_inventory else None, listings.read_inventory),
+        )
+        searchable = await asyncio.to_thread(self._take, search, root)
+        if await asyncio.to_thread(self._take, inventory, root):
+            self.facts.version = inventory.version
+        if in_haste and searchable > 1:
+            self.facts.is_listed = False
+            return
+        guide, in_sitemap = await asyncio.gather(
             self._read(f"{root}llms.txt", listings.read_markdown_list),
             self._sitemaps([sitemap.href if sitemap else f"{root}sitemap.xml"]),
         )
-        await asyncio.to_thread(self._take, search, root)
-        if await asyncio.to_thread(self._take, inventory, root):
-            self.facts.version = inventory.version
         # The lists of a whole host are long, so they are asked only for a site that has none of its own.
         if not self.links and not in_sitemap:
             await self._sitemaps([*self.robots.sitemaps, *([f"{top}sitemap.xml"] if top != root else [])])
@@ -113,7 +122,7 @@ class Survey:
         # Last, since it names pages by their Markdown, which lacks their anchors.
         await asyncio.to_thread(self._take, guide, root)
         if guide.links and not search.links:
-            dump = await self._read(f"{root}llms-full.txt", partial(listings.read_dump, pages=self.links))
+            dump = await self._read(f"{root}llms-full.txt", partial(read_dump, pages=self.links))
             await asyncio.to_thread(self._take, dump, root)
 
     async def _sitemaps(self, addresses: list[str]) -> int:

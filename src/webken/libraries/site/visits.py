@@ -2,6 +2,8 @@
 
 import asyncio
 import json
+import re
+from functools import partial
 
 from webken.context import Context
 from webken.extract.sniffing import Format, sniff
@@ -90,9 +92,17 @@ class Visitor:
             await self._site.wait_for_turn()
             return True
 
-        await self._site.wait_for_turn()
         validators = {url.resource: json.loads(page.validators)} if page.validators else None
-        download = await request(self.context, url, html=True, ask=False, validators=validators, follows=follows)
+        get = partial(request, self.context, html=True, ask=False, validators=validators, follows=follows)
+        await self._site.wait_for_turn()
+        is_bare = page.state == "waiting" and re.fullmatch(r"[^.]+", url.path.rpartition("/")[2]) and not url.query
+        download = await get(parse_url(f"{url.resource}/") if is_bare and self._site.adds_slashes else url)
+        if download.hops[0].endswith("/") and is_bare and download.status == 404:
+            self._site.adds_slashes = False
+            await self._site.wait_for_turn()
+            download = await get(url)
+        elif is_bare and download.url == f"{url.resource}/":
+            self._site.adds_slashes = True
         if download.status == 429 or (download.status >= 500 and download.retry_after):
             self._site.pace.hold(download.retry_after or _HOLD_SECONDS)
             raise Postponed(Trouble.SLOW_DOWN)
