@@ -90,6 +90,15 @@ def test_a_spreadsheet():
     assert "| Oslo | 0.125 |  |\n| Bergen |  |  |\n\n## Two (hidden)" in convert(data, raw=True).markdown
 
 
+@pytest.mark.parametrize(
+    ("shown", "attributes", "expected"),
+    [("2024-02-01", 'date-value="2024-02-01"', "2024-02-01"), ("5", 'value="-5"', "-5"), ("(5)", 'value="-5"', "(5)")],
+)
+def test_a_cell_is_given_so_that_it_cannot_be_misread(shown, attributes, expected):
+    body = f"<table><table-row>{cell(shown, attributes)}</table-row></table>"
+    assert f"| {expected} |" in convert(odf("spreadsheet", body)).markdown
+
+
 def test_a_presentation():
     def frame(kind, text):
         return f'<frame class="{kind}"><text-box><p>{text}</p></text-box></frame>'

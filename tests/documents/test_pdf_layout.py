@@ -151,6 +151,11 @@ def test_columns_are_read_one_after_the_other(order):
     assert text.index(left[-1].text) < text.index(right[0].text)
 
 
+def test_columns_of_prose_under_a_title_block_are_no_table():
+    across = [Text(f"{PROSE} and that leaves it again, line {n}", 60, 100 + 13 * n) for n in range(3)]
+    assert "|" not in markdown([*across, *column("left", 60, 139), *column("right", 320, 126, lines=7)])
+
+
 def test_the_axes_of_a_chart_are_no_table():
     assert "|" not in markdown([*grid(XS, (100, 150, 200, 250)), Text("Tons", 80, 120), Text("Days", 300, 240)])
 

@@ -109,6 +109,8 @@ def test_a_line_through_words_strikes_them_out_and_one_below_does_not():
     assert markdown(line, stroke(94, 97, 113, 97)) == "Pay ~~100~~ 900 euros"
     assert markdown(line, Annotation("/Subtype/StrikeOut", (94, 90, 113, 103))) == "Pay ~~100~~ 900 euros"
     assert markdown(line, stroke(94, 102, 113, 102), stroke(20, 97, 500, 97)) == line.text
+    assert markdown(b"1 1 0 RG 12 w", stroke(94, 97, 113, 97), line) == line.text
+    assert markdown(Text("Pay 100900 euros", y=100), stroke(94, 97, 113, 97)) == "Pay ~~100~~900 euros"
 
 
 def test_a_comment_names_the_words_that_it_is_on():
@@ -142,10 +144,26 @@ def test_a_symbol_font_gives_its_symbols(micro):
     assert "μg" in convert(make_pdf(page), raw=True).markdown
 
 
+def test_private_characters_of_a_nameless_font_are_read_beside_a_number_or_else_marked():
+    assert markdown(Text("Give 5 \uf06dg, \uf0b12 or \uf06d", font="Unicode")).count("Give 5 μg, ±2 or \ufffd") == 1
+
+
 def test_a_character_that_its_font_does_not_explain_leaves_a_mark():
     document = convert(make_pdf([*SENTENCES, Text("keep at \x0320 C", y=200, font="Unicode")]))
     assert "keep at \ufffd20 C" in document.markdown
     assert document.receipt.unknown_symbols == 1
+
+
+def test_a_garbled_font_is_left_out_and_the_sound_text_beside_it_stays():
+    data = make_pdf([*SENTENCES, *(Text(line, font="Unmapped") for line in SENTENCES[:2])])
+    document = convert(data)
+    assert document.receipt.read == {1: "garbled"}
+    assert document.markdown.endswith(f"shows.]\n\n{markdown(*SENTENCES)}\n")
+    assert len(convert(data, raw=True).markdown) > len(document.markdown) + 100
+
+
+def test_the_codes_of_texs_ligatures_are_read():
+    assert "first office off" in markdown(Text("the \x0crst o\x0ece o\x0b the quay at the harbour", font="Unicode"))
 
 
 def test_lone_characters_are_read_on_a_machine_with_no_font_for_them(tmp_path):

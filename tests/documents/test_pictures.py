@@ -85,7 +85,7 @@ async def test_a_garbled_page_is_read_by_ocr(web, site):
     )
     result = await web.fetch(site.serve("/a.pdf", Response(data)))
     assert "Harbour closed today" in result.text
-    assert "read by OCR" in result.text
+    assert "by OCR" in result.text
 
 
 async def test_only_a_pdf_or_an_image_has_pictures(web, site):

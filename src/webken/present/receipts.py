@@ -52,7 +52,7 @@ _PAGE_STATES: dict[PageState, str] = {
     "scanned": "scanned, with no text read",
     "picture": "only a picture",
     "drawn": "mostly drawing",
-    "garbled": "garbled",
+    "garbled": "with garbled text",
     "ocr": "read by OCR",
     "damaged": "damaged",
 }

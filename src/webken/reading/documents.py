@@ -27,6 +27,7 @@ _FIRST_JOB_SECONDS = 0.25
 _JOB_SECONDS = 2.0
 _JOB_PAGES = range(20, 501)
 _PARSERS = min(CORES, 2)
+_FEW_PAGES = 5
 _SHARE_OF_DEADLINE = 0.75
 
 
@@ -117,9 +118,13 @@ class _PdfReading:
     async def _recognise_scans(self, wanted: list[int]) -> str:
         """Returns what to say of any scanned or garbled pages that are left unread."""
 
+        garbled = sum(page.state == "garbled" for page in filter(None, map(self._pages.get, wanted)))
+        # The garbled diagrams of a long, sound manual are not worth seconds each until they are asked for.
+        states = ("scanned", "garbled") if len(wanted) <= _FEW_PAGES or 2 * garbled > len(wanted) else ("scanned",)
+
         def scans() -> list[int]:
             pages = filter(None, map(self._pages.get, wanted))
-            return [page.number for page in pages if page.state in ("scanned", "garbled") and not page.is_recognised]
+            return [page.number for page in pages if page.state in states and not page.is_recognised]
 
         if not scans():
             return ""

@@ -24,6 +24,9 @@ BUILT_IN_FORMATS = {
     **dict.fromkeys((*range(27, 32), *range(34, 37), *range(50, 59)), _DATE),
 }
 
+SIGN = re.compile(r"[-−–(▲△▼↓]|\b[CD]R\b", re.IGNORECASE)
+"""What may show that a number is negative."""
+
 _TOKEN = re.compile(
     r'"[^"]*"|[\\_*].|\[[^\]]*\]|general|am/pm|a/p|e[+-]0+|y+|m+|d+|h+|s+(?:\.0+)?|.', re.IGNORECASE | re.DOTALL
 )
@@ -103,7 +106,7 @@ class _Section:
         self.condition = next(filter(None, map(_CONDITION.fullmatch, tokens)), None)
         self.is_time = any(map(_TIME_PART.fullmatch, tokens))
         self.tokens = _with_year_first(tokens) if self.is_time else tokens
-        self.marks_sign = bool(re.search(r"[-−–(▲△▼↓]|\b[CD]R\b", "".join(map(_literal, tokens)), re.IGNORECASE))
+        self.marks_sign = bool(SIGN.search("".join(map(_literal, tokens))))
         self._from_1904 = from_1904
         self._texts = list(map(_literal, tokens))
         places = [index for index, token in enumerate(tokens) if token in _PLACES]

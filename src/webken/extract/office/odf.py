@@ -1,5 +1,6 @@
 """OpenDocument texts, spreadsheets and presentations."""
 
+from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from webken.extract.office.blocks import Block, Paragraph, margin_blocks, write_line
@@ -16,6 +17,14 @@ _LAST_COLUMN = 16_384
 _STREAMED = frozenset(("font-face-decls", "automatic-styles", "forms", "table-row", "table"))
 
 
+class _Master(NamedTuple):
+    """A page style, or a slide's background."""
+
+    margins: list[tuple[str, str]]
+    fixed_texts: list[str]
+    following: str | None
+
+
 def read_odf(package: Package, *, raw: bool) -> list[Block]:
     if _MANIFEST in package and package.read(_MANIFEST).find(".//encryption-data") is not None:
         raise encrypted()
@@ -23,23 +32,23 @@ def read_odf(package: Package, *, raw: bool) -> list[Block]:
     styles = Styles()
     styles.add(shared)
     reader = TextReader(package, styles, raw=raw)
+    # Read first, since the content's own styles may reuse the names of the masters'.
+    masters = {page.get("name"): _read_master(reader, page) for page in shared.iter("master-page")}
     if _is_spreadsheet(package):
-        # Read first, since the content's own styles may reuse the names of the margins'.
-        margins = [*_margins(reader, shared, "header", []), *_margins(reader, shared, "footer", [])]
-        return [*_read_sheets(package, styles, reader, raw=raw), *margins]
+        sheets = _read_sheets(package, styles, reader, raw=raw)
+        return [*sheets, *_margins(masters, styles, "header"), *_margins(masters, styles, "footer")]
     content = package.read("content.xml")
-    used = [style.get("master-page-name", "") for root in (shared, content) for style in root.iter("style")]
-    headers, footers = _margins(reader, shared, "header", used), _margins(reader, shared, "footer", used)
-    backgrounds = {page.get("name"): _fixed_texts(reader, page) for page in shared.iter("master-page")}
     styles.add(content)
     reader.learn(content)
     if content.find("body/text") is not None:
-        return [*headers, *reader.blocks(child(content, "body/text")), *footers, *reader.notes]
+        body = reader.blocks(child(content, "body/text"))
+        return [*_margins(masters, styles, "header"), *body, *_margins(masters, styles, "footer"), *reader.notes]
     slides = Slides(package.counts)
     footer_texts = {footer.get("name"): footer.text or "" for footer in content.iter("footer-decl")}
     for page in content.iterfind("body/*/page"):
         footer = write_line([Paragraph([Span(footer_texts.get(page.get("use-footer-name"), ""))])])
-        _add_slide(slides, page, styles, reader, [*backgrounds.get(page.get("master-page-name"), []), footer])
+        master = masters.get(page.get("master-page-name"))
+        _add_slide(slides, page, styles, reader, [*master.fixed_texts, footer] if master else [footer])
     return slides.blocks
 
 
@@ -50,20 +59,22 @@ def _is_spreadsheet(package: Package) -> bool:
         return b"spreadsheet" in file.read(100)
 
 
-def _margins(reader: TextReader, shared: Element, kind: str, used: list[str]) -> list[Block]:
-    """Each different header or footer of the first page style, and of those in use, once."""
-    pages = list(shared.iter("master-page"))
-    names = {*used, *(page.get("next-style-name") for page in pages if page.get("name") in used)}
+def _read_master(reader: TextReader, page: Element) -> _Master:
     reader.in_margin = True
-    texts = [
-        write_line(reader.blocks(margin), " / ")
-        for page in pages
-        if page is pages[0] or page.get("name") in names
+    margins = [
+        (margin.tag, write_line(reader.blocks(margin), " / "))
         for margin in page
-        if margin.tag.startswith(kind) and is_on(margin.get("display", "true"))
+        if margin.tag.startswith(("header", "footer")) and is_on(margin.get("display", "true"))
     ]
     reader.in_margin = False
-    return margin_blocks(kind, texts)
+    return _Master(margins, _fixed_texts(reader, page), page.get("next-style-name"))
+
+
+def _margins(masters: dict[str | None, _Master], styles: Styles, kind: str) -> list[Block]:
+    """Those of the first page style, of those that the content names, and of the pages that follow them."""
+    named = [masters[name] for name in (*list(masters)[:1], *styles.master_names()) if name in masters]
+    used = named + [masters[master.following] for master in named if master.following in masters]
+    return margin_blocks(kind, (text for master in used for tag, text in master.margins if tag.startswith(kind)))
 
 
 def _fixed_texts(reader: TextReader, master: Element) -> list[str]:

@@ -49,6 +49,9 @@ class Styles:
                 self._resolved[key] = properties
         return self._resolved[key]
 
+    def master_names(self) -> list[str | None]:
+        return [name for style in self._elements.values() if (name := style.get("master-page-name"))]
+
     def font_of(self, properties: Element) -> str:
         name = properties.get("font-name", "")
         return self._fonts.get(name) or name or properties.get("font-family", "").strip("'")

@@ -7,6 +7,7 @@ from xml.etree.ElementTree import Element
 from webken.extract.fonts import TICKED, UNTICKED, from_symbol_font
 from webken.extract.office.blocks import Block, Paragraph, as_table, aside_block, cell_text, footnote, write_line
 from webken.extract.office.grid import Grid, check_cells
+from webken.extract.office.number_formats import SIGN
 from webken.extract.office.odf_styles import Counter, Properties, Styles, is_named, points, text_style
 from webken.extract.office.package import NOTHING, Package, child, is_on, to_int
 from webken.extract.office.spans import PLAIN, Change, Span, Style, aside, code_span, comment, markup
@@ -19,7 +20,7 @@ _SHAPES = frozenset(("frame", "custom-shape", "g", "rect", "ellipse", "circle", 
 _PAGE_FIELDS = frozenset(("page-number", "page-count", "sheet-name"))
 # These hold templates and settings, not what the document shows.
 _UNSHOWN = re.compile(r".*-(source|decls)|tracked-changes|forms|notes|number|script|binary-data")
-_FIGURES_ONLY = re.compile(r"\d{1,2}[./-]\d{1,2}[./-]\d{2,4}")
+_FIGURES_ONLY = re.compile(r"(?<!\d)\d{1,2}[./-]\d{1,2}[./-]\d{2,4}")
 
 
 class TextReader:
@@ -108,6 +109,9 @@ class TextReader:
             return _FIGURES_ONLY.sub(lambda _: cell_text(date[: len("2001-02-03")]), text or cell_text(date))
         if (value := cell.get("value")) and (not text or text.startswith("###") or self._raw):
             return cell_text(value)
+        if value and value.startswith("-") and not SIGN.search(text):
+            # Only its colour said so.
+            text = f"-{text}"
         if value and _is_rounded(value, cell.findtext("p", "")):
             self._counts["rounded numbers"] += 1
         if not text and (formula := cell.get("formula")) and "value-type" not in cell.attrib and not len(cell):

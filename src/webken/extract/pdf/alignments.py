@@ -16,7 +16,7 @@ from webken.extract.pdf.cells import (
     strips_of,
 )
 from webken.extract.pdf.drawings import Rule
-from webken.extract.pdf.lines import WIDE_GAP, Line, spell
+from webken.extract.pdf.lines import WIDE_GAP, Line, Word, spell
 
 _CAPTION = re.compile(r"(table|figure|fig\.|exhibit|chart|sources?|notes?)\b[ :.]", re.IGNORECASE)
 _MAX_STRIPS = 400
@@ -26,11 +26,13 @@ _HEADING_SIZE = 1.25  # Text this many times the size of the rows ends the table
 _UNEVEN_GAPS = 1.3  # The widest gap over the narrowest.
 _RULE_REACH = 20  # In points: a rule that starts further past the last gutter is not the table's.
 _MAX_LINES_BETWEEN_ROWS = 3
+_PROSE_WORDS = 4
 _MAX_LABEL_WORDS = 7  # A longer line across the columns is prose.
 # Shares of a table's lines, cells or rows:
 _MAX_CODE = 0.5
 _MIN_FILLED = 0.55
 _MAX_SPANNING = 0.4
+_RUNNING_ON = 0.6
 _CONTENTS_LEADERS = 0.3
 _CONTENTS_FIGURES = 1.2  # A table of contents has about one figure a row.
 
@@ -119,7 +121,15 @@ def _is_table(strips: list[Strip], divided: list[tuple[Cells, bool]], rows: list
         return False
     if sum(spanning for _, spanning in divided) > _MAX_SPANNING * len(strips):
         return False
+    if all(_is_prose([cells[column] for cells, _ in divided]) for column in range(columns)):
+        return False
     leaders = sum(has_leader(line) for strip in strips for line in strip.lines)
     figures = sum(sum(map(is_number, row[1:])) for row in full)
     is_contents = leaders > _CONTENTS_LEADERS * len(full) and figures <= _CONTENTS_FIGURES * len(full)
     return not is_contents
+
+
+def _is_prose(column: list[list[Word]]) -> bool:
+    """Whether most of its lines are long, and go on from the line before."""
+    lines = [words for words in column if words]
+    return sum(len(words) >= _PROSE_WORDS and words[0].text[0].islower() for words in lines) > _RUNNING_ON * len(lines)

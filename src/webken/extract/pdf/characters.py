@@ -2,90 +2,119 @@
 
 import ctypes
 import re
+from collections.abc import Sequence
+from functools import cached_property
 from itertools import repeat
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as api
 
-from webken.extract.fonts import UNKNOWN_SYMBOL, is_symbolic, repaired_symbols
-from webken.extract.pdf.native import address_of, as_object, bounds_of, character_code, character_object, object_font
+from webken.extract.fonts import UNKNOWN_SYMBOL, from_symbol_font, is_symbolic, repaired_symbols
+from webken.extract.pdf.garbling import MEANINGLESS, is_garbage, is_unpronounceable
+from webken.extract.pdf.native import (
+    address_of,
+    as_object,
+    bounds_of,
+    character_code,
+    character_object,
+    is_unmapped,
+    object_font,
+)
 from webken.extract.pdf.objects import PageObjects
+
+HYPHEN = "\ufffe"
+"""What PDFium makes of a hyphen at the end of a line. No line break follows it."""
 
 _LIGATURES = {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st", "ﬆ": "st"}
 # Word's bullets and ticks, where their symbol font has lost its name.
-_BULLETS = dict.fromkeys("\uf0b7\uf0a7\uf0a8\uf0d8\uf076\uf06e", "•") | {"\uf0fc": "✓", "\uf0fb": "✗", "\uf0fe": "☑"}
-# PDFium turns a hyphen at the end of a line into U+0002 or U+FFFE, with no line break.
-_REPLACEMENTS = {"\x02": "-", "\ufffe": "-", **_LIGATURES, **_BULLETS}
+_BULLETS = dict.fromkeys("\uf0b7\uf0a7\uf0d8\uf076\uf06e", "•") | dict(
+    zip("\uf0fb\uf0fc\uf0fd\uf0fe\uf0a8", "✗✓☒☑☐", strict=True)
+)
+_REPLACEMENTS = {HYPHEN: "-", **_LIGATURES, **_BULLETS}
 _UNPRINTABLE = re.compile(f"[\x00-\x08\x0e-\x1b\x7f-\x9f\ud800-\udfff\uffff{''.join(_REPLACEMENTS)}][\udc00-\udfff]?")
-_MEANINGLESS = re.compile("[\x00\x01\x03-\x08\x0e-\x1b\x7f-\x9f\ue000-\uf8ff\ufffd]")
-_CONSONANTS = re.compile(r"^[^aeiouy]{4}|[^aeiouy]{5}")
-_WORD_WITH_VOWEL = re.compile(r"(?<!\S)\W?(?=\w*[aeiouy])[A-Z]?[a-z]{2,}\W?(?!\S)")
+# Codes of the Symbol font for ±, ≥, ≤, °, ×, μ and Ω, where what stands beside them leaves no doubt of the font.
+_UNIT_OR_SIGN = re.compile(
+    "[\uf0b1\uf0b3\uf0a3\uf0b0\uf0b4\uf06d\uf057]"
+    r"(?:(?<=[^\uf06d\uf057])(?:(?=\d)|(?<=\d.))|(?<=\uf06d)(?=[gmlLsAFVW]\b)|(?<=[\dkM]\uf057))"
+)
+# TeX's ligatures in its two usual encodings, for a bitmap font, which gives only their codes.
+_TEX_LIGATURES = dict(zip("\x0b\x0c\x0e\x1b\x1c\x1d\x1e", "ﬀﬁﬃﬀﬁﬂﬃ", strict=True))
+_TEX_LIGATURE = re.compile(f"[{''.join(_TEX_LIGATURES)}](?:(?=[a-z])|(?<=[a-z][\x0b\x1b]))")
+_FALSE_SPACE = re.compile("[\x0b\x0c\x1c-\x1f\x85]")
 _NO_WIDTH = 0.01
 _SAMPLES = 40
-_FEWEST_TO_JUDGE = 20
-_FEWEST_DIFFERENT = 15
-_WORDS_TO_JUDGE = 100
-# Shares of a page's characters or words:
-_MAX_MEANINGLESS = 0.3
-_MAX_UNMAPPED = 0.5
-_MIN_PLAIN_WORDS = 0.7
-_MAX_UNPRONOUNCEABLE = 0.35
-_MIN_WORDS = 0.25
+_GARBLED_PASSAGE = 60  # Characters. Less garbage than this is marked where it stands.
 
 
 class Characters:
     def __init__(self, page: pdfium.PdfPage, objects: PageObjects) -> None:
-        by_font: dict[int, list[int]] = {}
-        for item, font in zip(objects.texts, map(object_font, objects.texts), strict=True):
-            by_font.setdefault(font, []).append(item)
-        symbolic: dict[int, str] = {}
-        for address, items in by_font.items():
-            font = ctypes.cast(address, api.FPDF_FONT)
-            if is_symbolic(name := _name_of(font)):
-                symbolic.update(dict.fromkeys(items, name))
-            if not api.FPDFFont_GetIsEmbedded(font):
-                _give_width(items)
+        self._fonts = dict(zip(objects.texts, map(object_font, objects.texts), strict=True))
+        handles = {address: ctypes.cast(address, api.FPDF_FONT) for address in set(self._fonts.values())}
+        if absent := {address for address, font in handles.items() if not api.FPDFFont_GetIsEmbedded(font)}:
+            _give_width([item for item, font in self._fonts.items() if font in absent])
         self.page = page.get_textpage()
-        self.text = self._with_symbols(self._read(), symbolic)
-        """One character for each of PDFium's indices."""
+        self._read = self._characters()
+        symbolic = {address: name for address, font in handles.items() if is_symbolic(name := _name_of(font))}
+        text = _UNIT_OR_SIGN.sub(lambda match: from_symbol_font(match[0], "Symbol"), self._with_symbols(symbolic))
+        self._plain = _FALSE_SPACE.sub(UNKNOWN_SYMBOL, _TEX_LIGATURE.sub(lambda match: _TEX_LIGATURES[match[0]], text))
+        garbage = self._garbage(symbolic)
+        is_passage = len(garbage) >= min(_GARBLED_PASSAGE, len(text) / 2) > 0
+        self.is_garbled = is_passage or is_unpronounceable(text)
+        self.text = _replaced(self._plain, dict.fromkeys(garbage, " " if is_passage else UNKNOWN_SYMBOL))
+        """One character for each of PDFium's indices. Those that are known to be garbage are blanked out."""
 
     def plain_text(self) -> str:
-        return clean(self.text.replace("\r\n", "\n").replace("\ufffe", "-\n").replace("\x02", "-\n")).strip("\n")
+        return clean(self._plain.replace("\r\n", "\n").replace(HYPHEN, "-\n")).strip("\n")
 
-    def is_garbled(self) -> bool:
-        """A font need not say which letters its shapes are. Its text then comes out as arbitrary characters."""
-        text = self.text
-        words = text.split()
-        length = sum(map(len, words))
-        if length < _FEWEST_TO_JUDGE:
-            return False
-        if len(_MEANINGLESS.findall(text)) > _MAX_MEANINGLESS * length:
-            return True
-        if _is_unpronounceable(words[:_WORDS_TO_JUDGE]):
-            return True
-        samples = [index for index in range(0, len(text), len(text) // _SAMPLES + 1) if not text[index].isspace()]
-        unmapped = sum(api.FPDFText_HasUnicodeMapError(self.page, index) == 1 for index in samples)
-        # TeX's bitmap fonts say nothing either, but their codes are ASCII.
-        return unmapped > _MAX_UNMAPPED * len(samples) and not _reads_as_words(text, words)
-
-    def _read(self) -> str:
+    def _characters(self) -> str:
         length = self.page.count_chars()
         text: str = self.page.get_text_range()
-        if len(text) == length:
-            return text
-        codes = map(character_code, repeat(address_of(self.page.raw)), range(length))
-        return "".join([chr(min(code, 0x10FFFF)) for code in codes])
+        if len(text) != length:
+            codes = map(character_code, repeat(address_of(self.page.raw)), range(length))
+            text = "".join([chr(min(code, 0x10FFFF)) for code in codes])
+        # U+0002 is PDFium's other sign for that hyphen, but also a code that fonts use.
+        return re.sub("\x02", lambda at: HYPHEN if api.FPDFText_IsHyphen(self.page, at.start()) else at[0], text)
 
-    def _with_symbols(self, text: str, fonts: dict[int, str]) -> str:
-        """`fonts` names the font of each object whose letters stand for symbols."""
-        if not fonts:
-            return text
-        owners = map(character_object, repeat(address_of(self.page.raw)), range(len(text)))
-        characters = list(text)
-        for index, owner in enumerate(owners):
-            if owner in fonts:
-                characters[index] = repaired_symbols(text[index], fonts[owner])
-        return "".join(characters)
+    @cached_property
+    def _by_font(self) -> dict[int | None, list[int]]:
+        """The indices of each font's characters. Most pages never need them."""
+        owners = map(character_object, repeat(address_of(self.page.raw)), range(len(self._read)))
+        indices: dict[int | None, list[int]] = {}
+        for index, font in enumerate(map(self._fonts.get, owners)):
+            indices.setdefault(font, []).append(index)
+        return indices
+
+    def _with_symbols(self, fonts: dict[int, str]) -> str:
+        """`fonts` names those whose letters stand for symbols."""
+        indices = ((index, name) for font, name in fonts.items() for index in self._by_font.get(font, ()))
+        return _replaced(self._read, {index: repaired_symbols(self._read[index], name) for index, name in indices})
+
+    def _garbage(self, symbolic: dict[int, str]) -> list[int]:
+        """Judged font by font: the labels of a diagram may be garbled on a page whose prose is sound."""
+        text = self._read
+        samples = range(0, len(text), len(text) // _SAMPLES + 1)
+        if not MEANINGLESS.search(self._plain) and not self._count_unmapped(samples):
+            return []
+        found = []
+        for font, indices in self._by_font.items():
+            if font is not None and font not in symbolic:
+                # With the spaces that PDFium adds, which belong to no font.
+                own = "".join([text[at : at + 2] if text[at + 1 : at + 2] in " \r" else text[at] for at in indices])
+                if is_garbage(own, self._count_unmapped(indices)):
+                    found += indices
+        return found
+
+    def _count_unmapped(self, indices: Sequence[int]) -> int:
+        return list(map(is_unmapped, repeat(address_of(self.page.raw)), indices)).count(1)
+
+
+def _replaced(text: str, changes: dict[int, str]) -> str:
+    if not changes:
+        return text
+    characters = list(text)
+    for index, character in changes.items():
+        characters[index] = character
+    return "".join(characters)
 
 
 def clean(text: str) -> str:
@@ -114,17 +143,3 @@ def _give_width(texts: list[int]) -> None:
             api.FPDFPageObj_SetStrokeWidth(item, 1)
             # Which makes it measure itself again.
             api.FPDFPageObj_Transform(item, 1, 0, 0, 1, 0, 0)
-
-
-def _is_unpronounceable(words: list[str]) -> bool:
-    """Prose with its letters swapped for others. A table of abbreviations has digits too, and a gene few letters."""
-    plain = [word for word in (word.rstrip(".,") for word in words) if word.isascii() and word.isalpha()]
-    long = {word.lower() for word in plain if len(word) > 3}
-    if len(plain) < _MIN_PLAIN_WORDS * len(words) or min(len(long), len(set("".join(long)))) < _FEWEST_DIFFERENT:
-        return False
-    return sum(bool(_CONSONANTS.search(word)) for word in long) > _MAX_UNPRONOUNCEABLE * len(long)
-
-
-def _reads_as_words(text: str, words: list[str]) -> bool:
-    numbers = sum(word.strip("()%$-").replace(".", "").replace(",", "").isdigit() for word in words)
-    return len(_WORD_WITH_VOWEL.findall(text)) + numbers > _MIN_WORDS * len(words)

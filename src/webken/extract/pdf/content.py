@@ -6,14 +6,15 @@ import pypdfium2 as pdfium
 
 from webken.extract.pdf.annotations import Annotations, fill_in, mark_links
 from webken.extract.pdf.characters import Characters
+from webken.extract.pdf.checkboxes import mark_checkboxes
 from webken.extract.pdf.drawings import Drawing, Rules
 from webken.extract.pdf.layer import TextLayer
 from webken.extract.pdf.lines import Line
 from webken.extract.pdf.margins import Edge, edges
-from webken.extract.pdf.marks import mark_checkboxes, mark_struck
 from webken.extract.pdf.native import Box
 from webken.extract.pdf.objects import PageObjects
 from webken.extract.pdf.overprints import without_overprints
+from webken.extract.pdf.strikes import mark_struck
 from webken.model.receipts import PageState
 
 # In characters:
@@ -56,7 +57,7 @@ def read_content(page: pdfium.PdfPage) -> Content:
         state = "drawn"
     mark_links(page, lines, layer.place)
     annotations = Annotations(page, lines, layer.place)
-    mark_struck(lines, sorted(drawing.rules.horizontal + annotations.strikes))
+    mark_struck(lines, sorted(drawing.hairlines() + annotations.strikes), layer.letters_of)
     if state == "text":
         mark_checkboxes(lines, drawing, [field.box for field in annotations.fields])
     extras = list(dict.fromkeys([*fill_in(lines, annotations.fields), *annotations.notes]))
@@ -66,12 +67,14 @@ def read_content(page: pdfium.PdfPage) -> Content:
 
 
 def _state(page: pdfium.PdfPage, objects: PageObjects, characters: Characters) -> PageState:
+    if characters.is_garbled:
+        return "garbled"
     text = characters.text.strip()
     if not text:
         return "scanned" if objects.count else "blank"
     if len(text) <= _STAMP and sum(map(_area, objects.pictures)) > _SCAN_COVER * _area(page.get_bbox()):
         return "scanned"
-    return "garbled" if characters.is_garbled() else "text"
+    return "text"
 
 
 def _is_mostly_drawn(lines: list[Line], drawing: Drawing, pictures: list[Box], page: Box) -> bool:

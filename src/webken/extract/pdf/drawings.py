@@ -51,6 +51,7 @@ class Drawing:
         self.figure_parts: list[Box] = []
         """Curves and slanted lines, which no table has."""
         self._place = place
+        self._bars: set[int] = set()
         self._strokes: list[Box] = []
         self._shades: dict[Colour, list[Box]] = {}
         self._x, self._y = ctypes.c_float(), ctypes.c_float()
@@ -69,6 +70,10 @@ class Drawing:
                 self._add(as_object(path), box, outer)
         self.rules = self._rules()
 
+    def hairlines(self) -> list[Rule]:
+        """The horizontal rules, but for those so thick that they are a background."""
+        return [rule for rule in self.rules.horizontal if round(rule.at) not in self._bars]
+
     def _add(self, path: Any, box: Box, outer: pdfium.PdfMatrix) -> None:
         api.FPDFPath_GetDrawMode(path, self._fill, self._stroke)
         fill, is_stroked = _fill_colour(path) if self._fill.value else None, bool(self._stroke.value)
@@ -76,6 +81,8 @@ class Drawing:
         figures = self._figures(path, count, outer) if count <= _MAX_SEGMENTS else None
         if figures is None:
             self._add_shape(Shape(box, "curve" if count <= _MAX_ROUND_SEGMENTS else "other", fill, is_stroked))
+        elif count == 2 and box[3] - box[1] > 2 * _THIN:
+            self._bars.add(round((box[1] + box[3]) / 2))
         for points in figures or ():
             xs, ys = zip(*points, strict=True)
             left, top, right, bottom = box = self._place(min(xs), min(ys), max(xs), max(ys))

@@ -13,6 +13,7 @@ _NUMBERING = re.compile(r"(?:\d{1,2}|[A-Z](?=\.\d))((?:\.\d{1,2})*)\.? +\S")
 _CAPTION = re.compile(r"(table|figure|fig\.|exhibit|chart|listing) *[A-Z]?[-.]?\d", re.IGNORECASE)
 _CONTENTS_ENTRY = re.compile(r"(\. ?){4}|…")
 _MAX_LINES = 3
+_MAX_UNPRINTED = 30
 _MAX_LENGTH = 160
 _MAX_BOLD_LENGTH = 100  # Of a heading that is no larger than the text.
 _MAX_LABEL_LENGTH = 16  # Of "Appendix B" before a bookmark's title.
@@ -57,6 +58,9 @@ def find_headings(
             taken.update(named)
         else:
             found.setdefault(_pointed_at(bookmark, lines), []).append(Heading(level, [], bookmark.title))
+    # A PDF that was cut out of a longer one may keep all its bookmarks, which then lead to the first page.
+    if sum(not heading.lines for group in found.values() for heading in group) > _MAX_UNPRINTED:
+        found = {line: kept for line, group in found.items() if (kept := [each for each in group if each.lines])}
     index = 0
     while index < len(lines):
         group = _with_wrapped_lines(lines, index, taken) if _stands_out(lines[index], body_size) else []

@@ -14,13 +14,13 @@ from unicodedata import normalize
 import pypdfium2.raw as api
 
 from webken.extract.fonts import is_monospaced
-from webken.extract.pdf.characters import Characters, clean
+from webken.extract.pdf.characters import HYPHEN, Characters, clean
 from webken.extract.pdf.directions import RIGHT_TO_LEFT, in_reading_order, without_false_spaces
 from webken.extract.pdf.lines import Line, Word, line_of
 from webken.extract.pdf.native import Box, address_of, character_object, loose_box
 
-# A row of dots is one word. U+0002 and U+FFFE are hyphens at the end of a line.
-_WORD = re.compile(r"(\.(?: \.){4,}|[^\s\x02\ufffe]+[\x02\ufffe]?|[\x02\ufffe])")
+# A row of dots is one word.
+_WORD = re.compile(rf"(\.(?: \.){{4,}}|[^\s{HYPHEN}]+{HYPHEN}?|{HYPHEN})")
 
 # TeX's older fonts draw an accent and its letter as two characters.
 _ACCENTS = dict(zip("´`¨ˆ˜ˇ˘˚˝¯¸", "\u0301\u0300\u0308\u0302\u0303\u030c\u0306\u030a\u030b\u0304\u0327", strict=True))
@@ -88,6 +88,13 @@ class TextLayer:
         if self._right_to_left:
             runs = [without_false_spaces(in_reading_order(words)) for words in runs]
         return [self._line(words) for words in runs]
+
+    def letters_of(self, word: Word) -> list[tuple[str, Box]]:
+        """With their boxes. A word that was rewritten on the way counts as one letter."""
+        if word.index < 0 or not self._text.startswith(word.text, word.index):
+            return [(word.text, (word.left, word.top, word.right, word.bottom))]
+        boxes = zip(*self._sides(range(word.index, word.index + len(word.text))), strict=True)
+        return list(zip(word.text, boxes, strict=True))
 
     def _on_one_line(self, last: Word, word: Word) -> bool:
         height = min(word.bottom - word.top, last.bottom - last.top)

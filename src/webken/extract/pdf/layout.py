@@ -6,6 +6,7 @@ from itertools import pairwise
 from statistics import median
 
 from webken.extract.escaping import escape
+from webken.extract.fonts import UNKNOWN_SYMBOL
 from webken.extract.pdf.alignments import find_aligned
 from webken.extract.pdf.bookmarks import Bookmark
 from webken.extract.pdf.cells import Table
@@ -14,11 +15,12 @@ from webken.extract.pdf.flow import columns_of
 from webken.extract.pdf.grids import find_grids
 from webken.extract.pdf.headings import Heading, find_headings
 from webken.extract.pdf.lines import SAME_ROW, Line
-from webken.extract.pdf.marks import STRIKE
 from webken.extract.pdf.prose import Prose, is_broken
+from webken.extract.pdf.strikes import STRIKE
 from webken.model.document import Anchor
 from webken.passages.outline import slug
 
+_PRIVATE = re.compile("[\ue000-\uf8ff]")
 _MAX_INDENT = 200
 _TYPEWRITTEN = 0.9  # Of a page's lines.
 _FULL_LINE = 50  # Characters.
@@ -44,9 +46,15 @@ def write_page(
             if block.bookmark and not slug(block.text).endswith(slug(block.bookmark)):
                 anchors.append(Anchor(slug(block.bookmark), offset))
         text = block if isinstance(block, str) else f"{'#' * block.level} {escape(block.text)}"
-        parts.append(text.replace(f"{STRIKE} {STRIKE}", " ").replace(STRIKE, "~~"))
+        parts.append(_with_marks(text))
         offset += len(parts[-1]) + 2
     return "\n\n".join(parts), anchors
+
+
+def _with_marks(text: str) -> str:
+    text = text.replace(f"{STRIKE} {STRIKE}", " ").replace(STRIKE, "~~")
+    # Private characters have served as bullets by now. Any that is left would be invisible.
+    return text if text.isascii() else _PRIVATE.sub(UNKNOWN_SYMBOL, text)
 
 
 def _take_tables(lines: list[Line], rules: Rules) -> tuple[list[Line], dict[Line, Table]]:

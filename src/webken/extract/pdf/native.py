@@ -23,6 +23,7 @@ object_type = _bare(api.FPDFPageObj_GetType, _INT, _ADDRESS)
 object_font = _bare(api.FPDFTextObj_GetFont, _ADDRESS, _ADDRESS)
 character_object = _bare(api.FPDFText_GetTextObject, _ADDRESS, _ADDRESS, _INT)
 character_code = _bare(api.FPDFText_GetUnicode, ctypes.c_uint, _ADDRESS, _INT)
+is_unmapped = _bare(api.FPDFText_HasUnicodeMapError, _INT, _ADDRESS, _INT)
 loose_box = _bare(api.FPDFText_GetLooseCharBox, _INT, _ADDRESS, _INT, _ADDRESS)
 _object_bounds = _bare(api.FPDFPageObj_GetBounds, _INT, *[_ADDRESS] * 5)
 

@@ -12,7 +12,7 @@ _NOTES: dict[PageState, str] = {
     "scanned": "[This page is a scan or a picture, with no text layer.]",
     "picture": "[This page is a picture, in which OCR found no text.]",
     "drawn": "[This page is mostly a drawing or a picture. Only its words follow, not how they are connected.]",
-    "garbled": "[This page's fonts do not say which letters they show, so the text below is garbled.]",
+    "garbled": "[Text on this page is garbled or missing: its font does not say which letters it shows.]",
     "ocr": "[Read by OCR; it may hold mistakes.]",
     "damaged": "[This page is damaged and could not be read.]",
 }
@@ -41,8 +41,9 @@ class Facts(Struct, array_like=True):
 
 def with_ocr(page: PdfPage, text: str) -> PdfPage:
     """What sound text a scan has is exact, so OCR is only worth having if it finds more."""
-    if page.state == "garbled" and not text:
-        return structs.replace(page, is_recognised=True)
+    if page.state == "garbled":
+        addition = f"\n\n[The whole page by OCR, which may hold mistakes:]\n\n{text}" if text else ""
+        return structs.replace(page, text=(page.text + addition).lstrip("\n"), is_recognised=True)
     if page.state == "scanned" and page.text and len(text) < 2 * len(page.text):
         return structs.replace(page, state="drawn")
     return PdfPage(page.number, text, "ocr" if text else "picture")
@@ -74,7 +75,7 @@ def assemble(facts: Facts, pages: list[PdfPage], *, url: str | None, unread: lis
             read={page.number: page.state for page in pages},
             unread=unread,
             trimmed=any(page.margins for page in pages),
-            unknown_symbols=sum(page.text.count(UNKNOWN_SYMBOL) for page in pages if page.state != "garbled"),
+            unknown_symbols=sum(page.text.count(UNKNOWN_SYMBOL) for page in pages),
             advice=advice,
         ),
     )

@@ -13,8 +13,8 @@ from webken.extract.pdf.content import Content, read_content, read_plain
 from webken.extract.pdf.layout import write_page
 from webken.extract.pdf.lines import Line, usual_size
 from webken.extract.pdf.margins import is_running
-from webken.extract.pdf.marks import STRIKE
 from webken.extract.pdf.pages import PdfPage
+from webken.extract.pdf.strikes import STRIKE
 from webken.extract.pdf.strings import read_string
 from webken.model.document import Anchor
 

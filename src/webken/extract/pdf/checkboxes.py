@@ -1,18 +1,12 @@
-"""Drawn marks that change what the text says: a cross in a box, and a line through words."""
+"""Checkboxes that are drawn or printed on a page, and the crosses in them."""
 
-from bisect import bisect
 from collections.abc import Iterator
-from itertools import groupby
-from operator import itemgetter
 
 from webken.extract.fonts import TICKED, UNTICKED
-from webken.extract.pdf.drawings import Drawing, Rule, Rules, Shape
-from webken.extract.pdf.lines import Line, Word, phrases, spell
+from webken.extract.pdf.drawings import Drawing, Rules, Shape
+from webken.extract.pdf.lines import Line, Word, spell
 from webken.extract.pdf.native import Box
 from webken.extract.pdf.overlays import distance_across, lines_beside, put_word
-
-STRIKE = "\x0e"
-"""Stands for `~~` until the text around it has been escaped."""
 
 _CROSSES = frozenset("xX×✓✔✕✖✗✘√●•■")
 _PRINTED_BOXES = frozenset("☐□❏❑❒◻○❍◯")
@@ -28,8 +22,6 @@ _LARGEST_MARK = 2.0
 _OFF_CENTRE = 0.4
 # In ems:
 _LABEL_DISTANCE = 2.5
-_LOWEST_STRIKE, _HIGHEST_STRIKE = 0.15, 0.45
-_STRIKE_OVERHANG = 0.7
 
 
 def mark_checkboxes(lines: list[Line], drawing: Drawing, fields: list[Box]) -> None:
@@ -161,29 +153,3 @@ def _is_centred(inner: Box, outer: Box) -> bool:
 
 def _touch(one: Box, other: Box) -> bool:
     return all(one[side] < other[side + 2] + 1 and other[side] < one[side + 2] + 1 for side in (0, 1))
-
-
-def mark_struck(lines: list[Line], rules: list[Rule]) -> None:
-    """`rules` are sorted. One strikes words out if it runs through their middle, and begins and ends with them."""
-    heights = [rule.at for rule in rules]
-    for line in lines if rules else ():
-        first, last = (bisect(heights, line.y - height * line.size) for height in (_HIGHEST_STRIKE, _LOWEST_STRIKE))
-        struck: set[int] = set()
-        for rule in rules[first:last] if line.upright else ():
-            words = [word for word in line.words if rule.start < word.x < rule.end]
-            reach = _STRIKE_OVERHANG * line.size
-            if words and abs(words[0].left - rule.start) < reach and abs(words[-1].right - rule.end) < reach:
-                struck.update(word.index for word in words)
-        if struck:
-            for is_struck, run in groupby([(word.index in struck, word) for word in line.words], itemgetter(0)):
-                if is_struck:
-                    _strike([word for _, word in run], line.size)
-            line.text = spell(line.words)
-
-
-def _strike(words: list[Word], size: float) -> None:
-    """Phrase by phrase, since they may be the cells of a table."""
-    for phrase in phrases(words, size / 2):
-        if any(character.isalnum() for word in phrase for character in word.text):
-            phrase[0].text = STRIKE + phrase[0].text
-            phrase[-1].text += STRIKE

@@ -1,0 +1,44 @@
+"""Text that is no text: a font need not say which letters its shapes are, and then gives arbitrary characters."""
+
+import re
+
+MEANINGLESS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd]")
+
+_WORD_WITH_VOWEL = re.compile(r"\W?(?=\w*[aeiouy])[A-Z]?[a-z]{2,}\W?")
+_CONSONANTS = re.compile(r"^[^aeiouy]{4}|[^aeiouy]{5}")
+_FEWEST_CHARACTERS = 12
+_FEWEST_DIFFERENT_CHARACTERS = 8  # Fewer are bullets, or the pieces of large brackets.
+_FEWEST_DIFFERENT_WORDS = 15
+_WORDS_TO_JUDGE = 100
+# Shares of the characters or the words:
+_MAX_MEANINGLESS = 0.3
+_MAX_UNMAPPED = 0.5
+_MIN_WORDS = 0.25
+_MIN_PLAIN_WORDS = 0.7
+_MAX_UNPRONOUNCEABLE = 0.35
+
+
+def is_garbage(text: str, unmapped: int) -> bool:
+    """`text` is all that one font sets on a page. PDFium found no meaning for `unmapped` of its characters."""
+    words = [word for word in re.split("[ \r\n]", text) if word]
+    length = sum(map(len, words))
+    if length < _FEWEST_CHARACTERS or len(set(text)) < _FEWEST_DIFFERENT_CHARACTERS:
+        return False
+    if len(MEANINGLESS.findall(text)) > _MAX_MEANINGLESS * length:
+        return True
+    # TeX's bitmap fonts give no meanings either, but their codes are ASCII.
+    return unmapped > _MAX_UNMAPPED * length and sum(map(_is_word_or_number, words)) < _MIN_WORDS * len(words)
+
+
+def _is_word_or_number(word: str) -> bool:
+    return bool(_WORD_WITH_VOWEL.fullmatch(word)) or re.sub(r"[()%$.,-]", "", word).isdigit()
+
+
+def is_unpronounceable(text: str) -> bool:
+    """Prose with its letters swapped for others. A table of abbreviations has digits too, and a gene few letters."""
+    words = text.split(maxsplit=_WORDS_TO_JUDGE)[:_WORDS_TO_JUDGE]
+    plain = [word for word in (word.rstrip(".,") for word in words) if word.isascii() and word.isalpha()]
+    long = {word.lower() for word in plain if len(word) > 3}
+    if len(plain) < _MIN_PLAIN_WORDS * len(words) or min(len(long), len(set("".join(long)))) < _FEWEST_DIFFERENT_WORDS:
+        return False
+    return sum(bool(_CONSONANTS.search(word)) for word in long) > _MAX_UNPRONOUNCEABLE * len(long)
