@@ -101,7 +101,7 @@ def choose(ranking: Ranking, budget: Budget, label: Callable[[Hit], str]) -> lis
     usual_best = next((hit.score for hit in hits if not hit.defines), 0)
     offers = [(hit, paragraph) for hit in hits if not hit.entry.piece.is_bare for paragraph in hit.paragraphs]
     for hit, paragraph in sorted(offers, key=lambda offer: -offer[1].score):
-        reply.chars = budget.chars if paragraph.score >= _NEARLY_AS_GOOD * usual_best else thrifty
+        reply.chars = budget.chars if paragraph.score >= _NEARLY_AS_GOOD * best.score else thrifty
         if paragraph.score < spending.floor * usual_best or reply.chars - reply.size.chars < _SMALLEST_ROOM:
             break
         extent = _Extent(hit.entry.piece, paragraph.start, paragraph.end)

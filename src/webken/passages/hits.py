@@ -12,7 +12,7 @@ class Match(StrEnum):
 
     DEFINITION = auto()
     WORDS = auto()
-    """One paragraph has the query's words."""
+    """One paragraph has the query's words, or many of them and its meaning."""
     LIKELY = auto()
     WEAK = auto()
 

@@ -32,6 +32,8 @@ _FROM_WORDS_OF_SENTENCE, _FROM_KEYWORDS = 0.18, 0.6
 # How many of the best hits decide how sure a ranking is, and the shares of the query and cosines that part the grades.
 _JUDGED = 3
 _SURE_COVERAGE, _SURE_COVERAGE_OF_SENTENCE, _WEAK_COVERAGE = 0.7, 0.95, 0.6
+# For a short query, fewer of its words will do when the meaning is near too.
+_FEW_WORDS, _AGREEING_COVERAGE, _AGREEING_COSINE = 6, 0.45, 0.5
 _WEAK_COSINE, _UNRELATED_COSINE = 0.45, 0.22
 
 
@@ -170,6 +172,8 @@ def _judged(ranking: Ranking, query: Query, weights: dict[str, float], closeness
     if len(ranking.missing) == len(query.words) and nearest < _UNRELATED_COSINE and closeness.runs:
         return ranking._replace(hits=[])
     if not closeness.runs and covered >= (_SURE_COVERAGE_OF_SENTENCE if query.is_sentence else _SURE_COVERAGE):
+        return ranking._replace(match=Match.WORDS)
+    if len(query.words) <= _FEW_WORDS and covered >= _AGREEING_COVERAGE and nearest >= _AGREEING_COSINE:
         return ranking._replace(match=Match.WORDS)
     is_weak = covered < _WEAK_COVERAGE and nearest < _WEAK_COSINE
     return ranking._replace(match=Match.WEAK if is_weak else Match.LIKELY)
