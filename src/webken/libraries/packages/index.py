@@ -97,9 +97,12 @@ def definitions_in(index: Database, dotted: str) -> Definitions:
     """The symbols whose names end so, likeliest first. It may begin with a variable or a nickname, as in `pd.merge`."""
     first, _, rest = dotted.partition(".")
     places, is_elsewhere = _ending_in(index, dotted) or _inherited(index, dotted), False
-    if not places and rest and not first[0].isupper():
-        places = _ending_in(index, rest) or _inherited(index, rest)
-        is_elsewhere = bool(index.read("SELECT 1 FROM symbols WHERE instr('.' || name, ?) LIMIT 1", [f".{first}."]))
+    if not places:
+        places = _ending_in(index, dotted, str.lower)
+        if not places and rest and not first[0].isupper():
+            places = _ending_in(index, rest) or _inherited(index, rest)
+        owned = "SELECT 1 FROM symbols WHERE instr('.' || name, ?) LIMIT 1"
+        is_elsewhere = bool(places and rest and index.read(owned, [f".{first}."]))
     sql = "SELECT id FROM pieces WHERE document = ? AND start >= ? ORDER BY start LIMIT 1"
     ids = [piece for place in places[:_MOST_DEFINITIONS] for (piece,) in index.read(sql, place)]
     return Definitions(list(entries_by_id(index, ids).values()), is_elsewhere)
@@ -143,13 +146,12 @@ def _last(name: str) -> str:
     return name.rpartition(".")[2].lower()
 
 
-def _ending_in(index: Database, dotted: str) -> list[tuple[int, int]]:
+def _ending_in(index: Database, dotted: str, fold: Callable[[str], str] = str) -> list[tuple[int, int]]:
     sql = """SELECT name, document, start FROM symbols WHERE last = ?
              ORDER BY is_aside, length(name) - length(replace(name, '.', '')) - has_doc, NOT has_doc, place, rowid"""
     rows = index.read(sql, [_last(dotted)])
     found = [row for row in rows if row[0] == dotted and "." in dotted]
-    found = found or [row for row in rows if f".{row[0]}".endswith(f".{dotted}")]
-    found = found or [row for row in rows if f".{row[0]}".lower().endswith(f".{dotted.lower()}")]
+    found = found or [row for row in rows if fold(f".{row[0]}").endswith(fold(f".{dotted}"))]
     return list(dict.fromkeys((document, start) for _, document, start in found))
 
 
