@@ -141,3 +141,13 @@ async def test_recall_keeps_what_the_reply_had_no_room_for(tmp_path):
         assert len(result.text) <= 1200
         assert (await web.recall(result.data.id)).text.count("of retries") == 9
         assert "kit/readme.md:33" in (await web.recall(query="rule 8")).text
+
+
+async def test_a_bare_signature_is_explained_by_the_site(tmp_path, site):
+    site["/"] = article("fast", "fast doubles its argument.")
+    headers = f"Project-URL: Documentation, {site.origin}/\n"
+    install_python(tmp_path, "kit", "1.0", {"kit.pyi": "def fast(x: int) -> int: ..."}, headers)
+    async with Session(cwd=tmp_path, allow=[site.origin]) as web:
+        text = (await web.docs("kit", "fast")).text
+    assert "def fast(x: int) -> int" in text
+    assert "doubles its argument" in text

@@ -4,6 +4,7 @@ import os
 import re
 import stat
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from enum import StrEnum, auto
 from pathlib import Path
@@ -18,8 +19,11 @@ MOST_FILES = 20_000
 _PASSED_OVER = frozenset(
     ("node_modules", "__pycache__", "site-packages", "tests", "__tests__", "fixtures", "__fixtures__", "coverage")
 )
-_PROSE = re.compile(r"(?:\.(?:md|mdx|markdown|rst)|(?:^|/)(?:readme|changelog|changes|llms)(?:\.txt)?)$", re.I)
-_TEXT_IN_MANUAL = re.compile(r"(?:^|/)docs?/.*\.txt$")
+DECLARATIONS = (".d.ts", ".d.mts", ".d.cts")
+_SCRIPTS = (".ts", ".mts", ".cts", ".tsx", ".js", ".mjs", ".cjs", ".jsx")
+_PROSE_ENDINGS = (".md", ".mdx", ".markdown", ".rst")
+_PROSE_NAMES = ("readme", "changelog", "changes", "llms")
+_METADATA = ("-info/METADATA", "-info/PKG-INFO")
 _NO_MANUAL = re.compile(
     r"(?:^|/)(?:licen[sc]e|copying|notice|third.?party|code.of.conduct|contribut|authors|governance|sponsors)[^/]*$"
     r"|(?:[/._-])(?:zh|ja|jp|ko|ru|es|pt|fr|de|cn)(?:[_-][a-z]{2,4})?(?:/|\.mdx?$)",
@@ -83,12 +87,11 @@ class File(NamedTuple):
 
     @property
     def is_prose(self) -> bool:
-        is_manual = _PROSE.search(self.name) or _TEXT_IN_MANUAL.search(self.name)
-        return bool(is_manual and not _NO_MANUAL.search(self.name, self.name.find("/"))) or self.is_metadata
+        return is_prose(self.name)
 
     @property
     def is_metadata(self) -> bool:
-        return self.name.endswith(("-info/METADATA", "-info/PKG-INFO"))
+        return self.name.endswith(_METADATA)
 
 
 @dataclass
@@ -119,40 +122,47 @@ def standing_of(licence: str, has_public_repository: bool) -> Standing:
 
 
 def list_files(copy: Copy) -> list[File]:
-    """Its prose, and its code in its own language."""
-    endings = (".py", ".pyi")
-    code = (
-        endings
-        if copy.package.ecosystem == "python"
-        else (".ts", ".mts", ".cts", ".tsx", ".js", ".mjs", ".cjs", ".jsx")
-    )
-    files = {
-        file.name: file
-        for root in copy.roots
-        for file in _files_under(root)
-        if (file.name.endswith(code) and not root.is_prose_only) or file.is_prose
-    }
+    """Its prose, and its code in its own language. This runs at every call, so it looks at no other file."""
+    files = {file.name: file for root in copy.roots for file in _files_under(root, _code_endings(copy, root))}
     return sorted(files.values())
 
 
-def _files_under(root: Root) -> Iterator[File]:
+def _code_endings(copy: Copy, root: Root) -> tuple[str, ...]:
+    if root.is_prose_only:
+        return ()
+    if copy.package.ecosystem == "python":
+        return (".py", ".pyi")
+    return DECLARATIONS if not root.entry or root.entry.endswith(DECLARATIONS) else _SCRIPTS
+
+
+def _files_under(root: Root, endings: tuple[str, ...]) -> Iterator[File]:
     """A link to a folder is never followed, and one to a file only within the root."""
-    waiting = [(root.name, str(root.path))]
+    waiting = [(root.name, str(root.path), root.path.is_dir() and not root.path.is_symlink())]
     while waiting:
-        name, path = waiting.pop()
-        try:
-            status = os.lstat(path)
-            if stat.S_ISLNK(status.st_mode) and Path(path).resolve().is_relative_to(root.path) and Path(path).is_file():
-                status = Path(path).stat()
-            if stat.S_ISREG(status.st_mode):
-                # Installers set a file's modification time, but nothing can set back its time of change.
-                yield File(name, path, status.st_size, max(status.st_ctime_ns, status.st_mtime_ns))
-            elif stat.S_ISDIR(status.st_mode):
-                inside = (each for each in os.listdir(path) if _is_looked_at(each))  # noqa: PTH208
-                waiting += [(f"{name}/{each}", f"{path}{os.sep}{each}") for each in inside]
-        except (OSError, RuntimeError):
-            continue
+        name, path, is_folder = waiting.pop()
+        with suppress(OSError, RuntimeError):
+            if is_folder:
+                with os.scandir(path) as inside:
+                    entries = (each for each in inside if _is_looked_at(each.name))
+                    waiting += [
+                        (f"{name}/{each.name}", each.path, each.is_dir(follow_symlinks=False)) for each in entries
+                    ]
+            elif name.endswith(endings) or is_prose(name):
+                status = os.lstat(path)
+                if stat.S_ISLNK(status.st_mode) and Path(path).resolve().is_relative_to(root.path):
+                    status = Path(path).stat()
+                if stat.S_ISREG(status.st_mode):
+                    # Installers set a file's modification time, but nothing can set back its time of change.
+                    yield File(name, path, status.st_size, max(status.st_ctime_ns, status.st_mtime_ns))
 
 
 def _is_looked_at(name: str) -> bool:
-    return name not in _PASSED_OVER and name.isprintable() and not name.startswith(".") and not name.endswith(".map")
+    return name not in _PASSED_OVER and name.isprintable() and not name.startswith(".")
+
+
+def is_prose(name: str) -> bool:
+    own = name.rpartition("/")[2].lower()
+    is_manual = own.endswith(_PROSE_ENDINGS) or own.removesuffix(".txt") in _PROSE_NAMES
+    if is_manual or (own.endswith(".txt") and ("/docs/" in name or "/doc/" in name)):
+        return not _NO_MANUAL.search(name, name.find("/"))
+    return name.endswith(_METADATA)

@@ -21,6 +21,8 @@ CREATE TABLE IF NOT EXISTS totals (files INTEGER, unread INTEGER, symbols INTEGE
 """
 _MOST_DEFINITIONS = 3
 _MOST_BASES = 30
+# A symbol's page and offset, and whether it has a comment.
+_Place = tuple[int, int, bool]
 
 
 class SymbolRow(NamedTuple):
@@ -57,6 +59,8 @@ class Definitions(NamedTuple):
     entries: "list[Entry]"
     is_elsewhere: bool
     """The owner that was named has no such member. These are others of that name."""
+    is_bare: bool
+    """None of them has a comment."""
 
 
 class Outline(NamedTuple):
@@ -104,8 +108,10 @@ def definitions_in(index: Database, dotted: str) -> Definitions:
         owned = "SELECT 1 FROM symbols WHERE instr('.' || name, ?) LIMIT 1"
         is_elsewhere = bool(places and rest and index.read(owned, [f".{first}."]))
     sql = "SELECT id FROM pieces WHERE document = ? AND start >= ? ORDER BY start LIMIT 1"
-    ids = [piece for place in places[:_MOST_DEFINITIONS] for (piece,) in index.read(sql, place)]
-    return Definitions(list(entries_by_id(index, ids).values()), is_elsewhere)
+    places = places[:_MOST_DEFINITIONS]
+    ids = [piece for document, start, _ in places for (piece,) in index.read(sql, (document, start))]
+    is_bare = bool(places) and not any(has_doc for _, _, has_doc in places)
+    return Definitions(list(entries_by_id(index, ids).values()), is_elsewhere, is_bare)
 
 
 def lineage(name: str, bases_of: Callable[[str], list[str]]) -> list[str]:
@@ -146,16 +152,16 @@ def _last(name: str) -> str:
     return name.rpartition(".")[2].lower()
 
 
-def _ending_in(index: Database, dotted: str, fold: Callable[[str], str] = str) -> list[tuple[int, int]]:
-    sql = """SELECT name, document, start FROM symbols WHERE last = ?
+def _ending_in(index: Database, dotted: str, fold: Callable[[str], str] = str) -> list[_Place]:
+    sql = """SELECT name, document, start, has_doc FROM symbols WHERE last = ?
              ORDER BY is_aside, length(name) - length(replace(name, '.', '')) - has_doc, NOT has_doc, place, rowid"""
     rows = index.read(sql, [_last(dotted)])
     found = [row for row in rows if row[0] == dotted and "." in dotted]
     found = found or [row for row in rows if fold(f".{row[0]}").endswith(fold(f".{dotted}"))]
-    return list(dict.fromkeys((document, start) for _, document, start in found))
+    return list(dict.fromkeys(row[1:] for row in found))
 
 
-def _inherited(index: Database, dotted: str) -> list[tuple[int, int]]:
+def _inherited(index: Database, dotted: str) -> list[_Place]:
     def bases_of(owner: str) -> list[str]:
         rows = index.read("SELECT name, bases FROM symbols WHERE last = ?", [owner.lower()])
         return [base for name, bases in rows if name.rpartition(".")[2] == owner for base in bases.split()]

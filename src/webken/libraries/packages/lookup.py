@@ -5,13 +5,14 @@ import re
 import time
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 from hashlib import blake2b
 from typing import NamedTuple
 
 from webken import __version__
 from webken.context import Context
 from webken.libraries.packages.api.contents import read_contents
-from webken.libraries.packages.files import Copy, File, Standing, list_files
+from webken.libraries.packages.files import Copy, File, Standing, is_prose, list_files
 from webken.libraries.packages.index import (
     SCHEMA,
     Contents,
@@ -39,8 +40,6 @@ _SYMBOL = re.compile(r"`?[@<.]?([A-Za-z_$][\w$]*(?:(?:\.|#|::)[\w$]+)*)(?:\(\)|>
 _LARGE_BYTES = 1_500_000
 _LARGE_SECONDS = 120
 _BACKGROUND_DELAY = 0.2
-# More would take seconds, and a symbol's name and first lines already say what it is about.
-_EFFORT = Effort.ONE_OF_SEVERAL
 _MOST_OPEN = 32
 _OUTLINED_PAGES = 60
 
@@ -54,6 +53,8 @@ class PackageAnswer:
     defining: list[Entry] = field(default_factory=list)
     undefined: str = ""
     """The symbol that was asked for, when no definition of it was found."""
+    is_unexplained: bool = False
+    """All that was found of the symbol is its signature."""
     outline: Outline | None = None
 
     @property
@@ -63,6 +64,8 @@ class PackageAnswer:
     @property
     def is_clear(self) -> bool:
         """No other source needs to be asked."""
+        if self.is_unexplained and self.copy.package.docs_url:
+            return False
         match = self.ranking.match
         is_likely = match is Match.LIKELY and not self.ranking.missing and not self.undefined
         return bool(self.ranking.hits) and (match in (Match.DEFINITION, Match.WORDS) or is_likely)
@@ -84,12 +87,17 @@ async def ask_package(context: Context, copy: Copy, query: str | None) -> Packag
     if not query:
         answer.outline = await asyncio.to_thread(outline_in, answer.index, copy.modules, _OUTLINED_PAGES)
         return answer
-    answer.defining, is_elsewhere = await asyncio.to_thread(definitions_in, answer.index, symbol)
-    answer.ranking = await find_passages(context, query, [answer.index], defining=answer.defining, effort=_EFFORT)
+    answer.defining, is_elsewhere, is_bare = await asyncio.to_thread(definitions_in, answer.index, symbol)
+    search = partial(find_passages, context, query, [answer.index], defining=answer.defining)
+    answer.ranking = await search(effort=Effort.WORDS)
+    # Meaning takes a hundred times as long, and in an API's short sections it seldom beats words that fit.
+    if not answer.is_clear:
+        answer.ranking = await search(effort=Effort.PAGE)
     # A bare name that stands in the text, such as a parameter's, needs no definition of its own.
     is_mentioned = "." not in symbol and answer.ranking.match in (Match.DEFINITION, Match.WORDS)
     if looks_like_code(symbol) and (is_elsewhere or not (answer.defining or is_mentioned)):
         answer.undefined = symbol
+    answer.is_unexplained = is_bare and not any(is_prose(hit.entry.source) for hit in answer.ranking.hits)
     return answer
 
 

@@ -6,16 +6,14 @@ from typing import NamedTuple
 
 from webken.libraries.packages.api.symbols import Symbol
 from webken.libraries.packages.api.typescript import typescript_symbols
-from webken.libraries.packages.files import Copy, File, Reader, Root
+from webken.libraries.packages.files import DECLARATIONS, Copy, File, Reader, Root
 from webken.libraries.packages.index import lineage
 
-_DECLARATIONS = re.compile(r"\.d\.[cm]?ts$")
 _ENDING = re.compile(r"(?:\.d)?\.[cm]?[jt]sx?$")
 _NO_API = re.compile(r"[.-](?:min|test|spec|production|config)\.|/(?:test|examples?|benchmarks?|scripts|docs|bin)/")
 _FOR_OLD_COMPILERS = re.compile(r"/ts\d+\.\d+/")
-_RELATIVE = re.compile(
-    r"""(?:export \* as (\w+) from|from|import|require|path=)[ (]*["']((?:\.|(?<=path=["']))[^"'\n]*)"""
-)
+_RELATIVE = re.compile(r"""(?:from|import|require|path=)[ (]*["']((?:\.|(?<=path=["']))[^"'\n]*)""")
+_STAR = re.compile(r"""export \* (?:as (\w+) )?from ["']([^"'\n]*)""")
 _LONGEST_MEAN_LINE = 300
 
 
@@ -31,7 +29,7 @@ def node_symbols(copy: Copy, files: list[File], reader: Reader, wanted: re.Patte
     package_name = re.sub(r"\W+(\w)", lambda found: found[1].upper(), copy.package.name.rpartition("/")[2])
     entries = {root.entry for root in copy.roots}
     modules = [module for root in copy.roots for module in _modules(root, files, reader)]
-    is_declared = any(_DECLARATIONS.search(module.file.name) for module in modules)
+    is_declared = any(module.file.name.endswith(DECLARATIONS) for module in modules)
     symbols: dict[tuple[str, str], Symbol] = {}
     known_texts: set[str] = set()
     for file, namespace, is_aside in sorted(modules, key=lambda module: module.is_aside):
@@ -47,7 +45,9 @@ def node_symbols(copy: Copy, files: list[File], reader: Reader, wanted: re.Patte
             symbols.setdefault((symbol.names[0], symbol.doc or " ".join(symbol.signature.split())), symbol)
     # The first of each name is the likeliest to be meant. Another is kept only if it explains something.
     first = {symbol.names[0]: symbol for symbol in reversed(symbols.values())}
-    return [each for each in symbols.values() if each.doc or not each.is_aside or first[each.names[0]] is each]
+    return [
+        each for each in symbols.values() if each.doc or each.bases or not each.is_aside or first[each.names[0]] is each
+    ]
 
 
 def one_node_symbol(copy: Copy, files: list[File], reader: Reader, dotted: str) -> list[Symbol]:
@@ -84,8 +84,8 @@ def _modules(root: Root, files: list[File], reader: Reader) -> list[_Module]:
     own = [
         file for file in own if not _FOR_OLD_COMPILERS.search(file.name) or dirname(file.name) == dirname(root.entry)
     ]
-    chosen = [file for file in own if _DECLARATIONS.search(file.name)]
-    if root.entry and not _DECLARATIONS.search(root.entry):
+    chosen = [file for file in own if file.name.endswith(DECLARATIONS)]
+    if root.entry and not root.entry.endswith(DECLARATIONS):
         chosen += [file for file in own if file.name == root.entry or not _NO_API.search(file.name, len(root.name))]
     home, ending = dirname(root.entry or root.name), root.entry.rpartition(".")[2]
     # `index.d.ts` and `index.d.cts` say the same.
@@ -95,9 +95,11 @@ def _modules(root: Root, files: list[File], reader: Reader) -> list[_Module]:
     entry = by_stem.pop(_ENDING.sub("", root.entry), None)
     reached = [_Module(entry)] if entry else []
     for module in reached:
-        for namespace, path in _RELATIVE.findall(reader.text(module.file)):
+        text = reader.text(module.file)
+        namespaces = {path: name or module.namespace for name, path in sorted(_STAR.findall(text), reverse=True)}
+        for path in _RELATIVE.findall(text):
             stem = _ENDING.sub("", normpath(join(dirname(module.file.name), path)))
             if found := by_stem.pop(stem, None) or by_stem.pop(f"{stem}/index", None):
-                reached.append(_Module(found, namespace or module.namespace))
+                reached.append(_Module(found, namespaces.get(path, "")))
     rest = sorted(by_stem.values(), key=lambda file: -len(commonpath([file.name, home])))
     return [*reached, *(_Module(file, is_aside=bool(entry)) for file in rest)]

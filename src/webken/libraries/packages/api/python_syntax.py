@@ -24,6 +24,7 @@ _BRANCHES = frozenset(
     )
 )
 _STRINGS = ("string", "concatenated_string")
+_DOCUMENTERS = ("add_newdoc", "_array_method_doc")
 _DOTTED = re.compile(r"[^\W\d][\w.]*")
 _LONGEST_VALUE = 300
 _LONGEST_DECORATOR = 100
@@ -129,7 +130,7 @@ def _note_definition(node: Node, into: dict[str, Definition], scope: Scope, dept
         first = node.named_children[0]
         if first.type == "assignment":
             _note_assignment(node, into, scope)
-        elif first.type == "call" and text_of(first.child_by_field_name("function")) == "add_newdoc":
+        elif first.type == "call" and text_of(first.child_by_field_name("function")) in _DOCUMENTERS:
             _note_added_doc(first, scope)
     elif node.type == "type_alias_statement":
         name = text_of(node.child_by_field_name("left")).partition("[")[0]
@@ -155,7 +156,7 @@ def _function_or_class(decorated: Node, node: Node, body: Node, scope: Scope, de
         file=scope.file,
         line=node.start_point[0] + 1,
         is_typed=":" in header or "->" in header,
-        is_overload=any(each.endswith("overload") for each in decorators),
+        is_overload=any(re.match(r"@[\w.]*overload\b", each) for each in decorators),
     )
     if definition.kind == "class":
         bases = node.child_by_field_name("superclasses")
@@ -208,13 +209,20 @@ def _note_attributes(initialiser: Node, body: Node, into: dict[str, Definition],
 
 
 def _note_added_doc(call: Node, scope: Scope) -> None:
-    """NumPy's way to document what is compiled: a module, a name, and a text or else a member with its text."""
+    """NumPy's ways to document what is compiled."""
     arguments = call.child_by_field_name("arguments")
+    is_method = text_of(call.child_by_field_name("function")) == "_array_method_doc"
     match _literal(arguments) if arguments else None:
+        case (str(member), str(), str(doc)) if is_method:
+            module, name = "numpy", f"ndarray.{member}"
         case (str(module), str(name), str(doc)):
-            scope.attached.append(AttachedDoc(module, name, cleandoc(doc)))
-        case (str(module), str(name), (str(member), str(doc))):
-            scope.attached.append(AttachedDoc(module, f"{name}.{member}", cleandoc(doc)))
+            pass
+        case (str(module), str(owner), (str(member), str(doc))):
+            name = f"{owner}.{member}"
+        case _:
+            return
+    # Above a line of two dashes stands the signature for `inspect`, which the text gives again.
+    scope.attached.append(AttachedDoc(module, name, cleandoc(doc).rpartition("\n--\n")[2]))
 
 
 def _value(statement: Node, scope: Scope) -> Definition:

@@ -11,6 +11,7 @@ from tree_sitter import Language, Node, Parser
 from webken.libraries.packages.api.nodes import source_of, text_of
 from webken.libraries.packages.api.prose import comment_as_markdown
 from webken.libraries.packages.api.symbols import Symbol
+from webken.libraries.packages.files import DECLARATIONS
 
 _TYPESCRIPT = Language(tree_sitter_typescript.language_typescript())
 _WITH_JSX = Language(tree_sitter_typescript.language_tsx())
@@ -40,7 +41,7 @@ def typescript_symbols(source: bytes, file: str, default_name: str) -> list[Symb
 class _File:
     def __init__(self, file: str, default_name: str) -> None:
         self._file, self._default_name = file, default_name
-        self._is_declarations = bool(re.search(r"\.d\.[cm]?ts$", file))
+        self._is_declarations = file.endswith(DECLARATIONS)
         self._language = "ts" if re.search(r"tsx?$", file) else "js"
         self._symbols: dict[str, Symbol] = {}
         self._exported: dict[str, str] = {}
