@@ -58,6 +58,8 @@ def test_refs_last_between_commands_and_sessions_are_apart(site, project):
     assert '= "--session x"' in run("do", "type", "e1", "--", "--session x")
     assert 'button "1"' in run("do", "click", "e2")
     assert json.loads(run("do", "snapshot", "--json"))["status"]["url"] == url
+    more = run("do", "evaluate", "'word '.repeat(200) + 'last'", "--max-chars", "500").rpartition("More: webken ")[2]
+    assert "last" in run(*more.split())
     assert "No page is open" in cli("do", "--session", "other", "click", "e2").stderr
     (project / "elsewhere").mkdir()
     assert "No page is open" in cli("do", "click", "e2", cwd=project / "elsewhere").stderr

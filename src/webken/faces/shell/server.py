@@ -73,6 +73,8 @@ class Server:
         self._session = Session(keep_files=True)
         self._profile = "isolated"
         self._was_used = False
+        self._typed: frozenset[str] = frozenset()
+        """A loopback URL that the user typed is a grant for the whole session."""
         self._turn = asyncio.Lock()
         self._commands: set[asyncio.Task[Any]] = set()
         self._peers: set[asyncio.Task[None]] = set()
@@ -196,7 +198,10 @@ class Server:
             self._profile = arguments.get("profile") or self._profile
             arguments = arguments | {"profile": None if self._profile == "isolated" else self._profile}
         caller = command_line_caller(typed, unbounded=unbounded)
-        caller = replace(caller, ask=asker.ask, progress=asker.progress, spell=terminal.speller_for(self._name))
+        self._typed |= caller.typed
+        caller = replace(
+            caller, typed=self._typed, ask=asker.ask, progress=asker.progress, spell=terminal.speller_for(self._name)
+        )
         try:
             result = await self._session.call(tool, arguments, caller=caller)
         finally:

@@ -48,7 +48,7 @@ async def _from_result(result_id: str, args: RecallArgs, context: Context) -> Re
 
 
 async def _show(document: Document, name: str, args: RecallArgs, context: Context, data: RecallData) -> Recalled:
-    if url := _web_url(document.url):
+    if (url := _web_url(document.url)) and not _is_allowed(document.url, context):
         await context.gate.permit(url, "read")
     again = Call("web_recall", {"id": data.id, "item": args.item, "max_chars": args.max_chars})
     source = document.url or name
@@ -118,5 +118,6 @@ def _web_url(source: str | None) -> Url | None:
 
 
 def _is_allowed(source: str | None, context: Context) -> bool:
+    """What the browser showed needed only leave to browse."""
     url = _web_url(source)
-    return url is None or context.gate.decide(url, "read").allowed
+    return url is None or context.gate.decide(url, "read").allowed or context.gate.decide(url, "browse").allowed
