@@ -105,7 +105,7 @@ def choose(ranking: Ranking, budget: Budget, label: Callable[[Hit], str]) -> lis
         if paragraph.score < spending.floor * usual_best or reply.chars - reply.size.chars < _SMALLEST_ROOM:
             break
         extent = _Extent(hit.entry.piece, paragraph.start, paragraph.end)
-        if not reply.repeats(extent):
+        if reply.may_take(extent):
             reply.add(hit, [_opening(hit), extent])
     return reply.choices()
 
@@ -136,12 +136,12 @@ class _Reply:
         self.size = size
         return True
 
-    def repeats(self, extent: _Extent) -> bool:
-        """Manuals repeat whole paragraphs from page to page."""
+    def may_take(self, extent: _Extent) -> bool:
+        """Not what plainly cannot fit, nor a paragraph that a manual repeats from page to page."""
         words = LINK.sub(r"\1", extent.text).strip()
         is_repeated = len(words) > _TOO_SHORT_TO_REPEAT and words in self._seen
         self._seen.add(words)
-        return is_repeated
+        return not is_repeated and len(words) <= self.chars - self.size.chars
 
     def choices(self) -> list[Choice]:
         choices = []

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from textwrap import wrap
 from typing import NamedTuple
 
@@ -30,6 +31,7 @@ class Run(NamedTuple):
     text: str
 
 
+@lru_cache(maxsize=1_000)
 def runs_of(piece: Piece) -> list[Run]:
     layout = scan(piece.text)
     runs: list[Run] = []
