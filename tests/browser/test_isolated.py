@@ -39,6 +39,14 @@ async def test_without_a_browser_the_error_gives_the_command(web, site, monkeypa
     assert "install" in (await failure(web.browser([go(site.origin)]))).remedy
 
 
+def test_a_full_browser_is_preferred_where_a_headless_shell_would_not_do(tmp_path, monkeypatch):
+    for name in ("chrome-headless-shell", "chromium"):
+        (tmp_path / name).touch(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    assert discovery.find_browser() == str(tmp_path / "chrome-headless-shell")
+    assert discovery.find_browser(full=True) == str(tmp_path / "chromium")
+
+
 def test_the_newest_of_playwrights_downloads_is_found(monkeypatch, tmp_path):
     for build in ("999", "1200"):
         (folder := tmp_path / f"chromium-{build}" / "chrome-linux").mkdir(parents=True)

@@ -3,10 +3,11 @@
 import asyncio
 from typing import Protocol
 
-from webken.browsing.isolated.discovery import find_browser
+from webken.browsing.isolated.discovery import find_browser, is_headless_shell
 from webken.browsing.isolated.process import Process
 from webken.browsing.profile import Json
 from webken.browsing.tasks import spawn
+from webken.model.errors import Error
 from webken.store.settings import Settings
 
 
@@ -39,11 +40,14 @@ class Chromium:
     async def running(self, settings: Settings) -> Process:
         async with self._starting:
             if self._process is None:
-                executable = find_browser(settings.browser)
+                executable = self._executable(settings)
                 process = Process(self._route, lambda: self._stop("The browser crashed"))
                 await process.start(executable, settings.ca_file, self.flags)
                 self._process, self._ca_file = process, settings.ca_file
             return self._process
+
+    def _executable(self, settings: Settings) -> str:
+        return find_browser(settings.browser, full=bool(settings.ca_file))
 
     def apply(self, settings: Settings) -> None:
         """A browser takes its certificates as it starts."""
@@ -110,3 +114,10 @@ class VisibleChromium(Chromium):
     """For a person who signs in by hand."""
 
     flags = (_ISOLATION,)
+
+    def _executable(self, settings: Settings) -> str:
+        executable = find_browser("" if is_headless_shell(settings.browser) else settings.browser, full=True)
+        if is_headless_shell(executable):
+            remedy = "Install Chrome, Chromium, Brave or Edge, or add --session or --import."
+            raise Error("no_browser", "The only browser here is a headless shell, which has no window.", remedy)
+        return executable

@@ -24,8 +24,11 @@ _PLAYWRIGHT_BUILDS = (
 )
 
 
-def find_browser(setting: str = "") -> str:
-    """The executable that the setting names, or else the first one found."""
+def find_browser(setting: str = "", *, full: bool = False) -> str:
+    """The executable that the setting names, or else the first one found.
+
+    With `full`, a headless shell comes last: it has no window, and takes no certificates of the user's.
+    """
     if sys.platform == "win32":
         raise Error("no_browser", "The browser runs on Linux and macOS only.", "On Windows, use WSL.")
     if setting:
@@ -33,7 +36,8 @@ def find_browser(setting: str = "") -> str:
             return str(found)
         message = f"The `browser` setting (WEBKEN_BROWSER) names {setting}, which is not an executable file."
         raise Error("no_browser", message, "Correct it, or unset it to use an installed browser.")
-    if installed := next(filter(None, map(shutil.which, _candidates())), None):
+    candidates = sorted(_candidates(), key=is_headless_shell) if full else _candidates()
+    if installed := next(filter(None, map(shutil.which, candidates)), None):
         return installed
     command = "brew install --cask google-chrome" if sys.platform == "darwin" else "sudo apt-get install chromium"
     raise Error(
@@ -41,6 +45,10 @@ def find_browser(setting: str = "") -> str:
         "No Chrome, Chromium, Brave or Edge is installed.",
         f"The user can run `{command}` or `npx playwright install chromium`, or: webken config set browser PATH",
     )
+
+
+def is_headless_shell(executable: str) -> bool:
+    return bool(re.search("headless[-_]shell", Path(executable).name))
 
 
 def _candidates() -> Iterator[str]:

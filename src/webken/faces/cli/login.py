@@ -4,7 +4,6 @@ import asyncio
 import sys
 import time
 from pathlib import Path
-from typing import BinaryIO
 
 import click
 
@@ -22,7 +21,7 @@ from webken.store.logins import Logins, checked_name
 @click.option("--name", help="What `login` calls it. Default: the site's host.")
 @click.option("--origin", "origins", multiple=True, help="Another origin that the sign-in is for, such as its API.")
 @click.option("--session", metavar="NAME", help="Save the sign-in of this `webken do` session, such as default.")
-@click.option("--import", "state", type=click.File("rb"), help="Save that of a Playwright storage-state file.")
+@click.option("--import", "state", type=click.Path(path_type=Path), help="Save a Playwright storage-state file.")
 @click.option("--list", "lists", is_flag=True, help="List the saved logins.")
 @click.option("--revoke", metavar="NAME", help="Delete this project's login, at once in every process.")
 def login(
@@ -30,7 +29,7 @@ def login(
     name: str | None,
     origins: tuple[str, ...],
     session: str | None,
-    state: BinaryIO | None,
+    state: Path | None,
     lists: bool,
     revoke: str | None,
 ) -> None:
@@ -69,9 +68,9 @@ def _list(store: Logins) -> None:
         terminal.note("No login is saved.")
 
 
-def _site_data(typed: list[Url], session: str | None, state: BinaryIO | None) -> SiteData:
+def _site_data(typed: list[Url], session: str | None, state: Path | None) -> SiteData:
     if state:
-        return read_storage_state(state.read(), state.name)
+        return read_storage_state(state)
     if session:
         from webken.faces.shell.sessions import value_from
 

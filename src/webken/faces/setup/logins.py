@@ -1,6 +1,7 @@
 """Turning what a browser or a storage-state file holds into a login for the origins that the user confirms."""
 
 import time
+from pathlib import Path
 
 import msgspec
 
@@ -27,12 +28,14 @@ class _StorageState(msgspec.Struct):
     origins: list[_Origin] = []
 
 
-def read_storage_state(content: bytes, source: str) -> SiteData:
+def read_storage_state(path: Path) -> SiteData:
     try:
-        state = msgspec.json.decode(decode(content), type=_StorageState)
+        state = msgspec.json.decode(decode(path.read_bytes()), type=_StorageState)
+    except OSError as error:
+        raise Error("file_not_found", f"{path} cannot be read: {error.strerror}.", "Check the path.") from None
     except msgspec.DecodeError as error:
         remedy = "Make one with Playwright's `storageState()`: an object with `cookies` and `origins`."
-        raise Error("bad_file", f"{source} is not a storage-state file: {error}.", remedy) from None
+        raise Error("bad_file", f"{path} is not a storage-state file: {error}.", remedy) from None
     storage = {
         url.origin: {item.name: item.value for item in each.local_storage}
         for each in state.origins
