@@ -57,7 +57,7 @@ def boil(kettle, degrees=100):
     "kettle/_lazy.py": 'class Timer:\n    """Counts down."""\n',
     "kettle/extras.py": '__all__ = ["descale"]\nfrom . import *\ndef descale(): "Remove lime."\ndef helper(): "No."\n',
     "kettle/broken.py": 'def (:\n\ndef after():\n    """Still read."""\n',
-    "kettle/saved.py": b'\xef\xbb\xbfdef saved():\r\n    """Caf\xc3\xa9."""\r\n',
+    "kettle/saved.py": b'\xef\xbb\xbfdef saved():\r\n    """Caf\xc3\xa9."""\r\ndef after(): ...\r\n',
 }
 DECLARATIONS = {
     "dist/index.d.ts": """\
@@ -141,6 +141,7 @@ def project(tmp_path_factory):
         ("kettle", "kettle.extras.descale", "kettle.descale", "kettle/extras.py:3", ["Remove lime."]),
         ("kettle", "after", "kettle.broken.after", "kettle/broken.py:3", ["Still read."]),
         ("kettle", "`saved`", "kettle.saved.saved", "kettle/saved.py:1", ["Café."]),
+        ("kettle.saved", "after", "kettle.saved.after", "kettle/saved.py:3", ["def after()"]),
         ("acme.lids", "seal", "acme.lids.seal", "acme/lids/__init__.py:1", ["Seal it."]),
         ("spoon", "stir", "spoon.stir", "spoon.py:1", ["Stir it."]),
         ("pot", "boil", "boil", "pot/dist/pot.d.ts:14", ["(name: string)", "Boil a pot.", "Boil by name."]),
@@ -255,3 +256,11 @@ def test_a_comment_neither_starts_a_section_nor_swallows_the_next(comment):
 def test_markdown_without_its_ending_is_not_taken_for_restructured_text():
     text = "# Kettle\n\nRun:\n```\nboil\n```\n"
     assert prose_page("kettle/README", text).document.markdown == text
+
+
+async def test_a_field_with_no_comment_is_found_by_name_but_crowds_out_nothing(tmp_path):
+    source = 'class Extra:\n    forbid = 1\nclass Config:\n    "Set extra to forbid to refuse other keys."'
+    install_python(tmp_path, "kit", "1.0", {"kit.py": source})
+    async with Session(cwd=tmp_path) as web:
+        assert ["kit.Extra.forbid"] not in [each.path for each in (await web.docs("kit", "extra forbid")).data.passages]
+        assert (await web.docs("kit", "Extra.forbid")).data.passages[0].url == "kit.py:2"

@@ -73,11 +73,15 @@ async def test_a_locked_version_comes_through_npm_with_its_types(tmp_path, regis
     assert services.called == []
 
 
-async def test_a_link_to_npms_web_site_is_answered_from_the_package(tmp_path, registry):
+@pytest.mark.parametrize("ending", ["com", "org"])
+async def test_a_link_to_npms_web_site_is_answered_from_the_package(tmp_path, registry, ending):
     registry.add_tarball("@acme/kit", "1.0.0", {"README.md": "# Kit\n\nIt retries twice.", "index.d.ts": ""})
-    link = ".".join(("https://www", "npmjs", "com/package/@acme/kit/v/1.0.0?activeTab=readme"))
+    link = f"https://www.npmjs.{ending}/package/@acme/kit/v/1.0.0?activeTab=readme"
     async with Session(cwd=tmp_path) as web:
         assert "It retries twice." in (await web.docs(link, "retries")).text
+        page = await web.fetch(link)
+    assert "It retries twice." in page.text
+    assert "This is @acme/kit 1.0.0, downloaded with npm." in page.text
 
 
 async def test_a_name_of_both_ecosystems_must_be_told_apart(tmp_path, registry):

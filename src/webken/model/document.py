@@ -24,6 +24,7 @@ class Method(StrEnum):
     GITHUB_CLONE = auto()
     GITHUB_API = auto()
     STACK_EXCHANGE = auto()
+    PACKAGE = auto()
     FIRECRAWL = auto()
     JINA = auto()
 

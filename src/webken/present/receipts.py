@@ -38,6 +38,7 @@ _METHODS = {
     Method.GITHUB_CLONE: "GitHub clone",
     Method.GITHUB_API: "GitHub API",
     Method.STACK_EXCHANGE: "Stack Exchange API",
+    Method.PACKAGE: "the package's readme",
     Method.FIRECRAWL: "through Firecrawl",
     Method.JINA: "through Jina Reader",
 }

@@ -78,16 +78,21 @@ class _Listed(NamedTuple):
     """It changes with any of the files."""
 
 
-async def ask_package(context: Context, copy: Copy, query: str | None) -> PackageAnswer:
-    """Without a query, the answer has an outline."""
+async def ask_package(context: Context, copy: Copy, query: str | None, library: str) -> PackageAnswer:
+    """Without a query, the answer has an outline. `library` may name a module, whose own symbols then come first."""
     listed = await asyncio.to_thread(_list, copy)
     named = _SYMBOL.fullmatch(query or "")
     symbol = re.sub(r"\.prototype\.|#|::", ".", named[1]) if named else ""
-    answer = await context.shared(_Indexes).answering(context, listed, symbol)
+    is_in_module = symbol and "." not in symbol and library.startswith(tuple(f"{top}." for top in copy.modules))
+    meant = f"{library}.{symbol}" if is_in_module else symbol
+    answer = await context.shared(_Indexes).answering(context, listed, meant)
     if not query:
         answer.outline = await asyncio.to_thread(outline_in, answer.index, copy.modules, _OUTLINED_PAGES)
         return answer
-    answer.defining, is_elsewhere, is_bare = await asyncio.to_thread(definitions_in, answer.index, symbol)
+    found = await asyncio.to_thread(definitions_in, answer.index, meant)
+    if is_in_module and (found.is_elsewhere or not found.entries):
+        found = await asyncio.to_thread(definitions_in, answer.index, symbol)
+    answer.defining, is_elsewhere, is_bare = found
     search = partial(find_passages, context, query, [answer.index], defining=answer.defining)
     answer.ranking = await search(effort=Effort.WORDS)
     # Meaning takes a hundred times as long, and in an API's short sections it seldom beats words that fit.

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from webken.libraries import context7
 from webken.libraries.entries import Ecosystem
-from webken.libraries.packages.links import package_at
+from webken.libraries.links import package_at
 from webken.libraries.packages.project_files import VERSION
 from webken.model.errors import Error
 from webken.model.text import printable, shorten

@@ -49,7 +49,7 @@ class Sources:
         from webken.libraries.packages.lookup import ask_package
 
         self.found.data.package = copy.package
-        self.found.files = await ask_package(self.context, copy, self.found.query)
+        self.found.files = await ask_package(self.context, copy, self.found.query, self.found.name)
         self.found.wanted_version = copy.package.version
 
     async def ask_site(self, address: str) -> None:

@@ -4,6 +4,7 @@ from urllib.parse import unquote
 
 from webken.context import Context
 from webken.facts.fetch import Failed, Fetched, Found
+from webken.libraries.links import package_at
 from webken.model.document import Method, Reading
 from webken.model.errors import Error
 from webken.model.result import QUERY_CHARS
@@ -79,7 +80,8 @@ async def _read(context: Context, target: str, args: FetchArgs) -> tuple[Reading
     section = args.section or _fragment_of(context, target)
     options = ReadOptions(args.raw, args.abs_links, args.fresh, args.via, args.pages, args.force_clone, section)
     options = options._replace(as_file=args.output == "file")
-    reading = await read(context, target, options._replace(as_pictures=args.output == "image"))
+    reading = await _package_page(context, target, args)
+    reading = reading or await read(context, target, options._replace(as_pictures=args.output == "image"))
     if args.output == "image" and not reading.images and reading.document.kind != "image":
         message = f"`output: image` is for PDFs and images, and {redact_url(reading.url)} is neither."
         raise Error("bad_arguments", message, "Leave it out. For a web page, use web_browser's screenshot.")
@@ -108,6 +110,19 @@ async def _with_nearest_page(context: Context, target: str, error: Error) -> Err
     from webken.libraries.site.nearest import offer_nearest_page
 
     return await offer_nearest_page(context, url, error)
+
+
+async def _package_page(context: Context, target: str, args: FetchArgs) -> Reading | None:
+    """None where the page itself is to be read, or refused."""
+    may_download = context.caller.may_use.files and context.settings.download_packages
+    if not (may_download and args.via == "auto" and not args.login and (linked := package_at(target))):
+        return None
+    url = locate(context, target)
+    if isinstance(url, str) or context.gate.decide(url, "read").verdict == "deny":
+        return None
+    from webken.libraries.packages.readme_page import read_package_page
+
+    return await read_package_page(context, url, linked)
 
 
 def _fragment_of(context: Context, target: str) -> str | None:

@@ -1,5 +1,7 @@
 """A worker's job: a package's files to the rows of its index."""
 
+from bisect import bisect_right
+
 from webken.libraries.packages.api.prose import prose_page
 from webken.libraries.packages.api.symbols import Page, Symbol, pages_of
 from webken.libraries.packages.files import Copy, File, Reader
@@ -54,4 +56,11 @@ def _rows(page: Page) -> PageRows:
         for start, symbol in page.symbols
         for place, name in enumerate(symbol.names)
     ]
-    return PageRows(page.file, rows_of(page.document, page.file), symbols)
+    pieces = rows_of(page.document, page.file)
+    # A field with no comment is found by its name and through its owner. By words, it would crowd out what explains.
+    starts = [start for start, _ in page.symbols]
+    for number, (section, start, entry, *_) in enumerate(pieces if page.symbols else ()):
+        _, symbol = page.symbols[bisect_right(starts, start) - 1]
+        if symbol.is_field and not symbol.doc:
+            pieces[number] = (section, start, entry, "", "", "", "")
+    return PageRows(page.file, pieces, symbols)

@@ -17,6 +17,7 @@ def python_symbols(modules: Modules, tops: Sequence[str]) -> list[Symbol]:
     names: dict[Definition, list[str]] = {}
     for name, definition in _module_level(modules, tops):
         names.setdefault(definition, []).append(name)
+    outermost = set(names)
     classes = [each for each in names if each.kind == "class"]
     # A member is named after the class that defines it, before those that inherit it.
     for is_inherited in (False, True):
@@ -24,7 +25,11 @@ def python_symbols(modules: Modules, tops: Sequence[str]) -> list[Symbol]:
             for key, member in _public_members(modules, owner).items():
                 if (key not in owner.members) == is_inherited:
                     names.setdefault(member, []).extend(f"{name}.{key}" for name in names[owner][:_MOST_NAMES])
-    return [_symbol(modules, each, own) for each, own in names.items() if each.doc or each.kind != "module"]
+    return [
+        _symbol(modules, each, own, is_field=each.kind == "value" and each not in outermost)
+        for each, own in names.items()
+        if each.doc or each.kind != "module"
+    ]
 
 
 def one_python_symbol(modules: Modules, tops: Sequence[str], dotted: str) -> list[Symbol]:
@@ -86,7 +91,7 @@ def _public_members(modules: Modules, owner: Definition) -> dict[str, Definition
     return {name: member for name, member in modules.members(owner).items() if is_public(name, member)}
 
 
-def _symbol(modules: Modules, definition: Definition, names: list[str]) -> Symbol:
+def _symbol(modules: Modules, definition: Definition, names: list[str], *, is_field: bool = False) -> Symbol:
     signature, docs, members = definition.signature, [definition.doc], []
     if definition.kind == "class":
         every = modules.members(definition)
@@ -95,4 +100,4 @@ def _symbol(modules: Modules, definition: Definition, names: list[str]) -> Symbo
             signature += ":\n    " + constructor.signature.replace("\n", "\n    ")
             docs.append(constructor.doc)
     doc = "\n\n".join(comment_as_markdown(each) for each in dict.fromkeys(docs) if each)
-    return Symbol(names, signature, doc, "python", definition.file, definition.line, members)
+    return Symbol(names, signature, doc, "python", definition.file, definition.line, members, is_field=is_field)

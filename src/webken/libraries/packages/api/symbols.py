@@ -7,7 +7,7 @@ from webken.extract.text import fence
 from webken.model.document import Anchor, Document
 
 _LONGEST_SIGNATURE = 3_000
-_MOST_MEMBERS = 80
+_MOST_MEMBERS = 150
 
 
 @dataclass
@@ -27,6 +27,8 @@ class Symbol:
     """The types whose members it has too, where those are not among the members' own `names`."""
     is_aside: bool = False
     """The package's main entry does not lead to it."""
+    is_field: bool = False
+    """It is a member, and no method."""
 
 
 class Page(NamedTuple):

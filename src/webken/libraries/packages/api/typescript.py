@@ -19,6 +19,7 @@ _WRAPPERS = ("export_statement", "ambient_declaration", "expression_statement")
 _NAMESPACES = ("internal_module", "module")
 _VARIABLES = ("lexical_declaration", "variable_declaration")
 _MEMBER_LISTS = ("class_body", "interface_body", "object_type", "enum_body", "object")
+_FIELDS = ("property_signature", "public_field_definition", "enum_assignment", "property_identifier", "pair")
 _AROUND_MEMBERS = ("type_annotation", "intersection_type", "union_type", "parenthesized_type", "as_expression")
 _NAME = re.compile(r"[\w$][\w$.:/-]*")
 _NO_OWNER = re.compile(r"^(?:module\.)?exports\.|(?<=\.)prototype\.")
@@ -110,6 +111,7 @@ class _File:
             self._exported.setdefault(name, name)
         lists = list(_member_lists(node, 0))
         symbol = self._add(name, _signature(statement, value, has_members=bool(lists)), comment, node)
+        symbol.is_field = node.type in _FIELDS and not lists
         symbol.bases += _bases(node)
         known = len(self._symbols)
         for members in lists:
