@@ -1,12 +1,13 @@
 import base64
 import os
+from hashlib import sha256
 from pathlib import Path
 
 import pytest
 
 from support.github import TOKEN
 from support.pages import failure, quoted
-from support.site import Response
+from support.site import Response, redirect
 from webken import Session
 from webken.model.caller import VISITOR, Caller
 
@@ -164,3 +165,57 @@ async def test_an_unchecked_size_is_stated_and_old_clones_are_swept(online, gith
     github["/api/repos/acme/kit"] = Response({}, 429)
     assert "size not checked, since GitHub's API is at its rate limit" in (await online.fetch(KIT)).text
     assert [(tmp_path / "clones" / name).exists() for name in ("old.webken", "mine")] == [False, True]
+
+
+async def test_a_second_line_anchor_gives_its_own_lines(online, kit):
+    for view in ("blob", "blame", "raw"):
+        for line in (5, 9):
+            text = (await online.fetch(f"{KIT}/{view}/main/src/kit/core.py#L{line}")).text
+            assert quoted(text) == [f"```python\nline_{line} = {line}\n```"]
+
+
+@pytest.mark.parametrize("kilobytes", [10, 10**6])
+async def test_a_renamed_branch_and_a_ref_that_is_spelled_out(online, github, kit, kilobytes):
+    kit.kilobytes = kilobytes
+    github["/api/repos/acme/kit/branches/master"] = redirect(f"{github.origin}/api/repos/acme/kit/branches/main", 301)
+    github["/api/repos/acme/kit/branches/main"] = {"name": "main"}
+    text = (await online.fetch(f"{KIT}/tree/master/src")).text
+    assert "has been renamed" in text
+    assert "acme/kit/src at main" in text
+    assert "fast.py" in (await online.fetch(f"{KIT}/tree/refs/heads/feature/fast/path")).text
+
+
+async def test_a_folder_beyond_a_truncated_listing(online, kit):
+    kit.kilobytes, kit.most_listed = 10**6, 3
+    assert "core.py" in (await online.fetch(f"{KIT}/tree/main/src/kit")).text
+    text = (await online.fetch(KIT)).text
+    assert "only its first level" in text
+    assert "page.html\nsrc/\n" in text
+
+
+async def test_a_readme_that_is_elsewhere_linked_or_not_markdown(online, kit):
+    kit.commit({"docs/README.adoc": "= Docs\n", "packages/core/intro.md": "The real one.\n"})
+    assert "= Docs" in (await online.fetch(f"{KIT}/tree/main/docs")).text
+    (kit.folder / ".github").mkdir()
+    (kit.folder / ".github/README.md").symlink_to("../packages/core/intro.md")
+    kit.commit({})
+    assert "## packages/core/intro.md\n\nThe real one." in (await online.fetch(KIT, fresh=True)).text
+
+
+async def test_an_lfs_file_is_its_content_or_an_error_and_never_its_pointer(online, internet, kit):
+    content = b"High water at noon.\n"
+    pointer = f"version https://git-lfs.github.com/spec/v1\noid sha256:{sha256(content).hexdigest()}\nsize 20\n"
+    kit.commit({"tides.txt": pointer})
+    pages = internet.host("github.com")
+    assert "Git LFS file of 20 bytes" in (await failure(online.fetch(f"{KIT}/blob/main/tides.txt"))).message
+    pages["/acme/kit/raw/main/tides.txt"] = redirect(internet.host("media.test").serve("/tides", content))
+    assert "High water at noon." in (await online.fetch(f"{KIT}/blob/main/tides.txt")).text
+
+
+async def test_a_private_raw_file_is_read_with_the_login(online, internet, kit, monkeypatch):
+    kit.private, url = True, "https://raw.githubusercontent.com/acme/kit/main/src/kit/core.py"
+    stranger = internet.host("raw.githubusercontent.com")
+    assert (await failure(online.fetch(url))).status == 404
+    monkeypatch.setenv("GITHUB_TOKEN", TOKEN)
+    assert "line_30" in (await online.fetch(url)).text
+    assert not any("Authorization" in request.headers for request in stranger.requests)

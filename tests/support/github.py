@@ -14,6 +14,7 @@ class Repository:
         self.folder = folder
         self.private = False
         self.kilobytes = 10
+        self.most_listed = 100_000
         folder.mkdir(parents=True)
         self.git("init", "--quiet", "--initial-branch=main")
         self.git("config", "uploadpack.allowAnySHA1InWant", "true")
@@ -110,6 +111,11 @@ class GitHub(Site):
                 refs = repository.git("for-each-ref", "--format=%(refname)", f"refs/{kind}").stdout.decode().split()
                 return [{"ref": ref} for ref in refs]
             case ["git", "trees", ref]:
-                paths = repository.git("ls-tree", "-r", "--name-only", ref.replace("%2F", "/")).stdout.decode().split()
-                return {"tree": [{"path": path, "type": "blob", "size": 1} for path in paths]}
+                depth = ["-r", "-t"] if "recursive" in request.query else []
+                lines = repository.git("ls-tree", *depth, ref.replace("%2F", "/")).stdout.decode().splitlines()
+                nodes = [
+                    dict(zip(("mode", "type", "sha", "path"), line.split(), strict=True), size=1) for line in lines
+                ]
+                most = repository.most_listed if depth else len(nodes)
+                return {"tree": nodes[:most], "truncated": len(nodes) > most}
         return Response({"message": "Not Found"}, 404)

@@ -18,7 +18,7 @@ from webken.reading.direct import read_page
 from webken.reading.hosted import fall_back, read_hosted, require_reader
 from webken.reading.options import Declined, ReadOptions
 from webken.reading.rendered import read_rendered
-from webken.reading.sites import read_site
+from webken.reading.sites import read_site, read_with_site_login
 from webken.reading.walls import require_origin, with_login_advice
 from webken.workers.off_loop import run_off_loop
 
@@ -67,7 +67,14 @@ class _Attempt:
 
 async def _read_url(attempt: _Attempt) -> Reading:
     """The first reader that gives a Reading wins. One that raises ends the attempt."""
-    readers = (_as_the_call_asks, _through_site_api, _as_web_page, _render_empty_shell, _through_hosted_fallback)
+    readers = (
+        _as_the_call_asks,
+        _through_site_api,
+        _as_web_page,
+        _with_site_login,
+        _render_empty_shell,
+        _through_hosted_fallback,
+    )
     for reader in readers:
         if reading := await reader(attempt):
             if attempt.declined:
@@ -110,6 +117,12 @@ async def _as_web_page(attempt: _Attempt) -> Reading | None:
     except Error as error:
         attempt.failure = error
         return None
+
+
+async def _with_site_login(attempt: _Attempt) -> Reading | None:
+    if attempt.failure and attempt.failure.status == 404 and attempt.options.via != "direct":
+        return await read_with_site_login(attempt.context, attempt.url, attempt.options)
+    return None
 
 
 async def _render_empty_shell(attempt: _Attempt) -> Reading | None:

@@ -1,18 +1,18 @@
 """Sites that are read better through their API than from their pages."""
 
-from collections.abc import Awaitable, Callable
+from typing import Protocol
 
 from msgspec import structs
 
 from webken.context import Context
 from webken.model.document import Reading
+from webken.model.receipts import SiteReceipt
 from webken.net.https_first import first_form
 from webken.policy.urls import Url, try_url, without_www
 from webken.reading.cached import CacheSlot, Stored
 from webken.reading.options import ReadOptions
 
-SiteReader = Callable[[Context, Url, ReadOptions], Awaitable[Reading | None]]
-
+_PARTIAL_SECONDS = 60
 _STACK_EXCHANGE = (
     ".stackoverflow.com",
     ".stackexchange.com",
@@ -23,22 +23,42 @@ _STACK_EXCHANGE = (
 )
 
 
+class SiteReader(Protocol):
+    """A module."""
+
+    def subject(self, url: Url, options: ReadOptions) -> str:
+        """The key under which the Reading is cached."""
+
+    async def read(self, context: Context, url: Url, options: ReadOptions) -> Reading | None: ...
+
+
 async def read_site(context: Context, url: Url, options: ReadOptions) -> Reading | None:
     """None for an address that has no better way to be read. Raises Declined when its API cannot serve now."""
-    if not (read := _reader_for(context, url)):
+    if not (site := _reader_for(context, url)):
         return None
     await context.gate.permit(first_form(context.gate, url), "read")
     # The APIs allow few calls an hour, and a long thread is read in several windows.
-    key = f"site {url.resource} {options.pages} {options.section if '/blob/' in url.path else ''}"
-    slot = CacheSlot(context, key, Stored[Reading])
+    slot = CacheSlot(context, f"site {site.subject(url, options)}", Stored[Reading])
     stored = None if options.fresh else await slot.load()
     if stored and slot.is_fresh(stored):
-        return structs.replace(stored.value, age=stored.age)
-    reading = await read(context, url, options)
+        document = structs.replace(stored.value.document, url=url.resource)
+        return structs.replace(stored.value, document=document, url=url.resource, age=stored.age)
+    reading = await site.read(context, url, options)
     # A clone is its own cache, and a repository that was too large may yet be cloned.
     if reading and "repository" not in reading.provenance and context.caller.password is None:
-        await slot.keep(reading, private=reading.private)
+        receipt = reading.document.receipt
+        is_partial = isinstance(receipt, SiteReceipt) and receipt.unread
+        await slot.keep(reading, private=reading.private, lifetime=_PARTIAL_SECONDS if is_partial else None)
     return reading
+
+
+async def read_with_site_login(context: Context, url: Url, options: ReadOptions) -> Reading | None:
+    """For a page that was not found, which is how GitHub's file host answers for a private file."""
+    if url.host != "raw.githubusercontent.com":
+        return None
+    from webken.reading.sites.github.code import read_private_raw
+
+    return await read_private_raw(context, url, options)
 
 
 def _reader_for(context: Context, url: Url) -> SiteReader | None:
@@ -46,9 +66,9 @@ def _reader_for(context: Context, url: Url) -> SiteReader | None:
     if without_www(url.host) in ("github.com", "gist.github.com") or (own_github and own_github.origin == url.origin):
         from webken.reading.sites import github
 
-        return github.read
+        return github
     if f".{url.host}".endswith(_STACK_EXCHANGE):
         from webken.reading.sites import stackexchange
 
-        return stackexchange.read
+        return stackexchange
     return None

@@ -55,6 +55,12 @@ class _Page(Struct):
     backoff: int = 0
 
 
+def subject(url: Url, options: ReadOptions) -> str:
+    """A question's addresses differ in their slugs."""
+    found = _QUESTION.match(url.path)
+    return f"{without_www(url.host)} {found.groups() if found else url.path}"
+
+
 async def read(context: Context, url: Url, options: ReadOptions) -> Reading | None:
     if not (found := _QUESTION.match(url.path)):
         return None

@@ -1,11 +1,16 @@
-"""GitHub's REST API, under the user's login when there is one."""
+"""GitHub's API, under the user's login when there is one."""
 
 import os
 import re
 import shutil
+import time
+from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, TypeVar
+from dataclasses import dataclass, field
+from math import ceil
+from typing import TYPE_CHECKING, Generic, TypeVar
+
+from msgspec import Struct
 
 from webken.context import Context
 from webken.model.errors import Error
@@ -21,6 +26,9 @@ _JSON = "application/vnd.github+json"
 _NEXT_PAGE = re.compile(r'<([^>]+)>; *rel="next"')
 _MOST_MOVES = 3
 MOST_PAGES = 50
+_LONGEST_PAUSE = 3600
+_RESETS: dict[tuple[str, str, bool], float] = {}
+"""When each account's limit lifts, for REST and for GraphQL. It holds for every session of the process."""
 
 
 class Missing(Error):
@@ -34,60 +42,104 @@ class Missing(Error):
         return cls("not_found", f"GitHub has no {what}, or it is private (HTTP 404).", remedy, status=404)
 
 
+class _Reply(Struct, Generic[T]):
+    data: T
+
+
 @dataclass
 class Api:
     context: Context
     token: str
+    notices: list[str] = field(default_factory=list)
+    _is_token_refused: bool = False
 
     async def get(self, path: str, shape: type[T]) -> T:
         return _parsed(await self.request(path), shape)
 
-    async def every(self, path: str, shape: type[list[T]], most_pages: int = MOST_PAGES) -> list[T]:
-        """All the pages of a list."""
-        items: list[T] = []
+    async def pages(self, path: str, shape: type[T], most_pages: int = MOST_PAGES) -> list[T]:
+        pages: list[T] = []
         following: str | None = f"{path}?per_page=100"
-        for _ in range(most_pages):
-            if following:
-                response = await self.request(following)
-                items += _parsed(response, shape)
-                link = _NEXT_PAGE.search(response.headers.get("link", ""))
-                following = link and self._path_of(link[1])
-        return items
+        while following and len(pages) < most_pages:
+            response = await self.request(following)
+            pages.append(_parsed(response, shape))
+            link = _NEXT_PAGE.search(response.headers.get("link", ""))
+            following = link and self.path_of(link[1])
+        return pages
+
+    async def every(self, path: str, shape: type[list[T]], most_pages: int = MOST_PAGES) -> list[T]:
+        """The items of all the pages of a list."""
+        return [item for page in await self.pages(path, shape, most_pages) for item in page]
+
+    async def query(self, query: str, variables: Mapping[str, object], shape: type[T]) -> T:
+        # A GitHub of the user's own has it beside its REST API, not under it.
+        url = f"{self._base.removesuffix('/v3')}/graphql"
+        response = await self._send(url, _JSON, {"query": query, "variables": variables})
+        if response.status != 200:
+            raise Declined(f"GitHub's API answered HTTP {response.status}")
+        reply: _Reply[T] = _parsed(response, _Reply[shape])  # type: ignore[valid-type]
+        return reply.data
+
+    async def download(self, path: str) -> bytes:
+        """What the API hands on to another host, which gets no token and needs its own permission."""
+        response = await self.request(path)
+        if response.status == 302:
+            response = await self.context.http.get(response.headers.get("location", ""))
+        if response.status != 200:
+            raise Declined(f"GitHub's file host answered HTTP {response.status}")
+        return response.body
 
     async def request(self, path: str, accept: str = _JSON) -> "Response":
-        """Returns a success, or the 406 with which GitHub refuses a large diff."""
-        settings = self.context.settings
+        """Returns a success, or a redirect that leaves the API."""
         for _ in range(_MOST_MOVES + 1):
+            response = await self._send(f"{self._base}/{path}", accept)
+            if response.status == 401 and self.token:
+                # What is public can still be read after a token has expired.
+                self.context.shared(_Login).rejected, self.token = self.token, ""
+            elif response.status == 403 and self.token:
+                # So can it where an organisation refuses tokens of this kind.
+                self._is_token_refused, self.token = True, ""
+            elif response.status in (301, 302, 307) and (moved := self.path_of(response.headers.get("location", ""))):
+                path = moved
+            else:
+                break
+        what = path.partition("?")[0].removeprefix("repos/")
+        if response.status == 410:
+            raise Missing("not_found", f"{what} was deleted from GitHub (HTTP 410).", "Use another source.", status=410)
+        if response.status == 404 and self._is_token_refused:
+            message = f"GitHub refused the user's login for {what}, and shows it to nobody else (HTTP 403)."
+            raise Missing("not_found", message, "The user can authorise the token for that organisation.", status=403)
+        # 422 is its answer for a commit that does not exist.
+        if response.status in (404, 422):
+            raise Missing.at(what, has_token=bool(self.token))
+        if response.status not in (200, 302):
+            raise Declined(f"GitHub's API answered HTTP {response.status}")
+        return response
+
+    async def _send(self, url: str, accept: str, body: object = None) -> "Response":
+        """Nothing is sent while the account is at its limit: GitHub bans those who keep asking."""
+        account = (self._base, self.token, body is None)
+        if _RESETS.get(account, 0) <= time.time():
             headers = {"Accept": accept} | ({"Authorization": f"Bearer {self.token}"} if self.token else {})
+            method, limit = "GET" if body is None else "POST", self.context.settings.max_document_bytes
             try:
-                response = await self.context.http.service(
-                    "GET", f"{self._base}/{path}", headers=headers, limit=settings.max_document_bytes
-                )
+                response = await self.context.http.service(method, url, headers=headers, json=body, limit=limit)
             except Error as error:
                 if error.code == "too_large":
                     raise
                 raise Declined("GitHub's API could not be reached") from None
-            if response.status == 401 and self.token:
-                # What is public can still be read after a token has expired.
-                self.context.shared(_Login).rejected, self.token = self.token, ""
-            elif response.status in (301, 302, 307) and (moved := self._path_of(response.headers.get("location", ""))):
-                path = moved
-            else:
-                break
-        if response.status in (404, 410):
-            raise Missing.at(path.partition("?")[0].removeprefix("repos/"), has_token=bool(self.token))
-        if response.status == 429 or (response.status == 403 and _is_limited(response)):
-            advice = "" if self.token else " (a login raises it)"
-            raise Declined(f"GitHub's API is at its rate limit{advice}")
-        if response.status not in (200, 406):
-            raise Declined(f"GitHub's API answered HTTP {response.status}")
-        return response
+            is_limited = _is_limited(response)
+            if is_limited or response.headers.get("x-ratelimit-remaining") == "0":
+                _RESETS[account] = _reset_time(response)
+            if not is_limited:
+                return response
+        minutes, advice = ceil((_RESETS[account] - time.time()) / 60), "" if self.token else " (a login raises it)"
+        raise Declined(f"GitHub's API is at its rate limit for {max(minutes, 1)} min more{advice}")
 
     @property
     def _base(self) -> str:
         return self.context.settings.github_service("github_api_url")
 
-    def _path_of(self, url: str) -> str | None:
+    def path_of(self, url: str) -> str | None:
         """None for a URL elsewhere, to which the token must not go."""
         return url.removeprefix(f"{self._base}/") if url.startswith(f"{self._base}/") else None
 
@@ -119,8 +171,19 @@ async def _token_of_gh(host: str) -> str:
 
 
 def _is_limited(response: "Response") -> bool:
+    """A secondary limit may come with neither header, and then only its message tells it from a refusal."""
     headers = response.headers
-    return "retry-after" in headers or headers.get("x-ratelimit-remaining") == "0" or "rate limit" in response.text
+    is_told = "retry-after" in headers or headers.get("x-ratelimit-remaining") == "0"
+    return response.status == 429 or (response.status == 403 and (is_told or "rate limit" in response.text))
+
+
+def _reset_time(response: "Response") -> float:
+    now, reset = time.time(), response.headers.get("x-ratelimit-reset", "")
+    if response.retry_after is not None:
+        return now + min(response.retry_after, _LONGEST_PAUSE)
+    if response.headers.get("x-ratelimit-remaining") == "0" and reset.isdecimal():
+        return min(int(reset), now + _LONGEST_PAUSE)
+    return now + 60
 
 
 def _parsed(response: "Response", shape: type[T]) -> T:

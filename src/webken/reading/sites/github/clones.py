@@ -13,14 +13,14 @@ from pathlib import Path
 from webken.context import Context
 from webken.model.errors import Error
 from webken.reading.sites.github.git import Git
-from webken.reading.sites.github.trees import Entry, Revision
+from webken.reading.sites.github.trees import LINK_MODE, Entry, Revision
 from webken.store.output_files import KEPT_SECONDS
 from webken.store.paths import make_private_folder
 
 _MARK = ".webken"
 _HEAD = re.compile(r"^ref: refs/heads/(\S+)\tHEAD$", re.MULTILINE)
 _REF = re.compile(r"^([\da-f]{40,64})\t(?:refs/(?:heads|tags)/(\S+?)(?:\^\{\})?|(HEAD))$", re.MULTILINE)
-_ENTRY = re.compile(r"\d+ (\w+) [\da-f]+ +(\d+|-)\t([^\0]+)\0")
+_ENTRY = re.compile(r"(\d+) (\w+) [\da-f]+ +(\d+|-)\t([^\0]+)\0")
 
 
 @dataclass
@@ -73,7 +73,10 @@ class Clones:
                 remedy = "Read single files by their URLs, or have the user raise `github_clone_timeout`."
                 raise Error("clone_failed", f"Cloning {name} took more than {seconds:g} seconds.", remedy) from None
             raise
-        entries = [Entry(path, int(size) if kind == "blob" else None) for kind, size, path in _ENTRY.findall(listing)]
+        entries = [
+            Entry(path, int(size) if kind == "blob" else None, mode == LINK_MODE)
+            for mode, kind, size, path in _ENTRY.findall(listing)
+        ]
         clone = self._made[revision.commit] = Clone(folder, entries, git)
         return clone
 

@@ -1,5 +1,6 @@
 """A repository, a folder or a file: from the file host, from a clone, or from the API when a clone is too much."""
 
+import posixpath
 import re
 import shutil
 from collections.abc import Awaitable, Callable
@@ -14,13 +15,16 @@ from webken.model.errors import Error
 from webken.model.receipts import Count, SiteReceipt
 from webken.model.text import shorten
 from webken.net.http import too_large
+from webken.policy.urls import Url
 from webken.reading.options import Declined, ReadOptions
 from webken.reading.sites.github.addresses import Address
 from webken.reading.sites.github.api import Api, Missing, open_api
 from webken.reading.sites.github.blobs import as_document, read_file
 from webken.reading.sites.github.clones import Clones, Refs, list_refs
 from webken.reading.sites.github.git import Git
-from webken.reading.sites.github.trees import Entry, Revision, inside, readme_among, show_tree, split_ref
+from webken.reading.sites.github.large_files import resolved
+from webken.reading.sites.github.listings import list_files, renamed_branch
+from webken.reading.sites.github.trees import Entry, Revision, inside, readme_of, show_tree, split_ref
 
 _COMMIT = re.compile(r"[\da-f]{7,64}")
 _FULL_NAME = re.compile(r"[\w-]+/[\w.-]+", re.ASCII)
@@ -31,17 +35,6 @@ class _Repository(Struct):
     """In KB."""
     full_name: str = ""
     default_branch: str = "HEAD"
-
-
-class _Node(Struct):
-    path: str
-    type: str
-    size: int | None = None
-
-
-class _Tree(Struct):
-    tree: list[_Node]
-    truncated: bool = False
 
 
 class _Ref(Struct):
@@ -68,13 +61,14 @@ async def read(context: Context, address: Address, options: ReadOptions) -> Read
         and not options.force_clone
         and (data := await _public_file(context, address)) is not None
     ):
+        data = await resolved(context, data, address)
         return await read_file(context, data, address.url.resource, options, Method.GITHUB_FILE, private=False)
     api = await open_api(context)
     async with context.shared(Clones).turns[address.repository]:
         source = await _open(context, api, address, options)
     reading = await _show(context, address, source, options)
     reading.provenance = {"repository": address.repository, **source.provenance}
-    reading.notices = source.notices
+    reading.notices = [*source.notices, *api.notices]
     return reading
 
 
@@ -136,6 +130,8 @@ async def _revision(api: Api, name: str, address: Address, refs: Refs) -> Revisi
         return Revision(refs.default if ref == "HEAD" else ref, refs.commits[ref], path)
     ref, path = address.rest[0], "/".join(address.rest[1:])
     if not _COMMIT.fullmatch(ref):
+        if (renamed := await renamed_branch(api, name, address.rest)) and renamed[0] in refs.commits:
+            return Revision(renamed[0], refs.commits[renamed[0]], renamed[1])
         raise Error("not_found", f"{name} has no branch, tag or commit {shorten(ref, 80)!r}.", "Check the URL.")
     # git fetches a commit only by its whole id.
     known = next(
@@ -153,19 +149,17 @@ async def _from_api(api: Api, address: Address, facts: _Repository, why: str) ->
     for kind in ("heads", "tags") if rest[0] not in refs and not _COMMIT.fullmatch(rest[0]) else ():
         matching = await api.get(f"{base}/git/matching-refs/{kind}/{quote(rest[0])}", list[_Ref])
         refs |= {each.ref.removeprefix(f"refs/{kind}/") for each in matching}
-    ref, path = split_ref(rest, refs) or (rest[0], "/".join(rest[1:]))
+    split = split_ref(rest, refs)
+    if not (split or rest[0] == "HEAD" or _COMMIT.fullmatch(rest[0])):
+        split = await renamed_branch(api, address.repository, rest)
+    ref, path = split or (rest[0], "/".join(rest[1:]))
 
     async def content(file: str) -> bytes:
         where = f"{base}/contents/{quote(file)}?ref={quote(ref, safe='')}"
         return (await api.request(where, "application/vnd.github.raw+json")).body
 
-    entries, notices = [Entry(path, 0)], [why]
-    if address.kind == "tree":
-        tree = await api.get(f"{base}/git/trees/{quote(ref, safe='')}?recursive=1", _Tree)
-        entries = [Entry(node.path, node.size) for node in tree.tree if node.type != "tree"]
-        if tree.truncated:
-            notices.append("GitHub listed only some of the files")
-    return _Source(Revision(ref, ref, path), entries, content, Method.GITHUB_API, notices, {})
+    entries = await list_files(api, address.repository, ref, path) if address.kind == "tree" else [Entry(path, 0)]
+    return _Source(Revision(ref, ref, path), entries, content, Method.GITHUB_API, [why], {})
 
 
 async def _show(context: Context, address: Address, source: _Source, options: ReadOptions) -> Reading:
@@ -175,7 +169,10 @@ async def _show(context: Context, address: Address, source: _Source, options: Re
     if file := next((entry for entry in source.entries if entry.path == path and entry.size is not None), None):
         if (file.size or 0) > limit:
             raise too_large(address.url.shown, limit)
-        return await read_file(context, await source.content(path), url, options, source.method, private=True)
+        data = await resolved(context, await source.content(path), address, source.revision)
+        if file.is_link:
+            source.notices.append("it is a symbolic link, and this is the path that it leads to")
+        return await read_file(context, data, url, options, source.method, private=True)
     entries = inside(source.entries, path)
     if not entries:
         message = f"{address.repository} has no file or folder {shorten(path, 200)!r} at that revision."
@@ -183,10 +180,35 @@ async def _show(context: Context, address: Address, source: _Source, options: Re
     folder = f"{address.repository}/{path}".rstrip("/")
     title = f"{folder} at {source.revision.name}"
     markdown = f"# {title}\n\n{show_tree(entries)}"
-    if readme := readme_among(entries):
-        text = as_document(await source.content(f"{path}/{readme}".lstrip("/")), readme).markdown
-        markdown += f"\n## {readme}\n\n{text}"
-    document = Document(
-        markdown=markdown, url=url, title=title, receipt=SiteReceipt(counts=[Count("file", len(entries))])
-    )
+    if readme := readme_of(source.entries, path):
+        readme = await _through_link(source, readme)
+        text = as_document(await source.content(readme.path), readme.path).markdown
+        markdown += f"\n## {readme.path.removeprefix(f'{path}/')}\n\n{text}"
+    is_listed_whole = not any(entry.path.endswith("/") for entry in entries)
+    receipt = SiteReceipt(counts=[Count("file", len(entries))] if is_listed_whole else [])
+    document = Document(markdown=markdown, url=url, title=title, receipt=receipt)
     return Reading(document=document, url=url, method=source.method, private=True)
+
+
+async def _through_link(source: _Source, entry: Entry) -> Entry:
+    """Only to a file of the same revision. The API follows such a link by itself."""
+    if not entry.is_link or source.method is Method.GITHUB_API:
+        return entry
+    target = posixpath.join(posixpath.dirname(entry.path), (await source.content(entry.path)).decode(errors="replace"))
+    files = (each for each in source.entries if each.size is not None)
+    return next((each for each in files if each.path == posixpath.normpath(target)), entry)
+
+
+async def read_private_raw(context: Context, url: Url, options: ReadOptions) -> Reading | None:
+    """For an address on the file host that was not found without a login."""
+    if not (token := (await open_api(context)).token):
+        return None
+    settings, headers = context.settings, {"Authorization": f"Bearer {token}"}
+    where = settings.github_service("github_raw_url") + url.path
+    response = await context.http.service("GET", where, headers=headers, limit=settings.max_document_bytes)
+    if response.status != 200:
+        return None
+    owner, name, *rest = url.path.strip("/").split("/")
+    address = Address(url, "blob", f"{owner}/{name}", tuple(rest))
+    data = await resolved(context, response.body, address)
+    return await read_file(context, data, url.resource, options, Method.GITHUB_FILE, private=True)

@@ -7,14 +7,16 @@ from typing import NamedTuple
 
 from webken.extract.text import fence
 
+LINK_MODE = "120000"
 _TREE_CHARS = 3_000
-_README = re.compile(r"readme(\.(md|markdown|rst|txt))?", re.IGNORECASE)
+_README = re.compile(r"readme(\.[a-z]{1,9})?", re.IGNORECASE)
 
 
 class Entry(NamedTuple):
     path: str
     size: int | None
-    """None for a submodule."""
+    """None for a submodule, and for a folder whose files are unknown, whose path ends in a slash."""
+    is_link: bool = False
 
 
 class Revision(NamedTuple):
@@ -33,12 +35,16 @@ def split_ref(segments: Sequence[str], refs: Container[str]) -> tuple[str, str] 
 def inside(entries: list[Entry], folder: str) -> list[Entry]:
     """With paths that start from that folder."""
     prefix = f"{folder}/" if folder else ""
-    return [Entry(entry.path[len(prefix) :], entry.size) for entry in entries if entry.path.startswith(prefix)]
+    return [entry._replace(path=entry.path[len(prefix) :]) for entry in entries if entry.path.startswith(prefix)]
 
 
-def readme_among(entries: list[Entry]) -> str | None:
-    names = [entry.path for entry in entries if entry.size is not None and _README.fullmatch(entry.path)]
-    return min(names, key=lambda name: not name.lower().endswith(".md"), default=None)
+def readme_of(entries: list[Entry], folder: str) -> Entry | None:
+    """For the root, GitHub looks in these three places, in this order."""
+    for place in [f"{folder}/"] if folder else [".github/", "", "docs/"]:
+        files = (entry for entry in entries if entry.size is not None and entry.path.startswith(place))
+        if found := [entry for entry in files if _README.fullmatch(entry.path[len(place) :])]:
+            return min(found, key=lambda entry: not entry.path.lower().endswith(".md"))
+    return None
 
 
 def show_tree(entries: list[Entry]) -> str:
@@ -55,10 +61,12 @@ def _lines(entries: list[Entry], depth: int) -> str:
     labels: dict[tuple[str, ...], str] = {}
     folded: Counter[tuple[str, ...]] = Counter()
     for entry in entries:
-        parts = tuple(entry.path.split("/"))
+        parts = tuple(entry.path.removesuffix("/").split("/"))
         labels.update(dict.fromkeys((parts[:end] for end in range(1, min(len(parts), depth + 1))), "/"))
         if len(parts) > depth:
             folded[parts[:depth]] += 1
+        elif entry.path.endswith("/"):
+            labels[parts] = "/"
         else:
             labels[parts] = " (submodule)" if entry.size is None else ""
     labels.update({parts: "/ (1 file)" if files == 1 else f"/ ({files} files)" for parts, files in folded.items()})
