@@ -148,8 +148,9 @@ def test_private_characters_of_a_nameless_font_are_read_beside_a_number_or_else_
     assert markdown(Text("Give 5 \uf06dg, \uf0b12 or \uf06d", font="Unicode")).count("Give 5 μg, ±2 or \ufffd") == 1
 
 
-def test_a_character_that_its_font_does_not_explain_leaves_a_mark():
-    document = convert(make_pdf([*SENTENCES, Text("keep at \x0320 C", y=200, font="Unicode")]))
+@pytest.mark.parametrize("code", ["\x00", "\x02", "\x03", "\x1f"])
+def test_a_character_that_its_font_does_not_explain_leaves_a_mark(code):
+    document = convert(make_pdf([*SENTENCES, Text(f"keep at {code}20 C", y=200, font="Unicode")]))
     assert "keep at \ufffd20 C" in document.markdown
     assert document.receipt.unknown_symbols == 1
 

@@ -40,6 +40,7 @@ _UNIT_OR_SIGN = re.compile(
 # TeX's ligatures in its two usual encodings, for a bitmap font, which gives only their codes.
 _TEX_LIGATURES = dict(zip("\x0b\x0c\x0e\x1b\x1c\x1d\x1e", "ﬀﬁﬃﬀﬁﬂﬃ", strict=True))
 _TEX_LIGATURE = re.compile(f"[{''.join(_TEX_LIGATURES)}](?:(?=[a-z])|(?<=[a-z][\x0b\x1b]))")
+_HYPHEN_OR_UNKNOWN = re.compile(f"[\x02{HYPHEN}]")  # PDFium also gives these for glyphs that it cannot name.
 _FALSE_SPACE = re.compile("[\x0b\x0c\x1c-\x1f\x85]")
 _NO_WIDTH = 0.01
 _SAMPLES = 40
@@ -53,8 +54,10 @@ class Characters:
         if absent := {address for address, font in handles.items() if not api.FPDFFont_GetIsEmbedded(font)}:
             _give_width([item for item, font in self._fonts.items() if font in absent])
         self.page = page.get_textpage()
+        self._address = address_of(self.page.raw)
         self._read = self._characters()
-        symbolic = {address: name for address, font in handles.items() if is_symbolic(name := _name_of(font))}
+        self._names = {address: _name_of(font) for address, font in handles.items()}
+        symbolic = {address: name for address, name in self._names.items() if is_symbolic(name)}
         text = _UNIT_OR_SIGN.sub(lambda match: from_symbol_font(match[0], "Symbol"), self._with_symbols(symbolic))
         self._plain = _FALSE_SPACE.sub(UNKNOWN_SYMBOL, _TEX_LIGATURE.sub(lambda match: _TEX_LIGATURES[match[0]], text))
         garbage = self._garbage(symbolic)
@@ -66,19 +69,21 @@ class Characters:
     def plain_text(self) -> str:
         return clean(self._plain.replace("\r\n", "\n").replace(HYPHEN, "-\n")).strip("\n")
 
+    def font_at(self, index: int) -> str:
+        return self._names.get(self._fonts.get(character_object(self._address, index), 0), "")
+
     def _characters(self) -> str:
         length = self.page.count_chars()
         text: str = self.page.get_text_range()
         if len(text) != length:
-            codes = map(character_code, repeat(address_of(self.page.raw)), range(length))
+            codes = map(character_code, repeat(self._address), range(length))
             text = "".join([chr(min(code, 0x10FFFF)) for code in codes])
-        # U+0002 is PDFium's other sign for that hyphen, but also a code that fonts use.
-        return re.sub("\x02", lambda at: HYPHEN if api.FPDFText_IsHyphen(self.page, at.start()) else at[0], text)
+        return _HYPHEN_OR_UNKNOWN.sub(lambda at: HYPHEN if api.FPDFText_IsHyphen(self.page, at.start()) else "\0", text)
 
     @cached_property
     def _by_font(self) -> dict[int | None, list[int]]:
         """The indices of each font's characters. Most pages never need them."""
-        owners = map(character_object, repeat(address_of(self.page.raw)), range(len(self._read)))
+        owners = map(character_object, repeat(self._address), range(len(self._read)))
         indices: dict[int | None, list[int]] = {}
         for index, font in enumerate(map(self._fonts.get, owners)):
             indices.setdefault(font, []).append(index)
@@ -105,7 +110,7 @@ class Characters:
         return found
 
     def _count_unmapped(self, indices: Sequence[int]) -> int:
-        return list(map(is_unmapped, repeat(address_of(self.page.raw)), indices)).count(1)
+        return list(map(is_unmapped, repeat(self._address), indices)).count(1)
 
 
 def _replaced(text: str, changes: dict[int, str]) -> str:

@@ -2,13 +2,13 @@
 
 import ctypes
 from collections.abc import Callable
-from itertools import islice, pairwise
+from itertools import islice, pairwise, repeat
 from typing import Any, Literal, NamedTuple
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as api
 
-from webken.extract.pdf.native import Box, as_object, bounds_of
+from webken.extract.pdf.native import Box, address_of, as_object, bounds_of, path_segment, segment_point, segment_type
 from webken.extract.pdf.objects import IDENTITY, PageObjects, matrix_of
 
 Place = Callable[[float, float, float, float], Box]
@@ -108,14 +108,13 @@ class Drawing:
         """The corners of each part of a path; None if it has a curve."""
         a, b, c, d, e, f = matrix_of(path, outer).get()
         figures: list[list[tuple[float, float]]] = []
-        for index in range(count):
-            segment = api.FPDFPath_GetPathSegment(path, index)
-            kind = api.FPDFPathSegment_GetType(segment)
+        for segment in map(path_segment, repeat(address_of(path)), range(count)):
+            kind = segment_type(segment)
             if kind == api.FPDF_SEGMENT_BEZIERTO:
                 return None
             if kind == api.FPDF_SEGMENT_MOVETO or not figures:
                 figures.append([])
-            api.FPDFPathSegment_GetPoint(segment, self._x, self._y)
+            segment_point(segment, ctypes.addressof(self._x), ctypes.addressof(self._y))
             x, y = self._x.value, self._y.value
             figures[-1].append((a * x + c * y + e, b * x + d * y + f))
         return figures

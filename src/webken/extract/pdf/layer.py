@@ -17,7 +17,15 @@ from webken.extract.fonts import is_monospaced
 from webken.extract.pdf.characters import HYPHEN, Characters, clean
 from webken.extract.pdf.directions import RIGHT_TO_LEFT, in_reading_order, without_false_spaces
 from webken.extract.pdf.lines import Line, Word, line_of
-from webken.extract.pdf.native import Box, address_of, character_object, loose_box
+from webken.extract.pdf.native import (
+    Box,
+    address_of,
+    character_matrix,
+    character_object,
+    character_origin,
+    character_size,
+    loose_box,
+)
 
 # A row of dots is one word.
 _WORD = re.compile(rf"(\.(?: \.){{4,}}|[^\s{HYPHEN}]+{HYPHEN}?|{HYPHEN})")
@@ -62,7 +70,7 @@ class TextLayer:
         self._handle = characters.page.raw
         self._text = characters.text
         self._turns = self._usual_turns()
-        self._name = ctypes.create_string_buffer(128)
+        self._address = address_of(self._handle)
         self._matrix = api.FS_MATRIX()
         self._x, self._y = ctypes.c_double(), ctypes.c_double()
         self._right_to_left = bool(RIGHT_TO_LEFT.search(self._text))
@@ -131,8 +139,7 @@ class TextLayer:
         """The lefts, tops, rights and bottoms of these characters."""
         values = array("f", bytes(16 * len(indices)))
         start, _ = values.buffer_info()
-        handle = address_of(self._handle)
-        list(map(loose_box, repeat(handle), indices, range(start, start + 16 * len(indices), 16)))
+        list(map(loose_box, repeat(self._address), indices, range(start, start + 16 * len(indices), 16)))
         return [
             values[side::4].tolist() if sign > 0 else [-value for value in values[side::4]]
             for side, sign in _TURNED[self._turns][wanted]
@@ -166,7 +173,7 @@ class TextLayer:
 
     def _possible_scripts_and_accents(self) -> list[int]:
         """A word's ends do not show a script before a comma or a bracket. But that is drawn apart from what follows."""
-        handle = address_of(self._handle)
+        handle = self._address
         ends = [match.end() for match in _DIGIT_INSIDE_WORD.finditer(self._text)]
         apart = [end for end in ends if character_object(handle, end - 1) != character_object(handle, end)]
         return apart + [match.start() for match in _ACCENT.finditer(self._text)]
@@ -219,14 +226,14 @@ class TextLayer:
             # Past a footnote's number, which is smaller than its text.
             index += 2
         matrix = self._matrix
-        api.FPDFText_GetMatrix(self._handle, index, matrix)
-        size = abs(api.FPDFText_GetFontSize(self._handle, index)) * math.hypot(matrix.c, matrix.d)
+        character_matrix(self._address, index, ctypes.addressof(matrix))
+        size = abs(character_size(self._address, index)) * math.hypot(matrix.c, matrix.d)
         height = longest.bottom - longest.top
         upright = round(math.atan2(matrix.c, matrix.a) / (math.pi / 2)) % 4 == self._turns
         if (size < _SMALLEST_FONT * height and upright) or size > _LARGEST_FONT * height or not size:
             # A bitmap font's size is in units of its own.
             size = height
-        api.FPDFText_GetCharOrigin(self._handle, index, self._x, self._y)
+        character_origin(self._address, index, ctypes.addressof(self._x), ctypes.addressof(self._y))
         baseline = self.place(self._x.value, self._y.value, self._x.value, self._y.value)[1]
         line = line_of(words, baseline, max(round(size, 1), 1.0))
         line.upright = upright
@@ -248,16 +255,13 @@ class TextLayer:
         return all(length <= allowance for length in others)
 
     def _style(self, index: int) -> tuple[bool, bool]:
-        self._name[0] = b"\0"
-        api.FPDFText_GetFontInfo(self._handle, index, self._name, len(self._name), None)
-        return _style_of(self._name.value)
+        return _style_of(self._characters.font_at(index))
 
 
 @lru_cache(256)
-def _style_of(font: bytes) -> tuple[bool, bool]:
+def _style_of(font: str) -> tuple[bool, bool]:
     """Whether a font is bold, and whether it is monospaced."""
-    name = font.decode("latin-1").rpartition("+")[2]
-    return bool(_BOLD.search(name)), is_monospaced(name)
+    return bool(_BOLD.search(font)), is_monospaced(font)
 
 
 def _ends_in_script(word: str, drop: float) -> bool:
