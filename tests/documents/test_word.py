@@ -23,10 +23,10 @@ NUMBERING = (
     '</abstractNum><num numId="1"><abstractNumId val="0"/></num>'
     '<num numId="2"><abstractNumId val="0"/><lvlOverride ilvl="0"><startOverride val="1"/></lvlOverride></num>',
 )
+COMMENTS = ("comments", f'<comment id="1" author="Ann">{paragraph("Too low")}</comment>')
 RELATED = {
     "styles": STYLES,
     "numbering": NUMBERING,
-    "comments": ("comments", f'<comment id="1" author="Ann">{paragraph("Too low")}</comment>'),
     "footnotes": ("footnotes", f'<footnote id="2">{paragraph("In summer.")}</footnote>'),
     "header": ("hdr", paragraph("DRAFT")),
     "footer": ("ftr", paragraph("Page ", f'<fldSimple instr="PAGE">{run("1")}</fldSimple>')),
@@ -146,9 +146,14 @@ CASES = {
 @pytest.mark.parametrize("case", CASES.values(), ids=list(CASES))
 def test_meaning_survives(case):
     body, expected, *counted = case
-    document = convert(docx(body, **RELATED))
+    comments = {"comments": COMMENTS} if "commentReference" in body else {}
+    document = convert(docx(body, **RELATED, **comments))
     assert document.markdown == f"{expected}\n"
     assert document.receipt.counts == dict.fromkeys(counted, 1)
+
+
+def test_a_comment_that_is_anchored_nowhere_comes_last():
+    assert convert(docx(paragraph("30"), comments=COMMENTS)).markdown == "30\n\n[Comment by Ann: Too low]\n"
 
 
 @pytest.mark.parametrize(

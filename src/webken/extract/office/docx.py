@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from xml.etree.ElementTree import Element
 
-from webken.extract.fonts import TICKED, UNTICKED, from_symbol_font
+from webken.extract.fonts import TICKED, UNTICKED, from_private_area, from_symbol_font
 from webken.extract.office.blocks import Block, Paragraph, as_table, aside_block, footnote, margin_blocks, write_line
 from webken.extract.office.docx_styles import Numbering, Properties, Styles, font_of, has, run_style, with_properties
 from webken.extract.office.drawings import describe_picture, read_graphic
@@ -25,7 +25,13 @@ _PAGE_NUMBER_FIELD = re.compile(r"\s*(PAGE|NUMPAGES|SECTIONPAGES)\b", re.IGNOREC
 def read_docx(main: Part) -> list[Block]:
     document = _Document(main)
     body = _Story(document, main).blocks(child(main.root, "body"))
-    return [*document.margins("header"), *body, *document.margins("footer"), *document.notes]
+    return [
+        *document.margins("header"),
+        *body,
+        *document.margins("footer"),
+        *document.loose_comments(),
+        *document.notes,
+    ]
 
 
 class _Document:
@@ -56,6 +62,11 @@ class _Document:
             return Span("")
         self._main.counts["comments"] += 1
         return comment(element.get("author"), text)
+
+    def loose_comments(self) -> list[Block]:
+        """Those that the text has not referred to."""
+        ids = [item_id for kind, item_id in self._referred_to if kind == "comment"]
+        return [Paragraph([self.comment(item_id)]) for item_id in ids]
 
     def margins(self, kind: str) -> list[Block]:
         shows_even_pages = has(with_properties({}, self._main.related_root("settings")), "evenAndOddHeaders")
@@ -196,7 +207,8 @@ class _Story:
     def _content(self, element: Element, properties: Properties, style: Style) -> Iterator[Span]:
         match element.tag:
             case "t" | "delText":
-                yield Span(from_symbol_font((element.text or "").replace("\n", " "), font_of(properties)), style)
+                text = from_symbol_font((element.text or "").replace("\n", " "), font_of(properties))
+                yield Span(from_private_area(text, properties.get("rFonts", {}).get("hAnsi", "")), style)
             case "sym" if re.fullmatch(r"[0-9A-Fa-f]{1,4}", code := element.get("char", "")):
                 yield Span(from_symbol_font(chr(int(code, 16)), element.get("font") or font_of(properties)), style)
             case "footnoteReference" | "endnoteReference":

@@ -5,6 +5,8 @@ import zlib
 from xml.etree.ElementTree import ParseError
 from zipfile import BadZipFile
 
+from msgspec import structs
+
 from webken.extract.fonts import UNKNOWN_SYMBOL
 from webken.extract.office import ZIP_SIGNATURE
 from webken.extract.office.blocks import Block, write_blocks
@@ -13,31 +15,43 @@ from webken.extract.office.odf import read_odf
 from webken.extract.office.package import Package, damaged, encrypted, too_large
 from webken.extract.office.pptx import read_pptx
 from webken.extract.office.xlsx import read_xlsx
-from webken.model.document import Document
+from webken.model.document import Anchor, Document
 from webken.model.errors import Error
 from webken.model.receipts import OfficeReceipt
 
+_EPUB_CONTAINER = "META-INF/container.xml"
 _TITLE = re.compile(r"\A(?:\[Page header: .*\]\n+)*(?:# |## Slide 1: )(.+)")
 
 
 def read_any(data: bytes, url: str | None, *, raw: bool) -> Document:
     try:
-        package = Package(data) if data.startswith(ZIP_SIGNATURE) else None
-        blocks = _read_package(package, raw=raw) if package else None
+        document = _convert_package(Package(data), raw=raw) if data.startswith(ZIP_SIGNATURE) else None
     except (BadZipFile, ParseError, ValueError, RuntimeError, EOFError, zlib.error):
         raise damaged() from None
-    if package and blocks is not None:
-        markdown, anchors = write_blocks(blocks)
-        package.counts["unknown symbols"] += markdown.count(UNKNOWN_SYMBOL)
-        receipt = OfficeReceipt(counts=dict(+package.counts))
-    else:
-        markdown, anchors, receipt = _read_older_format(data), [], OfficeReceipt(counts={}, is_counted=False)
-    if not markdown.strip() and not receipt.counts:
+    if document is None:
+        document = Document(markdown=_read_older_format(data), receipt=OfficeReceipt(counts={}, is_counted=False))
+    if not document.markdown.strip() and not (isinstance(document.receipt, OfficeReceipt) and document.receipt.counts):
         remedy = "If it holds pictures of text, export it as a PDF."
         raise Error("empty_document", "The document holds no text.", remedy)
-    title = _TITLE.match(markdown)
+    heading = _TITLE.match(document.markdown)
+    return structs.replace(document, kind="office", url=url, title=document.title or (heading and heading[1]))
+
+
+def _convert_package(package: Package, *, raw: bool) -> Document | None:
+    title, anchors = None, list[Anchor]()
+    if _EPUB_CONTAINER in package:
+        from webken.extract.office.epub import read_epub
+
+        markdown, title = read_epub(package, _EPUB_CONTAINER)
+    elif (blocks := _read_package(package, raw=raw)) is None:
+        return None
+    else:
+        markdown, anchors = write_blocks(blocks)
+    # Codes of a symbol font that the file did not name, which would be invisible.
+    markdown = re.sub("[\uf020-\uf0ff]", UNKNOWN_SYMBOL, markdown)
+    package.counts["unknown symbols"] += markdown.count(UNKNOWN_SYMBOL)
     return Document(
-        markdown=markdown, kind="office", url=url, title=title and title[1], anchors=anchors, receipt=receipt
+        markdown=markdown, title=title, anchors=anchors, receipt=OfficeReceipt(counts=dict(+package.counts))
     )
 
 
@@ -60,7 +74,7 @@ def _read_package(package: Package, *, raw: bool) -> list[Block] | None:
 
 
 def _read_older_format(data: bytes) -> str:
-    """doc, xls, xlsb, ppt, RTF and EPUB."""
+    """doc, xls, xlsb, ppt and RTF."""
     import anydoc
 
     if "EncryptedPackage".encode("utf-16-le") in data and not data.startswith(ZIP_SIGNATURE):
