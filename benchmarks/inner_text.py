@@ -36,7 +36,10 @@ const texts = PAGES.map((html) => {
   page.write(html);
   page.close();
   // innerText runs 10<sup>6</sup> together as 106.
-  for (const script of page.querySelectorAll("sup, sub")) script.replaceWith(" ", ...script.childNodes, " ");
+  for (const script of page.querySelectorAll("sup, sub")) script.replaceChildren(" ", ...script.childNodes, " ");
+  // It also has text that is pushed off the screen.
+  const isAway = (element) => !element.childElementCount && element.getBoundingClientRect().right < -500;
+  for (const element of [...page.querySelectorAll("body *")].filter(isAway)) element.remove();
   const text = page.body?.innerText ?? "";
   frame.remove();
   return text;

@@ -67,6 +67,7 @@ HIDDEN = [
     f"<textarea readonly hidden>{SECRET}</textarea>",
     f"<style>textarea{{display:none}}</style><textarea readonly>{SECRET}</textarea>",
     f"<iframe hidden srcdoc='{SECRET}'></iframe>",
+    f"<iframe srcdoc='<style>p{{display:none}}</style>{P}'></iframe>",
     f"<p class=sr-only>{SECRET}, which is longer than a label.</p>",
 ]
 SHOWN = [

@@ -5,7 +5,15 @@ from itertools import filterfalse, islice
 
 from turbohtml import Element, Node, Text
 
-from webken.extract.html.elements import BLOCKS, DEEPEST, child_elements, holds_at_most, parent_element, spaced_text
+from webken.extract.html.elements import (
+    BLOCKS,
+    DEEPEST,
+    child_elements,
+    has_few_children,
+    holds_at_most,
+    parent_element,
+    spaced_text,
+)
 from webken.extract.html.finder import Finder
 from webken.extract.html.languages import KNOWN, language_of
 
@@ -73,7 +81,11 @@ def _is_block_of_code(code: Element) -> bool:
         return False
     if code.has_class("block") or re.search(r"display: ?block|white-space: ?pre(?!-)", code.attr("style") or ""):
         return "\n" in code.text or code.has_class("block")
-    if parent.tag not in BLOCKS or len(parent) > 3 or parent.text.strip() != (text := code.text.strip()):
+    if (
+        parent.tag not in BLOCKS
+        or not has_few_children(parent, 3)
+        or parent.text.strip() != (text := code.text.strip())
+    ):
         return False
     is_wrapped_prose = parent.tag not in ("div", "figure", "section", "article", "main", "body")
     has_lines = ("\n" in text and not is_wrapped_prose) or code.select_one("br") is not None
@@ -204,7 +216,7 @@ def _remove_tools(block: Element) -> str:
         if (
             not isinstance(wrapper, Element)
             or wrapper.tag in ("body", "li", "dd", "article", "main")
-            or len(wrapper) > 9
+            or not has_few_children(wrapper, 9)
             or (wrapper.tag == "tr" and _is_row_of_data(block))
         ):
             break

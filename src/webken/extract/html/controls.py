@@ -3,12 +3,16 @@
 Each element is changed in place, so that whatever hid it still does.
 """
 
+from itertools import islice
+
 from turbohtml import Element, Text
 
 from webken.extract.html.elements import holds_at_most, name_words, one_line
 
 _SWITCHES = frozenset({"toggle", "toggler", "menu", "nav", "tab", "tabs", "tabbed", "accordion", "collapse"})
 _TYPED_IN = ("text", "url", "number", "email", "tel", "date")
+_HOLDERS = "li, td, p, div"
+_MOST_NODES = 20
 _LONGEST_PROMPT = 40
 
 
@@ -66,16 +70,17 @@ def _is_tick_box(box: Element, kind: str) -> bool:
 
 def _put_beside_label(box: Element) -> None:
     """Where the label is a block of its own, the box would be left alone on a line."""
-    holder = box.closest("li, td, p, div")
-    if holder and holds_at_most(holder, 0) and holder.tag != "td":
-        holder = holder.closest("li")
-    words = (
-        next((node for node in holder.descendants if isinstance(node, Text) and node.data.strip()), None)
-        if holder
-        else None
+    own = box.closest(_HOLDERS)
+    if own is None or own.select_one("input") != box:
+        return
+    holder = box.closest("li") if own.tag != "td" and holds_at_most(own, 0) else own
+    if holder is None or holder.select_one("input") != box:
+        return
+    words = next(
+        (node for node in islice(holder.descendants, _MOST_NODES) if isinstance(node, Text) and node.data.strip()), None
     )
-    paragraph = words.parent.closest("li, td, p, div") if words and words.parent else None
-    if paragraph and holder and paragraph != box.closest("li, td, p, div") and holder.select_one("input") == box:
+    paragraph = words.parent.closest(_HOLDERS) if words and words.parent else None
+    if paragraph and paragraph != own:
         paragraph.insert(0, box)
 
 

@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from itertools import islice
 
 from turbohtml import Element, Node, Text
 
@@ -48,6 +49,11 @@ def words_in(name: str) -> frozenset[str]:
 
 def child_elements(element: Node) -> list[Element]:
     return [child for child in element if isinstance(child, Element)]
+
+
+def has_few_children(node: Node, most: int) -> bool:
+    """Found without counting them all, as `len` does."""
+    return next(islice(node, most, None), None) is None
 
 
 def parent_element(node: Node) -> Element | None:

@@ -5,9 +5,12 @@ Each element is changed in place, so that whatever hid it still does.
 
 import re
 
+import turbohtml
 from turbohtml import Document, Element, Text
 
 from webken.extract.html.elements import names, one_line, spaced_text
+from webken.extract.html.finder import Finder
+from webken.extract.html.sheets import Sheets
 
 EMBEDDED = "data-embedded"
 """Marks the paragraph that stands for a frame."""
@@ -28,9 +31,18 @@ def open_frames(page: Document, body: Element) -> None:
     for frame in body.select("iframe[srcdoc]"):
         if not _is_tracker(frame):
             frame.tag = "div"
-            frame.set_inner_html(frame.attr("srcdoc") or "")
+            frame.set_inner_html(_without_sheets(frame.attr("srcdoc") or ""))
     for frame in list(page.iter_elements("frame")):
         body.append(frame)
+
+
+def _without_sheets(html: str) -> str:
+    """A frame's style sheets hold for it alone."""
+    page = turbohtml.parse(html, positions=False)
+    body = page.select_one("body") or Element("body")
+    for element in Sheets(page, Finder(page, body)).hidden:
+        element.attrs["hidden"] = ""
+    return body.remove("style").inner_html
 
 
 def link_embedded(body: Element) -> None:

@@ -5,7 +5,14 @@ from functools import cached_property
 
 from turbohtml import Element
 
-from webken.extract.html.elements import child_elements, holds_at_most, name_words, parent_element, previous_element
+from webken.extract.html.elements import (
+    child_elements,
+    has_few_children,
+    holds_at_most,
+    name_words,
+    parent_element,
+    previous_element,
+)
 
 _FOLD_WORD = re.compile(
     r"tab(?:s|bed|bertab|content|item|pane|panel|body)?|panes?|collaps(?:e|ed|ible|able)|accordions?|faqs?|answer"
@@ -73,7 +80,7 @@ class Folds:
         if element.tag not in ("p", "span") and parent.tag != "details":
             return True
         is_after_label = before is None or (before.tag != "p" and holds_at_most(before, _LONGEST_LABEL))
-        return is_after_label and len(parent) < 10 and len(child_elements(parent)) <= 2
+        return is_after_label and has_few_children(parent, 9) and len(child_elements(parent)) <= 2
 
     def _is_the_page(self, element: Element) -> bool:
         """Some sites hide their whole content until their scripts have loaded."""

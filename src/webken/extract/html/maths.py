@@ -5,7 +5,7 @@ from urllib.parse import unquote
 
 from turbohtml import Element, Text
 
-from webken.extract.html.elements import one_line, parent_element
+from webken.extract.html.elements import has_few_children, one_line, parent_element
 from webken.extract.html.finder import Finder
 from webken.extract.html.mathml import tex_of
 
@@ -53,7 +53,7 @@ def _read(element: Element) -> tuple[str, bool]:
         return element.text, "display" in (element.attr("type") or "")
     if element.tag == "img":
         parent = parent_element(element)
-        return _pictured(element), parent is not None and len(parent) <= 3 and not parent.text.strip()
+        return _pictured(element), parent is not None and has_few_children(parent, 3) and not parent.text.strip()
     if element.tag != "math" and len(element.select("math")) > 1:
         return "", False
     mathml = element if element.tag == "math" else element.select_one("math") or element.select_one("mjx-math")

@@ -26,6 +26,7 @@ _CLASS = re.compile(r"\.([\w-]++)(?!\\)")
 _COMBINATOR = re.compile(r"[\s>+~]+")
 NAME = re.compile(r"[.#][\w-]+")
 _LONGEST_SHORT_SHEET = 8000
+_MOST_RULES_A_KEY = 200
 _MOST_SEARCHES = 300
 
 
@@ -113,7 +114,8 @@ class Rules:
                 if name in css and start not in self._indexed:
                     self._indexed.add(start)
                     self._index(css, start)
-        return [rule for key in keys for rule in self._by_subject.get(key, ()) if name in rule.declaration]
+        found = (rule for key in keys for rule in self._by_subject.get(key, [])[-_MOST_RULES_A_KEY:])
+        return [rule for rule in found if name in rule.declaration]
 
     def _rules_mentioning(self, key: str) -> Iterator[tuple[int, str]]:
         found = self._css.find(key)

@@ -21,7 +21,9 @@ _PASSING_STATE = re.compile(
 _MAY_MATTER = styles.HIDING_PROPERTIES | {"text-decoration", "text-decoration-line"}
 _REVEALING = {"opacity": ("animation", "animation-name", "transition"), "visibility": ("animation", "animation-name")}
 _MOST_FADED = 3
-_MOST_RULES_APPLIED = 1000
+# Each rule is tried on every element, so a page cannot be allowed any number of both.
+_MOST_MATCHES = 50_000
+_COST_OF_A_RULE = 50
 _MOST_CLASSES_OF_A_PLAIN_PAGE = 40
 
 
@@ -30,11 +32,11 @@ class Sheets:
         self._page, self._body, self._classes = page, finder.body, finder.classes
         self._rules = Rules(page)
         self._papers: dict[Element, Colour | None] = {}
-        self._applied = 0
+        self._matches_left = _MOST_MATCHES
         self.hidden: dict[Element, Effect] = {}
         self.struck: list[Element] = []
         for rule in self._rules.suspects(self._may_match):
-            if not _MAY_MATTER.isdisjoint(rule.declaration) and self._applied < _MOST_RULES_APPLIED:
+            if not _MAY_MATTER.isdisjoint(rule.declaration) and self._matches_left > 0:
                 self._apply(rule)
 
     @cached_property
@@ -58,20 +60,25 @@ class Sheets:
         is_struck = styles.is_struck(style)
         if not (effect or ink or is_struck) or not self._may_match(rule.selector):
             return
-        self._applied += 1
         try:
             elements = self._body.select(rule.selector)
         except SelectorSyntaxError:
             return
+        self._matches_left -= _COST_OF_A_RULE + len(elements)
         # Sites fade whole kinds of element in, or keep them from flickering, until their scripts have run.
         if effect and effect.cause in _REVEALING and len(elements) > _MOST_FADED and not self.is_plain:
             return
+        # Elements with the same names have the same rules against them.
+        undone: dict[tuple[str | None, ...], bool] = {}
         for element in elements:
             own = effect
             if not own and ink and styles.blends(ink, self.paper(element)):
                 own = Effect(Hiding.INHERITED, "color")
             if own and element not in self.hidden and _may_be_content(element):
-                if not self._may_undo(element, rule, own.cause):
+                names = (element.tag, *map(element.attr, ("class", "id", "style")))
+                if names not in undone:
+                    undone[names] = self._may_undo(element, rule, own.cause)
+                if not undone[names]:
                     self.hidden[element] = own
             elif is_struck and not self._is_overruled(element, rule):
                 self.struck.append(element)
