@@ -72,6 +72,14 @@ async def test_a_public_frame_in_a_private_page_reaches_nothing_private(granted,
     assert own.data.steps[1].value == "Answered"
 
 
+async def test_a_public_tab_beside_a_private_one_reaches_nothing_private(granted, internet, site):
+    public = internet.host("plain.test", scheme="http")
+    page = public.serve("/", WITHOUT_LEAVING.replace("URL", site.origin))
+    await granted.browser([go(site.serve("/", "<link rel=icon href=data:,>App")), step("new_tab", url=page)])
+    await asyncio.sleep(1.5)
+    assert site.paths == ["/"]
+
+
 async def test_a_public_name_of_the_same_site_is_still_public(internet, monkeypatch):
     monkeypatch.setenv("WEBKEN_ALLOW_PRIVATE", "wiki.port.test")
     wiki, public = internet.host("wiki.port.test", address="10.0.0.5"), internet.host("www.port.test")

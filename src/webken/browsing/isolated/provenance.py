@@ -113,11 +113,12 @@ class Provenance:
             return True
         if not self.has_public:
             return True
-        is_started = await self.until(lambda: self._has_evidence(request, url, realm), _EVIDENCE_SECONDS)
+        patience = _EVIDENCE_SECONDS if self.wants_private else 0
+        is_started = await self.until(lambda: self._has_evidence(request, url), patience)
         self._announced.pop(url.resource, None)
         return is_started
 
-    def _has_evidence(self, request: Request, url: Url, realm: Realm) -> bool:
+    def _has_evidence(self, request: Request, url: Url) -> bool:
         if request.kind == "Document" and monotonic() - self._announced.get(url.resource, -1e9) < _ANNOUNCEMENT_LASTS:
             return True
         has_private_referrer = self._is_private(request.header("referer"))

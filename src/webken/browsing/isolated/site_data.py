@@ -16,7 +16,6 @@ from webken.model.logins import Cookie, Login, SiteData
 from webken.policy.credentials import cookies_of_host
 from webken.policy.urls import Url, parse_url
 
-_SCRATCH_URL = "about:blank#webken-storage"
 _EMPTY_PAGE = {"responseCode": 200, "responseHeaders": [{"name": "Content-Type", "value": "text/html"}], "body": ""}
 _READ = "JSON.stringify(Object.fromEntries(Object.keys(localStorage).map((key) => [key, localStorage.getItem(key)])))"
 
@@ -27,7 +26,7 @@ class SiteStorage:
     def __init__(self, process: Process, context_id: str) -> None:
         self._process, self._context_id = process, context_id
         self._session: str | None = None
-        self._attached: asyncio.Future[None] | None = None
+        self._attached: asyncio.Future[str] | None = None
 
     async def restore(self, login: Login) -> int:
         """Returns how many cookies the browser would not take."""
@@ -55,10 +54,11 @@ class SiteStorage:
     def takes(self, session: str | None, method: str, params: Json) -> bool:
         """Whether this event is the scratch tab's, which nothing else may hear of."""
         if method == "Target.attachedToTarget" and self._attached and not self._attached.done():
+            # This comes before the answer that names the new tab.
             target = params["targetInfo"]
-            if target["url"] == _SCRATCH_URL and target["type"] == "page" and "openerId" not in target:
+            if target["type"] == "page" and "openerId" not in target:
                 self._session = params["sessionId"]
-                self._attached.set_result(None)
+                self._attached.set_result(target["targetId"])
                 return True
         if session is None or session != self._session:
             return False
@@ -71,9 +71,10 @@ class SiteStorage:
         if not scripts:
             return {}
         self._attached = asyncio.get_running_loop().create_future()
-        made = await self._command("Target.createTarget", url=_SCRATCH_URL, background=True)
+        made = await self._command("Target.createTarget", url="about:blank", background=True)
         try:
-            await self._attached
+            if await self._attached != made["targetId"]:
+                raise CdpError("Another tab opened at the same moment")
             await asyncio.gather(
                 self._send("Fetch.enable"),
                 self._send("Network.enable"),
