@@ -116,14 +116,16 @@ async def test_no_link_leads_outside_the_package(tmp_path):
     (packages / "pykit/z.py").symlink_to(outside / "z.py")
     async with Session(cwd=tmp_path) as web:
         for name in ("kit", "pykit"):
-            assert (await web.docs(name, "zeppelin", via="package")).data.passages == []
+            result = await web.docs(name, "zeppelin", via="package")
+            assert result.data.passages == []
+            assert "linked from outside: 1 file." in result.text
         assert (await web.docs("kit", "retries")).data.passages[0].url == "kit/README.md:3"
 
 
 async def test_a_file_over_the_limit_is_counted(tmp_path):
     install_node(tmp_path, "kit", "1.0.0", {"readme.md": README, "huge.md": b"a " * 5 * 2**20})
     async with Session(cwd=tmp_path) as web:
-        assert "too large or unreadable: 1 file." in (await web.docs("kit", "retries")).text
+        assert "or linked from outside: 1 file." in (await web.docs("kit", "retries")).text
 
 
 async def test_a_servers_visitor_sees_no_package(tmp_path, services):

@@ -37,7 +37,7 @@ def package_status(answer: "PackageAnswer") -> str:
         status += f", with the declarations of {', '.join(copy.companions)}"
     status += "."
     if totals.unread:
-        status += f" Not read, being too large or unreadable: {counted(totals.unread, 'file')}."
+        status += f" Not read, being too large, unreadable or linked from outside: {counted(totals.unread, 'file')}."
     if answer.undefined:
         status += f" No public definition of {shorten(answer.undefined, 80)} was found in them."
     return status

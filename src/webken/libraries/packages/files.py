@@ -71,10 +71,10 @@ class Copy(NamedTuple):
     @property
     def base(self) -> Path:
         """The folder from which its files' names lead."""
-        if self.package.ecosystem == "python":
-            root = next((each for each in self.roots if "-info/" not in each.name), self.roots[0])
-            return root.path.parents[root.name.count("/")]
         place = Path(self.package.found_in)
+        if self.package.ecosystem == "python":
+            code = (each for each in self.roots if not each.is_prose_only and "-info/" not in each.name)
+            return next((root.path.parents[root.name.count("/")] for root in code), place)
         return next((each for each in place.parents if each.name == "node_modules"), place.parent)
 
 
@@ -82,6 +82,7 @@ class File(NamedTuple):
     name: str
     """As it is cited."""
     path: str
+    """Empty for a link that leads out of the package."""
     size: int
     changed: int
 
@@ -105,11 +106,12 @@ class Reader:
     def text(self, file: File) -> str:
         if file.name in self.read:
             return self.read[file.name]
-        try:
-            if file.size > LARGEST_FILE or self.size + file.size > MOST_BYTES or len(self.read) >= MOST_FILES:
-                raise OSError("over a limit")
-            data = Path(file.path).read_bytes()
-        except OSError:
+        is_over = file.size > LARGEST_FILE or self.size + file.size > MOST_BYTES or len(self.read) >= MOST_FILES
+        data = None
+        if file.path and not is_over:
+            with suppress(OSError):
+                data = Path(file.path).read_bytes()
+        if data is None:
             self.unread.add(file.name)
             return ""
         self.size += file.size
@@ -154,6 +156,8 @@ def _files_under(root: Root, endings: tuple[str, ...]) -> Iterator[File]:
                 if stat.S_ISREG(status.st_mode):
                     # Installers set a file's modification time, but nothing can set back its time of change.
                     yield File(name, path, status.st_size, max(status.st_ctime_ns, status.st_mtime_ns))
+                elif stat.S_ISLNK(status.st_mode):
+                    yield File(name, "", 0, 0)
 
 
 def _is_looked_at(name: str) -> bool:
