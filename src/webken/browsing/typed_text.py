@@ -21,7 +21,7 @@ def judge(kind: str | None, text: str, before: str, held: Json | None, *, replac
     if held is None or held["text"] == text or (not replaces and text in held["text"] and held["text"] != before):
         return Outcome.TAKEN
     if kind in ("rich", "editor"):
-        return _judge_drawn(text, before, held["text"], replaces=replaces)
+        return _judge_drawn(text, before, held["text"], replaces=replaces, is_bare=kind == "rich")
     typed, holds, old = _letters(text), _letters(held["text"]), _letters(before)
     if not typed:
         # A mask that is emptied shows its pattern.
@@ -38,8 +38,11 @@ def judge(kind: str | None, text: str, before: str, held: Json | None, *, replac
     return Outcome.REFORMATTED if has_passed_on and is_around else Outcome.REFUSED
 
 
-def _judge_drawn(text: str, before: str, drawn: str, *, replaces: bool) -> Outcome:
-    """An editor may draw only the lines in sight, wrap them, or turn marks into formatting."""
+def _judge_drawn(text: str, before: str, drawn: str, *, replaces: bool, is_bare: bool) -> Outcome:
+    """An editor may draw only the lines in sight, wrap them, or turn marks into formatting.
+
+    `is_bare` says that nothing but the text is drawn there, such as a status line.
+    """
     typed, holds = "".join(text.split()), "".join(drawn.split())
     if not typed:
         return Outcome.REFUSED if holds and drawn == before else Outcome.TAKEN
@@ -55,6 +58,7 @@ def _judge_drawn(text: str, before: str, drawn: str, *, replaces: bool) -> Outco
     if in_sight and all(line in text for line in in_sight) and text.count("\n") > len(in_sight):
         return Outcome.TAKEN
     keeps_old = any(len(line) > 3 and line in drawn and line.strip() not in text for line in _lines(before))
+    keeps_old |= is_bare and len(_letters(drawn)) > len(_letters(text))
     is_there = _letters(text) in _letters(drawn) or _letters(_lines(text)[-1]) in _letters(drawn)
     return Outcome.REFORMATTED if is_there and not keeps_old else Outcome.REFUSED
 

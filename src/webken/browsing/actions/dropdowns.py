@@ -49,6 +49,9 @@ async def select_option(run: Run) -> None:
         with suppress(CdpError):
             if await field.frame.call("chosenIn", field.ref) not in (None, found["chosen"]):
                 raise Error("not_accepted", "The page undid the choice.", "Take a snapshot to see why.")
+            if not await field.frame.call("showsChoice", field.ref):
+                message = "A hidden list was set, but the widget that is drawn for it does not show the choice."
+                raise Error("not_accepted", message, "Click the widget, then its option.")
 
 
 def _no_option(field: Target, labels: list[str]) -> Error:
@@ -221,4 +224,5 @@ class _Dropdown:
                 message = f"The options were clicked, but the field holds only {len(state['taken'])} of them."
             quote = Quote(self.opener.frame.url, shorten(state["shows"], 300)) if state["shows"] else None
             raise Error("not_accepted", message, "Take a snapshot: it may want confirming.", quote=quote)
-        self.run.said.append("The widget does not show every label that was clicked.")
+        if state["isField"]:
+            self.run.said.append("The widget does not show every label that was clicked.")

@@ -1,10 +1,11 @@
 """Pressing keys, and finding where they will go."""
 
 from webken.browsing.keys import Key, key_events, key_named, presses
-from webken.browsing.profile import Json
 from webken.browsing.running_step import Run
 from webken.browsing.tab import Tab
 from webken.browsing.targets import Target, enter_frame, locate, unready
+
+BURST = 20
 
 
 async def press(run: Run) -> None:
@@ -29,9 +30,10 @@ async def focused_field(run: Run, tab: Tab) -> tuple[Target, str | None]:
 
 
 async def press_chords(run: Run, tab: Tab, chords: list[list[Key]]) -> None:
-    """All at once, with no pause for the page between them."""
-    events: list[Json] = [event for chord in chords for event in key_events(chord)]
-    await run.send_input(tab, *(tab.send("Input.dispatchKeyEvent", **event) for event in events))
+    """In bursts: a page that gets no pause between many keys may take them for an endless loop."""
+    for start in range(0, len(chords), BURST):
+        events = [event for chord in chords[start : start + BURST] for event in key_events(chord)]
+        await run.send_input(tab, *(tab.send("Input.dispatchKeyEvent", **event) for event in events))
 
 
 async def press_keys(run: Run, tab: Tab, written: str, times: int = 1) -> None:

@@ -2,7 +2,7 @@
 
 import re
 
-from webken.browsing.actions.keyboard import press_keys
+from webken.browsing.actions.keyboard import BURST, press_keys
 from webken.browsing.actions.pointer import HELD, mouse, reach
 from webken.browsing.profile import Json
 from webken.browsing.running_step import Run
@@ -11,9 +11,8 @@ from webken.browsing.targets import Point, Target, unready
 from webken.model.errors import Error
 from webken.model.text import Quote
 
-_MOST_ROUNDS = 40
-_MOST_PRESSES = 200
-"""At once. Further than this, dragging comes first."""
+_MOST_ROUNDS = 200
+_LATE_SECONDS = 0.6
 
 
 async def slide(run: Run, tab: Tab, slider: Target, text: str) -> None:
@@ -68,11 +67,11 @@ def _is_at(state: Json, wanted: float | None) -> bool:
 async def _move_to(run: Run, tab: Tab, slider: Target, wanted: float, *, is_focused: bool) -> None:
     if (await _state(slider))["isNative"]:
         await slider.frame.call("slideNear", slider.ref, wanted)
-    if is_focused and await _step_to(run, tab, slider, wanted, _MOST_PRESSES):
+    if is_focused and await _step_to(run, tab, slider, wanted, BURST):
         return
     await _drag_to(run, tab, slider, wanted)
     if await slider.frame.call("focus", slider.ref):
-        await _step_to(run, tab, slider, wanted, _MOST_PRESSES * _MOST_ROUNDS)
+        await _step_to(run, tab, slider, wanted, BURST * _MOST_ROUNDS)
 
 
 async def _step_to(run: Run, tab: Tab, slider: Target, wanted: float, most_presses: int) -> bool:
@@ -80,16 +79,15 @@ async def _step_to(run: Run, tab: Tab, slider: Target, wanted: float, most_press
     state = await _state(slider)
     more, less = ("ArrowUp", "ArrowDown") if state["isUpright"] else ("ArrowRight", "ArrowLeft")
     presses, step = 1, 0.0
-    for _ in range(_MOST_ROUNDS):
+    for _round in range(_MOST_ROUNDS):
         if _is_at(state, wanted) or not presses:
             break
         distance, before = wanted - state["now"], state["now"]
-        await press_keys(run, tab, more if distance > 0 else less, min(presses, _MOST_PRESSES))
-        state = await _state(slider)
-        if state["now"] == before:
-            # It may show its value only when a timer has run.
-            await run.settle(tab, slider.frame)
-            state = await _state(slider)
+        await press_keys(run, tab, more if distance > 0 else less, min(presses, BURST))
+        # It may show its value only when a timer has run.
+        async for _ in run.attempts(_LATE_SECONDS):
+            if (state := await _state(slider))["now"] != before:
+                break
         if not (moved := state["now"] - before):
             return False
         if moved * distance < 0:
@@ -124,7 +122,7 @@ async def _step_to_words(run: Run, tab: Tab, slider: Target, text: str) -> Json:
     """For a slider whose values have names."""
     wanted, state = text.strip().casefold(), await _state(slider)
     for key in ("ArrowRight", "ArrowLeft") if state["words"] else ():
-        for _ in range(_MOST_PRESSES):
+        for _ in range(_MOST_ROUNDS):
             if state["words"].casefold() == wanted:
                 return state
             before = state["now"]

@@ -5,7 +5,6 @@ import re
 from webken.browsing.actions.keyboard import focused_field, press_keys, type_characters
 from webken.browsing.actions.pointer import click_on
 from webken.browsing.actions.sliders import slide, slide_several
-from webken.browsing.frames import Frame
 from webken.browsing.profile import CdpError, Json
 from webken.browsing.running_step import Run
 from webken.browsing.tab import Tab
@@ -55,7 +54,7 @@ async def _find_field(run: Run, tab: Tab) -> tuple[Target, Json]:
         quote = Quote(frame.url, "\n".join(listed))
         raise Error("ambiguous_selector", "The element holds several fields.", "Use the ref of one.", quote=quote)
     if found["kind"] is None and run.step.mode != "press":
-        remedy = "Use `select_option` for a list. If a click makes it editable, click it and `type` with no selector."
+        remedy = "Try `select_option`, `press` or `drag`; or click it, then `type` with no selector."
         raise await unready(target, "is not a text field", remedy=remedy)
     await run.browser.profile.point(tab.id, *await aim(field, "type"), click=False)
     return field, found
@@ -78,7 +77,7 @@ async def enter_text(run: Run, tab: Tab, field: Target, kind: str | None, text: 
     state = await _prepare(run, field, replaces=replaces)
     if state["password"]:
         run.browser.secrets.add_passwords([text])
-    await _write(run, tab, field.frame, kind, text, replaces=replaces)
+    await _write(run, tab, field, kind, text, replaces=replaces)
     await run.settle(tab, field.frame)
     if kind in ("terminal", None):
         return
@@ -112,18 +111,20 @@ async def _prepare(run: Run, field: Target, *, replaces: bool) -> Json:
     return await patiently(run, attempt)
 
 
-async def _write(run: Run, tab: Tab, frame: Frame, kind: str | None, text: str, *, replaces: bool) -> None:
-    if replaces and kind in ("rich", "editor"):
-        await press_keys(run, tab, "ControlOrMeta+a")
-        # An editor learns of the new selection a moment later.
-        await run.settle(tab, frame)
+async def _write(run: Run, tab: Tab, field: Target, kind: str | None, text: str, *, replaces: bool) -> None:
+    if kind in ("rich", "editor"):
+        # An editor learns of the focus, and of a new selection, a moment later.
+        await run.settle(tab, field.frame)
+        if replaces:
+            await press_keys(run, tab, "ControlOrMeta+a")
+            await run.settle(tab, field.frame)
+        if replaces and await field.frame.call("selectWhole", field.ref):
+            await run.settle(tab, field.frame)
     if not text:
         if replaces:
             await press_keys(run, tab, "Backspace")
     elif kind == "editor" or (kind == "rich" and _NO_KEY.search(text)):
-        run.sent_input = True
-        if not await frame.call("paste", text):
-            await _insert(run, tab, text)
+        await _paste(run, tab, field, text)
     elif kind in ("terminal", None) or (kind != "rich" and len(text) <= _MOST_KEYS and text.isprintable()):
         await type_characters(run, tab, text)
     elif text[-1].isalnum():
@@ -132,6 +133,18 @@ async def _write(run: Run, tab: Tab, frame: Frame, kind: str | None, text: str, 
         await type_characters(run, tab, text[-1])
     else:
         await _insert(run, tab, text)
+
+
+async def _paste(run: Run, tab: Tab, field: Target, text: str) -> None:
+    before, run.sent_input = await _read_back(field), True
+    for event in ("paste", "beforeinput"):
+        if await field.frame.call("paste", text, event):
+            return
+        # An editor may take the text without saying so.
+        await run.settle(tab, field.frame)
+        if await _read_back(field) != before:
+            return
+    await _insert(run, tab, text)
 
 
 async def _insert(run: Run, tab: Tab, text: str) -> None:

@@ -81,7 +81,7 @@ function coveredBy(hit, element) {
 
 /** Where a person would point to use the element, the likeliest first. @param {Element} element */
 function surfacesOf(element) {
-  const labels = "labels" in element ? labelsOf(element) : [];
+  const labels = labelsOf(element);
   const surface = surfaceOf(element);
   if (!surface) return [element, ...labels].filter(isVisible);
   const isTicked = element.matches("[type=checkbox],[type=radio]");

@@ -1,6 +1,8 @@
 // Elements that take clicks and have no role to say so.
 
 import { isInline } from "./dom.js";
+import { isControl, LIKELY_CONTROL } from "./roles.js";
+import { isRendered } from "./widgets.js";
 
 /** Elements with click listeners, which only the page's own world can see. @type {WeakSet<EventTarget>} */
 const listening = new WeakSet();
@@ -15,14 +17,14 @@ export function isClickable(element, role, style, parentCursor) {
   if (element === document.body || element === document.documentElement) return false;
   if (/^(pointer|grab|move)$/.test(style.cursor) && parentCursor !== style.cursor) return true;
   // A grid listens on every cell, to move its focus.
-  if (role === "gridcell" || role === "columnheader") return false;
+  if (role === "gridcell" || role === "columnheader" || style.cursor.endsWith("resize")) return false;
   return listening.has(element) || element.hasAttribute("onclick") || element.getAttribute("draggable") === "true";
 }
 
 /** Whether the children are like items, each of which may be clicked. @param {Element} element @param {CSSStyleDeclaration} [style] */
 export function isListOfItems(element, style) {
   const [first, second] = element.children;
-  if (!second || first.matches("td,th,tr,br,p")) return false;
+  if (!second || first.matches("td,th,tr,br,p,[role$=cell],[role=columnheader]")) return false;
   const isAlike = (/** @type {Element} */ child) =>
     child.localName === first.localName &&
     child.classList[0] === first.classList[0] &&
@@ -45,4 +47,13 @@ function isRunningText(element, child) {
 /** A web component may hold controls that no selector sees. @param {Element} element */
 export function hasCustomChild(element) {
   return [...element.querySelectorAll("*")].some((child) => child.shadowRoot);
+}
+
+/** A toolbar, say, or the box around one link: its controls stand for it. @param {Element} element */
+export function onlyHoldsControls(element) {
+  const controls = [...element.querySelectorAll(`${LIKELY_CONTROL},[role]`)].filter(
+    (each) => isControl(each) && isRendered(each),
+  );
+  const length = (/** @type {Element} */ each) => each.textContent?.replace(/\s/g, "").length ?? 0;
+  return controls.length > 0 && controls.reduce((sum, each) => sum + length(each), 0) >= length(element);
 }

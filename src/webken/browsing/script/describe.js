@@ -30,12 +30,19 @@ const ARIA_STATES = [
 /** A "show password" button changes the field's type; it stays secret. @type {WeakSet<Element>} */
 const passwordFields = new WeakSet();
 
+/** Search boxes claim "new-password" only to keep the browser's suggestions away. @param {HTMLInputElement} input */
+function isRevealedPassword(input) {
+  const isSearch = input.matches("[role=combobox],[role=searchbox],[type=search],[aria-autocomplete]") || !input.name;
+  if (input.autocomplete.includes("new-password") && isSearch) return /pass/i.test(input.id + nameOf(input));
+  return input.autocomplete.includes("password");
+}
+
 /** @param {Element} element */
 export function isPassword(element) {
   const isField = element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement;
   if (isField && !/^(none)?$/.test(getComputedStyle(element).getPropertyValue("-webkit-text-security")))
     passwordFields.add(element);
-  if (element instanceof HTMLInputElement && (element.type === "password" || /password/.test(element.autocomplete))) {
+  if (element instanceof HTMLInputElement && (element.type === "password" || isRevealedPassword(element))) {
     passwordFields.add(element);
   }
   return passwordFields.has(element);

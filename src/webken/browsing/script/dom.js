@@ -69,3 +69,10 @@ export function squash(text) {
 export function clip(text, limit) {
   return text.length <= limit ? text : `${text.slice(0, limit - 1).toWellFormed()}…`;
 }
+
+/** Every element below this one, as drawn. @param {Element} element @returns {Element[]} */
+export function descendantsOf(element) {
+  return [...childrenOf(element)].flatMap((child) =>
+    child instanceof Element ? [child, ...descendantsOf(child)] : [],
+  );
+}

@@ -19,7 +19,7 @@ const TALLEST_WIDGET = 130;
 /** @param {string} text */
 const folded = (text) => squash(text).normalize("NFKC").toLowerCase();
 
-/** The custom list that is in use. @type {{widget: Element, opener: Element, backing?: HTMLSelectElement, closed: Set<Element>}} */
+/** The custom list that is in use. @type {{widget: Element, opener: Element, backing?: HTMLSelectElement, closed: Set<Element>, offered: Element[], ticked: Set<string>}} */
 let dropdown;
 
 /** Says what kind of list an element stands for, and remembers how the page looks with it closed. @param {string} ref */
@@ -47,7 +47,14 @@ export function findDropdown(ref) {
     lineage(opener)
       .slice(0, 6)
       .findLast((each) => isOneWidget(each, opener)) ?? widget;
-  dropdown = { widget: widget.contains(box) ? widget : box, opener, backing, closed: seenElements() };
+  dropdown = {
+    widget: widget.contains(box) ? widget : box,
+    opener,
+    backing,
+    closed: seenElements(),
+    offered: [],
+    ticked: new Set(),
+  };
   const inDialog = lineage(opener).some((each) => each.matches("dialog,[role=dialog],[aria-modal=true]"));
   const isPlainButton = opener.matches("a[href]:not([href^='#'],[href^=javascript]),input[type=submit]");
   return {
@@ -94,6 +101,17 @@ function nativeOption(options, wanted) {
 export function chosenIn(ref) {
   const select = lookUp(ref);
   return select instanceof HTMLSelectElement ? [...select.selectedOptions].map((option) => option.label) : null;
+}
+
+/** A hidden list's choice counts only if the widget around it shows it. @param {string} ref */
+export function showsChoice(ref) {
+  const select = lookUp(ref);
+  const surface = select && isBackingField(select) ? surfaceOf(select) : null;
+  if (!surface) return true;
+  const shown = folded(
+    [drawnText(surface), ...queryAll("input", surface).map((each) => Reflect.get(each, "value"))].join(" "),
+  );
+  return (chosenIn(ref) ?? []).every((label) => shown.includes(folded(label)));
 }
 
 /** What has appeared since the list was closed, and what the widget names as its list. */
@@ -181,6 +199,7 @@ export function lookForOption(value) {
   const native = backing && nativeOption([...backing.options], value);
   const wanted = native?.label || value;
   const [options, search] = [optionsInSight(), searchField()];
+  if (options.length) dropdown.offered = options;
   const scores = options.map((option) => closeness(option, wanted));
   const top = [3, 2, 1].find((score) => scores.some((each) => each === score));
   const best = options.filter((_, at) => top && scores[at] === top);
@@ -271,16 +290,19 @@ export function dropdownState(labels, lastRef) {
   const { backing, opener, widget } = dropdown;
   const last = lookUp(lastRef);
   const says = [opener, widget].find((each) => each.ariaExpanded !== null)?.ariaExpanded;
-  const isFixed = Boolean(last && dropdown.closed.has(last) && says !== "true");
+  const isFixed = Boolean(last && (dropdown.closed.has(last) || (last.matches("input") && !says)) && says !== "true");
   const hasOptions = optionsInSight().some((each) => OPTION_ROLE.test(roleOf(each)));
-  const isOpen = !isFixed && says !== "false" && (Boolean(last && isSeen(last)) || hasOptions);
+  const isOpen =
+    !isFixed && says !== "false" && (hasOptions || dropdown.offered.some((each) => isSeen(each) && !isChip(each)));
   const shows = shownValue();
   const stored = backing && [...backing.selectedOptions].map((each) => folded(each.label));
   const holds = (/** @type {string} */ label) =>
     stored?.some((each) => each && (folded(label).includes(each) || each.includes(folded(label)))) ??
     folded(shows).includes(folded(label));
   const isMarked = Boolean(last && (hasState(last, "checked") || hasState(last, "selected")));
-  const taken = isFixed && isMarked ? labels : labels.filter(holds);
+  // A widget may sum up its choices as "2 selected", so their ticks are noted while they show.
+  for (const option of backing ? [] : optionsInSight()) if (isTicked(option)) dropdown.ticked.add(labelOf(option));
+  const taken = isFixed && isMarked ? labels : labels.filter((label) => holds(label) || dropdown.ticked.has(label));
   return { isOpen, shows, taken, isField: holdsValue(), isStored: Boolean(backing), isGone: !opener.isConnected };
 }
 

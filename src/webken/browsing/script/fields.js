@@ -75,6 +75,10 @@ export function textField(ref) {
   if (fields.length)
     return { ref: refOf(fields[0]), kind: fields.every(isSegment) ? "segments" : "several", parts: fields.map(refOf) };
   const widget = twinOf(element) ?? element;
+  // A slider with no role keeps its value in the input that it replaces.
+  const holdsNumber =
+    widget !== element && element instanceof HTMLInputElement && /^-?\d+(\.\d+)?$/.test(element.value);
+  if (holdsNumber) return { ref: refOf(element), kind: "slider" };
   const opens = widget !== element || /^(combobox|textbox|searchbox)$/.test(roleOf(element));
   return { ref: refOf(widget), kind: opens && widget.localName !== "select" ? "closed" : null };
 }
@@ -108,6 +112,8 @@ export function focus(ref) {
     return focused !== null && (each === focused || (each !== document.body && lineage(focused).includes(each)));
   };
   markUsed(element);
+  // Focusing the body of a frame does not give that frame the keyboard.
+  if (!document.hasFocus()) window.focus();
   const host = lineage(element).find(isEditor) ?? twin ?? element;
   if (takes(host)) return true;
   const [fields, focusable] = [
@@ -160,19 +166,26 @@ export function setPicker(ref, text) {
   return null;
 }
 
-/** An editor indents and closes brackets as keys come, but takes pasted text as it is. False if none took it. @param {string} text */
-export function paste(text) {
+/** Some editors ignore the key that selects all, or undo it as they take the focus. @param {string} ref */
+export function selectWhole(ref) {
+  const element = elementOf(ref);
+  const letters = (/** @type {unknown} */ text) => String(text).replace(/[^\p{L}\p{N}]/gu, "");
+  if (!isEditor(element) || letters(getSelection()).length >= letters(textIn(element)).length) return false;
+  getSelection()?.selectAllChildren(element);
+  return true;
+}
+
+/** An editor indents and closes brackets as keys come, but takes pasted text as it is.
+ * True if the editor says that it took the text. @param {string} text @param {"paste" | "beforeinput"} type */
+export function paste(text, type) {
   const clipboardData = new DataTransfer();
   clipboardData.setData("text/plain", text);
   const options = { bubbles: true, cancelable: true, composed: true };
-  const field = focusedElement();
-  if (!field?.dispatchEvent(new ClipboardEvent("paste", { ...options, clipboardData }))) return true;
-  const input = new InputEvent("beforeinput", {
-    ...options,
-    inputType: "insertFromPaste",
-    dataTransfer: clipboardData,
-  });
-  return !field.dispatchEvent(input);
+  const event =
+    type === "paste"
+      ? new ClipboardEvent(type, { ...options, clipboardData })
+      : new InputEvent(type, { ...options, inputType: "insertFromPaste", dataTransfer: clipboardData });
+  return focusedElement()?.dispatchEvent(event) === false;
 }
 
 /** @param {Element} element */

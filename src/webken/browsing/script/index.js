@@ -3,7 +3,7 @@
 import { aim, aimThrough, hasMovedAway, mask, pointedAt } from "./aim.js";
 import { markup, visibleText } from "./content.js";
 import { describe } from "./describe.js";
-import { blur, choose, chosenIn, dropdownState, findDropdown, lookForOption } from "./dropdowns.js";
+import { blur, choose, chosenIn, dropdownState, findDropdown, lookForOption, showsChoice } from "./dropdowns.js";
 import { faults, showsNothingYet } from "./faults.js";
 import {
   fileInput,
@@ -14,6 +14,7 @@ import {
   prepareToType,
   readBack,
   secrets,
+  selectWhole,
   setPicker,
   textField,
 } from "./fields.js";
@@ -54,6 +55,7 @@ const COMMANDS = {
   isPressable,
   locate,
   lookForOption,
+  showsChoice,
   showsNothingYet,
   mainPane,
   markup,
@@ -66,6 +68,7 @@ const COMMANDS = {
   readBack,
   scrollToOption,
   secrets,
+  selectWhole,
   setPicker,
   slideNear,
   sliderState,

@@ -95,7 +95,8 @@ function referencedName(element, seen) {
 function nativeName(element, seen) {
   if (element instanceof SVGElement) return element.querySelector(":scope > title")?.textContent?.trim() ?? "";
   if (element.localName === "img" || element.localName === "area") return attribute(element, "alt");
-  if (!("labels" in element)) return "";
+  // A web component may take part in a form, which only its labels reveal.
+  if (!("labels" in element) && !element.localName.includes("-")) return "";
   const labels = labelsOf(element).filter((label) => !seen.has(label));
   const labelled = labels.map((label) => partOf(label, seen, false)).join(" ");
   if (labelled.trim() || !(element instanceof HTMLInputElement)) return labelled.trim();

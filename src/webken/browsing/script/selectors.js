@@ -112,11 +112,16 @@ function fieldsBesideText(wanted, scope) {
     const label = text.closest("label");
     const named = label?.control ?? (label?.htmlFor ? document.getElementById(label.htmlFor) : null);
     if (named) return [named];
+    const fieldsIn = (/** @type {Element} */ box) =>
+      [box, ...queryAll("*", box)].filter((each) => isField(each) && isShown(each));
     for (const holder of lineage(label ?? text).slice(0, 3)) {
+      if (squash(holder.textContent ?? "") !== squash((label ?? text).textContent ?? "")) break;
+      // A tick box stands before its label, and any other field after it.
+      const before = holder.previousElementSibling;
+      if (before?.matches("[type=checkbox],[type=radio],[role=checkbox],[role=switch]")) return [before];
       const next = holder.nextElementSibling;
       if (!next) continue;
-      const parts = [next, ...queryAll("*", next)];
-      const fields = parts.filter((each) => isField(each) && isShown(each));
+      const fields = fieldsIn(next);
       if (fields.length > 1) return label || fields.every((each) => !nameOf(each)) ? [next] : [];
       return fields.length || !label ? fields : [twinOf(next) ?? next];
     }

@@ -18,6 +18,9 @@ export async function sliderState(ref) {
   const track =
     boxes.find((box) => lengthOf(box) > Math.max(60, lengthOf(thumb) > 60 ? 0 : 2 * lengthOf(thumb))) ?? thumb;
   const shared = { words: slider.ariaValueText ?? "", isUpright, length: lengthOf(track) };
+  if (slider instanceof HTMLInputElement && slider.type !== "range") {
+    return { ...shared, now: number(slider.value), min: null, max: null, isNative: false };
+  }
   if (slider instanceof HTMLInputElement) {
     return {
       ...shared,

@@ -1,9 +1,9 @@
 // The page as lines of readable text, with a ref on each control.
 
 import { watchLook } from "./changes.js";
-import { hasCustomChild, isClickable, isListOfItems, learnListeners } from "./clickables.js";
+import { hasCustomChild, isClickable, isListOfItems, learnListeners, onlyHoldsControls } from "./clickables.js";
 import { describeControl } from "./describe.js";
-import { childrenOf, isInline, isVisible, queryAll, squash, UNREAD } from "./dom.js";
+import { childrenOf, descendantsOf, isInline, isVisible, queryAll, squash, UNREAD } from "./dom.js";
 import { shownRef } from "./identity.js";
 import { isGutter, Lines } from "./lines.js";
 import { bareLabel, nameOf } from "./names.js";
@@ -36,6 +36,9 @@ class Outline extends Lines {
   constructor(withUrls) {
     super();
     this.withUrls = withUrls;
+    const named = queryAll("[aria-labelledby]:is(input,textarea,[aria-haspopup],[role=combobox],[role=spinbutton])");
+    /** The ids of labels, whose clicks only focus their fields. */
+    this.labels = new Set(named.flatMap((field) => field.getAttribute("aria-labelledby")?.split(" ") ?? []));
     /** The field of each box that is a code editor or a terminal. */
     this.editors = new Map(queryAll("textarea,[role=textbox]").map((field) => [editorOf(field), field]));
   }
@@ -66,9 +69,10 @@ class Outline extends Lines {
   concealed(element, reason, style) {
     // A row's buttons may be transparent until the mouse comes. A closed menu lets the mouse through.
     const appearsOnHover = reason === "transparent" && style.pointerEvents !== "none";
-    for (const each of [element, ...element.querySelectorAll(`${LIKELY_CONTROL},[role]`)]) {
+    for (const each of [element, ...descendantsOf(element)]) {
       if (!isControl(each) || !isRendered(each) || isBackingField(each)) continue;
-      const isWorking = appearsOnHover || surfaceOf(each) || (each === element && each.matches("input[type=file]"));
+      const awaitsMouse = appearsOnHover && isVisible(each) && !/^(option|menuitem)/.test(roleOf(each));
+      const isWorking = awaitsMouse || surfaceOf(each) || (each === element && each.matches("input[type=file]"));
       if (isWorking) this.control(each, roleOf(each));
     }
     if (reason === "cropped") for (const layer of escapingFrom(element)) this.element(layer, "auto");
@@ -86,6 +90,7 @@ class Outline extends Lines {
     } else if (role === "iframe") this.frame(element);
     else if (this.muted) this.withinName(element, role, style);
     else if (element instanceof HTMLLabelElement && element.control) this.label(element, element.control, style);
+    else if (this.labels.has(element.id)) this.container(element, role, style);
     else if (OPAQUE.has(element.localName)) this.opaque(element);
     else if (this.items.has(element) || isClickable(element, role, style, parentCursor))
       this.clickable(element, role, style);
@@ -172,12 +177,13 @@ class Outline extends Lines {
       !hasCustomChild(element) &&
       ![element, ...element.querySelectorAll("*")].some((each) => isListOfItems(each) && isVisible(each));
     if (isSimple) {
-      this.line += describeControl(element, "clickable");
+      const isDrawn = style.cursor !== "auto" || element.textContent?.trim() || element.firstElementChild || element.id;
+      if (isDrawn && isVisible(element)) this.line += describeControl(element, "clickable");
       return;
     }
     const invites =
       this.items.has(element) || style.cursor === "pointer" || element.getAttribute("draggable") === "true";
-    if (invites && !element.shadowRoot)
+    if (invites && !element.shadowRoot && !onlyHoldsControls(element))
       this.prefix += `[${shownRef(element, "box", nameOf(element, "box"))} clickable] `;
     if (this.joined || this.line.trim()) [this.line, this.prefix] = [this.line + this.prefix, ""];
     this.delegating++;
@@ -223,6 +229,7 @@ class Outline extends Lines {
     this.children(element, style);
     if (role === "row" && element.ariaSelected === "true") this.line += " (selected)";
     if (/^(ascending|descending)$/.test(element.ariaSort ?? "")) this.line += ` (${element.ariaSort})`;
+    if (role === "row" && oneLine) this.line = this.line.replace(/ \| +$/, "");
     if (oneLine) this.joined--;
     if (this.joined && /cell|header/.test(role) && element.nextElementSibling) this.line += " | ";
     if (role === "heading" || role === "listitem") {

@@ -8,6 +8,7 @@ import { isSeen } from "./sight.js";
 
 const SMALLEST_FIELD = 5;
 const SMALLEST_SURFACE = 8;
+const SMALLEST_PANEL = 30;
 const TALLEST_ROW = 70;
 const NATIVE_FIELD = "input:not([type=hidden]),select,textarea";
 const OPERABLE = "[role],[aria-haspopup],[tabindex],[contenteditable],button,input,textarea,iframe,li";
@@ -55,7 +56,12 @@ export function surfaceOf(field) {
   for (const holder of lineage(field).slice(1)) {
     if (holder.matches("body,form")) return null;
     if (isAtLeast(holder, SMALLEST_SURFACE) && isSeen(holder)) return holdsAnotherField(holder, field) ? null : holder;
-    // A closed panel hides words along with its fields.
+    // A closed panel is larger than its field needs, or hides words along with it.
+    if (
+      isAtLeast(holder, SMALLEST_PANEL) &&
+      !field.matches(":focus,[type=checkbox],[type=radio],[type=range],[type=file]")
+    )
+      return null;
     const hidesWords = holder.textContent?.trim() && holder.textContent !== field.textContent;
     if (hidesWords && isVisible(holder) !== isSeen(holder) && !holder.contains(document.activeElement)) return null;
     if (hidesWords && getComputedStyle(holder).overflow !== "visible") return null;
@@ -68,7 +74,7 @@ export function isBackingField(field) {
   if (!field.matches("input,select,textarea") || field.matches("[type=checkbox],[type=radio],[type=file]"))
     return false;
   if (!isRendered(field)) return true;
-  if (isInPlainSight(field) || field.matches("[type=range],:focus")) return false;
+  if (isInPlainSight(field) || field.matches("[type=range],:focus:not(select)")) return false;
   // A transparent list that lies over its own drawing is the real thing.
   const isShunned = field.ariaHidden === "true" || field.getAttribute("tabindex") === "-1";
   return isShunned || (field.localName === "select" && !(isAtLeast(field, SMALLEST_SURFACE) && isSeenIfOpaque(field)));
@@ -94,6 +100,9 @@ export function twinOf(field) {
   const wrapper =
     field.localName === "select" && parent && getComputedStyle(parent).cursor === "pointer" ? parent : null;
   const candidates = [around, wrapper, ...beside.filter((each) => each && couldReplace(each, field))];
+  const box = parentOf(anchor);
+  const isOneList = box && box.clientHeight <= TALLEST_ROW && box.querySelectorAll("select").length === 1;
+  if (isOneList && field.localName === "select") candidates.push(box.querySelector("[role=combobox],input[readonly]"));
   return candidates.find((each) => each && isInPlainSight(each) && !holdsAnotherField(each, field)) ?? null;
 }
 
