@@ -34,8 +34,7 @@ export function isListOfItems(element, style) {
   const isMarked = first.hasAttribute("data-value") || first.classList.length > 0 || element.childElementCount > 2;
   if (!isMarked || !(isAlike(second) || isAlike(last))) return false;
   const invites =
-    (style ?? getComputedStyle(element)).cursor === "pointer" ||
-    Object.keys(Reflect.get(first, "dataset") ?? {}).length > 0;
+    (style ?? getComputedStyle(element)).cursor === "pointer" || first.matches("[data-value],[data-id],[data-key]");
   return (invites || listening.has(element) || element.hasAttribute("onclick")) && !isRunningText(element, first);
 }
 

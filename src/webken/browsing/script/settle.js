@@ -5,6 +5,9 @@ import { isSeen } from "./sight.js";
 
 const LONGEST_MOTION = 1000;
 const LONGEST_REDRAW = 700;
+const SLOWEST_LOADER = 2500;
+const WORKING =
+  /^\s*(load|sav|runn|search|process|submitt|send|upload|fetch|connect|updat|sign)ing[\w ]{0,20}(\.\.\.|…)\s*$/i;
 const PAINT_ONLY = /^(offset|easing|composite|computedOffset|fill|stroke)$|color|shadow|background|outline|filter/i;
 const BUSY = "[aria-busy=true],[role=progressbar]:not([aria-valuenow]),progress:indeterminate";
 
@@ -28,7 +31,8 @@ function hasPause() {
 function runningEffects(root) {
   return root.getAnimations().flatMap(({ effect, playState }) => {
     if (playState !== "running" || !(effect instanceof KeyframeEffect) || !effect.target) return [];
-    return [{ target: effect.target, end: Number(effect.getComputedTiming().endTime), frames: effect.getKeyframes() }];
+    const { endTime, duration } = effect.getComputedTiming();
+    return [{ target: effect.target, end: Number(endTime), period: Number(duration), frames: effect.getKeyframes() }];
   });
 }
 
@@ -43,17 +47,36 @@ function allRoots() {
   return [document, ...queryAll("*").flatMap((element) => element.shadowRoot ?? [])];
 }
 
-/** What shows that the page is working: spinners, and what it marks as busy. @param {(Document | ShadowRoot)[]} roots */
-export function loadingSigns(roots = allRoots()) {
-  const turns = (/** @type {Keyframe} */ frame) => "rotate" in frame || String(frame.transform).includes("rotate");
-  const spinners = roots.flatMap(runningEffects).filter(({ end, frames }) => end === Infinity && frames.some(turns));
+/** A spinner, or a grey box that pulses where content will be. @param {ReturnType<typeof runningEffects>[number]} effect */
+function isLoader({ target, end, period, frames }) {
   // A logo may turn for ever, but slowly.
-  const quick = spinners.filter(
-    ({ target }) => Number(target.getAnimations()[0]?.effect?.getTiming().duration) <= 2500,
-  );
-  return [...quick.map(({ target }) => target), ...roots.flatMap((root) => [...root.querySelectorAll(BUSY)])].filter(
-    isSeen,
-  );
+  if (end !== Infinity || period > SLOWEST_LOADER) return false;
+  if (frames.some((frame) => "rotate" in frame || String(frame.transform).includes("rotate"))) return true;
+  const isBar = target.clientWidth > 3 * target.clientHeight && target.clientWidth >= 60 && target.clientHeight >= 8;
+  return isBar && !target.textContent?.trim() && !target.closest("button,a,[role=button],[role=progressbar]");
+}
+
+/** The elements that say no more than "Saving…". */
+function waitingWords() {
+  const named = [...document.querySelectorAll("img[alt],[role=img][aria-label],[role=status][aria-label]")];
+  const found = named.filter((each) => WORKING.test(each.ariaLabel ?? each.getAttribute("alt") ?? ""));
+  if (!/ing[\w ]{0,20}(\.\.\.|…)/.test(document.body?.textContent ?? "")) return found;
+  const texts = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
+  for (let text = texts.nextNode(); text; text = texts.nextNode()) {
+    const parent = WORKING.test(text.nodeValue ?? "") ? text.parentElement : null;
+    if (parent && !parent.closest("pre,code,select,a,[contenteditable]")) found.push(parent);
+  }
+  return found;
+}
+
+/** What shows, in the viewport, that the page is working. @param {(Document | ShadowRoot)[]} roots */
+export function loadingSigns(roots = allRoots()) {
+  const loaders = roots
+    .flatMap(runningEffects)
+    .filter(isLoader)
+    .map(({ target }) => target);
+  const signs = [...loaders, ...waitingWords(), ...roots.flatMap((root) => [...root.querySelectorAll(BUSY)])];
+  return signs.filter((sign) => isSeen(sign) && sign.getBoundingClientRect().top < innerHeight);
 }
 
 /** What goes on whatever we do, such as a clock or a stuck spinner, is waited for only once. @type {WeakSet<Node>} */

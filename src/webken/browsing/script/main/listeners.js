@@ -2,12 +2,18 @@
 // When snapshot.js asks, it points out the elements that take clicks and have no role to say so.
 (() => {
   const CLICKS = new Set(["click", "mousedown", "pointerdown"]);
+  /** A framework listens for every kind of event on its root, which says nothing of what can be clicked. */
+  const MOST_LISTENERS = 60;
   const listening = new WeakSet();
+  const counts = new WeakMap();
   /** @param {Document | ShadowRoot} root */
   const search = (root) => {
     for (const element of root.querySelectorAll(":not(a[href],button,input,select,option,textarea,svg *)")) {
       const { onclick, onmousedown, onpointerdown } = /** @type {HTMLElement} */ (element);
-      if (listening.has(element) || onclick || onmousedown || onpointerdown) {
+      if (
+        (listening.has(element) || onclick || onmousedown || onpointerdown) &&
+        !(counts.get(element) > MOST_LISTENERS)
+      ) {
         element.dispatchEvent(new Event("webken-listener", { composed: true }));
       }
       if (element.shadowRoot) search(element.shadowRoot);
@@ -16,6 +22,7 @@
   window.addEventListener("webken-listeners", () => search(document));
   EventTarget.prototype.addEventListener = new Proxy(EventTarget.prototype.addEventListener, {
     apply(target, self, parameters) {
+      if (self) counts.set(self, (counts.get(self) ?? 0) + 1);
       if (self && CLICKS.has(parameters[0])) listening.add(self);
       return Reflect.apply(target, self, parameters);
     },
