@@ -70,7 +70,7 @@ def _seconds_worth_waiting(run: Run, tab: Tab) -> float:
 def _unseen_change(run: Run, earlier: Json, later: Json) -> Change:
     if later["canvases"] != earlier["canvases"]:
         return Change.CANVAS
-    if run.unfinished:
+    if run.unfinished and not later["canvases"]:
         return Change.NOT_YET
     # What WebGL has drawn cannot be read back.
     return Change.LOOK if later["canvases"] or later["styles"] != earlier["styles"] else Change.NONE

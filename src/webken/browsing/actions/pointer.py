@@ -74,8 +74,10 @@ async def click_on(run: Run, what: str | Target, purpose: Purpose = "click", how
     async for _ in run.attempts(TARGET_SECONDS):
         target, point = await reach(run, what, purpose, _point_of(how))
         await run.send_input(tab, *_clicks(tab, point, how))
-        if not await _was_swallowed(target):
+        if not (ended := await _end_press(target))["missed"]:
             await run.settle(tab, target.frame)
+            if ended["wasTicked"] is not None and how is run.step:
+                await _check_tick(run, target, was_ticked=ended["wasTicked"])
             return
     raise await unready(target, "keeps moving")
 
@@ -93,13 +95,24 @@ def _clicks(tab: Tab, point: Point, how: Step) -> list[Awaitable[Json]]:
     return commands + [tab.send("Input.dispatchKeyEvent", **event) for event in ups]
 
 
-async def _was_swallowed(target: Target) -> bool:
+async def _end_press(target: Target) -> Json:
     """If the element had moved, script/press.js kept the press from the page."""
     try:
-        return bool(await target.frame.call("endPress"))
+        ended: Json = await target.frame.call("endPress")
     except CdpError:
         # The click took its document away.
-        return False
+        return {"missed": False, "wasTicked": None}
+    return ended
+
+
+async def _check_tick(run: Run, box: Target, *, was_ticked: bool) -> None:
+    """An earlier step may have ticked the box, and then the changes of all the steps would not show this one's."""
+    with suppress(CdpError, Error):
+        is_ticked = await box.frame.call("tickState", box.ref)
+        if is_ticked is was_ticked:
+            run.said.append(f"The box is still {'ticked' if was_ticked else 'unticked'}.")
+        elif is_ticked is False:
+            run.said.append("The box is now unticked.")
 
 
 async def click(run: Run) -> None:

@@ -79,6 +79,8 @@ async def enter_text(run: Run, tab: Tab, field: Target, kind: str | None, text: 
         run.browser.secrets.add_passwords([text])
     await _write(run, tab, field, kind, text, replaces=replaces)
     await run.settle(tab, field.frame)
+    if kind is None:
+        run.said.append("It is no text field, so the text went to it as keys.")
     if kind in ("terminal", None):
         return
     held = await _read_back(field)

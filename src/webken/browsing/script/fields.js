@@ -4,11 +4,19 @@ import { isPassword } from "./describe.js";
 import { lineage, queryAll } from "./dom.js";
 import { markUsed } from "./identity.js";
 import { drawnText } from "./lines.js";
-import { nameOf } from "./names.js";
 import { elementOf, lookUp, refOf } from "./refs.js";
 import { isControl, isEditor, roleOf } from "./roles.js";
 import { isSeen } from "./sight.js";
-import { editorOf, editorText, focusedElement, isBackingField, isInPlainSight, surfaceOf, twinOf } from "./widgets.js";
+import {
+  editorOf,
+  editorText,
+  focusedElement,
+  isBackingField,
+  isInPlainSight,
+  isTerminal,
+  surfaceOf,
+  twinOf,
+} from "./widgets.js";
 
 /** These take no typed text: their value is set, as their picker would set it. */
 const PICKERS = new Map([
@@ -31,7 +39,7 @@ function kindOf(element) {
   const role = roleOf(element);
   if (role === "iframe") return "frame";
   if (role === "slider" && !element.querySelector("input[type=range]")) return "slider";
-  if (editorOf(element)) return /terminal/i.test(nameOf(element)) ? "terminal" : "editor";
+  if (editorOf(element)) return isTerminal(element) ? "terminal" : "editor";
   if (element instanceof HTMLTextAreaElement) return "lines";
   if (element instanceof HTMLInputElement && element.matches(TEXT_INPUT))
     return PICKERS.has(element.type) ? "picker" : "line";
@@ -113,7 +121,7 @@ export function focus(ref) {
   };
   markUsed(element);
   // Focusing the body of a frame does not give that frame the keyboard.
-  if (!document.hasFocus()) window.focus();
+  if (window !== window.top) window.focus();
   const host = lineage(element).find(isEditor) ?? twin ?? element;
   if (takes(host)) return true;
   const [fields, focusable] = [
@@ -141,7 +149,7 @@ export function prepareToType(ref, replace) {
     element === focusedElement() ||
     Boolean(Reflect.get(element, "selectionEnd")) ||
     (isEditor(element) && element.contains(getSelection()?.anchorNode ?? null));
-  if (element !== document.body && !focus(ref)) return { problem: "does not take the focus" };
+  if ((element !== document.body || isEditor(element)) && !focus(ref)) return { problem: "does not take the focus" };
   if (element.hasAttribute("readonly") || element.ariaReadOnly === "true")
     return { problem: "is read-only", isReadOnly: true };
   const kind = kindOf(element);

@@ -20,7 +20,7 @@ import {
 } from "./fields.js";
 import { namedSecret } from "./named_secrets.js";
 import { forgetLabels } from "./names.js";
-import { confirmAim, endPress } from "./press.js";
+import { confirmAim, endPress, tickState } from "./press.js";
 import { elementOf, numbering, refOf } from "./refs.js";
 import { boxOf, mainPane, paneOf, paneView, viewport } from "./scrolling.js";
 import { locate } from "./selectors.js";
@@ -74,6 +74,7 @@ const COMMANDS = {
   sliderState,
   snapshot,
   textField,
+  tickState,
   viewport,
   visibleText,
 };

@@ -47,8 +47,10 @@ export function nameOf(element, role = roleOf(element)) {
   // Icon fonts draw with private-use characters, which say nothing.
   const words = squash(name.replace(/[\ue000-\uf8ff]/g, ""));
   // An icon's label often repeats the text beside it.
-  const half = words.slice(0, words.length >> 1);
-  return words === `${half} ${half}` && squash(element.textContent ?? "") !== words ? half : words;
+  const text = squash(element.textContent ?? "");
+  if (text && words.length > 2 * text.length && `${words} `.split(`${text} `).length > 2) return text;
+  const repeat = words.length < 200 ? /^(.{2,}?) \1(?= |$)/.exec(words) : null;
+  return repeat && text && !text.startsWith(repeat[0]) ? words.slice(repeat[1].length + 1) : words;
 }
 
 /** A web component's label is meant for the field inside it. @param {Element} element @param {Set<Element>} seen */

@@ -1,7 +1,9 @@
 // A page may shift between the last look and the press. A press that would land elsewhere is swallowed.
 
 import { aim, elementAt, operated, reaches } from "./aim.js";
+import { hasState } from "./describe.js";
 import { markUsed } from "./identity.js";
+import { roleOf } from "./roles.js";
 import { nextFrame } from "./settle.js";
 
 const PRESS_EVENTS = [
@@ -17,7 +19,7 @@ const PRESS_EVENTS = [
 /** Milliseconds. If the step is cut off, the user's own clicks must work again. */
 const LONGEST_PRESS = 5000;
 
-/** @type {{listening: AbortController, missed?: boolean} | undefined} */
+/** @type {{listening: AbortController, missed?: boolean, wasTicked?: boolean} | undefined} */
 let press;
 
 /** Aims again a frame after the mouse arrived, and guards the press that follows. @param {Parameters<typeof aim>} aiming */
@@ -34,7 +36,7 @@ function guardPress(element) {
   endPress();
   markUsed(element);
   /** @type {NonNullable<typeof press>} */
-  const current = { listening: new AbortController() };
+  const current = { listening: new AbortController(), wasTicked: tickOf(element) };
   press = current;
   /** @param {Event} event */
   function judge(event) {
@@ -50,10 +52,22 @@ function guardPress(element) {
   setTimeout(() => current.listening.abort(), LONGEST_PRESS);
 }
 
-/** Whether the press was swallowed. */
+/** Whether the press was swallowed, and for a tick box whether it was ticked before. */
 export function endPress() {
   const ended = press;
   press = undefined;
   ended?.listening.abort();
-  return Boolean(ended?.missed);
+  return { missed: Boolean(ended?.missed), wasTicked: ended?.wasTicked ?? null };
+}
+
+/** Undefined for anything but a tick box or its label. @param {Element | undefined} element */
+function tickOf(element) {
+  const box = element instanceof HTMLLabelElement ? element.control : element;
+  if (!box || !/^(checkbox|switch)$/.test(roleOf(box))) return undefined;
+  return box instanceof HTMLInputElement || box.ariaChecked ? hasState(box, "checked") : undefined;
+}
+
+/** @param {string} ref */
+export function tickState(ref) {
+  return tickOf(operated(ref)) ?? null;
 }

@@ -154,6 +154,7 @@ class Outline extends Lines {
     const text = editorText(surface);
     if (this.joined) this.line += text;
     else if (text) this.lines.push(...text.split("\n"));
+    else for (const canvas of surface.querySelectorAll("canvas")) this.opaque(canvas);
     this.mutedChildren(surface, style);
   }
 
@@ -183,7 +184,7 @@ class Outline extends Lines {
     }
     const invites =
       this.items.has(element) || style.cursor === "pointer" || element.getAttribute("draggable") === "true";
-    if (invites && !element.shadowRoot && !onlyHoldsControls(element))
+    if (invites && !ANNOUNCED.has(role) && !element.shadowRoot && !onlyHoldsControls(element))
       this.prefix += `[${shownRef(element, "box", nameOf(element, "box"))} clickable] `;
     if (this.joined || this.line.trim()) [this.line, this.prefix] = [this.line + this.prefix, ""];
     this.delegating++;

@@ -2,9 +2,10 @@
 
 import { isVisible, lineage, parentOf, queryAll } from "./dom.js";
 import { drawnText, isGutter } from "./lines.js";
-import { labelsOf } from "./names.js";
+import { labelsOf, nameOf } from "./names.js";
 import { FIELDS, isControl, roleOf } from "./roles.js";
 import { isSeen } from "./sight.js";
+import { copiedText } from "./terminals.js";
 
 const SMALLEST_FIELD = 5;
 const SMALLEST_SURFACE = 8;
@@ -140,9 +141,17 @@ export function editorOf(field) {
   return surface && !surface.querySelector("table,[role=row]") ? surface : null;
 }
 
+/** Its keys go to a program, so nothing in it can be selected and replaced. @param {Element} field */
+export function isTerminal(field) {
+  return /terminal/i.test(nameOf(field));
+}
+
 /** @param {Element} surface */
 export function editorText(surface) {
-  return drawnText(surface, (each) => isGutter(each) || each.matches(LAYER) || isControl(each));
+  const text = drawnText(surface, (each) => isGutter(each) || each.matches(LAYER) || isControl(each));
+  const [field, canvas] = [focusedElement(), surface.querySelector("canvas")];
+  // Copying would take the focus, so it is done only to a terminal that has it.
+  return !text && canvas && field && surface.contains(field) && isTerminal(field) ? copiedText(field, canvas) : text;
 }
 
 /** @returns {Element | null} */
