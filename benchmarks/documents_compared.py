@@ -161,6 +161,9 @@ def compare(files: list[Path], exports: Path, most_shown: int | None) -> None:
             print(f"{file.name}: {error.code}; the other reader gives {counts.total()} tokens")
             totals["files refused"] += 1
             continue
+        if not counts:
+            totals["files in which the other reader finds nothing"] += 1
+            continue
         totals["files"] += 1
         totals["tokens"] += counts.total()
         unexplained = []

@@ -94,6 +94,5 @@ def test_a_word_file(paragraphs):
 @seeded
 @given(tables)
 def test_a_sheet(rows):
-    rows = [[f"Column {number}" for number in range(len(rows[0]))], *rows]
     markdown = convert(xlsx([[escape(cell) for cell in row] for row in rows])).markdown
     assert seen(markdown) == ["One", *(cell for row in rows for cell in row)]

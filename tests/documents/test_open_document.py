@@ -50,6 +50,7 @@ TEXTS = {
         '<list style-name="L" continue-numbering="true"><list-item><p>c</p></list-item></list>',
         "3. a\n   - 3.a b\n4. c",
     ),
+    "a frame in the line": ('<p>a <frame anchor-type="as-char"><text-box><p>b</p></text-box></frame> c</p>', "a b c"),
     "a text box": ("<p>a<frame><text-box><p>Boxed</p></text-box></frame></p>", "a\n\nBoxed"),
     "a picture": ("<p><frame><image/><image/><desc>A tug</desc></frame></p>", "[Picture: A tug]", "pictures"),
 }
@@ -92,7 +93,12 @@ def test_a_spreadsheet():
 
 @pytest.mark.parametrize(
     ("shown", "attributes", "expected"),
-    [("2024-02-01", 'date-value="2024-02-01"', "2024-02-01"), ("5", 'value="-5"', "-5"), ("(5)", 'value="-5"', "(5)")],
+    [
+        ("", 'time-value="PT2H"', "PT2H"),
+        ("2024-02-01", 'date-value="2024-02-01"', "2024-02-01"),
+        ("5", 'value="-5"', "-5"),
+        ("(5)", 'value="-5"', "(5)"),
+    ],
 )
 def test_a_cell_is_given_so_that_it_cannot_be_misread(shown, attributes, expected):
     body = f"<table><table-row>{cell(shown, attributes)}</table-row></table>"

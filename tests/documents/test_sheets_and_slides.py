@@ -81,6 +81,16 @@ def test_a_merged_cell_holds_for_each_row_even_when_its_first_is_filtered_out():
     assert convert(data).markdown.endswith("|---|---|\n| North | 2 |\n|  | 3 |\n")
 
 
+def test_a_row_of_equal_cells_is_no_title():
+    assert "| 7 | 7 |" in convert(xlsx([[7, 7], [1, 2]])).markdown
+
+
+def test_an_old_value_under_a_merged_cell_is_hidden():
+    document = convert(xlsx([["Region", "Tons"], ["North", 1], ["South", 2]], around='<mergeCell ref="A2:A3"/>'))
+    assert document.markdown.endswith("| North | 1 |\n| North | 2 |\n")
+    assert document.receipt.counts == {"hidden passages": 1}
+
+
 def test_raw_gives_what_a_workbook_hides_and_rounds():
     data = xlsx(
         [["Port", "Cost", "Tons"], ["Oslo", 77, '<c s="3"><v>0.125</v></c>']],

@@ -11,6 +11,7 @@ STYLES = (
     "styles",
     '<style styleId="H"><name val="heading 2"/></style>'
     '<style styleId="Clause"><basedOn val="H"/><pPr><numPr><numId val="1"/></numPr></pPr></style>'
+    '<style styleId="Part"><pPr><numPr><numId val="1"/></numPr></pPr></style>'
     f'<style styleId="Power"><rPr>{SUPER}</rPr></style>'
     '<style styleId="Secret"><basedOn val="Secret"/><rPr><vanish/></rPr></style>',
 )
@@ -18,7 +19,7 @@ NUMBERING = (
     "numbering",
     '<abstractNum abstractNumId="0">'
     '<lvl ilvl="0"><start val="3"/><numFmt val="decimal"/><lvlText val="%1."/></lvl>'
-    '<lvl ilvl="1"><start val="1"/><numFmt val="lowerRoman"/><lvlText val="%1(%2)"/></lvl>'
+    '<lvl ilvl="1"><start val="1"/><pStyle val="Part"/><numFmt val="lowerRoman"/><lvlText val="%1(%2)"/></lvl>'
     '<lvl ilvl="2"><numFmt val="bullet"/><lvlText val="\uf0fc"/><rPr><rFonts ascii="Wingdings"/></rPr></lvl>'
     '</abstractNum><num numId="1"><abstractNumId val="0"/></num>'
     '<num numId="2"><abstractNumId val="0"/><lvlOverride ilvl="0"><startOverride val="1"/></lvlOverride></num>',
@@ -64,6 +65,11 @@ CASES = {
     "letters in a symbol font": (paragraph("5 k", run("W", '<rFonts ascii="Symbol"/>')), "5 kΩ"),
     "a symbol as a field": (paragraph(field(r'SYMBOL 177 \f "Symbol"'), "2"), "±2"),
     "an unknown symbol": (paragraph('<r><sym font="Webdings" char="F0F0"/></r>'), "\ufffd", "unknown symbols"),
+    "a digit in a font of ornaments": (
+        paragraph(run("4", '<rFonts ascii="Acme Dingbats"/>')),
+        "\ufffd",
+        "unknown symbols",
+    ),
     "strike-through": (paragraph(run("100", "<strike/>"), " 900"), "~~100~~ 900"),
     "emphasis, but not inside a number": (paragraph(run("Pay ", "<b/>"), "1", run("00", "<i/>")), "**Pay** 100"),
     "a checkbox control": (
@@ -104,6 +110,7 @@ CASES = {
     "a link": (paragraph(f'<hyperlink r:id="{LINK}">{run("tides")}</hyperlink>'), f"[tides]({LINK})"),
     "a link as a field": (paragraph(field(f'HYPERLINK "{LINK}"', "tides")), f"[tides]({LINK})"),
     "a numbered heading": (paragraph("Fees", properties='<pStyle val="Clause"/>'), "## 3. Fees"),
+    "a level that a style is bound to": (paragraph("a", properties='<pStyle val="Part"/>'), "- 3(i) a"),
     "lists": (
         item("a") + item("b", 1) + item("c", 1) + item("d", 2) + item("e") + item("f", 1) + item("g", 0, 2),
         "3. a\n   - 3(i) b\n   - 3(ii) c\n     - ✓ d\n4. e\n   - 4(i) f\n1. g",

@@ -1,6 +1,7 @@
 """What a font's name says about its text: that it is code, or that its letters stand for symbols."""
 
 import re
+import string
 from functools import lru_cache
 
 UNKNOWN_SYMBOL = "\ufffd"
@@ -12,6 +13,9 @@ _MONOSPACED = re.compile(
     re.IGNORECASE,
 )
 _SYMBOLIC = re.compile(r"(symbol|wingdings[23]?|webdings|(?:itc)?zapfdingbats)(?:mt|regular|std|ps|identityh)*")
+# Fonts for which there is no table here, and whose "4" is no number.
+_ORNAMENTAL = re.compile(r"dingbat|ornament|math(ematical)?pi", re.IGNORECASE)
+_UNKNOWN_ORNAMENTS = dict.fromkeys(map(ord, string.digits + string.ascii_letters), UNKNOWN_SYMBOL)
 _PRIVATE_AREA = 0xF000
 
 
@@ -65,7 +69,9 @@ def is_monospaced(font: str) -> bool:
 @lru_cache(256)
 def _symbols_of(font: str) -> dict[int, str] | None:
     name = _SYMBOLIC.fullmatch(re.sub(r"[\W_]", "", font.lower()))
-    return _TABLES[name[1].removeprefix("itc")] if name else None
+    if name:
+        return _TABLES[name[1].removeprefix("itc")]
+    return _UNKNOWN_ORNAMENTS if _ORNAMENTAL.search(font) else None
 
 
 def is_symbolic(font: str) -> bool:

@@ -1,6 +1,7 @@
 """Word, Excel, PowerPoint, OpenDocument, RTF and EPUB files as Markdown. Each reader is imported on first use."""
 
 import re
+import zlib
 from io import BytesIO
 from zipfile import BadZipFile, ZipFile
 
@@ -11,12 +12,14 @@ ZIP_SIGNATURE = b"PK\x03\x04"
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
 _COMPOUND_STREAMS = ("WordDocument", "Workbook", "PowerPoint Document", "EncryptedPackage")
 # Some programs write a backslash for the slash.
-_PARTS = re.compile(r"(word.document\d?|(xl.|_rels/)workbook|ppt.presentation|META-INF/container)\.(xml|bin)(\.rels)?")
+_PARTS = re.compile(r"(word.document\d?|xl.workbook|ppt.presentation|META-INF/container)\.(xml|bin)")
 _FIRST_ENTRY = re.compile(
     rb"mimetype.{0,40}application/(epub|vnd\.oasis\.opendocument\.(text|spreadsheet|presentation))", re.DOTALL
 )
 _OFFICE_ENTRIES = (b"[Content_Types].xml", b"_rels/", b"docProps/", b"word/", b"xl/", b"ppt/")
 _FIRST_NAME = 30
+_LINKS = "_rels/.rels"
+_LONGEST_LINKS = 10_000
 
 
 def is_office(data: bytes) -> bool:
@@ -27,11 +30,18 @@ def is_office(data: bytes) -> bool:
     if _FIRST_ENTRY.match(data, _FIRST_NAME):
         return True
     try:
-        names = ZipFile(BytesIO(data)).namelist()
-    except (BadZipFile, ValueError, NotImplementedError):
+        archive = ZipFile(BytesIO(data))
+        names = set(archive.namelist())
+        if any(map(_PARTS.fullmatch, names)) or {"mimetype", "content.xml"} <= names:
+            return True
+        if _LINKS not in names:
+            return False
+        # The main part may have any name. NuGet's packages have these links too, but none to a document.
+        with archive.open(_LINKS) as links:
+            return b'/officeDocument"' in links.read(_LONGEST_LINKS)
+    except (BadZipFile, ValueError, RuntimeError, EOFError, zlib.error):
         # One that was cut short still starts like one, and its reader should be told that it is damaged.
         return data.startswith(_OFFICE_ENTRIES, _FIRST_NAME)
-    return any(map(_PARTS.fullmatch, names)) or {"mimetype", "content.xml"} <= set(names)
 
 
 def convert_office(data: bytes, *, url: str | None = None, raw: bool = False) -> Document:

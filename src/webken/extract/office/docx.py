@@ -147,14 +147,16 @@ class _Story:
         floating, self._floating = self._floating, outer
         paragraph.heading = named.heading_level(properties)
         paragraph.is_code, paragraph.is_quote = named.is_code, named.is_quote
-        paragraph.level = to_int(properties.get("ilvl", {}).get("val"))
+        numbering, list_id = self._document.numbering, properties.get("numId", {}).get("val")
+        bound_level = numbering.level_of_style(list_id, value_of(settings, "pStyle"))
+        paragraph.level = to_int(properties.get("ilvl", {}).get("val"), bound_level)
         indents = properties.get("ind", {})
         twips = to_int(indents.get("left", indents.get("start"))) + to_int(indents.get("firstLine"))
         paragraph.indent = twips / _TWIPS_IN_POINT
         mark = with_properties(inherited, child(settings, "rPr"))
         is_counted = "del" not in mark and "moveFrom" not in mark and (paragraph.text or not has(mark, "vanish"))
-        if "numId" in properties and is_counted:
-            paragraph.label = self._document.numbering.next_label(properties["numId"].get("val"), paragraph.level)
+        if list_id and is_counted:
+            paragraph.label = numbering.next_label(list_id, paragraph.level)
         return [paragraph, *floating]
 
     def _spans(self, parent: Element, inherited: Properties, around: Style) -> Iterator[Span]:

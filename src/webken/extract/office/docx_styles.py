@@ -115,12 +115,20 @@ class Numbering:
         self._counts: dict[Element, dict[int, int]] = {}
         self._started: set[tuple[Element, int]] = set()
 
+    def level_of_style(self, list_id: str | None, style_id: str) -> int:
+        """A list may bind each of its levels to a paragraph style."""
+        levels = self._definition(self._lists.get(list_id, NOTHING)).iterfind("lvl") if style_id else ()
+        return next((to_int(level.get("ilvl")) for level in levels if value_of(level, "pStyle") == style_id), 0)
+
+    def _definition(self, instance: Element) -> Element:
+        definition = self._definitions.get(value_of(instance, "abstractNumId"), NOTHING)
+        style = value_of(definition, "numStyleLink")
+        return self._by_style.get(style, definition) if style else definition
+
     def next_label(self, list_id: str | None, level: int) -> str | None:
         if (instance := self._lists.get(list_id)) is None:
             return None
-        definition = self._definitions.get(value_of(instance, "abstractNumId"), NOTHING)
-        if style := value_of(definition, "numStyleLink"):
-            definition = self._by_style.get(style, definition)
+        definition = self._definition(instance)
         own = _level(instance, definition, level)
         counts = self._counts.setdefault(definition, {})
         restart = value_of(instance, f"lvlOverride[@ilvl='{level}']/startOverride")

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from webken.extract.escaping import escape_start
@@ -70,10 +71,31 @@ class Grid:
         return [row for cells in rows if any(row := [cells.get(column, "") for column in shown])]
 
     def markdown(self) -> str:
-        rows = self.rows()
-        count = _title_rows(rows) if self._may_have_title else 0
-        titles = [escape_start(next(filter(None, row))) for row in rows[:count]]
-        return "\n\n".join(filter(None, [*titles, "\n".join(_table_lines(rows[count:]))]))
+        titles = self._take_titles() if self._may_have_title else []
+        return "\n\n".join(filter(None, [*titles, "\n".join(_table_lines(self.rows()))]))
+
+    def drop_covered(self) -> int:
+        """A merged cell may hide old values in the cells that it covers. Returns how many differ from its own."""
+        rows, count = sorted(self.cells), 0
+        for area in self.merged:
+            shown = self.get(area.top, area.left)
+            for row in rows[bisect_left(rows, area.top) : bisect_left(rows, area.bottom)]:
+                for column in [column for column in self.cells[row] if area.left <= column < area.right]:
+                    if (row, column) != (area.top, area.left):
+                        count += self.cells[row].pop(column) != shown
+        return count
+
+    def _take_titles(self) -> list[str]:
+        """The lone cells at the left that stand above a sheet's header."""
+        shown = [number for number in sorted(self.cells) if number not in self.hidden_rows][: _MAX_TITLE_ROWS + 1]
+        left = next((column for column in self.columns() if column not in self.hidden_columns), None)
+        # A cell that is merged down into the next row is that row's label.
+        next_row = dict(pairwise(shown))
+        labels = {area.top for area in self.merged if area.bottom > next_row.get(area.top, area.bottom)}
+        titles = list(takewhile(lambda number: list(self.cells[number]) == [left] and number not in labels, shown))
+        if len(titles) == len(shown):
+            return []
+        return [escape_start(text) for number in titles for text in self.cells.pop(number).values()]
 
     def _fill_merged(self, rows: list[int], columns: list[int]) -> None:
         for area in self.merged:
@@ -101,17 +123,6 @@ def _repeated(text: str, *, is_header: bool, is_across: bool) -> str:
         return MERGED
     # So that nobody adds it up twice.
     return f"{text} {MERGED}" if _NUMBER.fullmatch(text) and not is_header else text
-
-
-def _title_rows(rows: list[list[str]]) -> int:
-    """How many lone cells at the left stand above a sheet's header."""
-    for index, row in enumerate(rows[: _MAX_TITLE_ROWS + 1]):
-        texts = set(filter(None, row))
-        if len(texts) > 1:
-            return index
-        if not any(row[:2]) or (index == 0 and not row[0] and len(row) == 2):
-            return index
-    return 0
 
 
 def _table_lines(rows: list[list[str]]) -> Iterator[str]:

@@ -74,7 +74,9 @@ class TextReader:
         for cell in row:
             copies = max(to_int(cell.get("number-columns-repeated")), 1)
             text = self._cell(cell, contents) if cell.tag == "table-cell" else ""
-            if text:
+            if cell.tag == "covered-table-cell":
+                self._count_hidden(cell)
+            elif text:
                 self._cells += repeats * copies
                 check_cells(self._cells)
                 height, width = (
@@ -117,7 +119,7 @@ class TextReader:
         if not text and (formula := cell.get("formula")) and "value-type" not in cell.attrib and not len(cell):
             self._counts["formulas saved without a value"] += 1
             return code_span(formula.removeprefix("of:"))
-        return text
+        return text or cell_text(cell.get("time-value") or cell.get("boolean-value") or cell.get("string-value", ""))
 
     def _list(self, element: Element, inherited: Properties) -> list[Block]:
         name = element.get("style-name")
@@ -209,7 +211,11 @@ class TextReader:
             case "hidden-text" if is_on(element.get("is-hidden")):
                 self._counts["hidden passages"] += 1
             case tag if tag in _SHAPES:
-                self._floating += self.block(element, {})
+                blocks = self.block(element, {})
+                if element.get("anchor-type") == "as-char" and len(blocks) == 1 and isinstance(blocks[0], Paragraph):
+                    yield from blocks[0].spans
+                else:
+                    self._floating += blocks
             case tag if not _UNSHOWN.fullmatch(tag) and not (self.in_margin and tag in _PAGE_FIELDS):
                 yield from self._spans(element, properties, around)
 

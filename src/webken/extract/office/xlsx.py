@@ -86,6 +86,7 @@ class _Workbook:
                 links.append((area, sheet.address(simplify(element).get("r:id"))))
             elif tag == "headerFooter":
                 extras += read_margins(simplify(element))
+        self._counts["hidden passages"] += grid.drop_covered()
         _add_links(grid, links)
         add_checkboxes(sheet, grid)
         for reference, text in read_comments(self._main, sheet):
