@@ -2,7 +2,6 @@
 
 import re
 from functools import lru_cache
-from itertools import islice
 
 from turbohtml import Element, Node, Text
 
@@ -53,7 +52,11 @@ def child_elements(element: Node) -> list[Element]:
 
 def has_few_children(node: Node, most: int) -> bool:
     """Found without counting them all, as `len` does."""
-    return next(islice(node, most, None), None) is None
+    try:
+        node[most]
+    except IndexError:
+        return True
+    return False
 
 
 def parent_element(node: Node) -> Element | None:
