@@ -39,6 +39,8 @@ _ANSWERING_SECONDS = 2
 # These pages are read before any answer counts as clear.
 _LIKELIEST, _LIKELIEST_IN_DOUBT = 4, 12
 _SHARE_OF_LIKELIEST = 0.5
+# Ranking tells rare words from common ones by the pages that it has, and on one page its subject looks common.
+_FEWEST_PAGES = 4
 _HITS_CHECKED = 5
 _SMALL_SITE = 30
 _MAIN_PAGES = 100
@@ -193,6 +195,8 @@ class _Inquiry:
         # A browser may take longer for one page than a call usually waits for all.
         is_overdue = time.time() - self._began > _FIRST_SECONDS
         if any(are_due[: 1 if is_overdue else _LIKELIEST]):
+            return False
+        if not self._is_drawn and (await self._catalog.counts())["indexed"] < _FEWEST_PAGES:
             return False
         ranking = await find_passages(self._context, query.text, [self._catalog.database], effort=Effort.WORDS)
         if is_overdue:
