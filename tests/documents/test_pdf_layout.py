@@ -81,6 +81,16 @@ TABLES = {
         [*table([SHIPS[0], ("Alba", "120", "4"), ("", "(15)", "")], XS, 112), *grid(XS, (100, 116, 148))],
         "| Alba | 120<br>(15) | 4 |",
     ),
+    "a cell whose lower line is drawn on from its neighbour": (
+        [
+            *table([SHIPS[0]], XS, 112),
+            Text("Alba Longa", 76, 133),
+            Text("ton", 176, 138),
+            Text("one", 176, 128.5),
+            *grid(XS, (100, 116, 148)),
+        ],
+        "| Alba Longa | one ton |",
+    ),
     "a bar in a cell": (table([SHIPS[0], ("A|B", "1", "2"), SHIPS[2]], XS, 112), r"| A\|B | 1 | 2 |"),
 }
 TEXT = {

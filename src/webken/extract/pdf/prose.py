@@ -80,9 +80,11 @@ class Prose:
     def cell(self, words: list[Word]) -> str:
         lines: list[list[Word]] = []
         for word in words:
-            if not lines or word.top > lines[-1][-1].y:
+            if not lines or word.top > lines[-1][-1].y or word.y < lines[-1][-1].top:
                 lines.append([])
             lines[-1].append(word)
+        # A line of a cell may have been taken for part of a neighbour's, and so come too early.
+        lines.sort(key=lambda line: line[0].top)
         text = ""
         for above, line in pairwise([[], *lines]):
             more = spell(line)
