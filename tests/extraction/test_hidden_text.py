@@ -91,6 +91,12 @@ SHOWN = [
         )
     ),
     f"<style>.q{{display:none}}</style><p class=q style='display:block'>{SECRET}</p>",
+    *(
+        f"<style>{padding}.hidden{{display:none}}@media (min-width:48rem){{.{selector}{{display:block}}}}</style>"
+        f"<p class='hidden {name}'>{SECRET}</p>"
+        for name, selector in (("md:block", r"md\:block"), ("2xl:block", r"\32xl\:block"))
+        for padding in ("", ".a{margin:0}" * 1000)
+    ),
     f"<link rel=stylesheet href=dark.css><p style='color:white'>{SECRET}</p>",
     f"<table bgcolor=navy><tr><td><font color=white>{SECRET}</font></table>",
     f"<div style='visibility:hidden'><p style='visibility:visible'>{SECRET}</p></div>",

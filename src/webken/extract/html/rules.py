@@ -21,10 +21,11 @@ _SUSPECT = re.compile(
     r"|rect\(|inset\([15]|circle\(0|scale.?\(0[,)]|translate.?\(-\d{4}|0/0))"
 )
 _ONE_SELECTOR = re.compile(r"(?:[^,(\[]++|\((?:[^()]++|\([^()]*+\))*+\)|\[[^\]]*+\])++")
-_BRACKETED = re.compile(r"\([^()]*+\)|\[[^\[\]]*+\]")
-_CLASS = re.compile(r"\.([\w-]++)(?!\\)")
+_BRACKETED = re.compile(r"(?<!\\)(?:\([^()]*+\)|\[[^\[\]]*+\])")
+_CLASS = re.compile(r"(?<!\\)\.([\w-]++)(?!\\)")
 _COMBINATOR = re.compile(r"[\s>+~]+")
-NAME = re.compile(r"[.#][\w-]+")
+NAME = re.compile(r"[.#](?:[\w-]|\\.)+")
+_NEEDS_ESCAPE = re.compile(r"[^\w-]")
 _LONGEST_SHORT_SHEET = 8000
 _MOST_RULES_A_KEY = 200
 _MOST_SEARCHES = 300
@@ -155,6 +156,12 @@ def _parsed(css: str, start: int) -> Iterator[Rule]:
 
 def _split(selectors: str) -> list[str]:
     return [selector.strip() for selector in _ONE_SELECTOR.findall(selectors)] if "," in selectors else [selectors]
+
+
+def escaped(name: str) -> str:
+    """A class or id as a selector spells it: `md:block` has a backslash there."""
+    start = f"\\3{name[0]}" if name[0].isdecimal() else ""
+    return start + _NEEDS_ESCAPE.sub(r"\\\g<0>", name[1:] if start else name)
 
 
 def classes_in(selector: str) -> list[str]:

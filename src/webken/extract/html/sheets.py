@@ -10,7 +10,7 @@ from turbohtml.convert import SelectorSyntaxError
 from webken.extract.html import styles
 from webken.extract.html.elements import holds_at_most, parent_element
 from webken.extract.html.finder import Finder
-from webken.extract.html.rules import NAME, Rule, Rules, classes_in, subject_of
+from webken.extract.html.rules import NAME, Rule, Rules, classes_in, escaped, subject_of
 from webken.extract.html.styles import Colour, Effect, Hiding
 
 # A rule that holds only until the reader or a script does something.
@@ -85,9 +85,9 @@ class Sheets:
 
     def _rules_setting(self, element: Element, name: str, names: Iterable[str] = ()) -> list[Rule]:
         """The rules that set this property on elements with this one's tag, id or one of its classes."""
-        keys = [f".{word}" for word in (element.attr("class") or "").split()]
+        keys = [f".{escaped(word)}" for word in (element.attr("class") or "").split()]
         if identifier := element.attr("id"):
-            keys.append(f"#{identifier}")
+            keys.append(f"#{escaped(identifier)}")
         return self._rules.setting(name, [*keys, element.tag, "*"], names)
 
     def _is_overruled(self, element: Element, strike: Rule) -> bool:
