@@ -44,6 +44,8 @@ class Matched:
     """Words that stand somewhere, but in none that holds all of `words`."""
     listed: int = 0
     """How many there are to show: `count`, and a few that come near."""
+    uncompared: int = 0
+    """How many values a comparison could not read as a number or a date."""
 
     @property
     def is_exact(self) -> bool:

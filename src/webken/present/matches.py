@@ -72,6 +72,12 @@ class _Matches:
         return parts
 
     def _count_line(self) -> str:
+        line = self._counts()
+        if count := self._matched.uncompared:
+            line += f" Not compared: {counted(count, 'value')} in another form than 1234.5 or 2020-12-31."
+        return line
+
+    def _counts(self) -> str:
         matched = self._matched
         words = shorten(", ".join(matched.words), _LONGEST_WORDS)
         scope = counted(matched.total, self._noun) + (" in this part" if matched.is_narrowed else "")

@@ -69,6 +69,7 @@ def _matched(
     if isinstance(index, Records) and not found.is_narrowed:
         found.total = index.array_around(matches.order) or total
     found.dropped, found.listed = matches.dropped, len(matches.order)
+    found.uncompared = matches.uncompared
     found.language = index.language
     if isinstance(index, Sections):
         found.noun = "section"

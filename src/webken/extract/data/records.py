@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from webken.extract.data.matching import Matches, Tally, Uses, Word, uses_of
+from webken.extract.data.matching import Matches, Tally, Uses, Word, uses_compared, uses_of, uses_of_any
 from webken.extract.data.trees import Node, Tree, aligned, compact, pointer_step
 from webken.extract.data.values import Syntax
 from webken.extract.data.words import CELL, Places, WordIndex
@@ -118,10 +118,10 @@ class Records:
         bodies, tally = self._bodies, Tally(within)
         found = []
         for word in words:
-            uses = self._uses(word)
-            in_path, is_key = self._in_paths(word)
+            uses = uses_of_any(word, self._uses)
+            in_path, is_key = np.any([self._in_paths(each) for each in word.alternatives], axis=0)
             holds = (bodies.holders(uses.starts) | in_path) & within
-            weight = tally.add(word, uses.label, holds)
+            weight = tally.add(word, uses, holds)
             found.append((uses, weight))
             # A word that nearly all have, such as a key, tells none apart.
             if np.count_nonzero(holds) > _NEARLY_ALL * len(holds) and not is_key.any():
@@ -137,16 +137,36 @@ class Records:
         return tally.matches()
 
     def _uses(self, word: Word) -> Uses:
-        uses = uses_of(word, self._bodies)
+        bodies = self._bodies
         if not word.name:
-            return uses
-        starts, ends = self._bodies.find(word.name.rpartition(".")[2])
-        key_ends = ends[self._bodies.are_whole(starts, ends)]
-        starts = self._bodies.following(uses.starts[self._bodies.are_whole(uses.starts, uses.ends)], key_ends)
+            return uses_of(word, bodies)
+        word = word._replace(name=next((name for name in word.names if len(self._ends_of_key(name))), word.name))
+        key = word.name if len(self._ends_of_key(word.name)) else word.name.rpartition(".")[2]
+        if word.relation != "=":
+            spans = np.hstack([np.array(bodies.values_of(key)), self._lone_values(key)])
+            return uses_compared(word, bodies, *spans[:, np.argsort(spans[0])])
+        uses = uses_of(word, bodies)
+        starts = bodies.following(uses.starts[bodies.are_whole(uses.starts, uses.ends)], self._ends_of_key(key))
         return Uses(uses.label, starts, starts + len(word.text))
+
+    def _ends_of_key(self, key: str) -> Places:
+        starts, ends = self._bodies.find(key)
+        return np.asarray(ends[self._bodies.are_whole(starts, ends)])
+
+    def _lone_values(self, key: str) -> Places:
+        """The starts and the ends of the JSON records that are just the value of this key, without their quotes."""
+        starts, ends = self._keys.find(key)
+        numbers = self._keys.owners(starts[self._keys.are_whole(starts, ends)])
+        if self.language == "yaml":
+            numbers = numbers[:0]
+        starts, ends = (each[numbers] for each in self._bodies.cells_of(0))
+        quotes = np.array([text.startswith('"') for text in self._bodies.texts(starts, ends)], np.int32)
+        return np.array([starts + quotes, ends - quotes])
 
     def _in_paths(self, word: Word) -> tuple[Places, Places]:
         """Which records have the word in their path, and which have it as their own key."""
+        if word.relation != "=":
+            return np.zeros(self._keys.count, bool), np.zeros(self._keys.count, bool)
         if word.name:
             is_key = self._keys.holders(self._keys.find(word.name)[0])
             starts, ends = self._bodies.find(word.text)

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from webken.extract.data.matching import Matches, Tally, Word, uses_of
+from webken.extract.data.matching import Matches, Tally, Word, uses_of, uses_of_any
 from webken.extract.data.words import Places, WordIndex
 
 _HEADING = re.compile(r"\n(?=#{2,3} )")
@@ -27,8 +27,8 @@ class Sections:
     def search(self, words: list[Word], within: Places) -> Matches:
         tally = Tally(within)
         for word in words:
-            uses = uses_of(word, self._bodies)
+            uses = uses_of_any(word, lambda each: uses_of(each, self._bodies))
             holds = self._bodies.holders(uses.starts) & within
             in_title = self._titles.holders(self._titles.find(word.text)[0])
-            tally.scores += tally.add(word, uses.label, holds) * (holds + _AS_TITLE * in_title)
+            tally.scores += tally.add(word, uses, holds) * (holds + _AS_TITLE * in_title)
         return tally.matches()

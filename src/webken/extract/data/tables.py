@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from webken.extract.data.delimited import as_csv, header_among, read_sheet, split_rows
-from webken.extract.data.matching import Matches, Tally, Uses, Word, uses_of
+from webken.extract.data.matching import Matches, Tally, Uses, Word, uses_compared, uses_of, uses_of_any
 from webken.extract.data.words import CELL, Places, WordIndex
 from webken.extract.text import inside_fence
 from webken.passages.inline import LINK_TARGET
@@ -33,29 +33,30 @@ class Table:
         words = self._with_phrases([self._as_condition(word) for word in words])
         named = {word: self._columns_named(word) for word in words}
         # "The capital of Peru" asks for a column of a row, and the row need not say "capital".
-        found = {word: self._uses(word) for word in words if not named[word].any()}
+        found = {word: uses_of_any(word, self._uses) for word in words if not named[word].any()}
         found = found or {word: uses for word in words if len((uses := self._uses(word)).starts)}
         columns = np.flatnonzero(np.any(list(named.values()), axis=0))
-        for word, (label, starts, ends) in found.items():
+        for word, uses in found.items():
+            starts, ends = uses.starts, uses.ends
             holds, whole = rows.holders(starts) & within, starts[rows.are_whole(starts, ends)]
             worth = holds + _AS_CELL * rows.holders(whole)
             if len(columns):
                 worth += _IN_COLUMN * rows.holders(whole[np.isin(rows.columns(whole), columns)])
-            tally.scores += tally.add(word, label, holds) * worth
+            tally.scores += tally.add(word, uses, holds) * worth
         for first, second in pairwise(found.values()):
             tally.scores += _IN_ORDER * rows.holders(rows.following(second.starts, first.ends))
         return tally.matches()
 
     def _as_condition(self, word: Word) -> Word:
         """The words "year 2020" are year=2020, if that column has such a cell."""
-        if word.name or word.after.casefold() not in map(str.casefold, filter(None, self.header)):
+        if word.name or word.others or word.after.casefold() not in map(str.casefold, filter(None, self.header)):
             return word
         condition = Word(word.text, word.after, is_exact=True)
         return condition if len(self._uses(condition).starts) else word
 
     def _columns_named(self, word: Word) -> Places:
         """The title counts as a last column."""
-        if word.name:
+        if word.name or word.others:
             return np.zeros(self._names.count, bool)
         places = self._names.find(word.text)[0]
         if not len(places) and (stem := word.stem):
@@ -69,20 +70,32 @@ class Table:
             last = joined[-1]
             phrase = Word(f"{last.text} {word.text}", is_exact=True)
             is_mixed = self._columns_named(last).any() != self._columns_named(word).any()
-            if is_mixed and not (last.name or word.name) and len(self._rows.find(phrase.text)[0]):
+            if (
+                is_mixed
+                and not (last.name or word.name or last.others or word.others)
+                and len(self._rows.find(phrase.text)[0])
+            ):
                 joined[-1] = phrase
             else:
                 joined.append(word)
         return joined
 
     def _uses(self, word: Word) -> Uses:
-        uses = uses_of(word, self._rows)
         if not word.name:
-            return uses
-        columns = self._names.owners(self._names.find(word.name)[0]).tolist()
-        columns = [n for n in columns if len([*self.header, ""][n]) == len(word.name)] or columns
+            return uses_of(word, self._rows)
+        word = word._replace(name=next(filter(self._columns_called, word.names), word.name))
+        columns = self._columns_called(word.name)
+        if word.relation != "=":
+            cells = np.hstack([np.zeros((2, 0), np.int32), *(np.array(self._rows.cells_of(n)) for n in columns)])
+            return uses_compared(word, self._rows, *cells[:, np.argsort(cells[0])])
+        uses = uses_of(word, self._rows)
         kept = self._rows.are_whole(uses.starts, uses.ends) & np.isin(self._rows.columns(uses.starts), columns)
         return Uses(uses.label, uses.starts[kept], uses.ends[kept])
+
+    def _columns_called(self, name: str) -> list[int]:
+        """Those with just that name, or else with a name that holds it."""
+        columns = np.flatnonzero(self._names.holders(self._names.find(name)[0])[:-1]).tolist()
+        return [n for n in columns if len(self.header[n]) == len(name)] or columns
 
 
 class CsvTable(Table):

@@ -1,5 +1,6 @@
 """Finding a word in a million rows within a millisecond or two. The texts are one array, with its words' starts."""
 
+import re
 import unicodedata
 from typing import Any
 
@@ -15,6 +16,9 @@ _PRIVATE_USE = 0xE000
 # Scripts that put no space between words, in which any character may start one.
 _UNSPACED = (range(0x0E00, 0x0F00), range(0x3040, 0xD7B0), range(_PRIVATE_USE, 0xFB00))
 _BEFORE_VALUE, _AFTER_VALUE = [ord(mark) for mark in f"{CELL}\n\"'[{{"], [ord(mark) for mark in f"{CELL}\r\n\"']}}"]
+_VALUE_OF_KEY = re.compile(
+    r"""["']?[ \t]*:[ \t]*(?:"((?:[^"\\\x1f]|\\.)*+)"|'([^'\x1f]*+)'|((?:[^\s,}\]\x1f]| +(?=[^\s#,}\]]))++))?"""
+)
 _WIDEST_GAP = 8
 _MARGIN = 256
 LONGEST_WORD = _MARGIN - 2
@@ -71,6 +75,26 @@ class WordIndex:
         firsts = self.firsts[self.owners(places)]
         return np.searchsorted(self._cells, places) - np.searchsorted(self._cells, firsts)
 
+    def cells_of(self, column: int) -> tuple[Places, Places]:
+        """The starts and the ends of a column's cells, in the rows that reach it."""
+        marks = np.searchsorted(self._cells, self.firsts) + column
+        next_rows = np.append(marks[1:] - column, len(self._cells) - _MARGIN + 1)
+        marks = marks[marks < next_rows]
+        return self._cells[marks - 1] + 1, self._cells[marks]
+
+    def values_of(self, key: str) -> tuple[Places, Places]:
+        """The starts and the ends of the values that this key has in JSON or YAML. A block has only its colon."""
+        starts, ends = self.find(key)
+        text = _as_text(self._codes)
+        values = (_VALUE_OF_KEY.match(text, end) for end in ends[self.are_whole(starts, ends)].tolist())
+        spans = np.array([value.span(value.lastindex or 0) for value in values if value], np.int32).reshape(-1, 2)
+        return spans[:, 0], spans[:, 1]
+
+    def texts(self, starts: Places, ends: Places) -> list[str]:
+        """Without case and accents."""
+        text = _as_text(self._codes)
+        return [text[start:end] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)]
+
     def are_whole(self, starts: Places, ends: Places) -> Places:
         """Which of these uses are all of a cell, a key or a value."""
         before, after = self._codes[starts - 1], self._codes[ends]
@@ -78,7 +102,9 @@ class WordIndex:
             return np.asarray((before == ord(CELL)) & (after == ord(CELL)))
         is_spaced = (before == ord(" ")) & np.isin(self._codes[starts - 2], [ord(mark) for mark in ":,- "])
         opens = is_spaced | np.isin(before, [*_BEFORE_VALUE, ord(":"), ord(",")])
-        return np.asarray(opens & np.isin(after, [*_AFTER_VALUE, ord(":"), ord(",")]))
+        # As before a comment of YAML, or in `{ port: 80 }`.
+        is_padded = (after == ord(" ")) & np.isin(self._codes[ends + 1], [ord(mark) for mark in " #}]\r\n"])
+        return np.asarray(opens & (is_padded | np.isin(after, [*_AFTER_VALUE, ord(":"), ord(",")])))
 
     def following(self, starts: Places, ends: Places) -> Places:
         """Those of `starts` that are the next word after one of `ends`."""
@@ -90,6 +116,15 @@ class WordIndex:
             ends = ends[np.maximum(np.searchsorted(ends, starts, side="right") - 1, 0)]
         nexts = self._starts[np.minimum(np.searchsorted(self._starts, ends), len(self._starts) - 1)]
         return np.asarray(starts[(ends <= starts) & (starts <= nexts) & (starts - ends <= _WIDEST_GAP)])
+
+
+def fold(text: str) -> str:
+    """As an index holds it."""
+    return _as_text(_folded(unicodedata.normalize("NFC", text))[0])
+
+
+def _as_text(codes: Places) -> str:
+    return codes.tobytes().decode("latin-1" if codes.itemsize == 1 else "utf-16-le")
 
 
 def _folded(text: str) -> tuple[Places, Places]:
