@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 import webken
-from support.office import make_xlsx
+from support.office import xlsx
 from support.pages import SENTENCE, cli, quoted
 from support.site import Response
 
@@ -146,13 +146,7 @@ async def test_a_long_table_in_a_page_gives_its_rows_beside_the_passages(site, w
 
 
 async def test_a_sheet_with_a_title_above_its_header(site, web):
-    def row(number, cells):
-        written = (
-            f'<c r="{c}{number}" t="inlineStr"><is><t>{t}</t></is></c>' for c, t in zip("ABCDE", cells, strict=True)
-        )
-        return f'<row r="{number}">{"".join(written)}</row>'
-
-    book = make_xlsx("Towns of the coast", "".join(row(n, cells) for n, cells in enumerate([HEADER, *ROWS], 3)))
+    book = xlsx([["Towns of the coast"], [], HEADER, *ROWS])
     reply = (await web.fetch(site.serve("/towns.xlsx", book), query="year=2007 note=no")).text
     assert "1 of 900 rows holds" in reply
     assert quoted(reply)[0].split("\n")[-3::2] == markdown_table(rows=[ROWS[7]]).split("\n")[:3:2]
