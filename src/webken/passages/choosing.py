@@ -126,7 +126,7 @@ class _Reply:
         section = self._sections.get(key) or _Section(hit)
         extents = _merged([*section.extents, *extents])
         given = set().union(*(other.targets for other in self._sections.values() if other is not section))
-        text, targets = thinned(_joined(extents), given)
+        text, targets = thinned(_marked(section.hit, extents), given)
         text = f"{self._label(section.hit)}\n\n{text}\n\n"
         own = Budget(len(text), len(text.encode(errors="replace")), text.count("\n"))
         size = Budget(*(total - old + new for total, old, new in zip(self.size, section.size, own, strict=True)))
@@ -147,7 +147,7 @@ class _Reply:
         choices = []
         given: set[str] = set()
         for section in self._sections.values():
-            text, targets = thinned(_joined(section.extents), given)
+            text, targets = thinned(_marked(section.hit, section.extents), given)
             given |= targets
             first, last = section.extents[0], section.extents[-1]
             choices.append(Choice(section.hit, text, first.piece.start + first.start, last.piece.start + last.end))
@@ -214,6 +214,16 @@ def _merged(extents: list[_Extent]) -> list[_Extent]:
         elif extent.end > extent.start:
             merged.append(extent)
     return merged
+
+
+def _marked(hit: Hit, extents: list[_Extent]) -> str:
+    """A definition or a fence that stops early would otherwise pass for whole."""
+    last = extents[-1]
+    is_cut = bool(scan(last.piece.text).block_around(last.end) and last.piece.text[last.end :].strip("`~ \n"))
+    if hit.defines:
+        later = [piece.text for piece in hit.section if piece.number > last.piece.number]
+        is_cut = any(text.strip() for text in (last.piece.text[last.end :], *later))
+    return f"{_joined(extents)}\n\n{GAP}" if is_cut else _joined(extents)
 
 
 def _joined(extents: list[_Extent]) -> str:

@@ -4,7 +4,13 @@ import re
 
 LINK_TARGET = re.compile(r"\]\((?:[^()\n]|\([^()\n]*+\))*+\)")
 LINK = re.compile(r"\[((?:[^\[\]\n\\]|\\.)*+)" + LINK_TARGET.pattern)
-_MARKUP = re.compile(r"\\([!-/:-@\[-`{-~])|(`++)([^`]++)\2|!?\[|\*++|(?<!\w)_(?=[^\W_])|(?<=[^\W_])_(?!\w)|[¶\0]")
+# A NUL stands where a link's target was. Other brackets are text, as in `sign(key[, options])`.
+_UNBRACKETED = r"[^\[\]\0\\]|\\."
+_BRACKETED = rf"\[(?:{_UNBRACKETED}|\[(?:{_UNBRACKETED})*+[\]\0])*+[\]\0]"
+_LINK_OPENING = rf"!?\[(?=(?:{_UNBRACKETED}|{_BRACKETED})*+\0)"
+_MARKUP = re.compile(
+    rf"\\([!-/:-@\[-`{{-~])|(`++)([^`]++)\2|{_LINK_OPENING}|\*++|(?<!\w)_(?=[^\W_])|(?<=[^\W_])_(?!\w)|[¶\0]"
+)
 _LONGEST_TERM = 200
 _MARKER = re.compile(r"(?:[\s>]|[-*+:] )*+")
 
