@@ -17,6 +17,7 @@ _CLIENTS = {"python": "pip", "node": "npm"}
 _LANGUAGES = {"python": "Python", "node": "Node"}
 _MOST_LISTED = 200
 _PAGES_WITH_HEADINGS = 2
+_NAMED_IN_STATUS = 3
 
 
 def name_package(package: Package, *, is_standard: bool) -> str:
@@ -40,6 +41,12 @@ def package_status(answer: "PackageAnswer") -> str:
         status += f" Not read, being too large, unreadable or linked from outside: {counted(totals.unread, 'file')}."
     if answer.undefined:
         status += f" No public definition of {shorten(answer.undefined, 80)} was found in them."
+    if answer.foreign_bases:
+        status += f" It may be inherited from outside the package: {_some(answer.foreign_bases, _NAMED_IN_STATUS)}."
+    if answer.other_name:
+        status += f" {shorten(answer.other_name, 80)} is inherited or an alias: its definition bears another name."
+    if answer.compiled and (answer.undefined or not answer.defining):
+        status += f" Not read, being compiled with no stubs: {_some(answer.compiled, _NAMED_IN_STATUS)}."
     return status
 
 

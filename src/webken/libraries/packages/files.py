@@ -20,7 +20,9 @@ _PASSED_OVER = frozenset(
     ("node_modules", "__pycache__", "site-packages", "tests", "__tests__", "fixtures", "__fixtures__", "coverage")
 )
 DECLARATIONS = (".d.ts", ".d.mts", ".d.cts")
+COMPILED = (".so", ".pyd")
 _SCRIPTS = (".ts", ".mts", ".cts", ".tsx", ".js", ".mjs", ".cjs", ".jsx")
+_PUBLIC_EXTENSION = re.compile(r"((?:[a-zA-Z]\w*/)+[a-zA-Z]\w*)\.(?:[\w-]+\.so|(?:[\w-]+\.)?pyd)", re.ASCII)
 _PROSE_ENDINGS = (".md", ".mdx", ".markdown", ".rst")
 _PROSE_NAMES = ("readme", "changelog", "changes", "llms")
 _METADATA = ("-info/METADATA", "-info/PKG-INFO")
@@ -129,11 +131,19 @@ def list_files(copy: Copy) -> list[File]:
     return sorted(files.values())
 
 
+def compiled_modules(files: list[File]) -> list[str]:
+    """The public Python modules of which there is neither source nor stub."""
+    readable = (each.name for each in files if each.name.endswith((".py", ".pyi")))
+    described = {name.replace("-stubs/", "/").partition(".")[0] for name in readable}
+    paths = (found[1] for each in files if (found := _PUBLIC_EXTENSION.fullmatch(each.name)))
+    return [path.replace("/", ".") for path in dict.fromkeys(paths) if path not in described]
+
+
 def _code_endings(copy: Copy, root: Root) -> tuple[str, ...]:
     if root.is_prose_only:
         return ()
     if copy.package.ecosystem == "python":
-        return (".py", ".pyi")
+        return (".py", ".pyi", *COMPILED)
     return DECLARATIONS if not root.entry or root.entry.endswith(DECLARATIONS) else _SCRIPTS
 
 

@@ -13,7 +13,8 @@ if TYPE_CHECKING:
 SCHEMA = f"""{PIECES_SCHEMA}
 CREATE TABLE IF NOT EXISTS symbols (
     last TEXT NOT NULL, name TEXT NOT NULL, document INTEGER NOT NULL, start INTEGER NOT NULL,
-    place INTEGER NOT NULL, has_doc INTEGER NOT NULL, is_aside INTEGER NOT NULL, bases TEXT NOT NULL
+    place INTEGER NOT NULL, has_doc INTEGER NOT NULL, is_aside INTEGER NOT NULL, is_obscure INTEGER NOT NULL,
+    bases TEXT NOT NULL
 );
 CREATE INDEX IF NOT EXISTS symbols_by_last ON symbols (last);
 CREATE TABLE IF NOT EXISTS pages (id INTEGER PRIMARY KEY, file TEXT NOT NULL, is_prose INTEGER NOT NULL);
@@ -32,6 +33,7 @@ class SymbolRow(NamedTuple):
     """Among the symbol's names; 0 is the usual one."""
     has_doc: bool
     is_aside: bool
+    is_obscure: bool
     bases: str
 
 
@@ -84,7 +86,7 @@ def fill(index: Database, contents: Contents, now: float) -> bool:
             connection.execute("INSERT INTO pages VALUES (?, ?, ?)", (number, page.file, not page.symbols))
             add_pieces(connection, number, page.pieces)
             rows = ((_last(each.name), each.name, number, *each[1:]) for each in page.symbols)
-            connection.executemany("INSERT INTO symbols VALUES (?, ?, ?, ?, ?, ?, ?, ?)", rows)
+            connection.executemany("INSERT INTO symbols VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
         symbols = sum(not each.place for page in contents.pages for each in page.symbols)
         connection.execute("INSERT INTO totals VALUES (?, ?, ?, ?)", (contents.files, contents.unread, symbols, now))
         return True
@@ -97,10 +99,14 @@ def totals_of(index: Database) -> Totals | None:
     return next((Totals(*row) for row in index.read("SELECT * FROM totals")), None)
 
 
-def definitions_in(index: Database, dotted: str) -> Definitions:
-    """The symbols whose names end so, likeliest first. It may begin with a variable or a nickname, as in `pd.merge`."""
+def definitions_in(index: Database, dotted: str, within: str = "") -> Definitions:
+    """The symbols whose names end so, likeliest first. It may begin with a variable or a nickname, as in `pd.merge`.
+
+    Those in a file or folder named `within`, such as `promises`, come before any other.
+    """
     first, _, rest = dotted.partition(".")
-    places, is_elsewhere = _ending_in(index, dotted) or _inherited(index, dotted), False
+    places = _within(index, dotted, within) or _ending_in(index, dotted) or _inherited(index, dotted)
+    is_elsewhere = False
     if not places:
         places = _ending_in(index, dotted, str.lower)
         if not places and rest and not first[0].isupper():
@@ -112,6 +118,11 @@ def definitions_in(index: Database, dotted: str) -> Definitions:
     ids = [piece for document, start, _ in places for (piece,) in index.read(sql, (document, start))]
     is_bare = bool(places) and not any(has_doc for _, _, has_doc in places)
     return Definitions(list(entries_by_id(index, ids).values()), is_elsewhere, is_bare)
+
+
+def foreign_bases_in(index: Database, dotted: str) -> list[str]:
+    """The types that a member's owner extends and the package does not define."""
+    return [each for each in _ancestors(index, dotted) if not _ending_in(index, each, in_module=True)]
 
 
 def lineage(name: str, bases_of: Callable[[str], list[str]]) -> list[str]:
@@ -152,20 +163,39 @@ def _last(name: str) -> str:
     return name.rpartition(".")[2].lower()
 
 
-def _ending_in(index: Database, dotted: str, fold: Callable[[str], str] = str) -> list[_Place]:
-    sql = """SELECT name, document, start, has_doc FROM symbols WHERE last = ?
+def _ending_in(
+    index: Database, dotted: str, fold: Callable[[str], str] = str, *, in_module: bool = False
+) -> list[_Place]:
+    sql = """SELECT name, document, start, has_doc FROM symbols WHERE last = ? AND (? OR NOT is_obscure)
              ORDER BY is_aside, length(name) - length(replace(name, '.', '')) - has_doc, NOT has_doc, place, rowid"""
-    rows = index.read(sql, [_last(dotted)])
+    rows = index.read(sql, [_last(dotted), in_module or "." in dotted])
     found = [row for row in rows if row[0] == dotted and "." in dotted]
     found = found or [row for row in rows if fold(f".{row[0]}").endswith(fold(f".{dotted}"))]
     return list(dict.fromkeys(row[1:] for row in found))
 
 
+def _within(index: Database, dotted: str, path: str) -> list[_Place]:
+    if not path:
+        return []
+    sql = "SELECT id FROM pages WHERE instr(replace(file, '.', '/'), ?)"
+    pages = {page for (page,) in index.read(sql, [f"/{path}/"])}
+    first, _, rest = dotted.partition(".")
+    for name in (dotted, rest) if rest and not first[0].isupper() else (dotted,):
+        if places := [place for place in _ending_in(index, name, in_module=True) if place[0] in pages]:
+            return places
+    return []
+
+
 def _inherited(index: Database, dotted: str) -> list[_Place]:
+    member = dotted.rpartition(".")[2]
+    return next(filter(None, (_ending_in(index, f"{each}.{member}") for each in _ancestors(index, dotted))), [])
+
+
+def _ancestors(index: Database, dotted: str) -> list[str]:
+    """Of a member's owner."""
+
     def bases_of(owner: str) -> list[str]:
         rows = index.read("SELECT name, bases FROM symbols WHERE last = ?", [owner.lower()])
         return [base for name, bases in rows if name.rpartition(".")[2] == owner for base in bases.split()]
 
-    owner, _, member = dotted.rpartition(".")
-    ancestors = lineage(owner.rpartition(".")[2], bases_of)[1:]
-    return next(filter(None, (_ending_in(index, f"{each}.{member}") for each in ancestors)), [])
+    return lineage(dotted.rpartition(".")[0].rpartition(".")[2], bases_of)[1:]

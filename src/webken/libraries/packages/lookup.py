@@ -12,7 +12,7 @@ from typing import NamedTuple
 from webken import __version__
 from webken.context import Context
 from webken.libraries.packages.api.contents import read_contents
-from webken.libraries.packages.files import Copy, File, Standing, is_prose, list_files
+from webken.libraries.packages.files import COMPILED, Copy, File, Standing, compiled_modules, is_prose, list_files
 from webken.libraries.packages.index import (
     SCHEMA,
     Contents,
@@ -20,6 +20,7 @@ from webken.libraries.packages.index import (
     Totals,
     definitions_in,
     fill,
+    foreign_bases_in,
     outline_in,
     totals_of,
 )
@@ -34,7 +35,7 @@ from webken.store.database import Database
 from webken.store.folders import database_path, make_room
 from webken.workers.pool import run_in_worker
 
-FOLDER = "packages-1"
+FOLDER = "packages-2"
 _SYMBOL = re.compile(r"`?[@<.]?([A-Za-z_$][\w$]*(?:(?:\.|#|::)[\w$]+)*)(?:\(\)|>)?`?")
 # Past this, indexing takes seconds, so a symbol is looked up by itself first.
 _LARGE_BYTES = 1_500_000
@@ -53,6 +54,12 @@ class PackageAnswer:
     defining: list[Entry] = field(default_factory=list)
     undefined: str = ""
     """The symbol that was asked for, when no definition of it was found."""
+    foreign_bases: list[str] = field(default_factory=list)
+    """Other packages' types from which it may be inherited."""
+    compiled: list[str] = field(default_factory=list)
+    """Public modules that have no source or stub, and so were not read."""
+    other_name: str = ""
+    """The member that was asked for, when its definition stands under another class's name."""
     is_unexplained: bool = False
     """All that was found of the symbol is its signature."""
     outline: Outline | None = None
@@ -64,7 +71,7 @@ class PackageAnswer:
     @property
     def is_clear(self) -> bool:
         """No other source needs to be asked."""
-        if self.is_unexplained and self.copy.package.docs_url:
+        if (self.undefined and self.defining) or (self.is_unexplained and self.copy.package.docs_url):
             return False
         match = self.ranking.match
         is_likely = match is Match.LIKELY and not self.ranking.missing and not self.undefined
@@ -74,6 +81,7 @@ class PackageAnswer:
 class _Listed(NamedTuple):
     copy: Copy
     files: list[File]
+    compiled: list[str]
     key: str
     """It changes with any of the files."""
 
@@ -85,14 +93,17 @@ async def ask_package(context: Context, copy: Copy, query: str | None, library: 
     symbol = re.sub(r"\.prototype\.|#|::", ".", named[1]) if named else ""
     is_in_module = symbol and "." not in symbol and library.startswith(tuple(f"{top}." for top in copy.modules))
     meant = f"{library}.{symbol}" if is_in_module else symbol
+    within = _inner_path(copy, library)
     answer = await context.shared(_Indexes).answering(context, listed, meant)
+    answer.compiled = listed.compiled
     if not query:
         answer.outline = await asyncio.to_thread(outline_in, answer.index, copy.modules, _OUTLINED_PAGES)
         return answer
-    found = await asyncio.to_thread(definitions_in, answer.index, meant)
+    found = await asyncio.to_thread(definitions_in, answer.index, meant, "" if is_in_module else within)
     if is_in_module and (found.is_elsewhere or not found.entries):
-        found = await asyncio.to_thread(definitions_in, answer.index, symbol)
+        found = await asyncio.to_thread(definitions_in, answer.index, symbol, within)
     answer.defining, is_elsewhere, is_bare = found
+    _note_other_owner(answer, meant, is_elsewhere=is_elsewhere)
     search = partial(find_passages, context, query, [answer.index], defining=answer.defining)
     answer.ranking = await search(effort=Effort.WORDS)
     # Meaning takes a hundred times as long, and in an API's short sections it seldom beats words that fit.
@@ -100,10 +111,34 @@ async def ask_package(context: Context, copy: Copy, query: str | None, library: 
         answer.ranking = await search(effort=Effort.PAGE)
     # A bare name that stands in the text, such as a parameter's, needs no definition of its own.
     is_mentioned = "." not in symbol and answer.ranking.match in (Match.DEFINITION, Match.WORDS)
-    if looks_like_code(symbol) and (is_elsewhere or not (answer.defining or is_mentioned)):
-        answer.undefined = symbol
+    if looks_like_code(symbol) and not (answer.defining or is_mentioned):
+        answer.undefined = answer.undefined or symbol
+    if answer.undefined:
+        answer.foreign_bases = await asyncio.to_thread(foreign_bases_in, answer.index, answer.undefined)
     answer.is_unexplained = is_bare and not any(is_prose(hit.entry.source) for hit in answer.ranking.hits)
     return answer
+
+
+def _inner_path(copy: Copy, library: str) -> str:
+    """What a library's name has after the package's: `promises` of `fs/promises`, `resolver` of `dns.resolver`."""
+    if copy.package.ecosystem == "node":
+        return "/".join(library.split("/")[2 if library.startswith("@") else 1 :]).replace(".", "/")
+    inner = (library.removeprefix(f"{top}.") for top in copy.modules if library.startswith(f"{top}."))
+    return next(inner, "").replace(".", "/")
+
+
+def _note_other_owner(answer: PackageAnswer, symbol: str, *, is_elsewhere: bool) -> None:
+    """What was found under another owner than the one asked for is either inherited, or only a namesake."""
+    *owners, member = symbol.split(".")
+    if not owners:
+        return
+    title = answer.defining[0].piece.path[-1] if answer.defining else ""
+    is_other = not f".{title}".lower().endswith(f".{owners[-1]}.{member}".lower())
+    is_compiled = any(module.rpartition(".")[2] in owners for module in answer.compiled)
+    if is_elsewhere or (is_other and is_compiled):
+        answer.undefined = symbol
+    elif is_other and title and owners[-1][0].isupper():
+        answer.other_name = symbol
 
 
 class _Indexes:
@@ -181,4 +216,5 @@ async def _filled(index: Database, contents: Contents) -> tuple[Database, Totals
 def _list(copy: Copy) -> _Listed:
     files = list_files(copy)
     described = repr((__version__, copy, files))
-    return _Listed(copy, files, blake2b(described.encode(errors="replace")).hexdigest())
+    readable = [file for file in files if not file.name.endswith(COMPILED)]
+    return _Listed(copy, readable, compiled_modules(files), blake2b(described.encode(errors="replace")).hexdigest())

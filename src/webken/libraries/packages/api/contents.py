@@ -51,6 +51,7 @@ def _rows(page: Page) -> PageRows:
             place,
             bool(symbol.doc) and not symbol.doc.startswith("@see"),
             symbol.is_aside,
+            symbol.is_obscure,
             " ".join(symbol.bases),
         )
         for start, symbol in page.symbols
@@ -61,6 +62,6 @@ def _rows(page: Page) -> PageRows:
     starts = [start for start, _ in page.symbols]
     for number, (section, start, entry, *_) in enumerate(pieces if page.symbols else ()):
         _, symbol = page.symbols[bisect_right(starts, start) - 1]
-        if symbol.is_field and not symbol.doc:
+        if symbol.is_obscure or (symbol.is_field and not symbol.doc):
             pieces[number] = (section, start, entry, "", "", "", "")
     return PageRows(page.file, pieces, symbols)

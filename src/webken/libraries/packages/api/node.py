@@ -1,15 +1,15 @@
 """Which of a Node package's files say what its API is. A package often ships several builds, and older APIs too."""
 
 import re
-from posixpath import commonpath, dirname, join, normpath
+from posixpath import commonpath, dirname
 from typing import NamedTuple
 
+from webken.libraries.packages.api.node_exports import renamed_exports, stem_from, stem_of
 from webken.libraries.packages.api.symbols import Symbol
 from webken.libraries.packages.api.typescript import typescript_symbols
 from webken.libraries.packages.files import DECLARATIONS, Copy, File, Reader, Root
 from webken.libraries.packages.index import lineage
 
-_ENDING = re.compile(r"(?:\.d)?\.[cm]?[jt]sx?$")
 _NO_API = re.compile(r"[.-](?:min|test|spec|production|config)\.|/(?:test|examples?|benchmarks?|scripts|docs|bin)/")
 _FOR_OLD_COMPILERS = re.compile(r"/ts\d+\.\d+/")
 _RELATIVE = re.compile(r"""(?:from|import|require|path=)[ (]*["']((?:\.|(?<=path=["']))[^"'\n]*)""")
@@ -22,6 +22,8 @@ class _Module(NamedTuple):
     namespace: str = ""
     """From `export * as namespace`."""
     is_aside: bool = False
+    renamed: tuple[tuple[str, str], ...] = ()
+    """Each name that it exports and users get under another, with that other."""
 
 
 def node_symbols(copy: Copy, files: list[File], reader: Reader, wanted: re.Pattern[str] | None = None) -> list[Symbol]:
@@ -32,22 +34,23 @@ def node_symbols(copy: Copy, files: list[File], reader: Reader, wanted: re.Patte
     is_declared = any(module.file.name.endswith(DECLARATIONS) for module in modules)
     symbols: dict[tuple[str, str], Symbol] = {}
     known_texts: set[str] = set()
-    for file, namespace, is_aside in sorted(modules, key=lambda module: module.is_aside):
+    for file, namespace, is_aside, renamed in sorted(modules, key=lambda module: module.is_aside):
         text = reader.text(file)
-        if text in known_texts or (wanted and not wanted.search(text)) or not _tells(file, text, is_declared):
+        is_wanted = not wanted or wanted.search(text) or any(wanted.search(outer) for _, outer in renamed)
+        if text in known_texts or not is_wanted or not _tells(file, text, is_declared):
             continue
         known_texts.add(text)
         default_name = package_name if file.name in entries else file.name.rpartition("/")[2].partition(".")[0]
-        for symbol in typescript_symbols(text.encode(), file.name, default_name):
+        for symbol in typescript_symbols(text.encode(), file.name, default_name, dict(renamed)):
             if namespace:
                 symbol.names = [f"{namespace}.{name}" for name in symbol.names]
             symbol.is_aside = is_aside
             symbols.setdefault((symbol.names[0], symbol.doc or " ".join(symbol.signature.split())), symbol)
-    # The first of each name is the likeliest to be meant. Another is kept only if it explains something.
+    # The first of each name is the likeliest to be meant. Another is offered only if it explains something.
     first = {symbol.names[0]: symbol for symbol in reversed(symbols.values())}
-    return [
-        each for each in symbols.values() if each.doc or each.bases or not each.is_aside or first[each.names[0]] is each
-    ]
+    for each in symbols.values():
+        each.is_obscure = each.is_aside and not each.doc and first[each.names[0]] is not each
+    return list(symbols.values())
 
 
 def one_node_symbol(copy: Copy, files: list[File], reader: Reader, dotted: str) -> list[Symbol]:
@@ -91,15 +94,17 @@ def _modules(root: Root, files: list[File], reader: Reader) -> list[_Module]:
     # `index.d.ts` and `index.d.cts` say the same.
     by_stem: dict[str, File] = {}
     for file in sorted(chosen, key=lambda file: not file.name.endswith(f".{ending}")):
-        by_stem.setdefault(_ENDING.sub("", file.name), file)
-    entry = by_stem.pop(_ENDING.sub("", root.entry), None)
+        by_stem.setdefault(stem_of(file.name), file)
+    entry = by_stem.pop(stem_of(root.entry), None)
     reached = [_Module(entry)] if entry else []
     for module in reached:
         text = reader.text(module.file)
         namespaces = {path: name or module.namespace for name, path in sorted(_STAR.findall(text), reverse=True)}
         for path in _RELATIVE.findall(text):
-            stem = _ENDING.sub("", normpath(join(dirname(module.file.name), path)))
+            stem = stem_from(module.file.name, path)
             if found := by_stem.pop(stem, None) or by_stem.pop(f"{stem}/index", None):
                 reached.append(_Module(found, namespaces.get(path, "")))
+    renamed = renamed_exports({module.file.name: reader.text(module.file) for module in reached})
+    reached = [module._replace(renamed=tuple(renamed.get(module.file.name, {}).items())) for module in reached]
     rest = sorted(by_stem.values(), key=lambda file: -len(commonpath([file.name, home])))
     return [*reached, *(_Module(file, is_aside=bool(entry)) for file in rest)]

@@ -1,6 +1,7 @@
 """Readmes, manuals and doc comments as Markdown. Their words stay; only marks that would mislead are changed."""
 
 import re
+from collections.abc import Iterator
 from itertools import pairwise
 
 from webken.libraries.packages.api.symbols import Page
@@ -11,6 +12,7 @@ _RULE = re.compile(r"([=\-~^\"'`#*+])\1{2,}\s*")
 _FENCE = re.compile(r"\s*(`{3,}(?=[^`]*$)|~{3,})")
 _HEADING = re.compile(r" {0,3}#{1,6}\s+(.*)")
 _MARKDOWN_MARK = re.compile(r"^(?:```\w*$|#{1,3} \w)", re.MULTILINE)
+_LITERAL = re.compile(r"(\s*+)(?:\.\. (?:code|code-block|sourcecode|doctest)::\s*(\w*)|(?!\.\. ).*::)\s*")
 _DIRECTIVE = re.compile(r"^\.\. [\w|_-]", re.MULTILINE)
 
 
@@ -29,7 +31,8 @@ def prose_page(file: str, text: str, first_line: int = 1) -> Page:
 
 def _from_restructured_text(text: str) -> str:
     """Line for line."""
-    lines = text.split("\n")
+    lines = (text.removesuffix("\n") + "\n").split("\n")
+    fences = dict(_fences(lines))
     levels: dict[tuple[str, bool], int] = {}
     for number, line in enumerate(lines):
         if not (number and _underlines(line, lines[number - 1])):
@@ -39,7 +42,26 @@ def _from_restructured_text(text: str) -> str:
         lines[number - 1], lines[number] = f"{'#' * level} {lines[number - 1].strip()}", ""
         if has_overline:
             lines[number - 2] = ""
-    return "\n".join(lines)
+    return "\n".join(fences.get(number, line) for number, line in enumerate(lines))
+
+
+def _fences(lines: list[str]) -> Iterator[tuple[int, str]]:
+    """For the blank lines around each block of code, whose comments would otherwise be headings."""
+    number = 0
+    while number < len(lines):
+        opening = _LITERAL.fullmatch(lines[number])
+        number += 1
+        if not opening:
+            continue
+        inside = re.compile(rf"\s*$|\s{{{len(opening[1]) + 1}}}")
+        start = number
+        while number < len(lines) and inside.match(lines[number]):
+            number += 1
+        blank = [each for each in range(start, number) if not lines[each].strip()]
+        code = [each for each in range(blank[0], number) if lines[each].strip()] if blank else []
+        if code and code[-1] + 1 < number:
+            yield code[0] - 1, f"```{opening[2] or ''}"
+            yield code[-1] + 1, "```"
 
 
 def _underlines(line: str, above: str) -> bool:

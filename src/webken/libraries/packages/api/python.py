@@ -19,14 +19,19 @@ def python_symbols(modules: Modules, tops: Sequence[str]) -> list[Symbol]:
         names.setdefault(definition, []).append(name)
     outermost = set(names)
     classes = [each for each in names if each.kind == "class"]
+    for owner in classes:
+        for key, inner in owner.members.items():
+            if inner.kind == "class" and not key.startswith("_") and inner not in names:
+                names[inner] = [f"{name}.{key}" for name in names[owner][:_MOST_NAMES]]
+                classes.append(inner)
     # A member is named after the class that defines it, before those that inherit it.
     for is_inherited in (False, True):
         for owner in classes:
             for key, member in _public_members(modules, owner).items():
                 if (key not in owner.members) == is_inherited:
-                    names.setdefault(member, []).extend(f"{name}.{key}" for name in names[owner][:_MOST_NAMES])
+                    names.setdefault(member, []).extend([f"{name}.{key}" for name in names[owner][:_MOST_NAMES]])
     return [
-        _symbol(modules, each, own, is_field=each.kind == "value" and each not in outermost)
+        _symbol(modules, each, list(dict.fromkeys(own)), is_field=each.kind == "value" and each not in outermost)
         for each, own in names.items()
         if each.doc or each.kind != "module"
     ]
@@ -100,4 +105,10 @@ def _symbol(modules: Modules, definition: Definition, names: list[str], *, is_fi
             signature += ":\n    " + constructor.signature.replace("\n", "\n    ")
             docs.append(constructor.doc)
     doc = "\n\n".join(comment_as_markdown(each) for each in dict.fromkeys(docs) if each)
-    return Symbol(names, signature, doc, "python", definition.file, definition.line, members, is_field=is_field)
+    symbol = Symbol(names, signature, doc, "python", definition.file, definition.line, members, is_field=is_field)
+    symbol.is_obscure = definition.is_argument
+    if definition.kind == "class":
+        symbol.bases = modules.foreign_bases(definition)
+    elif not is_field and modules.class_of(definition):
+        symbol.bases = [definition.made_by.rpartition(".")[2]]
+    return symbol

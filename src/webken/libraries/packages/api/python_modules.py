@@ -1,11 +1,16 @@
 """Following a name through a Python package's imports to its definition. A file is parsed when a name leads to it."""
 
+import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from webken.libraries.packages.api.python_built_in import built_in_scope
 from webken.libraries.packages.api.python_syntax import Definition, Scope, parse_module
 from webken.libraries.packages.files import File, Reader
 
+_SELF = re.compile(r"\(\s*self\b(?:, ?(?:/, ?)?)?")
+_DOTTED = re.compile(r"[\w.]+")
+_WITHOUT_MEMBERS = ("object", "Generic", "Protocol", "ABC", "TypedDict")
 _MOST_STEPS = 50
 # A page of overloads would push the words out of a reply.
 _LONGEST_STUB = 700
@@ -27,6 +32,8 @@ class Modules:
         self._exports: dict[str, list[str]] = {}
         self._found: dict[tuple[str, str], Definition | None] = {}
         self._modules: dict[str, Definition] = {}
+        self._instances: dict[Definition, Definition | None] = {}
+        self._lineages: dict[Definition, list[Definition]] = {}
         self._following: set[tuple[str, str]] = set()
 
     def scopes(self, module: str) -> list[Scope]:
@@ -70,12 +77,28 @@ class Modules:
         return merged
 
     def members(self, owner: Definition) -> dict[str, Definition]:
-        """With those that it inherits from the package's other classes."""
+        """With those that it inherits from the package's other classes. An instance has those of its class."""
         members: dict[str, Definition] = {}
-        for each in self._lineage(owner):
+        for each in self._lineage(self.class_of(owner) or owner):
             for name, member in each.members.items():
-                members.setdefault(name, each.members.get(member.alias_of, member))
+                if name not in members or (members[name].is_argument and not member.is_argument):
+                    members[name] = each.members.get(member.alias_of, member)
         return members
+
+    def foreign_bases(self, owner: Definition) -> list[str]:
+        """Those of other packages that a class extends, by itself or through its own bases."""
+        bases = ((each.module, base) for each in self._lineage(owner) for base in each.bases)
+        foreign = (base for module, base in bases if _DOTTED.fullmatch(base) and not self.follow(module, base))
+        return [base for base in dict.fromkeys(foreign) if base.rpartition(".")[2] not in _WITHOUT_MEMBERS]
+
+    def class_of(self, value: Definition) -> Definition | None:
+        if not value.made_by or value in self._instances:
+            return self._instances.get(value)
+        # Set first, so that `x = x.copy()` ends.
+        self._instances[value] = None
+        if (maker := self.follow(value.module, value.made_by)) and maker.kind == "class":
+            self._instances[value] = maker
+        return self._instances[value]
 
     def exports(self, module: str) -> list[str]:
         scopes = self.scopes(module)
@@ -105,24 +128,36 @@ class Modules:
             if found := self.find(each.module, each.name) if each.name else self.module(each.module):
                 return found
         if own:
-            meant = self.follow(scope.module, own.alias_of) if own.alias_of and not own.doc else None
-            return meant if meant and meant.kind in ("class", "function") else own
+            return self._meant_by(own) if own.alias_of and not own.doc else own
         offering = (origin for origin in scope.stars if name in self.exports(origin))
         return next(filter(None, (self.find(origin, name) for origin in offering)), None)
 
+    def _meant_by(self, alias: Definition) -> Definition:
+        meant = self.follow(alias.module, alias.alias_of)
+        if not meant or meant.kind not in ("class", "function"):
+            return alias
+        owner = self.follow(alias.module, alias.alias_of.rpartition(".")[0] or alias.alias_of)
+        if owner and owner.kind == "value":
+            # As in `randint = _shared.randint`: a function of its own, to which no `self` is passed.
+            return replace(meant, signature=f"{alias.signature}\n{_SELF.sub('(', meant.signature)}")
+        return meant
+
     def _lineage(self, owner: Definition) -> list[Definition]:
-        lineage = [owner]
-        for each in lineage:
-            bases = (self.follow(each.module, base) for base in each.bases)
-            lineage += [base for base in bases if base and base.kind == "class" and base not in lineage]
-        return lineage
+        """In the order that Python searches: each base with its own bases, but a shared one after all its heirs."""
+        if owner not in self._lineages:
+            # Set first, so that a circle of bases ends.
+            self._lineages[owner] = []
+            bases = (self.follow(owner.module, base) for base in owner.bases)
+            above = [each for base in bases if base and base.kind == "class" for each in self._lineage(base)]
+            self._lineages[owner] = [owner, *reversed(dict.fromkeys(reversed(above)))][:_MOST_STEPS]
+        return self._lineages[owner]
 
 
 def _with_stub(source: Definition, stub: Definition | None = None) -> Definition:
     """The source has the words, and the stub the types."""
     if stub is None or stub is source:
         return source
-    if source.kind == "value" and stub.kind != "value":
+    if source.is_argument or (source.kind == "value" and stub.kind != "value"):
         stub.doc = stub.doc or source.doc
         return stub
     source.doc = source.doc or stub.doc

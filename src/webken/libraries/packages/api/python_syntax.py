@@ -4,7 +4,10 @@ The parser is tree-sitter's, since the project's Python may be newer than ours a
 """
 
 import ast
+import os
+import platform
 import re
+import sys
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -26,6 +29,8 @@ _BRANCHES = frozenset(
 _STRINGS = ("string", "concatenated_string")
 _DOCUMENTERS = ("add_newdoc", "_array_method_doc")
 _DOTTED = re.compile(r"[^\W\d][\w.]*")
+_PLATFORM = {"sys.platform": sys.platform, "os.name": os.name, "platform.system()": platform.system()}
+_PLATFORM_TEST = re.compile(r"([\w.]+(?:\(\))?)(?: (==|!=|in|not in) |\.(startswith)\()([^()]+|\([^()]+\))\)?")
 _LONGEST_VALUE = 300
 _LONGEST_DECORATOR = 100
 _MOST_NESTED = 8
@@ -41,10 +46,14 @@ class Definition:
     line: int
     is_typed: bool = False
     is_overload: bool = False
+    is_argument: bool = False
+    """An attribute that only keeps an argument of the constructor, and is described with that."""
     members: "dict[str, Definition]" = field(default_factory=dict)
     bases: list[str] = field(default_factory=list)
     alias_of: str = ""
     """The dotted name that is its whole value."""
+    made_by: str = ""
+    """The dotted name that is called for its value."""
 
 
 class Import(NamedTuple):
@@ -96,14 +105,31 @@ def parse_module(source: bytes, module: str, file: str) -> Scope:
 
 
 def _statements(block: Node) -> Iterator[Node]:
-    """With those under `if` and `try`, whichever way they would go."""
+    """With those under `if` and `try`, whichever way they would go. Those for other platforms come last."""
     waiting = block.named_children[::-1]
-    while waiting:
-        node = waiting.pop()
+    foreign: list[Node] = []
+    while waiting or foreign:
+        node = waiting.pop() if waiting else foreign.pop(0)
         if node.type not in _BRANCHES:
             yield node
-        elif "__main__" not in text_of(node.child_by_field_name("condition")):
-            waiting += node.named_children[::-1]
+            continue
+        condition = text_of(node.child_by_field_name("condition"))
+        children = node.named_children
+        if _is_for_another_platform(condition) and (branch := node.child_by_field_name("consequence")):
+            foreign.append(branch)
+            children = [each for each in children if each != branch]
+        if "__main__" not in condition:
+            waiting += children[::-1]
+
+
+def _is_for_another_platform(condition: str) -> bool:
+    test = _PLATFORM_TEST.fullmatch(condition)
+    if not test or test[1] not in _PLATFORM or re.search(r"\b(?:and|or)\b", condition):
+        return False
+    ours, named = _PLATFORM[test[1]], tuple(re.findall(r"""["'](\w+)["']""", test[4]))
+    if test[3]:
+        return not ours.startswith(named)
+    return (ours in named) != (test[2] in ("==", "in"))
 
 
 def _note_import(node: Node, scope: Scope) -> None:
@@ -190,22 +216,22 @@ def _note_assignment(statement: Node, into: dict[str, Definition], scope: Scope)
     name, value = text_of(assignment.child_by_field_name("left")), assignment.child_by_field_name("right")
     if name.endswith(".__doc__") and value and (doc := _string(value)):
         scope.attached.append(AttachedDoc(scope.module, name.removesuffix(".__doc__"), doc))
-    elif name.isidentifier() and name not in into:
+    elif name.isidentifier() and (name not in into or into[name].is_argument):
         into[name] = _value(statement, scope)
         if value and value.type in ("identifier", "attribute") and _DOTTED.fullmatch(text_of(value)):
             into[name].alias_of = text_of(value)
+        elif value and value.type == "call" and _DOTTED.fullmatch(maker := text_of(value.named_children[0])):
+            into[name].made_by = maker
 
 
 def _note_attributes(initialiser: Node, body: Node, into: dict[str, Definition], scope: Scope) -> None:
-    """One that only keeps an argument is described with that argument."""
     parameters = set(re.findall(r"\w+", text_of(initialiser.child_by_field_name("parameters"))))
     for statement in _statements(body):
         if statement.type == "expression_statement" and statement.named_children[0].type == "assignment":
             owner, _, name = text_of(statement.named_children[0].child_by_field_name("left")).partition(".")
             if owner == "self" and name.isidentifier() and name not in into:
-                attribute = _value(statement, scope)
-                if attribute.doc or name not in parameters:
-                    into[name] = attribute
+                into[name] = attribute = _value(statement, scope)
+                attribute.is_argument = name in parameters and not attribute.doc
 
 
 def _note_added_doc(call: Node, scope: Scope) -> None:

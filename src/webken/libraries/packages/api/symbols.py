@@ -29,6 +29,8 @@ class Symbol:
     """The package's main entry does not lead to it."""
     is_field: bool = False
     """It is a member, and no method."""
+    is_obscure: bool = False
+    """It is found only when its owner or its module is named too."""
 
 
 class Page(NamedTuple):

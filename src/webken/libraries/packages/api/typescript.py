@@ -25,18 +25,27 @@ _NAME = re.compile(r"[\w$][\w$.:/-]*")
 _NO_OWNER = re.compile(r"^(?:module\.)?exports\.|(?<=\.)prototype\.")
 _BUNDLER_SUFFIX = re.compile(r"\$\d+$")
 _COMMENT = re.compile(r"^[ \t]*/\*\*(?s:.*?)\*/[ \t]*\n", re.MULTILINE)
+_IMPORT_TYPE = re.compile(rb"""\bimport\((["'])[\w@./:-]+\1\)(?=\.)""")
 _NOT_PUBLIC = re.compile(r"@(?:private|internal|api private)\b")
 _LONGEST_OUTLINE = 1_200
 _LONGEST_VALUE = 300
 _MOST_NESTED = 8
 
 
-def typescript_symbols(source: bytes, file: str, default_name: str) -> list[Symbol]:
-    """`default_name` is for a default export that has none."""
+def typescript_symbols(source: bytes, file: str, default_name: str, renamed: dict[str, str]) -> list[Symbol]:
+    """`default_name` is for a default export that has none. `renamed` is what users call some of its exports."""
     language = _WITH_JSX if file.endswith("x") else _TYPESCRIPT
     reader = _File(file, default_name)
-    reader.read_block(Parser(language).parse(source).root_node, "", 0)
-    return reader.symbols()
+    reader.read_block(_parse(source, language), "", 0)
+    return reader.symbols(renamed)
+
+
+def _parse(source: bytes, language: Language) -> Node:
+    """The grammar stops short in `import("a").B<C>`, so it is shown a plain name there. Nodes give the real text."""
+    shown = bytearray(_IMPORT_TYPE.sub(lambda found: b"_" * len(found[0]), source))
+    root = Parser(language).parse(shown).root_node
+    shown[:] = source
+    return root
 
 
 class _File:
@@ -47,12 +56,17 @@ class _File:
         self._symbols: dict[str, Symbol] = {}
         self._exported: dict[str, str] = {}
         """The name under which each local one is exported."""
+        self._default = ""
 
-    def symbols(self) -> list[Symbol]:
+    def symbols(self, renamed: dict[str, str]) -> list[Symbol]:
         public = []
         for name, symbol in self._symbols.items():
             top, dot, rest = name.partition(".")
             outer = self._exported.get(top, "")
+            if top == self._default and "default" in renamed:
+                outer = renamed["default"]
+            else:
+                outer = renamed.get(outer or top, outer)
             if self._is_declarations or outer or symbol.doc:
                 # A bundler's own chunks export under one or two letters.
                 usual = outer if len(outer) > 2 and outer != "default" else _BUNDLER_SUFFIX.sub("", top)
@@ -84,9 +98,10 @@ class _File:
                 self._exported.setdefault(name, text_of(each.child_by_field_name("alias")) or name)
         elif node.type == "identifier" and statement.type == "export_statement":
             self._exported.setdefault(text_of(node), text_of(node))
+            self._default = text_of(node)
         elif node.type in _NAMESPACES:
             name = text_of(node.child_by_field_name("name")).strip("'\"").removeprefix("node:")
-            name = "" if name.startswith(".") else name.replace("/", ".")
+            name = "" if name.startswith(".") or name == owner else name.replace("/", ".")
             if body := node.child_by_field_name("body"):
                 if comment and name:
                     self._add(_within(owner, name), source_of(statement, body.start_byte), comment, statement)
@@ -109,15 +124,20 @@ class _File:
         name = _within(owner, _NO_OWNER.sub("", name))
         if statement.type == "export_statement" and not owner:
             self._exported.setdefault(name, name)
+            if any(each.type == "default" for each in statement.children):
+                self._default = name
         lists = list(_member_lists(node, 0))
-        symbol = self._add(name, _signature(statement, value, has_members=bool(lists)), comment, node)
+        signature = _signature(statement, value, has_members=bool(lists))
+        symbol = self._add(name, signature, comment, node)
         symbol.is_field = node.type in _FIELDS and not lists
         symbol.bases += _bases(node)
         known = len(self._symbols)
         for members in lists:
             self.read_block(members, name, depth + 1)
-        if lists and (len(symbol.signature) > _LONGEST_OUTLINE or not self._shows_members(node)):
-            self._outline(symbol, source_of(statement, lists[0].start_byte), known)
+        if lists and (len(signature) > _LONGEST_OUTLINE or not self._shows_members(node)):
+            # What an earlier declaration of that name says stays.
+            earlier = symbol.signature.removesuffix(signature)
+            self._outline(symbol, earlier + source_of(statement, lists[0].start_byte), known)
 
     def _name_of(self, statement: Node, node: Node, owner: str) -> str:
         if node.type in ("call_signature", "construct_signature"):
@@ -161,6 +181,10 @@ class _File:
             return symbol
         symbol.signature += f"\n{signature}"
         if doc not in symbol.doc and not doc.startswith("@see"):
+            # Overloads often open with the same words.
+            summary, _, details = doc.partition("\n\n")
+            if symbol.doc.startswith(f"{summary}\n\n") and not summary.startswith(("`", "~")):
+                doc = details
             symbol.doc = f"{symbol.doc}\n\n{doc}".strip()
         return symbol
 
