@@ -78,6 +78,13 @@ def project(tmp_path_factory):
     folder = tmp_path_factory.mktemp("project")
     install_python(folder, "oven", "1.0", PYTHON)
     install_node(folder, "hob", "1.0.0", DECLARATIONS)
+    wrapped = {
+        "index.d.mts": 'import pan = require("./index.js");\nexport default pan;',
+        "index.d.ts": "interface Pan<in out T, out U extends Food<T>> {\n/** Toss it. */\ntoss(): U }\nexport = Pan;",
+    }
+    install_node(folder, "pan", "1.0.0", wrapped, exports={"import": {"types": "./index.d.mts"}})
+    node = {"buffer.d.ts": "", "buffer.more.d.ts": 'declare module "buffer" { /** Copy it. */ function from(): void }'}
+    install_node(folder, "@types/node", "22.0.0", node)
     return folder
 
 
@@ -97,6 +104,9 @@ async def ask(project, library, query, **options):
         ("oven", "Shelf.Meta.sliding", "oven.Shelf.Meta.sliding", "sliding = True"),
         ("oven", "Shelf.height", "oven.Shelf.height", "self.height = height"),
         ("oven", "height", "oven.Shelf", "def __init__(self, height)"),
+        ("pan", "Pan.toss", "Pan.toss", "Toss it."),
+        ("pan", "Pan", "Pan", "interface Pan<in out T, out U extends Food<T>> {"),
+        ("node:buffer", "buffer.from", "buffer.from", "Copy it."),
         ("hob", "heat", "heat", "Heat it."),
         ("hob", "Hob", "Hob", "declare class InnerHob extends Stove { … }\ninterface InnerHob extends Emitter"),
         ("hob", "Edge.width", "Edge.width", "width: number"),

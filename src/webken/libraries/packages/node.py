@@ -68,7 +68,9 @@ def built_in(folder: Path, name: str) -> Copy | None:
     if not (copy and (copy.roots[0].path / f"{name}.d.ts").is_file()):
         return None
     types = copy.roots[0]
-    roots = tuple(Root(f"{types.name}/{each}", types.path / each) for each in (f"{name}.d.ts", name))
+    # Such as `buffer.buffer.d.ts`, which has `Buffer.from`.
+    parts = sorted(each.name for each in types.path.glob(f"{name}.*.d.ts"))
+    roots = tuple(Root(f"{types.name}/{each}", types.path / each) for each in (f"{name}.d.ts", *parts, name))
     return copy._replace(roots=roots, companions=(), is_standard=True)
 
 

@@ -91,10 +91,13 @@ def _modules(root: Root, files: list[File], reader: Reader) -> list[_Module]:
     if root.entry and not root.entry.endswith(DECLARATIONS):
         chosen += [file for file in own if file.name == root.entry or not _NO_API.search(file.name, len(root.name))]
     home, ending = dirname(root.entry or root.name), root.entry.rpartition(".")[2]
-    # `index.d.ts` and `index.d.cts` say the same.
+    # `index.d.ts` and `index.d.mts` say the same, unless one only wraps the other.
     by_stem: dict[str, File] = {}
+    twins: dict[str, File] = {}
     for file in sorted(chosen, key=lambda file: not file.name.endswith(f".{ending}")):
-        by_stem.setdefault(stem_of(file.name), file)
+        stem = stem_of(file.name)
+        if by_stem.setdefault(stem, file) != file and file.name.endswith(DECLARATIONS):
+            twins.setdefault(stem, file)
     entry = by_stem.pop(stem_of(root.entry), None)
     reached = [_Module(entry)] if entry else []
     for module in reached:
@@ -102,7 +105,8 @@ def _modules(root: Root, files: list[File], reader: Reader) -> list[_Module]:
         namespaces = {path: name or module.namespace for name, path in sorted(_STAR.findall(text), reverse=True)}
         for path in _RELATIVE.findall(text):
             stem = stem_from(module.file.name, path)
-            if found := by_stem.pop(stem, None) or by_stem.pop(f"{stem}/index", None):
+            wrapped = twins.pop(stem, None) if stem == stem_of(module.file.name) else None
+            if found := wrapped or by_stem.pop(stem, None) or by_stem.pop(f"{stem}/index", None):
                 reached.append(_Module(found, namespaces.get(path, "")))
     renamed = renamed_exports({module.file.name: reader.text(module.file) for module in reached})
     reached = [module._replace(renamed=tuple(renamed.get(module.file.name, {}).items())) for module in reached]

@@ -21,11 +21,12 @@ _VARIABLES = ("lexical_declaration", "variable_declaration")
 _MEMBER_LISTS = ("class_body", "interface_body", "object_type", "enum_body", "object")
 _FIELDS = ("property_signature", "public_field_definition", "enum_assignment", "property_identifier", "pair")
 _AROUND_MEMBERS = ("type_annotation", "intersection_type", "union_type", "parenthesized_type", "as_expression")
+_NO_BASES = ("typeof", "keyof", "readonly", "import", "any", "unknown", "void", "null", "undefined", "object")
 _NAME = re.compile(r"[\w$][\w$.:/-]*")
 _NO_OWNER = re.compile(r"^(?:module\.)?exports\.|(?<=\.)prototype\.")
 _BUNDLER_SUFFIX = re.compile(r"\$\d+$")
 _COMMENT = re.compile(r"^[ \t]*/\*\*(?s:.*?)\*/[ \t]*\n", re.MULTILINE)
-_IMPORT_TYPE = re.compile(rb"""\bimport\((["'])[\w@./:-]+\1\)(?=\.)""")
+_BEYOND_GRAMMAR = re.compile(rb"""\b(?:import\((["'])[\w@./:-]+\1\)(?=\.)|(?:in )?out (?=[A-Z]))""")
 _NOT_PUBLIC = re.compile(r"@(?:private|internal|api private)\b")
 _LONGEST_OUTLINE = 1_200
 _LONGEST_VALUE = 300
@@ -41,8 +42,8 @@ def typescript_symbols(source: bytes, file: str, default_name: str, renamed: dic
 
 
 def _parse(source: bytes, language: Language) -> Node:
-    """The grammar stops short in `import("a").B<C>`, so it is shown a plain name there. Nodes give the real text."""
-    shown = bytearray(_IMPORT_TYPE.sub(lambda found: b"_" * len(found[0]), source))
+    """The grammar stumbles on `import("a").B<C>` and `<out T>`, so it sees names there. Nodes give the real text."""
+    shown = bytearray(_BEYOND_GRAMMAR.sub(lambda found: b"_" * len(found[0]), source))
     root = Parser(language).parse(shown).root_node
     shown[:] = source
     return root
@@ -231,7 +232,7 @@ def _bases(node: Node) -> list[str]:
     elif node.type == "variable_declarator" and (annotation := node.child_by_field_name("type")):
         clauses = [annotation]
     text = re.sub(r"(?s)\{.*\}|<[^<>]*>|\bimplements\b.*|\bextends\b", " ", " ".join(map(text_of, clauses)))
-    return [name.rpartition(".")[2] for name in re.findall(r"[\w$.]+", text)]
+    return [name.rpartition(".")[2] for name in re.findall(r"[\w$.]+", text) if name not in _NO_BASES]
 
 
 def _markdown(comment: str) -> str:
