@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 from support.chrome import UsersChrome
+from support.site import Response
 from webken import Session
 
 TESTS = Path(__file__).parents[1]
@@ -54,3 +55,37 @@ def bundle(tmp_path_factory):
         return folder
 
     return build
+
+
+class Driver:
+    """One page in the isolated profile, for tests of what does not differ between profiles."""
+
+    def __init__(self, web, site):
+        self.web, self.site = web, site
+
+    async def __call__(self, *steps, **arguments):
+        return await self.web.browser(steps, **arguments)
+
+    async def open(self, html, *more, libraries=()):
+        """`libraries` are scripts and style sheets in node_modules."""
+        head = "<!doctype html><meta charset=utf-8><title>Test</title><body>"
+        for path in libraries:
+            is_style = path.endswith(".css")
+            body = (TESTS / "node_modules" / path).read_bytes()
+            self.site[f"/{path}"] = Response(body, content_type="text/css" if is_style else "text/javascript")
+            head += f"<link rel=stylesheet href=/{path}>" if is_style else f"<script src=/{path}></script>"
+        return await self({"action": "navigate", "url": self.site.serve("/", head + html)}, *more)
+
+    async def value(self, script):
+        return (await self({"action": "evaluate", "script": script})).data.steps[0].value
+
+    async def changes(self, *steps):
+        """The page's text in the last step's report. Every step must succeed."""
+        result = await self(*steps)
+        assert not result.failed, result.text
+        return result.data.steps[-1].text
+
+
+@pytest.fixture
+def browse(web, site):
+    return Driver(web, site)

@@ -6,6 +6,7 @@ from enum import Enum, auto
 from webken.browsing.profile import Json
 
 _NUMBER = re.compile(r"-?\d+(\.\d+)?")
+_AMOUNT = re.compile(r"[^\d+(]{0,4}\d[\d,]*(\.\d+)?\D{0,4}")
 _DRAWN_LINES_COMPARED = 200
 
 
@@ -78,8 +79,8 @@ def _is_within(typed: str, holds: str) -> bool:
 
 
 def _changes_number(text: str, holds: str) -> bool:
-    """As when a field drops the sign or the point."""
-    if not _NUMBER.fullmatch(text) or text.isdigit():
+    """As when a field drops the sign or the point, or adds digits. Digits in a mask's pattern are no amount."""
+    if not _NUMBER.fullmatch(text) or (text.isdigit() and (_letters(holds) == text or not _AMOUNT.fullmatch(holds))):
         return False
     digits = re.sub(r"[^\d.,-]", "", holds.replace("\u2212", "-")).strip(".,")
     readings = (digits.replace(",", ""), digits.replace(".", "").replace(",", "."))

@@ -1,0 +1,145 @@
+"""A step waits for what it started, and its report claims no more than was seen."""
+
+import asyncio
+import base64
+import hashlib
+import threading
+
+import pytest
+
+from support.pages import failure
+from support.site import Response, redirect
+from support.steps import go, picture_size, step
+from webken import Session
+
+
+@pytest.fixture
+async def slow_echo():
+    """The port of a WebSocket server that repeats each short message after a while."""
+
+    async def serve(reader, writer):
+        key = (await reader.readuntil(b"\r\n\r\n")).partition(b"Sec-WebSocket-Key: ")[2].split()[0]
+        accept = base64.b64encode(hashlib.sha1(key + b"258EAFA5-E914-47DA-95CA-C5AB0DC85B11").digest())
+        writer.write(b"HTTP/1.1 101 OK\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n")
+        writer.write(b"Sec-WebSocket-Accept: " + accept + b"\r\n\r\n")
+        while len(frame := await reader.read(200)) > 6 and frame[0] == 0x81:
+            await asyncio.sleep(0.4)
+            writer.write(
+                bytes([0x81, len(frame) - 6, *(byte ^ frame[2 + at % 4] for at, byte in enumerate(frame[6:]))])
+            )
+        writer.close()
+
+    server = await asyncio.start_server(serve, "127.0.0.1")
+    yield server.sockets[0].getsockname()[1]
+    server.close()
+
+
+async def test_a_step_waits_for_its_socket_debounce_and_timer_but_not_for_a_worker(site, slow_echo):
+    site["/worker.js"] = Response("onconnect = () => {}", content_type="text/javascript")
+    site["/found"] = "Found it"
+    site["/"] = f"""<button id=ask onclick="socket.send('Answer')">Ask</button><p id=out></p>
+        <button id=late onclick="setTimeout(() => out.textContent = 'Late', 1200)">Later</button>
+        <input oninput="clearTimeout(window.timer); timer = setTimeout(search, 800)"><script>
+        new SharedWorker("/worker.js").port.start(); socket = new WebSocket("ws://127.0.0.1:{slow_echo}")
+        socket.onopen = () => socket.send("Hello"); socket.onmessage = (event) => out.textContent = event.data
+        search = async () => out.textContent = await (await fetch("/found")).text()</script>"""
+    async with Session(allow=[site.origin, f"http://127.0.0.1:{slow_echo}"]) as web:
+        steps = [go(site.origin), step("click", "#ask"), step("type", "input", text="a"), step("click", "#late")]
+        for each, expected in zip(steps, ("Hello", "+ Answer", "+ Found it", "+ Late"), strict=True):
+            text = (await web.browser([each])).text
+            assert expected in text
+            assert "wait_for" not in text
+
+
+async def test_check_says_what_it_judged(browse, site):
+    site["/private"] = redirect(site.serve("/login", "<label>Password <input type=password></label>"))
+    site["/old"] = redirect(site.serve("/new", "<h1>Orders</h1>"))
+    site["/blank"] = "<div id=root></div>"
+    site["/crash"] = "<p role=alert>ZeroDivisionError: division by zero"
+    site["/total.js"] = Response("src/Total.jsx:2:47 Unexpected token", 500, content_type="text/plain")
+    site["/broken"] = "<h1>Shop</h1><script type=module src=/total.js></script>"
+    expected = {
+        "/private": "not checked: it redirects to a sign-in page",
+        "/old": f"size. It was redirected, so the page judged is {site.origin}/new",
+        "/blank": "blank page",
+        "/crash": "error shown: ZeroDivisionError",
+        "/broken": "500: src/Total.jsx:2:47 Unexpected token",
+    }
+    for path, words in expected.items():
+        assert words in (await browse(step("check", url=site.origin + path))).text
+
+
+async def test_a_page_that_floods_its_console_can_be_left_and_its_errors_stay_behind(browse, site):
+    flood = "setInterval(() => { for (let n = 0; n < 500; n++) console.error('OLD'.repeat(300) + n) })"
+    await browse.open(f"<p>Busy<script>{flood}</script>", step("wait_for", timeout=0.5))
+    result = await browse(go(site.serve("/calm", "<p>Quiet<script>console.error('NEW')</script>")))
+    assert "Quiet" in result.text
+    assert "OLD" not in result.text
+    assert "NEW" in (await browse(step("get_console_logs", text="new"))).text
+
+
+async def test_a_read_after_a_cancelled_navigation(browse, site):
+    asked = threading.Event()
+    site["/slow"] = lambda _: asked.set() or site.closing.wait()
+    await browse.open("<p>Still here")
+    navigation = asyncio.create_task(browse(go(f"{site.origin}/slow")))
+    await asyncio.to_thread(asked.wait)
+    navigation.cancel()
+    assert await browse.changes(step("get_text")) == "Still here"
+
+
+async def test_a_request_with_its_bodies_masked(browse, site):
+    site["/api"] = Response('{"detail": "age is missing", "access_token": "t0k3n"}', 422, "application/json")
+    body = "JSON.stringify({name: 'Ada', password: 'hunter2'})"
+    await browse.open(
+        f"<script>fetch('/api', {{method: 'POST', body: {body}}}).then((r) => r.text()); fetch('/x')</script>"
+    )
+    (entry,) = (await browse(step("get_network_logs", text="/API"))).data.steps[0].value
+    assert (await browse.changes(step("get_network_logs", index=entry["index"]))).splitlines()[1:] == [
+        "Request body:",
+        '{"name":"Ada","password":"REDACTED"}',
+        "Response body (application/json):",
+        '{"detail": "age is missing", "access_token": "REDACTED"}',
+    ]
+    assert "/x 404" in await browse.changes(step("get_network_logs"))
+
+
+async def test_clicks_devices_and_a_pane_in_a_full_page_picture(browse):
+    await browse.open("""<meta name=viewport content="width=device-width"><style>body {margin: 0}</style>
+        <main style="height:100vh;overflow:auto" onscroll="window.row?.remove()"><p id=row>Row<p style="height:2000px">
+        </main><script>seen = []; for (const type of ["dblclick", "contextmenu", "click"])
+        addEventListener(type, (event) => seen.push(type + (event.shiftKey ? "+shift" : "")))</script>""")
+    await browse(step("click", "#row", count=2), step("click", x=5, y=5, button="right"))
+    await browse(step("click", "#row", modifiers=["Shift"]))
+    assert await browse.value("seen") == ["click", "click", "dblclick", "contextmenu", "click+shift"]
+    assert "The pane shows 300-" in (await browse(step("scroll", "#row", delta_y=300))).text
+    result = await browse(step("set_viewport", device="phone", color_scheme="dark"), step("screenshot", full_page=True))
+    assert result.data.steps[1].value["height"] > 2000
+    assert picture_size(result.images[0].data)[1] > 1900
+    state = "[innerWidth, innerHeight, matchMedia('(prefers-color-scheme: dark)').matches, navigator.maxTouchPoints]"
+    assert await browse.value(state) == [390, 844, True, 5]
+
+
+async def test_a_tab_keeps_its_number(run, site):
+    await run.open(
+        "<p>First", step("new_tab", url=site.serve("/2", "Second")), step("new_tab", url=site.serve("/3", "Third"))
+    )
+    assert "Third" in (await run(step("close_tab", index=1), step("switch_tab", index=2))).text
+    assert (await failure(run(step("switch_tab", index=1)))).code == "no_tab"
+    if run.profile == "chrome":
+        listed = await run(step("close"), step("list_tabs"))
+        assert [tab["index"] for tab in listed.data.steps[-1].value] == [0, 2]
+
+
+WRONG_STEPS = {
+    "does not use `url`": step("get_text", url="http://localhost/"),
+    "`x` and `y` together": step("click", x=1),
+    "needs `selector` or `x`": step("click"),
+    "`frame` only with a `selector`": step("evaluate", script="1", frame="iframe"),
+}
+
+
+@pytest.mark.parametrize("words, wrong", WRONG_STEPS.items())
+async def test_a_wrong_step_stops_the_call_before_any_runs(browse, site, words, wrong):
+    assert words in (await failure(browse(go(site.origin), wrong))).message
+    assert site.requests == []

@@ -1,0 +1,112 @@
+"""A snapshot shows what a person sees, and a selector means what a person would."""
+
+from support.pages import failure
+from support.steps import ref, step
+
+HIDING = (
+    "position:absolute;left:-9999px",
+    "position:absolute;top:-9999px",
+    "position:fixed;left:100vw",
+    "margin-left:-9999px;width:100px",
+    "text-indent:-9999px",
+    "font-size:0",
+    "opacity:0",
+    "color:transparent",
+    "color:white",
+    "height:0;overflow:hidden",
+    "transform:scale(0)",
+    "clip-path:inset(50%)",
+    "position:absolute;clip:rect(0,0,0,0)",
+    "content-visibility:hidden",
+)
+
+
+async def test_text_that_nobody_sees_is_left_out_and_the_rest_is_kept(browse):
+    hidden = "".join(f'<p style="{style}">UNSEEN {number}</p>' for number, style in enumerate(HIDING))
+    result = await browse.open(
+        f"""{hidden}<p aria-hidden=true>Kept 1<p style="color:white;background:navy">Kept 2
+        <div style="height:0;overflow:hidden"><p style="position:fixed;top:0;right:0">Kept 3</div>
+        <div id=pane style="height:40px;overflow:auto"><p style="position:relative">Kept 4<p style="height:5000px"></div>
+        <p style="margin-top:2000px;opacity:0;transition:opacity 1s">Kept 5<script>pane.scrollTop = 4000</script>""",
+        *(step(action) for action in ("get_accessibility_snapshot", "get_text", "get_markdown")),
+    )
+    for reading in result.data.steps[1:]:
+        assert "UNSEEN" not in reading.text
+        assert [number for number in range(1, 6) if f"Kept {number}" not in reading.text] == []
+
+
+async def test_order_indentation_values_and_items(browse):
+    result = await browse.open("""<pre>a:\n  b: 1\n\n  c: 2</pre>
+        <div style="position:relative;height:40px"><div style="position:absolute;top:20px">Second</div>
+        <div style="position:absolute;top:0">First</div></div>
+        <div id=who>Owner</div><div role=combobox aria-labelledby=who><b>ada</b><p role=option hidden>bob</div>
+        <div style="cursor:pointer"><div class=item>Bug</div><div class=item>Idea</div></div>
+        <button class=x9f><img alt=Save> Save</button><button class=x9f></button>
+        <canvas id=c><table><tr><td>bob<td>32</table></canvas>""")
+    assert result.data.steps[0].text.splitlines() == [
+        *("a:", "  b: 1", "", "  c: 2", "First", "Second"),
+        '[e1 combobox "Owner" = "ada"]',
+        '[e2 clickable] [e3 clickable "Bug"]',
+        '[e4 clickable "Idea"]',
+        '[e5 button "Save"][e6 button] [e7 canvas #c]',
+        "bob | 32",
+    ]
+    assert '[e5 button "Save" focused]' in await browse.changes(step("press", key="Tab"))
+    assert await browse.changes(step("find", text="Bug 3")) == ""
+    assert "Nothing changed" in (await browse(step("click", "e6"))).text
+    await browse.value(
+        "c.onclick = ({offsetX, offsetY}) => c.getContext('2d').fillRect(...at = [offsetX, offsetY], 3, 3)"
+    )
+    assert "Only a canvas changed" in (await browse(step("click", "#c", x=40, y=30))).text
+    assert await browse.value("at") == [40, 30]
+
+
+async def test_a_ref_does_not_follow_its_element_to_another_item(browse):
+    shown = await browse.open("""<button onclick="this.textContent += '!'">Count</button>
+        <ul><li><span id=file>a.txt</span> <button onclick="log.append(file.textContent)">Delete</button></ul>
+        <p id=log>""")
+    count, delete = ref(shown, 'button "Count"'), ref(shown, 'button "Delete"')
+    await browse(step("click", count))
+    assert "Count!!!" in await browse.changes(step("click", count), step("click", count))
+    await browse.value("file.textContent = 'b.txt'")
+    assert (await failure(browse(step("click", delete)))).code == "stale_ref"
+    renewed = ref(await browse(step("get_accessibility_snapshot")), 'button "Delete"')
+    assert "a.txt" in (await failure(browse(step("click", delete)))).quote.text
+    assert await browse.changes(step("click", renewed)) == "+ b.txt"
+
+
+SELECTED = {
+    "li:has-text('pear') button": "b2",
+    'li:has(b:text-is("Fig")) > button': "b1",
+    "li:not(:has-text('Fig')) >> text=Buy": "b2",
+    "button:visible >> nth=-1": "b2",
+    ":nth-match(li button, 1)": "b1",
+    "xpath=//li[2]/button": "b2",
+    "//h2": "sub",
+    "text=Fig >> .. >> role=button": "b1",
+    "role=heading[level=1]": "top",
+    "role=heading[name=/^fruit/i][level=2]": "sub",
+    "role=checkbox[checked]": "on",
+    "text=/don't m.ss/i": "note",
+    "text=Don't miss": "note",
+    "label=Name": "short",
+    "label=City": "untied",
+    "placeholder=Search": "short",
+    "#host i": "inner",
+}
+
+
+async def test_selectors(browse):
+    await browse.open("""<h1 id=top>Fruit</h1><h2 id=sub>Fruit of the day</h2><p id=note>Don't miss a >> b</p>
+        <ul><li><b>Fig</b><button id=b1>Buy</button><li><b>Pear</b><button id=b2>Buy</button></ul>
+        <button hidden>Buy</button><input type=checkbox><input id=on type=checkbox checked>
+        <label>Name of pet <input></label><label>Name: * <input id=short placeholder=Search></label>
+        <div><label>City</label><input id=untied></div>
+        <div id=host><template shadowrootmode=open><i id=inner>x</i></template></div>""")
+    result = await browse(*(step("evaluate", selector, script="element.id") for selector in SELECTED))
+    assert dict(zip(SELECTED, (each.value for each in result.data.steps), strict=False)) == SELECTED
+    assert not (await browse(step("wait_for", text="miss a >> b", timeout=1))).failed
+    for script in ("(it) => it.id", "const {id} = element; id", "await null; return element.id"):
+        assert (await browse(step("evaluate", "h1", script=script))).data.steps[0].value == "top"
+    for invalid in ("role=button[colour=red]", "text=/(/", "xpath=//[", "li >"):
+        assert (await failure(browse(step("click", invalid)))).code == "bad_selector"
