@@ -1,3 +1,4 @@
+import socket
 import subprocess
 from pathlib import Path
 
@@ -89,3 +90,12 @@ class Driver:
 @pytest.fixture
 def browse(web, site):
     return Driver(web, site)
+
+
+@pytest.fixture
+def closed_port():
+    """A port that refuses connections. It stays bound, so that only a server which asks for it by number gets it."""
+    with socket.socket() as holder:
+        holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        holder.bind(("127.0.0.1", 0))
+        yield holder.getsockname()[1]

@@ -172,9 +172,8 @@ async def test_evaluate_and_wait_for(run):
     assert (await run(step("evaluate", script="1 + 1"))).data.steps[0].value == 2
 
 
-async def test_a_server_that_is_down(run, other_site):
-    other_site.server_close()
-    assert (await failure(run(go(other_site.origin)))).code == "connection_refused"
+async def test_a_server_that_is_down(run, closed_port):
+    assert (await failure(run(go(f"http://127.0.0.1:{closed_port}")))).code == "connection_refused"
 
 
 async def test_a_password_is_masked_in_any_spelling_even_if_it_was_filled_in_for_us(run):

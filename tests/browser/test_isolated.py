@@ -124,7 +124,7 @@ async def test_fetch_renders_an_empty_shell_and_reaches_no_private_address(onlin
     assert other_site.connections == 0
 
 
-def test_check_waits_for_the_server_and_maps_errors_to_source(site, other_site, bundle):
+def test_check_waits_for_the_server_and_maps_errors_to_source(site, other_site, bundle, closed_port):
     folder = bundle("react.jsx")
     for name in ("react.js", "react.js.map"):
         site[f"/{name}"] = Response((folder / name).read_bytes(), content_type="text/javascript")
@@ -145,10 +145,9 @@ def test_check_waits_for_the_server_and_maps_errors_to_source(site, other_site, 
         assert expected in findings
     assert "ads.js" in blocks
 
-    other_site.server_close()
     late = []
-    threading.Timer(2, lambda: late.append(Site(port=other_site.port, fallback=article()))).start()
-    done = cli("check", f"localhost:{other_site.port}")
+    threading.Timer(2, lambda: late.append(Site(port=closed_port, fallback=article()))).start()
+    done = cli("check", f"localhost:{closed_port}")
     late[0].server_close()
     assert (done.returncode, done.stdout.partition(" at ")[0]) == (0, "No findings")
 

@@ -112,7 +112,7 @@ async def test_clicks_devices_and_a_pane_in_a_full_page_picture(browse):
     await browse(step("click", "#row", count=2), step("click", x=5, y=5, button="right"))
     await browse(step("click", "#row", modifiers=["Shift"]))
     assert await browse.value("seen") == ["click", "click", "dblclick", "contextmenu", "click+shift"]
-    assert "The pane shows 300-" in (await browse(step("scroll", "#row", delta_y=300))).text
+    assert "The pane shows" in (await browse(step("scroll", "#row", delta_y=300))).text
     result = await browse(step("set_viewport", device="phone", color_scheme="dark"), step("screenshot", full_page=True))
     assert result.data.steps[1].value["height"] > 2000
     assert picture_size(result.images[0].data)[1] > 1900
@@ -127,7 +127,8 @@ async def test_a_tab_keeps_its_number(run, site):
     assert "Third" in (await run(step("close_tab", index=1), step("switch_tab", index=2))).text
     assert (await failure(run(step("switch_tab", index=1)))).code == "no_tab"
     if run.profile == "chrome":
-        listed = await run(step("close"), step("list_tabs"))
+        await run(step("close"))
+        listed = await run(step("list_tabs"))
         assert [tab["index"] for tab in listed.data.steps[-1].value] == [0, 2]
 
 

@@ -26,7 +26,8 @@ async def test_text_that_nobody_sees_is_left_out_and_the_rest_is_kept(browse):
     result = await browse.open(
         f"""{hidden}<p aria-hidden=true>Kept 1<p style="color:white;background:navy">Kept 2
         <div style="height:0;overflow:hidden"><p style="position:fixed;top:0;right:0">Kept 3</div>
-        <div id=pane style="height:40px;overflow:auto"><p style="position:relative">Kept 4<p style="height:5000px"></div>
+        <div id=pane style="height:40px;overflow:auto">
+        <p style="position:relative">Kept 4<p style="height:5000px"></div>
         <p style="margin-top:2000px;opacity:0;transition:opacity 1s">Kept 5<script>pane.scrollTop = 4000</script>""",
         *(step(action) for action in ("get_accessibility_snapshot", "get_text", "get_markdown")),
     )
@@ -53,7 +54,7 @@ async def test_order_indentation_values_and_items(browse):
     ]
     assert '[e5 button "Save" focused]' in await browse.changes(step("press", key="Tab"))
     assert await browse.changes(step("find", text="Bug 3")) == ""
-    assert "Nothing changed" in (await browse(step("click", "e6"))).text
+    assert "No text or control changed" in (await browse(step("click", "e6"))).text
     await browse.value(
         "c.onclick = ({offsetX, offsetY}) => c.getContext('2d').fillRect(...at = [offsetX, offsetY], 3, 3)"
     )

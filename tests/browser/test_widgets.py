@@ -112,7 +112,8 @@ async def test_typing_sends_keys_but_never_enter_or_tab(browse):
 
 async def test_a_field_under_its_own_surface_is_usable_and_one_under_a_dialog_is_not(browse):
     await browse.open("""<div style="position:relative;width:40px;height:20px">
-        <input id=tick type=checkbox style="opacity:0"><i style="position:absolute;inset:0;background:grey"></i></div>
+        <input id=tick type=checkbox style="opacity:0">
+        <i onclick="tick.click()" style="position:absolute;inset:0;background:grey"></i></div>
         <input id=stuck type=checkbox onclick="return false"><input id=who><input id=spare hidden><input name=other>
         <div id=cover hidden style="position:fixed;inset:0;background:#0008">Expired</div>""")
     await browse(step("click", "#tick"))

@@ -17,6 +17,7 @@ CHILD_PATIENCE = 2.0
 """Seconds. A frame that hangs, as an advert may, must not take its page with it."""
 INLINE = ("about:", "data:", "blob:")
 """Such a frame holds what its parent put there."""
+_NOT_CODE = re.compile(r"^import [^;]*;|^export |^ *//.*\n|^/\*\*(?s:.*?)\*/\n|^ +", re.MULTILINE)
 _REVEAL_NOTHING = ("activity", "endPress", "hasMovedAway", "ignoreSpinners", "nextFrame")
 
 
@@ -25,12 +26,13 @@ def _bundle() -> str:
     """The modules as one script. They share a scope, so their names differ, and only index.js runs anything."""
     files = sorted(SCRIPTS.glob("*.js"), key=lambda file: (file.name == "index.js", file.name != "roles.js", file))
     modules = "".join(file.read_text(encoding="utf-8") for file in files)
-    return "(() => {" + re.sub(r"^import [^;]*;|^export ", "", modules, flags=re.MULTILINE) + "})()"
+    return "(() => {" + _NOT_CODE.sub("", modules) + "})()"
 
 
 @cache
 def main_world_script() -> str:
-    return "".join(file.read_text(encoding="utf-8") for file in sorted(SCRIPTS.glob("main/*.js")))
+    """timers.js comes first, so that its listeners are not counted as the page's."""
+    return "".join((SCRIPTS / "main" / name).read_text(encoding="utf-8") for name in ("timers.js", "listeners.js"))
 
 
 class Frame:

@@ -26,6 +26,7 @@ class Exchange:
     request_id: str | None
     sent: str | None
     media_type: str = ""
+    is_script: bool = False
     received: str | None = None
     index: int = 0
 

@@ -96,7 +96,7 @@ class Traffic:
         page = url if is_page else self._tree.main.url
         asked = params.get("request", {})
         sent = asked.get("postData") if asked.get("hasPostData") else ""
-        exchange = Exchange(self._tree.tab_id, session, params["requestId"], sent)
+        exchange = Exchange(self._tree.tab_id, session, params["requestId"], sent, is_script=kind == "Script")
         document = None if is_page else self._tree.document
         request = Request(method, url, kind, asker, page, exchange, document, self._is_awaited(url, kind, params))
         self._open[params["requestId"]] = request

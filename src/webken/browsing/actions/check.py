@@ -139,6 +139,9 @@ async def _reason(tab: Tab, entry: Entry) -> str:
     if not exchange or "html" in exchange.media_type or entry.label != "failed":
         return ""
     body = await response_body(tab.browser.profile, exchange)
+    if not body and exchange.is_script:
+        # The browser does not read the body of a script that failed.
+        body = await tab.main.call("ownFileText", entry.url)
     return f": {' '.join(shown_body(body).split())}" if body and body.strip() else ""
 
 

@@ -77,8 +77,11 @@ async def enter_text(run: Run, tab: Tab, field: Target, kind: str | None, text: 
     state = await _prepare(run, field, replaces=replaces)
     if state["password"]:
         run.browser.secrets.add_passwords([text])
-    await _write(run, tab, field, kind, text, replaces=replaces)
-    await run.settle(tab, field.frame)
+    if text and kind in ("line", "lines") and not state["isHeard"]:
+        await _insert(run, tab, text)
+    else:
+        await _write(run, tab, field, kind, text, replaces=replaces)
+        await run.settle(tab, field.frame)
     if kind is None:
         run.said.append("It is no text field, so the text went to it as keys.")
     if kind in ("terminal", None):

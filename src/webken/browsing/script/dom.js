@@ -31,11 +31,13 @@ export function lineage(element) {
  * @param {string} css @param {Document | ShadowRoot | Element} root @returns {Element[]}
  */
 export function queryAll(css, root = document) {
-  const hosts = [root, ...root.querySelectorAll("*")];
-  const inner = hosts.flatMap((host) =>
-    "shadowRoot" in host && host.shadowRoot ? queryAll(css, host.shadowRoot) : [],
-  );
-  return [...root.querySelectorAll(css), ...inner];
+  const found = [...root.querySelectorAll(css)];
+  const hosts = document.createTreeWalker(root, NodeFilter.SHOW_ELEMENT);
+  for (let host = /** @type {Node | null} */ (root); host; host = hosts.nextNode()) {
+    const inner = /** @type {Element} */ (host).shadowRoot;
+    if (inner) found.push(...queryAll(css, inner));
+  }
+  return found;
 }
 
 /** @param {Element} element @returns {boolean} */

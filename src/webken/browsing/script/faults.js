@@ -107,3 +107,13 @@ export async function faults() {
     title: document.title,
   };
 }
+
+/** The start of a file of the page's own origin, whatever its status. @param {string} url */
+export async function ownFileText(url) {
+  try {
+    const response = await fetch(url, { mode: "same-origin", signal: AbortSignal.timeout(2000) });
+    return (await response.text()).slice(0, LONGEST_QUOTE);
+  } catch {
+    return null;
+  }
+}

@@ -145,6 +145,10 @@ export function announceChange(element) {
  */
 export function prepareToType(ref, replace) {
   const element = elementOf(ref);
+  // main/listeners.js cancels this event if no handler would notice the focus moving, or tell keys from inserted text.
+  const isHeard = [element, focusedElement()].some((each) =>
+    each?.dispatchEvent(new Event("webken-keys", { cancelable: true, composed: true })),
+  );
   const hasCaret =
     element === focusedElement() ||
     Boolean(Reflect.get(element, "selectionEnd")) ||
@@ -158,7 +162,7 @@ export function prepareToType(ref, replace) {
   if (kind === "rich" && !replace && !hasCaret) getSelection()?.selectAllChildren(element);
   if ((isPlain || kind === "rich") && !replace && !hasCaret)
     getSelection()?.modify("move", "forward", "documentboundary");
-  return { password: isPassword(element), before: textIn(element) };
+  return { password: isPassword(element), before: textIn(element), isHeard };
 }
 
 /** Returns an example of the format if the value is refused. @param {string} ref @param {string} text */

@@ -4,7 +4,7 @@ import { aim, aimThrough, hasMovedAway, mask, pointedAt } from "./aim.js";
 import { markup, visibleText } from "./content.js";
 import { describe } from "./describe.js";
 import { blur, choose, chosenIn, dropdownState, findDropdown, lookForOption, showsChoice } from "./dropdowns.js";
-import { faults, showsNothingYet } from "./faults.js";
+import { faults, ownFileText, showsNothingYet } from "./faults.js";
 import {
   fileInput,
   focus,
@@ -60,6 +60,7 @@ const COMMANDS = {
   mainPane,
   markup,
   nextFrame,
+  ownFileText,
   paneOf,
   paneView,
   paste,

@@ -47,10 +47,10 @@ export class Lines {
 
   /** @param {string} text @param {Element} parent @param {CSSStyleDeclaration} style */
   text(text, parent, style) {
-    const spaces = style.whiteSpaceCollapse;
+    const spaces = this.joined ? "collapse" : style.whiteSpaceCollapse;
     if (text.trim() && !isLegible(parent, style)) return;
-    if (/^\s*[a-z_\d]+\s*$/.test(text) && isIconFont(style)) return;
-    if (spaces === "collapse" || this.joined) {
+    if (/^\s*[a-z][a-z_\d]+\s*$/.test(text) && isIconFont(style)) return;
+    if (spaces === "collapse") {
       this.line += text;
       return;
     }

@@ -1,6 +1,6 @@
 // Waiting for the page to finish what it has begun.
 
-import { lineage, queryAll } from "./dom.js";
+import { lineage } from "./dom.js";
 import { isSeen } from "./sight.js";
 
 const LONGEST_MOTION = 1000;
@@ -44,7 +44,11 @@ export function inMotion(root = document) {
 }
 
 function allRoots() {
-  return [document, ...queryAll("*").flatMap((element) => element.shadowRoot ?? [])];
+  /** @type {(Document | ShadowRoot)[]} */
+  const roots = [document];
+  for (const root of roots)
+    for (const each of root.querySelectorAll("*")) if (each.shadowRoot) roots.push(each.shadowRoot);
+  return roots;
 }
 
 /** A spinner, or a grey box that pulses where content will be. @param {ReturnType<typeof runningEffects>[number]} effect */

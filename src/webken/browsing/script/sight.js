@@ -14,7 +14,7 @@ const CLEAR = /^rgba\(.*, 0\)$/;
  */
 export function concealment(element, style = getComputedStyle(element)) {
   if (Number(style.opacity) < FAINTEST && !fadesIn(element, style)) return "transparent";
-  const isPlain = style.position === "static" && style.overflow === "visible" && style.transform === "none";
+  const isPlain = style.position === "static" && style.overflowY === "visible" && style.transform === "none";
   if (isPlain && style.clipPath === "none" && !(Number.parseFloat(style.marginLeft) < -FAR)) return "";
   if (style.display === "contents" || element === document.body || element === document.documentElement) return "";
   if (NO_AREA.test(style.clipPath) || isClippedAway(style)) return "away";
@@ -89,21 +89,26 @@ export function isLegible(element, style) {
   if (Number.parseFloat(style.fontSize) < SMALLEST_FONT && !(element instanceof SVGElement)) return false;
   if (Number.parseFloat(style.textIndent) < -FAR) return false;
   const ink = style.webkitTextFillColor;
-  if (element instanceof SVGElement || !(CLEAR.test(ink) || blendsIn(element, ink))) return true;
+  if (element instanceof SVGElement || !(CLEAR.test(ink) || blendsIn(element, style, ink))) return true;
   const isOutlined = style.textShadow !== "none" || Number.parseFloat(style.webkitTextStrokeWidth) > 0;
   return isOutlined || lineage(element).some((each) => getComputedStyle(each).backgroundClip.includes("text"));
 }
 
 /** The colour behind each element, or "" where a picture or another layer may be. @type {Map<Element, string>} */
 const backdrops = new Map();
+let pageInk = "";
 
 export function forgetBackdrops() {
   backdrops.clear();
+  pageInk = "";
 }
 
-/** @param {Element} element @param {string} ink */
-function blendsIn(element, ink) {
-  return backdropOf(element) === ink && getComputedStyle(element).mixBlendMode === "normal";
+/** @param {Element} element @param {CSSStyleDeclaration} style @param {string} ink */
+function blendsIn(element, style, ink) {
+  // Most text has the page's own colour, and then only its own box is looked at, for speed.
+  pageInk ||= getComputedStyle(document.documentElement).color;
+  const isUsual = ink === pageInk && backdropOf(document.body) !== ink;
+  return (isUsual ? style.backgroundColor : backdropOf(element)) === ink && style.mixBlendMode === "normal";
 }
 
 /** @param {Element | null} element @returns {string} */

@@ -229,7 +229,8 @@ class Outline extends Lines {
     if (oneLine) this.joined++;
     this.children(element, style);
     if (role === "row" && element.ariaSelected === "true") this.line += " (selected)";
-    if (/^(ascending|descending)$/.test(element.ariaSort ?? "")) this.line += ` (${element.ariaSort})`;
+    if (role === "columnheader" && /^(ascending|descending)$/.test(element.ariaSort ?? ""))
+      this.line += ` (${element.ariaSort})`;
     if (role === "row" && oneLine) this.line = this.line.replace(/ \| +$/, "");
     if (oneLine) this.joined--;
     if (this.joined && /cell|header/.test(role) && element.nextElementSibling) this.line += " | ";

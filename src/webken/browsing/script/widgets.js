@@ -111,6 +111,8 @@ export function twinOf(field) {
 function couldReplace(widget, field) {
   if (widget.matches("label,a[href],select") || widget.querySelector("select:not([aria-hidden]),label[for]:not(li *)"))
     return false;
+  // Another field of the form has an id of its own.
+  if (widget.matches("input,textarea")) return !widget.id || widget.matches("[role=combobox]");
   if (widget.matches("button")) return widget.matches("[aria-haspopup],[aria-expanded],[role=combobox]");
   if (field instanceof HTMLSelectElement && getComputedStyle(widget).cursor === "pointer") return true;
   const isOperable = widget.matches(OPERABLE) || queryAll(OPERABLE, widget).length > 0;
