@@ -278,7 +278,9 @@ function shownValue() {
   );
   return squash(
     [
-      drawnText(widget) || nameOf(dropdown.opener),
+      drawnText(widget),
+      // A style sheet may write the value.
+      dropdown.opener.textContent?.trim() ? "" : nameOf(dropdown.opener),
       ...values,
       ...[...(backing?.selectedOptions ?? [])].map((each) => each.label),
     ].join(" "),
