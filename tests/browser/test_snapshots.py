@@ -111,3 +111,9 @@ async def test_selectors(browse):
         assert (await browse(step("evaluate", "h1", script=script))).data.steps[0].value == "top"
     for invalid in ("role=button[colour=red]", "text=/(/", "xpath=//[", "li >"):
         assert (await failure(browse(step("click", invalid)))).code == "bad_selector"
+
+
+async def test_code_in_a_table_and_a_grid_that_draws_few_rows(browse):
+    result = await browse.open("""<table><tr><td>2<td><code style="white-space:pre">    return 0</code></table>
+        <div role=grid aria-rowcount=100><div role=row><div role=gridcell>Bolt</div></div></div>""")
+    assert result.data.steps[0].text == "2 |     return 0\nBolt\n(1 of 100 rows are drawn: scroll for more.)"

@@ -297,7 +297,8 @@ export function dropdownState(labels, lastRef) {
   const isOpen =
     !isFixed && says !== "false" && (hasOptions || dropdown.offered.some((each) => isSeen(each) && !isChip(each)));
   const shows = shownValue();
-  const stored = backing && [...backing.selectedOptions].map((each) => folded(each.label));
+  const isLabelled = backing && [...backing.options].some((each) => each.label);
+  const stored = isLabelled ? [...backing.selectedOptions].map((each) => folded(each.label)) : undefined;
   const holds = (/** @type {string} */ label) =>
     stored?.some((each) => each && (folded(label).includes(each) || each.includes(folded(label)))) ??
     folded(shows).includes(folded(label));

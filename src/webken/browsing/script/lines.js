@@ -47,7 +47,8 @@ export class Lines {
 
   /** @param {string} text @param {Element} parent @param {CSSStyleDeclaration} style */
   text(text, parent, style) {
-    const spaces = this.joined ? "collapse" : style.whiteSpaceCollapse;
+    // A file is often shown as a table, with a line of code in each row.
+    const spaces = this.joined && !parent.closest("code,pre") ? "collapse" : style.whiteSpaceCollapse;
     if (text.trim() && !isLegible(parent, style)) return;
     if (/^\s*[a-z][a-z_\d]+\s*$/.test(text) && isIconFont(style)) return;
     if (spaces === "collapse") {
@@ -58,7 +59,7 @@ export class Lines {
     for (const [index, piece] of pieces.entries()) {
       if (index) this.endLine();
       if (spaces === "preserve-breaks") this.line += piece;
-      else if (!piece && index && index < pieces.length - 1 && this.lines.length) this.lines.push("");
+      else if (!piece && !this.joined && index && index < pieces.length - 1 && this.lines.length) this.lines.push("");
       else this.verbatim(piece);
     }
   }

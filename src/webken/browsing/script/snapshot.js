@@ -211,6 +211,14 @@ class Outline extends Lines {
     if (element instanceof SVGSVGElement) this.children(element, style);
   }
 
+  /** A virtual grid draws only the rows in sight. @param {Element} grid */
+  countRows(grid) {
+    const rows = [...grid.querySelectorAll("tr,[role=row]")];
+    const drawn = new Set(rows.map((row) => row.ariaRowIndex ?? row)).size;
+    if (drawn < Number(grid.ariaRowCount))
+      this.ownLine(`(${drawn} of ${grid.ariaRowCount} rows are drawn: scroll for more.)`);
+  }
+
   /** @param {Element} element */
   frame(element) {
     if (!isVisible(element)) return;
@@ -233,6 +241,7 @@ class Outline extends Lines {
       this.line += ` (${element.ariaSort})`;
     if (role === "row" && oneLine) this.line = this.line.replace(/ \| +$/, "");
     if (oneLine) this.joined--;
+    if (element.ariaRowCount) this.countRows(element);
     if (this.joined && /cell|header/.test(role) && element.nextElementSibling) this.line += " | ";
     if (role === "heading" || role === "listitem") {
       this.endLine();
