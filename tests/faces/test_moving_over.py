@@ -58,8 +58,10 @@ async def test_supi_webs_structured_results(web, site, services):
     assert "Berth59" in Path(long["filePath"]).read_text()
     assert "HTTP 403" in str(await failure(data("web_fetch_md", url=site.serve("/no", Response("No", 403)))))
 
-    found = await data("web_search", query="kit", freshness="py")
+    found = await data("web_search", query="kit")
     assert (found["sourceCount"], found["excerptCount"], found["sources"][0]["sourceDate"]) == (2, 2, "2026-03-01")
+    await data("web_search", query="kit", freshness="py")
+    assert services.calls[-1][1].json["time_range"] == "year"
     libraries = await data("web_docs_search", library_name="kit", query="retry")
     assert (libraries["count"], libraries["results"][0]["trustScore"]) == (1, 9)
     assert services.calls[-1][1].query == {"libraryName": "kit", "query": "retry"}

@@ -44,6 +44,7 @@ class Host:
             await asyncio.sleep(_POLL_SECONDS)
 
     async def _serve(self, path: Path) -> None:
+        assert sys.platform != "win32"
         try:
             reader, writer = await asyncio.open_unix_connection(path, limit=LONGEST_LINE)
         except OSError as error:

@@ -3,6 +3,7 @@
 import asyncio
 import json
 import os
+import sys
 from collections.abc import Callable
 from contextlib import suppress
 from hashlib import blake2b
@@ -83,6 +84,7 @@ class Link:
             await asyncio.wait([self._reading])
 
     async def _listen(self) -> None:
+        assert sys.platform != "win32"
         await self.aclose()
         installing.write_launcher()
         folder = make_private_folder(installing.socket_folder())

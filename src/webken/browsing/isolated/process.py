@@ -5,6 +5,7 @@ import json
 import os
 import shutil
 import signal
+import sys
 import tempfile
 from collections.abc import Callable
 from contextlib import suppress
@@ -99,6 +100,7 @@ class Process(asyncio.SubprocessProtocol):
         self._gone = asyncio.Event()
 
     async def start(self, executable: str, ca_file: str, flags_of_kind: tuple[str, ...]) -> None:
+        assert sys.platform != "win32"
         flags = [*FLAGS, *flags_of_kind, f"--user-data-dir={self.folder}"]
         if os.geteuid() == 0:
             # Chromium cannot sandbox itself when it runs as root.
@@ -155,6 +157,7 @@ class Process(asyncio.SubprocessProtocol):
         shutil.rmtree(self.folder, ignore_errors=True)
 
     def _kill(self) -> None:
+        assert sys.platform != "win32"
         if self.alive:
             self.alive = False
             with suppress(OSError):

@@ -83,6 +83,7 @@ class Server:
         self._ended = asyncio.Event()
 
     async def serve(self) -> None:
+        assert sys.platform != "win32"
         for number in (signal.SIGTERM, signal.SIGINT):
             asyncio.get_running_loop().add_signal_handler(number, self._abort)
         self._server = await asyncio.start_unix_server(self._accept, sock=self._listener)

@@ -57,6 +57,8 @@ def value_from(name: str, message: "Message", *, start: bool = True) -> Any:
 
 def open_sessions() -> Iterator[tuple[str, str, str]]:
     """The name, project and page of each."""
+    if sys.platform == "win32":
+        return
     prefix = Path(client.socket_prefix())
     for path in sorted(prefix.parent.glob(f"{prefix.name}-*")):
         connection = client.connect(str(path)) if path.is_socket() else None
@@ -67,6 +69,7 @@ def open_sessions() -> Iterator[tuple[str, str, str]]:
 @contextmanager
 def starting_or_ending() -> Iterator[None]:
     """Held while a socket is made or removed, so that commands which start together share one session."""
+    assert sys.platform != "win32"
     import fcntl
 
     folder = os.open(client.socket_folder(), os.O_RDONLY)
@@ -79,6 +82,7 @@ def starting_or_ending() -> Iterator[None]:
 
 def _start(path: str, name: str) -> Any:
     """The socket listens before its process exists, so nobody has to poll for it."""
+    assert sys.platform != "win32"
     folder = Path(path).parent
     try:
         if not client.is_ours_alone(str(make_private_folder(folder))):
