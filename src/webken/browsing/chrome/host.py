@@ -10,6 +10,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+assert sys.platform != "win32"
+
 LONGEST_LINE = 128 * 2**20
 # Chrome drops the connection at a message of over 1 MB. Escaping can double a piece.
 _PIECE = 400_000
@@ -44,7 +46,6 @@ class Host:
             await asyncio.sleep(_POLL_SECONDS)
 
     async def _serve(self, path: Path) -> None:
-        assert sys.platform != "win32"
         try:
             reader, writer = await asyncio.open_unix_connection(path, limit=LONGEST_LINE)
         except OSError as error:

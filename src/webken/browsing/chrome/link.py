@@ -84,7 +84,8 @@ class Link:
             await asyncio.wait([self._reading])
 
     async def _listen(self) -> None:
-        assert sys.platform != "win32"
+        if sys.platform == "win32":
+            raise NotImplementedError
         await self.aclose()
         installing.write_launcher()
         folder = make_private_folder(installing.socket_folder())

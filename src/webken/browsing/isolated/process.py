@@ -100,9 +100,8 @@ class Process(asyncio.SubprocessProtocol):
         self._gone = asyncio.Event()
 
     async def start(self, executable: str, ca_file: str, flags_of_kind: tuple[str, ...]) -> None:
-        assert sys.platform != "win32"
         flags = [*FLAGS, *flags_of_kind, f"--user-data-dir={self.folder}"]
-        if os.geteuid() == 0:
+        if sys.platform != "win32" and os.geteuid() == 0:
             # Chromium cannot sandbox itself when it runs as root.
             flags.append("--no-sandbox")
         environment = os.environ | {"TMPDIR": self.folder, "CHROME_CONFIG_HOME": self.folder}
@@ -157,8 +156,7 @@ class Process(asyncio.SubprocessProtocol):
         shutil.rmtree(self.folder, ignore_errors=True)
 
     def _kill(self) -> None:
-        assert sys.platform != "win32"
-        if self.alive:
+        if sys.platform != "win32" and self.alive:
             self.alive = False
             with suppress(OSError):
                 os.killpg(self._transport.get_pid(), signal.SIGKILL)

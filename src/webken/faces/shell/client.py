@@ -65,7 +65,8 @@ def session_named_in(arguments: list[str]) -> str:
 
 
 def socket_folder() -> str:
-    assert sys.platform != "win32"
+    if sys.platform == "win32":
+        raise NotImplementedError
     home = os.environ.get("WEBKEN_HOME")
     folder = os.path.abspath(os.path.join(os.path.expanduser(home), "sessions")) if home else ""
     # Not TMPDIR, which differs between the shells of one user.
@@ -87,7 +88,8 @@ def _digest(text: str) -> str:
 
 
 def is_ours_alone(folder: str) -> bool:
-    assert sys.platform != "win32"
+    if sys.platform == "win32":
+        raise NotImplementedError
     status = os.lstat(folder)
     return stat.S_ISDIR(status.st_mode) and status.st_uid == os.getuid() and not status.st_mode & 0o077
 
@@ -99,7 +101,8 @@ def installation() -> str:
 
 def connect(path: str) -> _socket.socket | None:
     """None if no session listens there."""
-    assert sys.platform != "win32"
+    if sys.platform == "win32":
+        raise NotImplementedError
     connection = _socket.socket(_socket.AF_UNIX)
     try:
         if is_ours_alone(os.path.dirname(path)):

@@ -32,6 +32,8 @@ from webken.session import Session
 from webken.store.projects import project_of
 from webken.store.settings import Settings
 
+assert sys.platform != "win32"
+
 if TYPE_CHECKING:
     from webken.faces.shell.client import Message
 
@@ -83,7 +85,6 @@ class Server:
         self._ended = asyncio.Event()
 
     async def serve(self) -> None:
-        assert sys.platform != "win32"
         for number in (signal.SIGTERM, signal.SIGINT):
             asyncio.get_running_loop().add_signal_handler(number, self._abort)
         self._server = await asyncio.start_unix_server(self._accept, sock=self._listener)

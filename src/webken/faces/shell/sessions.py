@@ -69,7 +69,8 @@ def open_sessions() -> Iterator[tuple[str, str, str]]:
 @contextmanager
 def starting_or_ending() -> Iterator[None]:
     """Held while a socket is made or removed, so that commands which start together share one session."""
-    assert sys.platform != "win32"
+    if sys.platform == "win32":
+        raise NotImplementedError
     import fcntl
 
     folder = os.open(client.socket_folder(), os.O_RDONLY)
@@ -82,7 +83,8 @@ def starting_or_ending() -> Iterator[None]:
 
 def _start(path: str, name: str) -> Any:
     """The socket listens before its process exists, so nobody has to poll for it."""
-    assert sys.platform != "win32"
+    if sys.platform == "win32":
+        raise NotImplementedError
     folder = Path(path).parent
     try:
         if not client.is_ours_alone(str(make_private_folder(folder))):
