@@ -86,13 +86,22 @@ def build_outline(markdown: str, anchors: tuple[Anchor, ...]) -> Outline:
         if anchor.end is not None and anchor.start not in taken:
             taken.add(anchor.start)
             term = markdown[anchor.start : line_end(markdown, anchor.start)]
-            sections.append(Section(plain(term[:_LONGEST_TITLE]), DEFINITION, anchor.start, anchor.end, anchor.name))
+            end = anchor.end
+            if anchor.name.startswith("page="):
+                # A heading's section runs on over a PDF's pages, so a page must not hold it.
+                end = min(end, _next_heading(layout, anchor.start))
+            sections.append(Section(plain(term[:_LONGEST_TITLE]), DEFINITION, anchor.start, end, anchor.name))
     sections.sort(key=lambda section: section.start)
     _nest(sections)
     return Outline(layout, sections, anchors)
 
 
 _remembered_outline = lru_cache(maxsize=8)(build_outline)
+
+
+def _next_heading(layout: Layout, offset: int) -> int:
+    index = bisect_right(layout.headings, offset, key=lambda heading: heading.start)
+    return layout.headings[index].start if index < len(layout.headings) else len(layout.markdown)
 
 
 def _headings(layout: Layout, anchors: tuple[Anchor, ...]) -> list[Section]:
