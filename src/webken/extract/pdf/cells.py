@@ -13,6 +13,7 @@ MARKER = re.compile(r"[•◦▪▫■□●○‣⁃∙·*–—\-➢►❖⬧�
 _NUMBER = re.compile(r"[(\[<>≤≥±~+\-–−$€£¥ ]*[.,]?\d[\d.,  ]*[%)\]*†‡ ]*(\^\w+)?|[-–—−†‡#]|n\.?/?a\.?", re.IGNORECASE)
 _DECIMAL = re.compile(r"\d[.,]\d")
 _LEADER = re.compile(r"[.…·_ ]{3,}|-{4,}|={4,}")
+_RANGE_DOTS = re.compile(r"(?<=\d) ?\. \. \. ?(?=[+\-–−]?\d)")
 _CELL_GAP = 0.7  # A wider gap parts two cells.
 _TIGHT_CELL_GAP = 0.42  # So does this one, where a gutter runs through it.
 _GUTTER_SLACK = 2  # In points.
@@ -76,9 +77,11 @@ def strips_of(lines: list[Line]) -> list[Strip]:
 
 
 def has_leader(line: Line) -> bool:
-    """A row of dots or dashes that leads the eye, or stands for a rule."""
+    """A row of dots or dashes that leads the eye, or stands for a rule. `300 . . . 1100` is a range."""
     text = line.text
-    return ". . ." in text or "...." in text or "----" in text or "……" in text or "____" in text or "====" in text
+    if ". . ." in text and ". . ." in _RANGE_DOTS.sub(" ", text):
+        return True
+    return "...." in text or "----" in text or "……" in text or "____" in text or "====" in text
 
 
 def _without_leaders(words: list[Word]) -> list[Word]:

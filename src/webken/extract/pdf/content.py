@@ -24,6 +24,7 @@ _PROSE_LINE = 40
 # Shares of the page's area:
 _SCAN_COVER = 0.7
 _PICTURE_COVER = 0.35
+_NOTABLE_PICTURE = 0.04  # A smaller one is a logo or an icon.
 _FIGURE_COVER = 0.15
 _FEWEST_FIGURE_PARTS = 6
 _BACKGROUND = 0.9
@@ -37,6 +38,8 @@ class Content(NamedTuple):
     edges: list[Edge]
     extras: list[str]
     """Notes, and the values of fields with their labels."""
+    pictures: int
+    """Those that may hold a table or a chart, on a page that is otherwise text."""
 
 
 def read_plain(page: pdfium.PdfPage) -> tuple[PageState, str]:
@@ -53,7 +56,8 @@ def read_content(page: pdfium.PdfPage) -> Content:
     drawing = Drawing(objects, layer.place)
     _, top, _, bottom = whole = layer.place(*page.get_bbox())
     state = _state(page, objects, characters)
-    if state == "text" and _is_mostly_drawn(lines, drawing, [layer.place(*box) for box in objects.pictures], whole):
+    pictures = [layer.place(*box) for box in objects.pictures]
+    if state == "text" and _is_mostly_drawn(lines, drawing, pictures, whole):
         state = "drawn"
     mark_links(page, lines, layer.place)
     annotations = Annotations(page, lines, layer.place)
@@ -63,7 +67,8 @@ def read_content(page: pdfium.PdfPage) -> Content:
     extras = list(dict.fromkeys([*fill_in(lines, annotations.fields), *annotations.notes]))
     if state == "blank" and (lines or extras):
         state = "text"
-    return Content(state, lines, drawing.rules, edges(lines, top, bottom), extras)
+    notable = sum(_NOTABLE_PICTURE * _area(whole) < _area(box) < _BACKGROUND * _area(whole) for box in set(pictures))
+    return Content(state, lines, drawing.rules, edges(lines, top, bottom), extras, notable if state == "text" else 0)
 
 
 def _state(page: pdfium.PdfPage, objects: PageObjects, characters: Characters) -> PageState:

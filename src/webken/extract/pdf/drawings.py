@@ -21,6 +21,8 @@ _MAX_SEGMENTS = 2_000
 # In points:
 _THIN = 3.0  # Anything thicker is a shape, not a rule.
 _SMALL = 26
+_WIDEST_PADDING = 12
+_SEAM = 0.5
 _RECENT_SHADES = 20
 _MAX_ROUND_SEGMENTS = 30
 _WHITE = (255, 255, 255)
@@ -121,7 +123,7 @@ class Drawing:
 
     def _rules(self) -> Rules:
         horizontal, vertical = [], []
-        outlines = [edge for boxes in self._shades.values() for edge in _outlines(boxes)]
+        outlines = [edge for boxes in self._shades.values() for edge in _outlines(_whole_cells(boxes))]
         for left, top, right, bottom in self._strokes + outlines:
             width, height = right - left, bottom - top
             if height <= _THIN and width > height:
@@ -139,6 +141,35 @@ def _fill_colour(path: Any) -> Colour:
     channels = [ctypes.c_uint() for _ in "rgba"]
     api.FPDFPageObj_GetFillColor(path, *channels)
     return tuple(channel.value for channel in channels[:3])
+
+
+def _whole_cells(shades: list[Box]) -> list[Box]:
+    """Word may shade a cell in tiles: the padding above, left, right and below, in that order, and then each line."""
+    cells: list[Box] = []
+    index = 0
+    while index < len(shades):
+        cell = shades[index]
+        index += 1
+        if index < len(shades) and _are_side_paddings(cell, shades[index]):
+            cell = (*cell[:2], *shades[index][2:])
+            index += 1
+            if cells and _lies_on(cells[-1], cell):
+                cell = (*cells.pop()[:2], *cell[2:])
+            if index < len(shades) and _lies_on(cell, shades[index]):
+                cell = (*cell[:2], *shades[index][2:])
+                index += 1
+        cells.append(cell)
+    return cells
+
+
+def _are_side_paddings(first: Box, second: Box) -> bool:
+    is_level = abs(first[1] - second[1]) < _SEAM and abs(first[3] - second[3]) < _SEAM
+    width = max(first[2] - first[0], second[2] - second[0])
+    return is_level and width < _WIDEST_PADDING and second[0] - first[2] > width
+
+
+def _lies_on(upper: Box, lower: Box) -> bool:
+    return max(abs(upper[0] - lower[0]), abs(upper[2] - lower[2]), abs(upper[3] - lower[1])) < _SEAM
 
 
 def _outlines(shades: list[Box]) -> list[Box]:

@@ -83,7 +83,10 @@ def _read(strips: list[Strip], grid: Rules) -> list[Cells]:
     gutters = sorted([*walls, *_undrawn_gutters(strips, [left, *walls, right])])
     floors = sorted({rule.at for rule in grid.horizontal})
     rows: list[Cells] = []
+    last_band = 0
     for band, group in groupby(strips, lambda strip: bisect(floors, strip.middle)):
+        # There are several when an empty row lies between.
+        crossed, last_band = floors[last_band:band], band
         members = list(group)
         divided = [_divide(strip, gutters, grid) for strip in members]
         if _holds_rows([cells for cells, _ in divided], len(strips)):
@@ -91,7 +94,7 @@ def _read(strips: list[Strip], grid: Rules) -> list[Cells]:
             continue
         row = [[word for cells, _ in divided for word in cells[column]] for column in range(len(gutters) + 1)]
         if rows:
-            _move_spanned_up(rows, row, [rule for rule in grid.horizontal if rule.at == floors[band - 1]])
+            _move_spanned_up(rows, row, [rule for rule in grid.horizontal if rule.at in crossed])
         rows.append(row)
     return [row for row in rows if any(row)]
 

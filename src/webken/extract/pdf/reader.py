@@ -73,6 +73,8 @@ class _Reader:
             text, anchors = write_page(lines, content.rules, bookmarks, size, outlined=self._outlined)
         if content.extras:
             text += "\n\n[Filled in on this page:]\n" + "\n".join(f"- {escape_line(extra)}" for extra in content.extras)
+        if content.pictures:
+            text += f"\n\n[Not read: pictures on this page ({content.pictures}).]"
         margins = [escape_line(edge.text.replace(STRIKE, "")) for edge in running]
         return PdfPage(number, text.lstrip("\n"), content.state, anchors, margins)
 
