@@ -1,5 +1,9 @@
 """Sections, tables and figures as datasheets set them."""
 
+import math
+
+import pytest
+
 from support.pdfs import Text, grid, make_pdf, rectangle, stroke, table
 from webken import convert
 from webken.passages.outline import outline_of
@@ -66,3 +70,33 @@ def picture(width, height):
 def test_a_picture_among_text_is_named_but_a_logo_is_not():
     assert markdown(PROSE, picture(450, 180)) == f"{PROSE}\n\n[Not read: pictures on this page (1).]"
     assert markdown(PROSE, picture(80, 30)) == PROSE
+
+
+def test_a_two_that_is_shaped_like_a_dash_is_a_minus_sign():
+    def read(height):
+        two = f"BT /Courier 11 Tf 1 0 0 {height} 110 692 Tm (2) Tj ET".encode()
+        return convert(make_pdf([Text("Change", y=100), two, Text("5.4%", 117, 100)]), raw=True).markdown
+
+    assert "−5.4%" in read(0.1).replace(" ", "")
+    assert "25.4%" in read(1).replace(" ", "")
+
+
+def test_a_decimal_point_that_is_drawn_last_is_put_in_its_place():
+    def read(x):
+        digits = b"BT /Helvetica 10 Tf 100 692 Td [(1) -278 (675) %d (.)] TJ ET" % x
+        return markdown(Text("Pitch", y=100, size=10), digits)
+
+    assert read(1946) == "Pitch 1.675"
+    assert read(0) == "Pitch 1 675."
+
+
+@pytest.mark.parametrize("gap, expected", [(170, "Total 1250 due"), (300, "Total 1 2 5 0 due")])
+def test_digits_less_than_a_space_apart_are_one_number(gap, expected):
+    line = f"BT /Helvetica 10 Tf 72 692 Td [(Total 1) -{gap} (2) -{gap} (5) -{gap} (0 due)] TJ ET"
+    assert markdown(line.encode()) == expected
+
+
+def test_the_outline_of_a_logos_letter_is_no_checkbox():
+    turns = [math.tau * step / 60 for step in range(61)]
+    ring = [round(value, 3) for turn in turns for value in (205 + 6 * math.cos(turn), 96 + 6 * math.sin(turn))]
+    assert markdown(stroke(*ring), Text("Pumps", 216, 100)) == "Pumps"

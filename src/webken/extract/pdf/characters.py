@@ -10,6 +10,7 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as api
 
 from webken.extract.fonts import UNKNOWN_SYMBOL, from_symbol_font, is_symbolic, repaired_symbols
+from webken.extract.pdf.figures import false_twos, late_points
 from webken.extract.pdf.garbling import MEANINGLESS, is_garbage, is_unpronounceable
 from webken.extract.pdf.native import (
     address_of,
@@ -59,6 +60,8 @@ class Characters:
         self._names = {address: _name_of(font) for address, font in handles.items()}
         symbolic = {address: name for address, name in self._names.items() if is_symbolic(name)}
         text = _UNIT_OR_SIGN.sub(lambda match: from_symbol_font(match[0], "Symbol"), self._with_symbols(symbolic))
+        minus_signs = dict.fromkeys(false_twos(self.page, text, self.font_at), "−")
+        text = _replaced(text, minus_signs | late_points(self.page, text))
         self._plain = _FALSE_SPACE.sub(UNKNOWN_SYMBOL, _TEX_LIGATURE.sub(lambda match: _TEX_LIGATURES[match[0]], text))
         garbage = self._garbage(symbolic)
         is_passage = len(garbage) >= min(_GARBLED_PASSAGE, len(text) / 2) > 0

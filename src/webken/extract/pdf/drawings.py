@@ -25,6 +25,7 @@ _WIDEST_PADDING = 12
 _SEAM = 0.5
 _RECENT_SHADES = 20
 _MAX_ROUND_SEGMENTS = 30
+_MAX_BOX_CORNERS = 12
 _WHITE = (255, 255, 255)
 
 
@@ -93,7 +94,9 @@ class Drawing:
                 continue
             is_rectangle = _is_rectangle(points)
             self._add_shape(Shape(box, "rectangle" if is_rectangle else "other", fill, is_stroked))
-            if is_stroked:
+            # The many short sides of a logo's letters would join up to boxes.
+            is_artwork = len(points) > _MAX_BOX_CORNERS and max(right - left, bottom - top) <= _SMALL
+            if is_stroked and not is_artwork:
                 sides = pairwise(points)
                 self._strokes += [self._place(min(a, c), min(b, d), max(a, c), max(b, d)) for (a, b), (c, d) in sides]
             elif is_rectangle and fill and fill != _WHITE:

@@ -16,6 +16,7 @@ import pypdfium2.raw as api
 from webken.extract.fonts import is_monospaced
 from webken.extract.pdf.characters import HYPHEN, Characters, clean
 from webken.extract.pdf.directions import RIGHT_TO_LEFT, in_reading_order, without_false_spaces
+from webken.extract.pdf.figures import join_spaced_digits
 from webken.extract.pdf.lines import Line, Word, line_of
 from webken.extract.pdf.native import (
     Box,
@@ -166,6 +167,7 @@ class TextLayer:
             doubtful.update(position for position, text in enumerate(texts) if RIGHT_TO_LEFT.search(text))
         for position in sorted(doubtful, reverse=True):
             words[position : position + 1] = self._by_character(starts[position], texts[position])
+        join_spaced_digits(words, self._text)
         odd = [word for word in words if not (word.text.isascii() and word.text.isprintable())]
         for word in odd:
             word.text = clean(word.text)
