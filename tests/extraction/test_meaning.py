@@ -2,6 +2,7 @@
 
 import pytest
 
+import webken
 from webken import convert
 
 STRUCK = "style='text-decoration:line-through'"
@@ -74,3 +75,10 @@ CASES = {
 @pytest.mark.parametrize(("html", "markdown"), CASES.values(), ids=list(CASES))
 def test_meaning(html, markdown):
     assert convert(f"<body>{html}", url="https://a.test/", content_type="text/html", raw=True).markdown == markdown
+
+
+def test_a_source_file_with_a_table_row_for_each_line_keeps_its_indentation():
+    lines = ["if ready:", "", "    <b>go</b>()"]
+    row = '<tr><td><span data-line-number="{}"></span></td> <td><code>{}\n</code></td></tr>'
+    page = f"<table>{''.join(row.format(*each) for each in enumerate(lines, 1))}</table>"
+    assert "```\nif ready:\n\n    go()\n```" in webken.convert(page, content_type="text/html").markdown

@@ -230,6 +230,13 @@ async def test_a_refresh_is_followed_as_a_redirect_is(web, site, other_site):
     assert (await failure(web.fetch(site.serve("/b", signpost("a"))))).code == "too_many_redirects"
 
 
+def test_a_sign_in_page_is_a_wall_despite_the_messages_of_its_closed_dialogs():
+    messages = "".join(f"<p>Your security key could not be read, for reason {n}. Please retry.</p>" for n in range(9))
+    assert webken.convert(f"{LOGIN}<div class=modal>{messages}</div>").obstacle == "login"
+    guide = LOGIN.replace("Sign in<", "How to style a sign in form<")
+    assert webken.convert(guide + messages).obstacle is None
+
+
 def test_a_shell_with_a_hidden_login_form_is_no_login_wall():
     form = '<form style="display:none"><input name=user><input type=password></form>'
     assert webken.convert(SHELL + form).obstacle == "empty_shell"

@@ -46,6 +46,8 @@ _MOST_ANCHORS = 200
 
 def plain_code_blocks(finder: Finder) -> None:
     body = finder.body
+    for table in list(body.iter_elements("table")):
+        _join_numbered_lines(table)
     for element in list(body.iter_elements(("code", "xmp", "listing", "plaintext"))):
         if element.tag != "code" or _is_block_of_code(element):
             element.tag = "pre"
@@ -66,6 +68,23 @@ def plain_code_blocks(finder: Finder) -> None:
         _keep_anchors(block)
         block.text = code
         block.attrs[LANGUAGE] = language or label
+
+
+def _join_numbered_lines(table: Element) -> None:
+    """A source file with a row for each line: its number, which a style sheet draws, and then its code."""
+    if table.select_one("[data-line-number]") is None or table.select_one("th, table") is not None:
+        return
+    rows = [child_elements(row) for row in table.iter_elements("tr")]
+    # A diff has two columns of numbers, and signs that would be lost here.
+    is_numbered_once = len(table.select("[data-line-number]")) == len(rows)
+    if not (is_numbered_once and all(len(cells) > 1 and cells[-1].select_one("code") for cells in rows)):
+        return
+    if any(cell.text.strip() for cells in rows for cell in cells[:-1]):
+        return
+    lines = [cells[-1].select("code")[-1] for cells in rows]
+    if all(line.text.strip() == cells[-1].text.strip() for line, cells in zip(lines, rows, strict=True)):
+        table.tag = "pre"
+        table.text = "".join(line.text.removesuffix("\n") + "\n" for line in lines)
 
 
 def _keep_anchors(block: Element) -> None:

@@ -84,7 +84,9 @@ def find_obstacle(source: str, page: Blocks, content: list[Block], titles: list[
         return "challenge"
     if prose < _VERY_THIN and not is_reference and any(map(_MISSING_TITLE.fullmatch, labels)):
         return "not_found"
-    if prose < _VERY_THIN and not is_reference and _is_login(page, shown, labels):
+    # A sign-in page may hold the messages of its closed dialogs too, so a plain title allows it more text.
+    is_thin = prose < _VERY_THIN or (any(map(_LOGIN_TITLE.fullmatch, labels)) and _has_password(body))
+    if is_thin and not is_reference and _is_login(page, shown, labels):
         return "login"
     if prose < _NEXT_TO_NOTHING and _SCRIPT.search(source) and _is_shell(body, shown):
         return "empty_shell"
@@ -108,6 +110,10 @@ def _is_challenge(source: str, body: Element, labels: list[str], prose: int, is_
 def _fields(body: Element) -> list[Element]:
     typed_in = ("text", "email", "password", "tel")
     return [field for field in body.iter_elements("input") if (field.attr("type") or "text").lower() in typed_in]
+
+
+def _has_password(body: Element) -> bool:
+    return body.select_one("input[type=password i]") is not None
 
 
 def _is_login(page: Blocks, shown: list[Block], labels: list[str]) -> bool:
