@@ -4,6 +4,7 @@ import asyncio
 import base64
 import hashlib
 import threading
+import time
 
 import pytest
 
@@ -49,6 +50,31 @@ async def test_a_step_waits_for_its_socket_debounce_and_timer_but_not_for_a_work
             text = (await web.browser([each])).text
             assert expected in text
             assert "wait_for" not in text
+
+
+async def test_a_page_that_its_server_draws_is_awaited_past_its_toolbar(site, slow_echo):
+    site["/"] = f"""<a href=#out style="position:absolute;left:-999px">Skip</a>
+        <header><button>Deploy</button></header><p id=out></p><script>
+        socket = new WebSocket("ws://127.0.0.1:{slow_echo}"); socket.onopen = () => socket.send("Run")
+        socket.onmessage = () => setTimeout(() => out.textContent = "Drawn", 1500)</script>"""
+    async with Session(allow=[site.origin, f"http://127.0.0.1:{slow_echo}"]) as web:
+        assert "Drawn" in (await web.browser([go(site.origin)])).text
+
+
+async def test_a_blank_page_is_awaited_while_its_script_loads(browse, site):
+    script = Response("document.body.append('Started')", content_type="text/javascript")
+    site["/app.js"] = lambda _: time.sleep(4) or script
+    result = await browse.open("<script>onload = () => import('/app.js')</script>")
+    assert "Started" in result.text
+    assert "wait_for" not in result.text
+
+
+async def test_a_remark_names_its_step_and_a_closed_pop_up_is_mentioned(browse, site):
+    site["/pop"] = "<button id=done onclick=window.close()>Done</button>"
+    await browse.open("<input id=a><input id=b type=checkbox checked><button onclick=window.open('/pop')>Add</button>")
+    result = await browse(step("type", "#a", text="x"), step("click", "#b"), step("click", "button"))
+    assert result.text.startswith("Step 1 ran. Step 2 (click) ran. The box is now unticked.")
+    assert "The tab closed, so the one at index 0 is now active." in (await browse(step("click", "#done"))).text
 
 
 async def test_check_says_what_it_judged(browse, site):

@@ -117,3 +117,11 @@ async def test_code_in_a_table_and_a_grid_that_draws_few_rows(browse):
     result = await browse.open("""<table><tr><td>2<td><code style="white-space:pre">    return 0</code></table>
         <div role=grid aria-rowcount=100><div role=row><div role=gridcell>Bolt</div></div></div>""")
     assert result.data.steps[0].text == "2 |     return 0\nBolt\n(1 of 100 rows are drawn: scroll for more.)"
+
+
+async def test_lists_and_twice_labelled_fields_are_plain_to_read(browse):
+    result = await browse.open("""<select multiple style=width:9em></select>
+        <select><option>Shop | add<option>None</select>
+        <p id=a hidden>Limit</p><p id=b hidden>Limit</p><input aria-labelledby="a b">""")
+    for line in ("listbox empty]", 'of "Shop | add"|None]', 'textbox "Limit"]'):
+        assert line in result.text

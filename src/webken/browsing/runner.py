@@ -109,7 +109,10 @@ async def _perform(run: Run, following: Step | None) -> None:
         # It may submit or clear a password that we did not type.
         await browser.collect_secrets()
     await guard_secrets(run)
+    tab = browser.active
     await (type_secret(run) if step.secret else action.run(run))
+    if run.sent_input and tab and tab.closed and browser.active:
+        run.said.append(f"The tab closed, so the one at index {browser.active.number} is now active.")
     if action.effect != "navigate":
         await browser.profile.after(run.context, step, action.effect, browser.url)
     upcoming = ACTIONS[following.action] if following else None

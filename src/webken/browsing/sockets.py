@@ -61,6 +61,9 @@ class Sockets:
             max(socket.sent, socket.created) >= since and not socket.is_one_way for socket in self._open.values()
         )
 
+    def were_asked(self, since: float) -> bool:
+        return any(socket.sent >= since and not socket.is_one_way for socket in self._open.values())
+
     def give_up(self) -> None:
         for socket in self._open.values():
             socket.is_one_way = socket.received < socket.sent

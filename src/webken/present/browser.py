@@ -102,7 +102,8 @@ def _summary(run: Run) -> list[str]:
 
 
 def _said(run: Run, audience: Audience) -> list[str]:
-    said = [f"Downloaded {path if audience.save else path.name}" for path in run.downloads] + _summary(run)
+    # A path ends its line, so that no word or full stop is taken for part of it.
+    said = [f"Downloaded {path if audience.save else path.name}\n" for path in run.downloads] + _summary(run)
     if run.change is Change.TEXT:
         said.append("Changes:")
     return said
@@ -122,7 +123,7 @@ def _reports(browsed: Browsed, audience: Audience) -> list[_Report]:
         elif not (said or run.text or run.news or is_last_success):
             continue
         elif total > 1:
-            lead = f"Step {number} ({run.step.action}) ran." if first == number else f"{_steps(first, number)} ran."
+            lead = _ran(first, number, run, is_last=number == total)
         else:
             lead = "" if run.text or said else "Done."
         offset = (run.step.offset or 0) if run.resume is run.step else 0
@@ -138,8 +139,18 @@ def _reports(browsed: Browsed, audience: Audience) -> list[_Report]:
     return reports
 
 
+def _ran(first: int, number: int, run: Run, *, is_last: bool) -> str:
+    """A remark in the middle of a batch must say which step it is about."""
+    this_step = f"Step {number} ({run.step.action}) ran."
+    if first == number:
+        return this_step
+    if run.said and not is_last:
+        return f"{_steps(first, number - 1)} ran. {this_step}"
+    return f"{_steps(first, number)} ran."
+
+
 def _sentences(*sentences: str) -> str:
-    return " ".join(filter(None, sentences))
+    return " ".join(filter(None, sentences)).replace("\n ", "\n").rstrip("\n")
 
 
 def _steps(first: int, last: int) -> str:

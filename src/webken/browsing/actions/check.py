@@ -6,7 +6,7 @@ from collections import defaultdict
 from time import monotonic
 from typing import NamedTuple
 
-from webken.browsing.actions.navigation import some_tab, visit
+from webken.browsing.actions.navigation import has_crashed, some_tab, visit
 from webken.browsing.bodies import response_body, shown_body
 from webken.browsing.emulation import SIZES, Device
 from webken.browsing.logs import Entry
@@ -70,6 +70,8 @@ def _place(url: str) -> str:
 
 async def _faults_once_loaded(run: Run, tab: Tab) -> Json:
     faults: Json = await tab.main.call("faults")
+    if faults["isBlank"] and has_crashed(tab):
+        return faults
     end = monotonic() + min(_LATE_SECONDS, run.remaining / 4)
     while (faults["isBlank"] or faults["isUnfinished"]) and not faults["overlays"] and monotonic() < end:
         await asyncio.sleep(0.1)

@@ -225,4 +225,6 @@ class _Dropdown:
             quote = Quote(self.opener.frame.url, shorten(state["shows"], 300)) if state["shows"] else None
             raise Error("not_accepted", message, "Take a snapshot: it may want confirming.", quote=quote)
         if state["isField"]:
-            self.run.said.append("The widget does not show every label that was clicked.")
+            self.run.said.append(
+                "The option was clicked, but the widget itself does not show it: see whether the page does."
+            )

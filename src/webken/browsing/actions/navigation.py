@@ -16,6 +16,8 @@ from webken.model.errors import Error
 from webken.policy.urls import parse_url
 
 _FIRST_DRAWING_SECONDS = 3.0
+_SLOW_START_SECONDS = 7.0
+_AFTER_CRASH_SECONDS = 0.5
 _MOST_LOADS = 3
 """What a granted origin serves may need yet another origin."""
 
@@ -94,14 +96,28 @@ async def _arrive(run: Run, tab: Tab, go: Callable[[], Awaitable[None]]) -> None
 
 
 async def _await_first_drawing(run: Run, tab: Tab) -> None:
-    """An app may be blank until a long timer has run, or until its socket has been sent something unasked."""
-    if run.unfinished or tab.closed or not (run.settled.timer or tab.traffic.sockets.were_used(run.started)):
+    """An app may be blank until its scripts have loaded, a long timer has run, or its socket has been answered."""
+    sockets, started = tab.traffic.sockets, monotonic()
+    if tab.closed or not (run.unfinished or run.settled.timer or sockets.were_used(run.started)):
         return
-    end = monotonic() + min(_FIRST_DRAWING_SECONDS, run.remaining / 2)
+    is_starting = run.unfinished or sockets.were_asked(run.started)
+    seconds = min(_SLOW_START_SECONDS if is_starting else _FIRST_DRAWING_SECONDS, run.remaining / 2)
+    has_waited = False
     with suppress(CdpError):
-        while tab.main.readable and monotonic() < end and await tab.main.call("showsNothingYet"):
+        while tab.main.readable and await tab.main.call("showsNothingYet", sockets.were_asked(run.started)):
+            if monotonic() - started > (_AFTER_CRASH_SECONDS if has_crashed(tab) else seconds):
+                return
             await tab.next_event(0.1)
             await run.settle(tab)
+            has_waited = True
+    if has_waited and not tab.traffic.pending(run.started):
+        run.unfinished = run.settled.unfinished
+
+
+def has_crashed(tab: Tab) -> bool:
+    """A page that is blank after an exception will most likely stay so."""
+    entries = tab.browser.logs.since(0, ("console",))
+    return any(entry.label == "uncaught" and entry.document == tab.tree.document for entry in entries)
 
 
 async def _load(run: Run, tab: Tab, url: str) -> None:

@@ -83,7 +83,7 @@ async def enter_text(run: Run, tab: Tab, field: Target, kind: str | None, text: 
         await _write(run, tab, field, kind, text, replaces=replaces)
         await run.settle(tab, field.frame)
     if kind is None:
-        run.said.append("It is no text field, so the text went to it as keys.")
+        run.said.append("No text field had the focus, so the text went as keys, which the page may have ignored.")
     if kind in ("terminal", None):
         return
     held = await _read_back(field)

@@ -124,7 +124,8 @@ function valueWords(value) {
 
 /** @param {HTMLSelectElement} select */
 function choicesOf(select) {
-  const labels = [...select.options].map((option) => option.label);
+  if (!select.options.length) return ["empty"];
+  const labels = [...select.options].map(({ label }) => (label.includes("|") ? JSON.stringify(label) : label));
   const more = labels.length > OPTIONS_SHOWN ? `|…${labels.length - OPTIONS_SHOWN} more` : "";
   const chosen = [...select.selectedOptions].map((option) => option.label).join(", ");
   return [...valueWords(chosen), `of ${labels.slice(0, OPTIONS_SHOWN).join("|")}${more}`];

@@ -12,6 +12,7 @@ const ERROR_WORDS = /error\b|exception\b|traceback|failed|went wrong/i;
 const BUILD_ERROR = /\w\.[a-z]{1,6}[:(]\d+|failed to compile|compiled with problems|(build|syntax|runtime) ?error/i;
 const WAITING_WORDS = /^(loading|please wait|connecting|starting|initiali[sz]ing)\b[^.…]{0,30}[.…]*$/i;
 const PICTURES = "img,svg,canvas,video,iframe,embed,object,input,button,select,textarea";
+const LONGEST_TOOLBAR = 100;
 const LONGEST_QUOTE = 600;
 
 /** @param {Element} element */
@@ -74,8 +75,16 @@ function looksUnfinished() {
   return loadingSigns().length > 0 || WAITING_WORDS.test(squash(document.body?.innerText ?? ""));
 }
 
-export function showsNothingYet() {
-  return isBlank() || WAITING_WORDS.test(squash(document.body?.innerText ?? ""));
+/** @param {boolean} awaitsServer */
+export function showsNothingYet(awaitsServer) {
+  const text = squash(document.body?.innerText ?? "");
+  return isBlank() || WAITING_WORDS.test(text) || (awaitsServer && text.length < LONGEST_TOOLBAR && isOnlyToolbar());
+}
+
+/** An app that its server draws shows a few buttons of its own first. */
+function isOnlyToolbar() {
+  if (!document.body || queryAll("input,textarea,select,canvas,video,iframe").some(isVisible)) return false;
+  return !drawnText(document.body, (each) => each.matches("header,[role=banner],[role=toolbar]"));
 }
 
 export async function faults() {

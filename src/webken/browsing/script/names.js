@@ -50,6 +50,8 @@ export function nameOf(element, role = roleOf(element)) {
   const text = squash(element.textContent ?? "");
   if (text && words.length > 2 * text.length && `${words} `.split(`${text} `).length > 2) return text;
   const repeat = words.length < 200 ? /^(.{2,}?) \1(?= |$)/.exec(words) : null;
+  // A field may be labelled both by itself and by its group.
+  if (repeat?.[0] === words && attribute(element, "aria-labelledby").includes(" ") && !text) return repeat[1];
   return repeat && text && !text.startsWith(repeat[0]) ? words.slice(repeat[1].length + 1) : words;
 }
 
