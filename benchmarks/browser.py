@@ -21,7 +21,6 @@ import harness
 
 import mcp
 
-from support.chrome import OFFLINE
 from support.site import Response, Site
 from support.steps import go, step
 
@@ -119,9 +118,7 @@ class AgentBrowser(Driver):
 
 
 def drivers(peers: Path) -> list[Driver]:
-    chromium, programs = harness.HOME / "chromium", peers / "node_modules/.bin"
-    chromium.write_text(f'#!/bin/sh\nexec {shutil.which("chromium")} --no-sandbox "{OFFLINE}" "$@"\n')
-    chromium.chmod(0o755)
+    chromium, programs = harness.offline_chromium(), peers / "node_modules/.bin"
     playwright = [programs / "playwright-mcp", "--headless", "--isolated", "--executable-path", chromium]
     devtools = [programs / "chrome-devtools-mcp", "--headless", "--isolated", "--executable-path", chromium]
     quiet = ["--no-usage-statistics", "--no-performance-crux"]

@@ -2,6 +2,7 @@
 
 import atexit
 import os
+import platform
 import re
 import runpy
 import shutil
@@ -35,6 +36,24 @@ def serve_folder(folder: Path) -> str:
     server = subprocess.Popen([sys.executable, "-uc", code], cwd=folder, text=True, **pipes)
     atexit.register(server.kill)
     return re.search(r"http://[^/]+", server.stdout.readline())[0]
+
+
+def offline_chromium() -> Path:
+    """A Chromium for the peers, which can resolve no outside name."""
+    from support.chrome import OFFLINE
+
+    script = HOME / "chromium"
+    script.write_text(f'#!/bin/sh\nexec {shutil.which("chromium")} --no-sandbox "{OFFLINE}" "$@"\n')
+    script.chmod(0o755)
+    return script
+
+
+def native_agent_browser(modules: Path) -> Path:
+    """Its own client, without the script that npm puts before it."""
+    machine = {"x86_64": "x64", "aarch64": "arm64"}.get(platform.machine(), platform.machine())
+    native = modules / f"agent-browser/bin/agent-browser-{sys.platform}-{machine}"
+    native.chmod(0o755)
+    return native
 
 
 async def milliseconds(work: Callable[[], Awaitable[object]]) -> float:

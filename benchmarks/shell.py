@@ -6,8 +6,6 @@ PEERS is a folder in which `npm install @playwright/cli agent-browser` was run. 
 """
 
 import os
-import platform
-import shutil
 import subprocess
 import sys
 import time
@@ -16,8 +14,6 @@ from statistics import median
 
 import harness
 
-from support.chrome import OFFLINE
-
 ROUNDS = 40
 PAGE = """<!doctype html><title>Sign up</title><h1>Sign up</h1><form><label>Name <input></label>
 <label>Email <input type=email></label><label><input type=checkbox> I agree</label><button>Create account</button>"""
@@ -25,9 +21,7 @@ PAGE = """<!doctype html><title>Sign up</title><h1>Sign up</h1><form><label>Name
 
 def commands(peers: Path) -> dict[str, tuple[list[str], str]]:
     """Each tool's command, and its word for opening a page."""
-    machine = {"x86_64": "x64", "aarch64": "arm64"}.get(platform.machine(), platform.machine())
-    native = peers / f"node_modules/agent-browser/bin/agent-browser-{sys.platform}-{machine}"
-    native.chmod(0o755)
+    native = harness.native_agent_browser(peers / "node_modules")
     return {
         "webken do": ([harness.WEBKEN, "do"], "navigate"),
         "playwright-cli": ([str(peers / "node_modules/.bin/playwright-cli")], "open"),
@@ -36,9 +30,7 @@ def commands(peers: Path) -> dict[str, tuple[list[str], str]]:
 
 
 def variables() -> dict[str, str]:
-    chromium = harness.HOME / "chromium"
-    chromium.write_text(f'#!/bin/sh\nexec {shutil.which("chromium")} --no-sandbox "{OFFLINE}" "$@"\n')
-    chromium.chmod(0o755)
+    chromium = harness.offline_chromium()
     return os.environ | {
         "HOME": str(harness.HOME),
         "NO_UPDATE_NOTIFIER": "1",

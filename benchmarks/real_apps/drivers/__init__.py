@@ -1,0 +1,1 @@
+"""How each tool is asked to do an action, a file a tool."""
