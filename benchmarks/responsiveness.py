@@ -101,7 +101,8 @@ async def main(pdf: Path, kinds: list[str]) -> None:
     (folder / "small.html").write_text(f"<p>{sentence()} tanker")
     origin = harness.serve_folder(folder)
     for kind in kinds or [*TEXTS, "docx", "pdf"]:
-        path = folder / f"large.{kind}"
+        # Each has a name of its own, or the Markdown would be taken for the twin of the HTML.
+        path = folder / f"large-{kind}.{kind}"
         if kind == "pdf":
             shutil.copy(pdf, path)
         elif kind == "docx":

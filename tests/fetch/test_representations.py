@@ -65,13 +65,25 @@ async def test_any_other_sibling_is_ignored(web, site, sibling):
     assert (await web.fetch(site.serve("/a", article()))).data.pages[0].how == "HTML"
 
 
-async def test_guessing_is_remembered_for_the_site(web, site):
+async def test_guessing_is_remembered_for_the_site(online, internet):
+    site = internet.host("a.test")
     for path in ("/1", "/2", "/3"):
-        await web.fetch(site.serve(path, article()))
+        await online.fetch(site.serve(path, article()))
     site.requests.clear()
-    async with webken.Session(allow=[site.origin]) as later:
+    async with webken.Session(network=internet.network()) as later:
         await later.fetch(site.serve("/b", article()))
     assert site.paths == ["/b"]
+
+
+async def test_a_page_without_a_sibling_is_not_guessed_at_again_and_a_private_one_leaves_no_trace(web, site):
+    url = site.serve("/a", article())
+    await web.fetch(url)
+    site.requests.clear()
+    await web.fetch(url)
+    assert site.paths == ["/a"]
+    async with webken.Session(allow=[site.origin]) as later:
+        await later.fetch(url)
+    assert "/a.md" in site.paths
 
 
 async def test_a_page_without_a_sibling_does_not_end_the_guessing(web, site):

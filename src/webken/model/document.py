@@ -33,7 +33,7 @@ class Method(StrEnum):
         return self in (Method.GITHUB_FILE, Method.GITHUB_CLONE, Method.GITHUB_API)
 
 
-class Anchor(Struct, frozen=True, array_like=True):
+class Anchor(Struct, frozen=True, array_like=True, gc=False):
     """A named place in a Document's Markdown. Offsets count characters."""
 
     name: str

@@ -6,7 +6,8 @@ Only lines that could be structure are looked at, so a long page costs one pass 
 import re
 from bisect import bisect_right
 from dataclasses import dataclass
-from typing import NamedTuple
+
+from msgspec import Struct
 
 _STRUCTURE = re.compile(
     r"\n(?:(?P<indent>(?:[ \t>]|[-*+:] |\d{1,9}[.)] )*+)(?P<fence>`{3,}+(?=[^`\n]*+$)|~{3,})"
@@ -21,7 +22,7 @@ _LIST_MARKER = re.compile(r"[^\s>]")
 _NOT_A_TITLE = re.compile(r"\s*$|\s{4}|\s*(?:[-*+>#|] |\d+[.)] |```|~~~|<)")
 
 
-class Block(NamedTuple):
+class Block(Struct, frozen=True, gc=False):
     """A fence or a table: what a cut must not break."""
 
     start: int
@@ -34,7 +35,7 @@ class Block(NamedTuple):
     closing: str
 
 
-class Heading(NamedTuple):
+class Heading(Struct, frozen=True, gc=False):
     start: int
     level: int
     text: str

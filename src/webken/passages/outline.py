@@ -3,8 +3,10 @@
 import re
 from bisect import bisect_right
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import lru_cache
+
+from msgspec import Struct
 
 from webken.model.document import Anchor, Document
 from webken.passages.inline import plain
@@ -24,15 +26,16 @@ _SCAFFOLDING = re.compile(
 )
 
 
-@dataclass(eq=False, slots=True)
-class Section:
+class Section(Struct, eq=False, gc=False):
+    """A long Document has tens of thousands and they form no cycle, so the garbage collector is spared them."""
+
     title: str
     level: int
     start: int
     end: int
     """Past its subsections."""
     anchor: str
-    parent: "Section | None" = field(default=None, repr=False)
+    parent: "Section | None" = None
 
     @property
     def declares(self) -> str:
@@ -112,8 +115,9 @@ def _headings(layout: Layout, anchors: tuple[Anchor, ...]) -> list[Section]:
     uses: Counter[str] = Counter()
     sections: list[Section] = []
     unfinished: list[Section] = []
-    for start, level, text in layout.headings:
-        stated = _STATED_ID.search(text := text[:_LONGEST_TITLE])
+    for heading in layout.headings:
+        start, level, text = heading.start, heading.level, heading.text[:_LONGEST_TITLE]
+        stated = _STATED_ID.search(text)
         title = plain(text[: stated.start()] if stated else text)
         name = stated[1] if stated else slug(title)
         uses[name] += 1

@@ -40,6 +40,10 @@ def terms(text: str) -> str:
 @lru_cache(maxsize=50_000)
 def token_terms(token: str) -> str:
     token = token[:_LONGEST_TOKEN]
+    # Most tokens are one plain word or number, which has no parts.
+    if token.isascii() and token.isalnum() and token[1:] == token[1:].lower():
+        with _STEMMING:
+            return str(_STEMMER.stemWord(token.lower()))
     if not any(map(str.isalnum, token)):
         return "_" + token.encode().hex()
     words = _WORD.findall(token)

@@ -49,15 +49,16 @@ async def markdown_form(context: Context, page: Reading, download: Download, *, 
     return None if page.document.obstacle else await _guess(context, page, fresh)
 
 
-async def _known_forms(context: Context, url: Url) -> _KnownForms | None:
-    known = await context.cache(private=False).load(f"siblings {url.origin}", _KnownForms)
+async def _known_forms(context: Context, url: Url, private: bool) -> _KnownForms | None:
+    known = await context.cache(private).load(f"siblings {url.origin}", _KnownForms)
     return known if known and time.time() - known.learned_at < _REMEMBER_SECONDS else None
 
 
 async def _guess(context: Context, page: Reading, fresh: bool) -> Reading | None:
     url = parse_url(page.url)
-    known = await _known_forms(context, url)
-    if known and len(known.missed) >= _MOST_MISSES and not fresh:
+    known = await _known_forms(context, url, page.private)
+    checksum = crc32(url.path.encode())
+    if known and not fresh and (checksum in known.missed or len(known.missed) >= _MOST_MISSES):
         return None
     siblings = _siblings(url)
     guesses = {sibling: form for form, sibling in siblings.items() if known and form in known.forms and not fresh}
@@ -70,10 +71,10 @@ async def _guess(context: Context, page: Reading, fresh: bool) -> Reading | None
     if found:
         forms, missed = list(dict.fromkeys([*forms, guesses[found[0]]])), []
     elif not forms:
-        missed = list(dict.fromkeys([*missed, crc32(url.path.encode())]))[-_MOST_MISSES:]
+        missed = list(dict.fromkeys([*missed, checksum]))[-_MOST_MISSES:]
     if not known or (forms, missed) != (known.forms, known.missed):
         learned = _KnownForms(forms, missed, time.time())
-        await context.cache(private=False).save(f"siblings {url.origin}", learned)
+        await context.cache(page.private).save(f"siblings {url.origin}", learned)
     return found[1] if found else None
 
 

@@ -6,7 +6,6 @@ There is one pool for all the sessions and event loops of a process. Each worker
 import asyncio
 import atexit
 import os
-import pickle
 import sys
 import threading
 import time
@@ -17,10 +16,12 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import ParamSpec, TypeVar, cast
 
+from webken.workers.pickling import pickled, unpickled
 from webken.workers.process import WorkerProcess
 
 Arguments = ParamSpec("Arguments")
 Value = TypeVar("Value")
+_Answer = tuple[object, Exception | None]
 
 MAX_WORKERS = 32
 IDLE_SECONDS = 60.0
@@ -44,14 +45,14 @@ async def run_in_model_worker(
 
 
 async def _run(pool: "_Pool", call: object) -> object:
-    job = _Job(pickle.dumps(call, pickle.HIGHEST_PROTOCOL))
+    job = _Job(call)
     answer = asyncio.wrap_future(job.answer)
     try:
         pool.submit(job)
         while not job.worker:
             await asyncio.wait([answer], timeout=_SLOW_SECONDS / 3)
             pool.hand_out()
-        value, error = pickle.loads(await answer)
+        value, error = await answer
     finally:
         answer.cancel()
         pool.withdraw(job)
@@ -68,8 +69,8 @@ def stop_workers() -> None:
 
 @dataclass(eq=False)
 class _Job:
-    request: bytes
-    answer: Future[bytes] = field(default_factory=Future)
+    call: object
+    answer: Future[_Answer] = field(default_factory=Future)
     worker: "_Worker | None" = None
 
 
@@ -161,16 +162,16 @@ class _Pool:
 
     def _do_job(self, worker: _Worker) -> None:
         job = cast(_Job, worker.job)
-        outcome: bytes | Exception
+        answer: _Answer
         try:
-            outcome = self._process_of(worker).exchange(job.request)
+            answer = unpickled(self._process_of(worker).exchange(pickled(job.call)))
         except Exception as error:
-            outcome = error
+            answer = None, error
         with self._lock:
             worker.job = None
             self.hand_out()
         with suppress(InvalidStateError):
-            job.answer.set_result(outcome) if isinstance(outcome, bytes) else job.answer.set_exception(outcome)
+            job.answer.set_result(answer)
 
     def _process_of(self, worker: _Worker) -> WorkerProcess:
         """Linux ends a worker with the thread that started it, so only the one that supervises it may."""

@@ -1,13 +1,13 @@
 """Binding the address, and serving until a signal says to stop."""
 
 import asyncio
-import gc
 import logging
 import signal
 from collections.abc import Callable
 
 import uvicorn
 
+from webken.faces.tuning import tune_for_serving
 from webken.model.errors import Error
 from webken.net.listening import listen
 from webken.store.settings import Settings
@@ -30,7 +30,7 @@ def serve_http(settings: Settings, announce: Callable[[str], None]) -> None:
         server_header=False,
         timeout_graceful_shutdown=_GRACE_SECONDS,
     )
-    gc.freeze()
+    tune_for_serving()
     # uvicorn raises the signal again once it has shut down, which should be a clean exit.
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: setattr(server, "should_exit", True))

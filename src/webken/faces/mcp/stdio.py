@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from webken.faces.offering import Offer, offered_tools, program_name
 from webken.faces.setup.variables import unset_empty_variables
+from webken.faces.tuning import tune_for_serving
 from webken.model.caller import Caller
 from webken.model.errors import Error
 from webken.model.result import Result
@@ -29,7 +30,7 @@ def serve_stdio() -> None:
 
     from webken.faces.mcp.server import build_server
 
-    gc.freeze()
+    tune_for_serving()
     gc.enable()
     sessions: list[Session] = []
 
