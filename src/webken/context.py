@@ -14,7 +14,9 @@ from webken.net.gate import Gate
 from webken.net.network import Network
 from webken.net.permissions import Permissions
 from webken.policy.credentials import credentials_of
+from webken.policy.spellings import is_wordlike
 from webken.store.cache import Cache
+from webken.store.logins import Logins, NamedSecrets
 from webken.store.output_files import OutputFiles
 from webken.store.settings import Settings
 from webken.store.settings_file import load_settings
@@ -96,8 +98,6 @@ class Context:
             return self
         if not self.caller.may_use.logins:
             raise Error("refused", "This server uses nobody's saved logins.", "Leave `login` out.")
-        from webken.store.logins import Logins
-
         context = copy(self)
         context.login = Logins(self.cwd).get(name)
         return context
@@ -121,7 +121,17 @@ class Context:
     @property
     def secrets(self) -> list[str]:
         """The values that must never appear in a result or an error."""
-        return [*self.settings.secrets, *(credentials_of(self.login) if self.login else ())]
+        return [*self.settings.secrets, *(credentials_of(self.login) if self.login else ()), *self._named_secrets()]
+
+    def _named_secrets(self) -> list[str]:
+        """A page that was given one in the browser may repeat it to any tool. Only the browser masks a plain word."""
+        if not self.caller.may_use.logins:
+            return []
+        try:
+            return [secret.value for secret in NamedSecrets(self.cwd).here() if not is_wordlike(secret.value)]
+        except Error:
+            # A damaged file is for the call that asks for a secret to report.
+            return []
 
     def shared(self, cls: type[T]) -> T:
         """The session's one instance of a class, made on first use. Its `aclose`, if any, runs at the end."""

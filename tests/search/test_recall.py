@@ -1,3 +1,6 @@
+import sqlite3
+from contextlib import closing
+
 from support.pages import article, failure, manual, quoted
 from webken import Session
 
@@ -54,3 +57,16 @@ async def test_a_url_that_failed_keeps_its_index(web, site):
     assert "harbour pilot" in (await web.recall(result.data.id, item=1)).text
     assert "harbour pilot" in (await web.recall(result.data.id, query="pilot")).text
     assert "failed" in (await failure(web.recall(result.data.id, item=0))).message
+
+
+async def test_a_locked_cache_is_not_said_to_hold_nothing(internet, site, home):
+    url = internet.host("port.test").serve("/manual", manual())
+    async with Session(network=internet.network()) as earlier:
+        fetched = await earlier.fetch(url)
+    with closing(sqlite3.connect(next(home.glob("cache/recall-*/*.sqlite")), isolation_level=None)) as other:
+        other.executescript("PRAGMA locking_mode=EXCLUSIVE; BEGIN EXCLUSIVE")
+        async with Session(allow=[site.origin]) as later:
+            for arguments in ({"query": "Berth7"}, {"id": fetched.data.id}, {"item": url}):
+                assert (await failure(later.call("web_recall", arguments))).code == "cache_unreadable"
+            await later.fetch(site.serve("/", article()))
+            assert "only what this session holds in memory" in (await later.recall(query="harbour")).text

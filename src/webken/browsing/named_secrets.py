@@ -9,12 +9,12 @@ from webken.browsing.actions.keyboard import focused_field
 from webken.browsing.frames import CHILD_PATIENCE, Frame, result_of
 from webken.browsing.profile import CdpError
 from webken.browsing.running_step import Run
-from webken.browsing.secrets import is_wordlike
 from webken.browsing.tab import Tab
 from webken.browsing.targets import Target, look, patiently, unready
 from webken.model.errors import Error
 from webken.model.logins import Secret
 from webken.model.text import shorten
+from webken.policy.spellings import is_wordlike
 from webken.policy.urls import try_url
 from webken.store.logins import NamedSecrets
 

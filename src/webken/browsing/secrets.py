@@ -4,22 +4,18 @@ A value that no ordinary text would hold is masked anywhere. One that could be a
 where it stands as a secret: after a label that says so, or in what a script or the console gives back.
 """
 
-import html
-import json
 import re
 from collections.abc import Iterable
-from functools import lru_cache
 from typing import Any
 from urllib.parse import unquote
 
 from webken.model.logins import Secret
 from webken.policy.credentials import is_credential, is_token
+from webken.policy.spellings import any_spelling, as_word, is_wordlike, may_hold
 
 MASK = "[hidden]"
 _MOST_KEPT = 2000
 _SHORTEST_WHOLE_VALUE = 6
-_PLAIN = re.compile("[A-Za-z0-9]+")
-_WORDLIKE = re.compile(r"[A-Z]?[a-z]{1,13}|[A-Z]{1,13}|\d{1,8}|.{1,4}")
 _LABEL = r"(?i:pass(?:word|wd|phrase|code)?|pwd?|secret|\bpin)(?i:[\w\]]{0,20}\\?[\"']?\s*[:=]| is| was)\s*\\?[\"'`]?"
 _PATH = r"(?:https?://|(?<![\w<])/)[^\s\"'<>()?#]*"
 _ADDRESS = r"(?:https?://|(?<![\w<])/)[^\s\"'<>()]*|(?<![\w.+-])[\w.+-]{1,64}@[\w.-]+"
@@ -90,36 +86,6 @@ def _without_cookie(text: str, name: str, value: str, is_page: bool) -> str:
 
 def _masked(text: str, pattern: str, *, unless_in: str) -> str:
     return re.sub(f"({unless_in})|{pattern}", lambda found: found[1] or MASK, text)
-
-
-def is_wordlike(value: str) -> bool:
-    return bool(_WORDLIKE.fullmatch(value))
-
-
-def may_hold(text: str, value: str) -> bool:
-    """Looking for its plainest part first is far quicker than for its spellings."""
-    return max(_PLAIN.findall(value), key=len, default="") in text
-
-
-def as_word(value: str) -> str:
-    return rf"(?<!\w){any_spelling(value)}(?!\w)"
-
-
-@lru_cache(maxsize=256)
-def any_spelling(value: str) -> str:
-    """A pattern. Forms, scripts, HTML and Markdown each escape a different set of characters."""
-
-    def spellings(character: str) -> str:
-        if _PLAIN.fullmatch(character):
-            return character
-        encoded = "".join(f"%{byte:02x}" for byte in character.encode(errors="replace"))
-        written = {character, html.escape(character), json.dumps(character)[1:-1], f"\\{character}"}
-        if character == " ":
-            written.add("+")
-        return f"(?>(?i:{encoded})|{'|'.join(map(re.escape, sorted(written, key=len, reverse=True)))})"
-
-    # Atomic, since a page chooses its cookies and a run of backslashes could be read in very many ways.
-    return f"(?:{''.join(map(spellings, value))}|{re.escape(value)})"
 
 
 def _newest(kept: dict[Any, None]) -> dict[Any, None]:

@@ -12,7 +12,8 @@ if TYPE_CHECKING:
     from webken.passages.hits import Ranking
 
 
-Scope = Literal["result", "session", "project"]
+Scope = Literal["result", "session", "project", "memory"]
+"""`memory` is what is left to search when the cache on disk cannot be read."""
 
 
 class RecallData(Struct, kw_only=True):

@@ -71,6 +71,7 @@ Code = Literal[
     "unknown_version",  # Context7 does not have that version.
     "unknown_id",  # No stored result has that id.
     "unknown_item",  # The result has no such item.
+    "cache_unreadable",  # Earlier results are in a cache that is locked or cannot be opened.
     "expired",  # The result's text is no longer stored.
     # The browser
     "no_browser",  # No browser is installed, or the server renders no pages.

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable
 
+from webken.policy.spellings import any_spelling, may_hold
+
 _MASK = "REDACTED"
 _USERINFO = re.compile(r"(?<=://)[^/?#\s]*@")
 _PARAMETER = re.compile(r"(?<=[?&#;])([^=&#?;\s]{1,64})=([^&#;\s]+)")
@@ -49,6 +51,6 @@ def address_to_cite(asked: str, found: str) -> str:
 def without_keys(text: str, keys: Iterable[str]) -> str:
     """The text keeps its length, so offsets into it hold. A short key is a placeholder, and would mask plain words."""
     for key in keys:
-        if len(key) >= len(_MASK):
-            text = text.replace(key, _MASK.ljust(len(key), "."))
+        if len(key) >= len(_MASK) and may_hold(text, key):
+            text = re.sub(any_spelling(key), lambda found: _MASK.ljust(len(found[0]), "."), text)
     return text

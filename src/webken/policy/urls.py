@@ -57,8 +57,8 @@ class Url(NamedTuple):
 
     @property
     def shown(self) -> str:
-        """For messages: short, and with no password or token."""
-        return shorten(redact_url(self.href), 300)
+        """For messages: short, with no password or token, and one word, since a page may have chosen it."""
+        return shorten(redact_url(self.href.replace(" ", "%20")), 300)
 
     @property
     def is_signed(self) -> bool:

@@ -20,9 +20,9 @@ def finish(reply: Reply[Any], audience: Audience, secrets: Sequence[str]) -> Res
     data = reply.data
     if secrets:
         parts = [_masked_part(part, secrets) for part in parts]
-        encoded = msgspec.json.encode(data).decode()
-        if (masked := without_keys(encoded, secrets)) != encoded:
-            data = msgspec.json.decode(masked, type=type(data))
+        plain = msgspec.to_builtins(data)
+        if (masked := _masked_data(plain, secrets)) != plain:
+            data = msgspec.convert(masked, type(data))
     text = render(parts)
     if not audience.budget().holds(text):
         text = _spilled(parts, text, audience)
@@ -38,6 +38,16 @@ def without_secrets(error: Error, audience: Audience, secrets: Sequence[str]) ->
         error.quote = next((part for part in start if isinstance(part, Quote)), None)
     error.args = (error.code, error.message, error.remedy, error.call, error.quote, error.status)
     return error
+
+
+def _masked_data(value: Any, secrets: Sequence[str]) -> Any:
+    if isinstance(value, str):
+        return without_keys(value, secrets)
+    if isinstance(value, dict):
+        return {_masked_data(key, secrets): _masked_data(each, secrets) for key, each in value.items()}
+    if isinstance(value, list | tuple):
+        return type(value)(_masked_data(each, secrets) for each in value)
+    return value
 
 
 def _masked_part(part: Part, secrets: Sequence[str]) -> Part:

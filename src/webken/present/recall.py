@@ -10,6 +10,7 @@ from webken.present.ranking_model import trouble_note
 
 _SOURCE = "earlier results"
 _HINT = "Best first. To read more, pass a URL as `item`, with `offset` (after @)."
+_ONLY_MEMORY = "The cache is locked or cannot be opened, so only what this session holds in memory was searched."
 _SCOPES = {"result": "this result", "session": "what this session has read", "project": "what this project has read"}
 
 
@@ -25,6 +26,8 @@ def present(recalled: Recalled, audience: Audience) -> Reply[RecallData]:
         call = audience.spell(Call("web_recall", {"id": data.id, "item": 0}))
         return Reply([f"This result has {len(data.items)} items. Choose one: {call}", listing(data.items)], data)
     note = f"{recalled.unindexed} pages are not searchable yet; a later call carries on." if recalled.unindexed else ""
+    if recalled.scope == "memory":
+        note = f"{_ONLY_MEMORY} {note}".strip()
     if not recalled.ranking.hits:
         nothing = f"No passage of {_SCOPES[recalled.scope]} matches the query. Try other words, or web_search."
         return Reply([nothing, note, trouble_note(recalled.ranking)], data)

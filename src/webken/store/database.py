@@ -47,6 +47,10 @@ class Database:
 
         return self._attempt(transact)
 
+    def is_readable(self) -> bool:
+        """Tells a miss from a file that is locked or cannot be opened."""
+        return bool(self.read("SELECT count(*) FROM sqlite_master"))
+
     def used_bytes(self) -> int:
         return self._attempt(used_bytes) or 0
 

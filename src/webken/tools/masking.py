@@ -1,4 +1,4 @@
-"""Masking the user's keys in a whole Document, so that no window or passage can show a part of one."""
+"""Masking the user's keys and secrets in a whole Document, so that no window or passage can show a part of one."""
 
 import asyncio
 
@@ -10,7 +10,7 @@ from webken.policy.redact import without_keys
 
 
 async def with_keys_masked(document: Document, context: Context) -> Document:
-    keys = context.settings.secrets
+    keys = context.secrets
 
     def masked() -> Document:
         markdown, left_out = without_keys(document.markdown, keys), without_keys(document.left_out, keys)

@@ -4,10 +4,10 @@ import re
 import time
 
 from webken.browsing.isolated.requests import Request
-from webken.browsing.secrets import any_spelling, as_word, is_wordlike, may_hold
 from webken.model.logins import Login, Secret
 from webken.net.refusals import because
 from webken.policy.credentials import credentials_of
+from webken.policy.spellings import any_spelling, as_word, is_wordlike, may_hold
 from webken.policy.urls import Url
 from webken.store.logins import Logins
 

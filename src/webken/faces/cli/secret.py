@@ -5,12 +5,12 @@ from pathlib import Path
 
 import click
 
-from webken.browsing.secrets import is_wordlike
 from webken.extract.decoding import decode
 from webken.faces.cli import terminal
 from webken.faces.cli.tool_calls import web_address
 from webken.model.errors import Error
 from webken.model.logins import Secret
+from webken.policy.spellings import is_wordlike
 from webken.store.logins import NamedSecrets, checked_name
 
 _LONGEST = 4096

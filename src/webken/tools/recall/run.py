@@ -35,7 +35,8 @@ async def _from_result(result_id: str, args: RecallArgs, context: Context) -> Re
     record = await asyncio.to_thread(lambda: memory.in_session.record(result_id) or disk.record(result_id))
     if record is None:
         message = f"No result of this project has the id {shorten(result_id, 40)!r}: it is mistyped or has expired."
-        raise Error("unknown_id", message, "Make the search or fetch again, or recall with only a `query`.")
+        remedy = "Make the search or fetch again, or recall with only a `query`."
+        raise await _unless_unreadable(Error("unknown_id", message, remedy), context)
     data = RecallData(id=result_id, items=[name for name, _ in record.items])
     if args.item is not None or len(record.items) == 1:
         name, digest = record.items[0 if args.item is None else await _index_of(args.item, record, context)]
@@ -59,13 +60,36 @@ async def _show(document: Document, name: str, args: RecallArgs, context: Contex
 async def _search_everything(text: str, context: Context) -> Recalled:
     memory = context.shared(Memory)
     histories = memory.searchable(context)
-    if any(history.count_waiting() for history in histories):
+    if await _count_waiting(histories):
         await asyncio.wait([memory.index_soon(*histories, delay=0)], timeout=context.deadline.remaining * 0.8)
-    waiting = sum(history.count_waiting() for history in histories)
+    waiting = await _count_waiting(histories)
     is_allowed = cache(lambda source: _is_allowed(source, context))
     ranking = await find_passages(context, text, [history.database for history in histories], is_allowed=is_allowed)
     scope: Scope = "project" if context.caller.may_use.history else "session"
+    if scope == "project" and not await _is_disk_readable(context):
+        if not ranking.hits:
+            raise _cache_unreadable()
+        scope = "memory"
     return Recalled(RecallData(), ranking=ranking, scope=scope, unindexed=waiting)
+
+
+async def _count_waiting(histories: list[History]) -> int:
+    """In a thread, since it waits its turn while a long Document is indexed."""
+    return await asyncio.to_thread(lambda: sum(history.count_waiting() for history in histories))
+
+
+async def _is_disk_readable(context: Context) -> bool:
+    return await asyncio.to_thread(context.shared(Memory).on_disk(context).database.is_readable)
+
+
+async def _unless_unreadable(missing: Error, context: Context) -> Error:
+    """Nothing is known to be missing from a cache that could not be looked into."""
+    return missing if await _is_disk_readable(context) else _cache_unreadable()
+
+
+def _cache_unreadable() -> Error:
+    message = "What was read earlier cannot be looked up: the cache is locked by another process, or cannot be opened."
+    return Error("cache_unreadable", message, "Try again later, or make the search or fetch again.")
 
 
 def _histories(context: Context) -> list[History]:
@@ -86,7 +110,8 @@ async def _stored(digest: bytes, record: Record, context: Context) -> Document:
     message = "That result has expired: it was private to an earlier session, or made room for newer ones."
     if record.arguments is None:
         raise Error("expired", message, "Read it again.")
-    raise Error("expired", message, "Read it again:", Call(record.tool, record.arguments))
+    again = Call(record.tool, record.arguments)
+    raise await _unless_unreadable(Error("expired", message, "Read it again:", again), context)
 
 
 async def _latest(item: str, context: Context) -> Document:
@@ -97,7 +122,7 @@ async def _latest(item: str, context: Context) -> Document:
             return document
     call = Call("web_fetch", {"url": item}) if url else None
     remedy = "Read it:" if url else "Give the result's `id`, or a `query` alone."
-    raise Error("unknown_item", "Nothing is stored under that `item`.", remedy, call)
+    raise await _unless_unreadable(Error("unknown_item", "Nothing is stored under that `item`.", remedy, call), context)
 
 
 async def _index_of(item: str | int, record: Record, context: Context) -> int:
