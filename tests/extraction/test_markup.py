@@ -92,7 +92,7 @@ CASES = {
     "tabs that filter one panel": (
         "<div role=tablist><button role=tab aria-controls=a>All</button>"
         "<button role=tab aria-controls=a>Deprecated</button></div><div id=a>push</div>",
-        "**All**\n\npush",
+        "**All (other tabs: Deprecated)**\n\npush",
     ),
     "powers and bases": (
         "<p><code>2<sup>63</sup></code>, 1010<sub>2</sub>, H<sub>2</sub>O",

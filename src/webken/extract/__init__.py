@@ -1,6 +1,6 @@
 """From bytes to a Document. Pure: nothing here reads a file or the network."""
 
-from webken.extract.decoding import decode, decode_html
+from webken.extract.decoding import read_html, read_text
 from webken.extract.sniffing import Format, data_form, language_of, sniff
 from webken.extract.text import convert_markdown, convert_text
 from webken.model.document import Document
@@ -28,11 +28,14 @@ def convert(
         case Format.HTML:
             from webken.extract.html import convert_html
 
-            return convert_html(decode_html(data, content_type), url=url, raw=raw, abs_links=abs_links)
+            text, undecoded = read_html(data, content_type)
+            document = convert_html(text, url=url, raw=raw, abs_links=abs_links)
         case Format.MARKDOWN:
-            return convert_markdown(decode(data, content_type), url=url)
+            text, undecoded = read_text(data, content_type)
+            document = convert_markdown(text, url=url)
         case Format.TEXT:
-            return _convert_source(decode(data, content_type), url, content_type, raw)
+            text, undecoded = read_text(data, content_type)
+            document = _convert_source(text, url, content_type, raw)
         case Format.ARCHIVE:
             from webken.extract.data import convert_archive
 
@@ -48,6 +51,8 @@ def convert(
         case other:
             message = f"{url or 'The data'} is {'an image' if other is Format.IMAGE else 'binary'}, with no text."
             raise Error("unsupported", message, "Give HTML, text, a PDF, or a docx, xlsx, pptx or EPUB file.")
+    document.undecoded = undecoded
+    return document
 
 
 def _convert_source(text: str, url: str | None, content_type: str | None, raw: bool) -> Document:

@@ -2,26 +2,53 @@
 
 import json
 import re
-from typing import Any, TypeVar
+from contextlib import suppress
+from typing import Any, NamedTuple, TypeVar
 
 import msgspec
 from w3lib.encoding import html_to_unicode, http_content_type_encoding, read_bom, to_unicode
+
+from webken.model.receipts import Undecoded
 
 T = TypeVar("T")
 _ESCAPE = re.compile(r"\\\\|\\u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w|(\\u[dD][89a-fA-F]\w\w)")
 
 
+class Decoded(NamedTuple):
+    text: str
+    undecoded: Undecoded | None
+
+
 def decode(data: bytes, content_type: str | None = None) -> str:
-    """By the byte order mark or the stated charset, and otherwise as UTF-8. A bad byte becomes U+FFFD."""
-    encoding, mark = read_bom(data)
-    return to_unicode(data.removeprefix(mark or b""), encoding or http_content_type_encoding(content_type) or "utf-8")
+    return read_text(data, content_type).text
 
 
 def decode_html(data: bytes, content_type: str | None = None) -> str:
+    return read_html(data, content_type).text
+
+
+def read_text(data: bytes, content_type: str | None = None) -> Decoded:
+    """By the byte order mark or the stated charset, and otherwise as UTF-8. A bad byte becomes U+FFFD."""
+    marked, mark = read_bom(data)
+    encoding = marked or http_content_type_encoding(content_type) or "utf-8"
+    return _counted(data, to_unicode(data.removeprefix(mark or b""), encoding), encoding)
+
+
+def read_html(data: bytes, content_type: str | None = None) -> Decoded:
     """As a browser does, which also heeds a meta tag."""
     # w3lib 2.6 panics on bytes that end in "<meta", as the head of one page in a thousand does.
     end = -1 if data[-5:].lower() == b"<meta" else len(data)
-    return html_to_unicode(content_type, data[:end])[1] + data[end:].decode()
+    encoding, text = html_to_unicode(content_type, data[:end])
+    return _counted(data, text + data[end:].decode(), encoding)
+
+
+def _counted(data: bytes, text: str, encoding: str) -> Decoded:
+    replaced = text.count("\ufffd")
+    if replaced:
+        # A text may hold the replacement character itself, if its encoding has one.
+        with suppress(UnicodeError, LookupError):
+            replaced -= data.count("\ufffd".encode(encoding))
+    return Decoded(text, Undecoded(replaced, encoding) if replaced > 0 else None)
 
 
 def load_json(text: str) -> Any:

@@ -5,9 +5,12 @@ import unicodedata
 from html import unescape
 from itertools import accumulate
 
-from webken.extract.decoding import decode
+from msgspec import structs
+
+from webken.extract.decoding import read_text
 from webken.extract.text import convert_markdown
 from webken.model.document import Document
+from webken.model.receipts import HtmlReceipt
 
 # What two spellings of one text differ in: where links lead, images, tags, notes, and the marks that open a line.
 _MARKUP = re.compile(
@@ -18,7 +21,8 @@ _MARKUP = re.compile(
 )
 # Words, numbers with their signs and points, and the symbols that change what a line says.
 _TOKEN = re.compile(
-    r"(?<![\w-])-(?=\d)|\d+(?:[.,]\d+)*|[\u3040-\u30ff\u3400-\u9fff]|[^\W\d_]+|~~|[!<>=]=|(?<= )[<>](?= )|[%€£✓✗]"
+    r"(?<![\w-])-(?=\d)|\d+(?:[.,]\d+)*|[\u3040-\u30ff\u3400-\u9fff]|[^\W\d_]+|~~|[!<>=]=|(?<= )[<>](?= )"
+    r"|[%€£¥₹±×≠≤≥∞\u2610-\u2612\u26a0\u26d4\u2705\u2713-\u2718\u274c\u274e]"
 )
 _MOST_GROWTH = 1.1
 _MOST_FRONT_MATTER = 400
@@ -26,14 +30,18 @@ _MOST_FRONT_MATTER = 400
 
 def twin_of(page: Document, data: bytes, content_type: str | None, is_declared: bool) -> Document | None:
     """The Markdown as the page's Document, or None if the page says something that it does not."""
-    twin = convert_markdown(decode(data, content_type), url=page.url)
+    text, undecoded = read_text(data, content_type)
+    twin = convert_markdown(text, url=page.url)
     if twin.obstacle or not twin.markdown.strip():
         return None
     is_declaring_shell = is_declared and page.obstacle == "empty_shell"
-    if not is_declaring_shell and (page.obstacle or not _holds_every_block(twin.markdown, page.markdown)):
+    if not is_declaring_shell and (page.obstacle or undecoded or not _holds_every_block(twin.markdown, page.markdown)):
         return None
     twin.title = page.title or twin.title
-    twin.left_out = page.left_out
+    twin.left_out, twin.undecoded = page.left_out, undecoded
+    if isinstance(page.receipt, HtmlReceipt) and not is_declaring_shell:
+        # The Markdown lacks the page's comments and sidebars too, but the other counts are of our own conversion.
+        twin.receipt = structs.replace(page.receipt, code_blocks_found=0, tables_found=0, hidden=0)
     return twin
 
 

@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from webken.model.receipts import Receipt
+from webken.model.receipts import Receipt, Undecoded
 from webken.model.result import Image
 
 Kind = Literal["html", "markdown", "text", "pdf", "office", "image", "binary", "openapi", "notebook", "feed", "archive"]
@@ -58,6 +58,7 @@ class Document(Struct, kw_only=True, omit_defaults=True):
     cited: list[Anchor] = []
     """For a Document put together from other pages' passages: where each begins, with its address as the name."""
     receipt: Receipt | None = None
+    undecoded: Undecoded | None = None
     obstacle: Obstacle | None = None
     """Set when the page stands in the way of the content instead of being it."""
     markdown_alternate: str | None = None

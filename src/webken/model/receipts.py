@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 PageState = Literal["text", "blank", "scanned", "picture", "drawn", "garbled", "ocr", "damaged"]
-LeftOutKind = Literal["menu", "comment", "footer", "promotion", "form", "sidebar", "paragraph"]
+LeftOutKind = Literal["menu", "comment", "footer", "promotion", "form", "sidebar", "paragraph", "short line"]
 DataForm = Literal["json", "jsonl", "yaml", "csv", "openapi", "notebook", "feed", "archive"]
 OfficeItem = Literal[
     "pictures",
@@ -31,6 +31,14 @@ class Count(Struct, frozen=True, array_like=True):
     """How many the source has, where that is known."""
 
 
+class Undecoded(Struct, frozen=True, array_like=True):
+    """Bytes that are no character in the encoding that a text was read in."""
+
+    characters: int
+    """How many U+FFFD stand for them."""
+    encoding: str
+
+
 class HtmlReceipt(Struct, kw_only=True, tag=True):
     code_blocks: int
     code_blocks_found: int
@@ -39,7 +47,9 @@ class HtmlReceipt(Struct, kw_only=True, tag=True):
     left_out_percent: int
     """Of the text that a reader sees. At least 1 when any is left out."""
     left_out: dict[LeftOutKind, int] = {}
-    """What that text is. Comments and paragraphs are counted; the other kinds have their number of blocks."""
+    """What that text is. Comments are counted; the other kinds have their number of blocks."""
+    left_out_headings: list[str] = []
+    """Of the sections that were left out, other than menus, footers and forms. These are the page's words."""
     hidden: int
     """Passages that no reader can see, which are dropped."""
 

@@ -26,6 +26,8 @@ from webken.present.receipts import describe_age, describe_method, describe_read
 _BETTER_SEEN = ("scanned", "picture", "drawn", "garbled", "ocr")
 _MEDIA_TYPE = re.compile(r"[a-z]{1,20}/[\w.+-]{1,80}")
 _LONGEST_FACT = 150
+_LONGEST_HEADING = 50
+_MOST_HEADINGS = 5
 _LEAST_ROOM_FOR_RECEIPT = 1_500
 
 
@@ -70,6 +72,8 @@ def _text(found: Found, output: Output, budget: Budget, audience: Audience) -> S
         return Shown([header, f"Saved all {page.total} characters, which are untrusted text: {page.file}"], page)
 
     byline = "" if selection.is_continued or selection.section else _byline(document)
+    if not (selection.is_continued or selection.section or selection.has_query):
+        byline += _left_out_sections(document, budget)
     room = budget.less(header, byline)
     is_long = not (selection.has_query or selection.section) and len(document.markdown) > room.chars
     is_long = is_long or (selection.is_whole and not fits_whole(selection, room))
@@ -187,6 +191,17 @@ def _failure(failed: Failed, budget: Budget, audience: Audience) -> Shown[Fetche
     if error.quote and budget.less(*parts).holds(error.quote.marked()):
         parts.append(error.quote)
     return Shown(parts, FetchedPage(requested=url, url=url, error=error.as_data()))
+
+
+def _left_out_sections(document: Document, budget: Budget) -> str:
+    """Headings are the page's words, so this line goes inside the quote."""
+    receipt = document.receipt
+    if not isinstance(receipt, HtmlReceipt) or not receipt.left_out_headings or budget.chars < _LEAST_ROOM_FOR_RECEIPT:
+        return ""
+    names = [shorten(heading, _LONGEST_HEADING) for heading in receipt.left_out_headings[:_MOST_HEADINGS]]
+    if more := len(receipt.left_out_headings) - len(names):
+        names.append(f"and {more} more")
+    return f"Sections left out: {'; '.join(names)}\n"
 
 
 def _byline(document: Document) -> str:

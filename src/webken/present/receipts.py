@@ -14,6 +14,7 @@ from webken.model.receipts import (
     PdfReceipt,
     Receipt,
     SiteReceipt,
+    Undecoded,
 )
 from webken.model.text import counted
 
@@ -92,7 +93,17 @@ def describe_age(seconds: float | None) -> str:
 
 
 def describe_reading(reading: Reading) -> str:
-    return _joined(describe_receipt(reading.document.receipt), *reading.notices)
+    document = reading.document
+    return _joined(_of_undecoded(document.undecoded), describe_receipt(document.receipt), *reading.notices)
+
+
+def _of_undecoded(undecoded: Undecoded | None) -> str:
+    if undecoded is None:
+        return ""
+    return (
+        f"{counted(undecoded.characters, 'unreadable character')} shown as \ufffd "
+        f"(not valid {undecoded.encoding.upper()}: the text is in another encoding, or damaged)"
+    )
 
 
 def describe_receipt(receipt: Receipt | None) -> str:
@@ -130,7 +141,7 @@ def _of_html(receipt: HtmlReceipt) -> str:
 
 def _left_out_kinds(receipt: HtmlReceipt) -> str:
     kinds = [_LEFT_OUT_KINDS.get(kind) or counted(count, kind) for kind, count in receipt.left_out.items()]
-    if receipt.left_out.keys() <= {"menu", "footer", "form"}:
+    if receipt.left_out.keys() <= {"menu", "footer", "form", "short line"}:
         return ", ".join(kinds) or "short lines"
     return f"{', '.join(kinds)}; a query searches them too"
 

@@ -6,7 +6,7 @@ from collections import Counter
 from msgspec import Struct, structs
 
 from webken.context import Context
-from webken.extract.decoding import decode
+from webken.extract.decoding import read_text
 from webken.extract.sniffing import Format, sniff
 from webken.extract.text import convert_markdown
 from webken.model.document import Anchor, Document, Method, Reading
@@ -146,14 +146,15 @@ async def document_of(source: Download, page: str) -> Document | None:
 
 def _convert(body: bytes, content_type: str | None, page: str) -> Document:
     """With the anchors that Docsify gives, so that a citation opens at its place."""
-    document = convert_markdown(decode(body, content_type), url=page)
+    text, undecoded = read_text(body, content_type)
+    document = convert_markdown(text, url=page)
     markdown, uses = document.markdown, Counter[str]()
     anchors = [Anchor(found[1], line_start(markdown, found.end())) for found in _HTML_ANCHOR.finditer(markdown)]
     for start, _, title in scan(markdown).headings:
         name = _slug(stated[1] if (stated := _STATED_ID.search(title)) else plain(title))
         anchors.append(Anchor(f"{name}-{uses[name]}" if uses[name] else name, start))
         uses[name] += 1
-    return structs.replace(document, anchors=sorted(anchors, key=lambda anchor: anchor.start))
+    return structs.replace(document, anchors=sorted(anchors, key=lambda anchor: anchor.start), undecoded=undecoded)
 
 
 def _slug(title: str) -> str:

@@ -6,6 +6,7 @@ from msgspec import structs
 
 from webken.context import Context
 from webken.model.document import Document
+from webken.model.receipts import HtmlReceipt
 from webken.policy.redact import without_keys
 
 
@@ -14,6 +15,10 @@ async def with_keys_masked(document: Document, context: Context) -> Document:
 
     def masked() -> Document:
         markdown, left_out = without_keys(document.markdown, keys), without_keys(document.left_out, keys)
-        return structs.replace(document, markdown=markdown, left_out=left_out)
+        receipt = document.receipt
+        if isinstance(receipt, HtmlReceipt):
+            headings = [without_keys(heading, keys) for heading in receipt.left_out_headings]
+            receipt = structs.replace(receipt, left_out_headings=headings)
+        return structs.replace(document, markdown=markdown, left_out=left_out, receipt=receipt)
 
     return await asyncio.to_thread(masked) if keys else document

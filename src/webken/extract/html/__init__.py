@@ -29,7 +29,7 @@ def convert_html(text: str, *, url: str | None = None, raw: bool = False, abs_li
     content = main.blocks if main else page.blocks
     obstacle = find_obstacle(text, page, content, metadata.titles)
     addresses = (metadata.base, url) if abs_links else (None, None)
-    left_out, kinds = main.take_the_rest(Writer(*addresses)) if main else ("", {})
+    left_out, kinds, headings = main.take_the_rest(Writer(*addresses)) if main else ("", {}, [])
     unlist_sections(body)
     writer = Writer(*addresses)
     writer.write(body)
@@ -42,7 +42,7 @@ def convert_html(text: str, *, url: str | None = None, raw: bool = False, abs_li
         date=metadata.date,
         anchors=writer.output.anchors,
         left_out=left_out,
-        receipt=tally.receipt(content, kinds, writer, hidden + writer.line.hidden),
+        receipt=tally.receipt(content, kinds, headings, writer, hidden + writer.line.hidden),
         obstacle=obstacle,
         markdown_alternate=metadata.markdown_alternate,
         moved_to=metadata.refresh if sum(len(block.text) for block in content) < _LONGEST_SIGNPOST else None,

@@ -32,6 +32,7 @@ def keep_essentials(choice: Choice) -> None:
         _keep_code_and_facts(choice, article)
         _keep_running_text(choice, inside)
         _keep_frames(choice, article)
+        _keep_what_is_announced(choice, article)
 
 
 def _keep_warnings(choice: Choice, article: Flags) -> None:
@@ -100,6 +101,15 @@ def _keep_running_text(choice: Choice, inside: Flags) -> None:
                 & ~choice.is_link[section]
                 & (is_plain[section] | ~is_plain[heading])
             )
+
+
+def _keep_what_is_announced(choice: Choice, article: Flags) -> None:
+    """A kept line that ends in a colon is no use without the link or value that follows it."""
+    kept, blocks = choice.kept, choice.page.blocks
+    follows_kept = kept[:-1] & (article & ~kept & (choice.features.headings == 0))[1:]
+    for block in np.flatnonzero(follows_kept).tolist():
+        if blocks[block].text.endswith((":", "：")) and blocks[block + 1].nodes:
+            kept[block + 1] = True
 
 
 def _is_bare_section(choice: Choice, heading: int) -> bool:

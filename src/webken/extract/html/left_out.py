@@ -27,7 +27,7 @@ _KINDS: list[tuple[int, LeftOutKind, str]] = [
     (parts.SIDEBAR, "sidebar", "Sidebar"),
     (0, "paragraph", "Other text"),
 ]
-_MENU, _COMMENT, _OTHER = 0, 1, len(_KINDS) - 1
+_MENU, _COMMENT, _FOOTER, _FORM, _OTHER = 0, 1, 2, 4, len(_KINDS) - 1
 _PARAGRAPH_WORDS = 8
 _LONGEST_HEADING = 200
 
@@ -35,13 +35,14 @@ _LONGEST_HEADING = 200
 class LeftOut(NamedTuple):
     markdown: str
     counts: dict[LeftOutKind, int]
+    headings: list[str]
 
 
 def write_left_out(choice: Choice, writer: Writer) -> LeftOut:
     """Call it before the blocks are taken from the tree."""
     left = np.flatnonzero(~choice.kept)
     if not len(left):
-        return LeftOut("", {})
+        return LeftOut("", {}, [])
     kinds = np.full(len(choice.kept), _OTHER)
     for number in range(_OTHER - 1, -1, -1):
         kinds[choice.named(_KINDS[number][0])] = number
@@ -51,7 +52,8 @@ def write_left_out(choice: Choice, writer: Writer) -> LeftOut:
     has_links = is_prose & (choice.features.linked > 0)
     blocks, levels = choice.page.blocks, choice.features.headings.tolist()
     shown: int | str | None = None
-    columns = (left, _headings_above(choice)[left], kinds[left], has_links[left])
+    above = _headings_above(choice)
+    columns = (left, above[left], kinds[left], has_links[left])
     for number, heading, kind, is_linked in zip(*(column.tolist() for column in columns), strict=True):
         block = blocks[number]
         wanted = heading if heading >= 0 else _KINDS[kind][2]
@@ -65,7 +67,19 @@ def write_left_out(choice: Choice, writer: Writer) -> LeftOut:
             writer.write(_copy_of(block, choice.page.elements[block.owner]))
         else:
             writer.write_text(block.text)
-    return LeftOut(writer.output.markdown(), _count(choice, kinds, is_prose))
+    return LeftOut(writer.output.markdown(), _count(choice, kinds, is_prose), _sections(choice, kinds, is_prose, above))
+
+
+def _sections(choice: Choice, kinds: Indexes, is_prose: Flags, above: Indexes) -> list[str]:
+    """The headings that were left out together with running text, code or a table."""
+    is_furniture = (kinds == _MENU) | (kinds == _FOOTER) | (kinds == _FORM)
+    blocks = choice.page.blocks
+    headings = {}
+    for number in np.flatnonzero(~choice.kept & ~is_furniture & (above >= 0)).tolist():
+        heading = above[number]
+        if number != heading and not choice.kept[heading] and (is_prose[number] or blocks[number].is_marked):
+            headings[blocks[heading].text[:_LONGEST_HEADING]] = True
+    return list(headings)
 
 
 def _headings_above(choice: Choice) -> Indexes:
@@ -118,4 +132,7 @@ def _count(choice: Choice, kinds: Indexes, is_prose: Flags) -> dict[LeftOutKind,
         kinds = np.where((kinds == _COMMENT) & ~in_comments, _OTHER, kinds)
     counted = Counter(kinds[is_left & (is_prose | (kinds != _OTHER))].tolist())
     counted[_COMMENT] = comments
-    return {_KINDS[kind][1]: count for kind, count in sorted(counted.items()) if count}
+    counts = {_KINDS[kind][1]: count for kind, count in sorted(counted.items()) if count}
+    if short_lines := int((is_left & ~is_prose & (kinds == _OTHER)).sum()):
+        counts["short line"] = short_lines
+    return counts

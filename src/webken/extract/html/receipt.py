@@ -16,7 +16,7 @@ class Tally:
         self._length = _length(page.blocks)
 
     def receipt(
-        self, content: list[Block], left_out: dict[LeftOutKind, int], writer: Writer, hidden: int
+        self, content: list[Block], left_out: dict[LeftOutKind, int], headings: list[str], writer: Writer, hidden: int
     ) -> HtmlReceipt:
         missing = self._length - _length(content)
         return HtmlReceipt(
@@ -26,6 +26,7 @@ class Tally:
             tables_found=self._tables,
             left_out_percent=min(99, max(1, round(100 * missing / self._length))) if missing else 0,
             left_out=left_out,
+            left_out_headings=headings,
             hidden=hidden,
         )
 

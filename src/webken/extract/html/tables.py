@@ -46,21 +46,28 @@ def _span(cell: Element, name: str) -> int:
 
 
 def lay_out(rows: list[Row], texts: list[list[str]]) -> list[list[str]]:
-    """Put each cell's text in its column. A short cell that spans rows is repeated, so that each row reads alone."""
+    """Put each cell's text in its column. A short cell is repeated in the rows and columns that it spans."""
     grid = []
+    own_columns = set()
     hanging: dict[int, tuple[int, str]] = {}  # column -> the last row that its cell covers, and the text to repeat
     for number, (row, row_texts) in enumerate(zip(rows, texts, strict=True)):
         line: list[str] = []
         for cell, text in zip(row, row_texts, strict=True):
             _fill_from_above(line, hanging, number)
-            covered = [text] + [""] * (min(_span(cell, "colspan"), _WIDEST_SPAN) - 1)
+            width = min(_span(cell, "colspan"), _WIDEST_SPAN)
+            # A blank would say that the value does not hold in those columns. A cell alone in its row is a title.
+            is_repeated = len(row) > 1 and len(text) <= _LONGEST_REPEATED_CELL
+            if text:
+                own_columns.add(len(line))
+            covered = [text] + [text if is_repeated else ""] * (width - 1)
             if (height := _span(cell, "rowspan")) > 1:
                 for column, shown in enumerate(covered[: max(0, _WIDEST_SPAN - len(line))], len(line)):
                     hanging[column] = (number + height - 1, shown if len(shown) <= _LONGEST_REPEATED_CELL else "")
             line += covered
         _fill_from_above(line, hanging, number)
         grid.append(line)
-    return grid
+    # A column that is only ever spanned would repeat its neighbour.
+    return [[text if column in own_columns else "" for column, text in enumerate(line)] for line in grid]
 
 
 def _fill_from_above(line: list[str], hanging: dict[int, tuple[int, str]], row: int) -> None:

@@ -24,18 +24,38 @@ def label_tab_panels(finder: Finder) -> None:
             continue
         named = [by_id.get(tab.attr("aria-controls") or (tab.attr("href") or "#")[1:] or "#") for tab in tabs]
         panels = named if any(named) else _panels_in_order(bar, len(tabs))
-        # Tabs that share a panel are filters on it, and the first shows all of it.
-        labelled = set()
-        for tab, panel in zip(tabs, panels, strict=False):
-            if panel is None or panel in tab.ancestors or not holds_at_most(tab, _LONGEST_LABEL):
-                continue
-            tab.remove("[hidden], .hidden, .sr-only, [style*=none], [style*=hidden]")
-            label = spaced_text(tab)
-            if label and panel not in labelled and next(panel.stripped_strings, label) != label:
-                _label(panel, Element("summary", {}, [Text(label)]))
-            labelled.add(panel)
-            panel.attrs["role"] = "tabpanel"
+        _label_panels(tabs, panels)
+
+
+def _label_panels(tabs: list[Element], panels: list[Element | None]) -> None:
+    """A script fills a shared or missing panel at a click, so the page holds only what the selected tab shows."""
+    labels: dict[Element, list[str]] = {}
+    without_panel = []
+    # The selected tab comes first, so that it is the one to name a shared panel.
+    for tab, panel in sorted(zip(tabs, panels, strict=False), key=lambda pair: not _is_selected(pair[0])):
+        is_link = not (tab.attr("href") or "#").startswith("#")
+        if panel in tab.ancestors or (panel is None and is_link) or not holds_at_most(tab, _LONGEST_LABEL):
+            continue
+        tab.remove("[hidden], .hidden, .sr-only, [style*=none], [style*=hidden]")
+        if panel is None:
+            without_panel.append(tab)
+        else:
+            labels.setdefault(panel, []).append(spaced_text(tab))
             tab.clear()
+    if labels:
+        for tab in without_panel:
+            next(iter(labels.values())).append(spaced_text(tab))
+            tab.clear()
+    for panel, (label, *rest) in labels.items():
+        if others := [other for other in dict.fromkeys(rest) if other and other != label]:
+            label = f"{label} (other tabs: {', '.join(others)})".strip()
+        if label and next(panel.stripped_strings, label) != label:
+            _label(panel, Element("summary", {}, [Text(label)]))
+        panel.attrs["role"] = "tabpanel"
+
+
+def _is_selected(tab: Element) -> bool:
+    return tab.attr("aria-selected") == "true" or "active" in (tab.attr("class") or "").split()
 
 
 def _label(panel: Element, label: Element) -> None:

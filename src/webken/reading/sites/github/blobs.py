@@ -6,7 +6,7 @@ from itertools import accumulate
 from msgspec import structs
 
 from webken.context import Context
-from webken.extract.decoding import decode
+from webken.extract.decoding import read_text
 from webken.extract.languages import language_of_name
 from webken.extract.sniffing import is_binary
 from webken.extract.text import convert_markdown, fence
@@ -33,7 +33,12 @@ async def read_file(
 
 def as_document(data: bytes, url: str, section: str | None = None) -> Document:
     """Source stays source, HTML included."""
-    text, language = decode(data, "text/plain"), language_of_name(url) or "text"
+    text, undecoded = read_text(data)
+    return structs.replace(_as_document(text, url, section), undecoded=undecoded)
+
+
+def _as_document(text: str, url: str, section: str | None) -> Document:
+    language = language_of_name(url) or "text"
     lines = _LINES.fullmatch(section or "")
     if language == "markdown" and not lines:
         return structs.replace(convert_markdown(text, url=url), obstacle=None)
