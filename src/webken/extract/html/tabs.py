@@ -33,8 +33,9 @@ def _label_panels(tabs: list[Element], panels: list[Element | None]) -> None:
     without_panel = []
     # The selected tab comes first, so that it is the one to name a shared panel.
     for tab, panel in sorted(zip(tabs, panels, strict=False), key=lambda pair: not _is_selected(pair[0])):
-        is_link = not (tab.attr("href") or "#").startswith("#")
-        if panel in tab.ancestors or (panel is None and is_link) or not holds_at_most(tab, _LONGEST_LABEL):
+        leads_elsewhere = panel is None and not (tab.attr("href") or "#").startswith("#")
+        is_inside_panel = panel is not None and panel in tab.ancestors
+        if leads_elsewhere or is_inside_panel or not holds_at_most(tab, _LONGEST_LABEL):
             continue
         tab.remove("[hidden], .hidden, .sr-only, [style*=none], [style*=hidden]")
         if panel is None:
