@@ -165,13 +165,15 @@ async def test_a_symbol_gives_its_definition_with_file_and_line(project, service
     assert [each for each in words if each not in best.text] == []
     assert "the body" not in result.text
     assert "No public definition" not in result.text
+    assert "not among the definitions" not in result.text
     assert services.called == []
 
 
 @pytest.mark.parametrize("symbol", ["Kettle._secret", "kettle.helper", "kettle.os", "kettle.empty", "Timer.empty"])
-async def test_what_is_not_public_or_not_there_is_said_not_to_be(project, symbol):
+async def test_what_is_not_public_or_not_there_is_said_not_to_be_found(project, symbol):
     async with Session(cwd=project) as web:
-        assert f"No public definition of {symbol} was found" in (await web.docs("kettle", symbol, via="package")).text
+        result = await web.docs("kettle", symbol, via="package")
+    assert f"{symbol} is not among the definitions that were read" in result.text
 
 
 async def test_a_namespace_holds_only_the_packages_own_part(project):

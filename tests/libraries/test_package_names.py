@@ -121,6 +121,7 @@ async def test_a_name_leads_where_a_program_would_go(project, library, symbol, n
     assert result.data.passages[0].path == [name]
     assert words in result.data.passages[0].text
     assert "No public definition" not in result.text
+    assert "not among the definitions" not in result.text
 
 
 async def test_a_definition_under_another_class_is_said_to_be(project):
@@ -131,7 +132,8 @@ async def test_a_definition_under_another_class_is_said_to_be(project):
 @pytest.mark.parametrize(("library", "symbol"), [("oven", "fan.turn"), ("oven.fan", "turn")])
 async def test_a_namesake_does_not_pass_for_what_is_compiled(project, library, symbol):
     text = (await ask(project, library, symbol)).text
-    assert "fan.turn was found in them. Not read, being compiled with no stubs: oven.fan.\n" in text
+    assert "fan.turn is not among the definitions that were read, but may exist." in text
+    assert "Not read, being compiled with no stubs: oven.fan.\n" in text
 
 
 @pytest.mark.parametrize(

@@ -1,10 +1,11 @@
 """A package's own files, in web_docs' reply."""
 
 import time
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from webken.libraries.entries import Package
-from webken.libraries.packages.files import Standing
+from webken.libraries.packages.files import Standing, is_private_module
 from webken.model.result import Budget, Part
 from webken.model.text import Call, Quote, counted, shorten
 from webken.present.allocator import most_that_fit
@@ -39,15 +40,48 @@ def package_status(answer: "PackageAnswer") -> str:
     status += "."
     if totals.unread:
         status += f" Not read, being too large, unreadable or linked from outside: {counted(totals.unread, 'file')}."
-    if answer.undefined:
-        status += f" No public definition of {shorten(answer.undefined, 80)} was found in them."
-    if answer.foreign_bases:
-        status += f" It may be inherited from outside the package: {_some(answer.foreign_bases, _NAMED_IN_STATUS)}."
+    return " ".join([status, *_on_symbol(answer), *_on_unread(answer)])
+
+
+def _on_symbol(answer: "PackageAnswer") -> Iterator[str]:
+    symbol, owner = shorten(answer.undefined, 80), shorten(answer.unknown_owner, 80)
+    if symbol and answer.may_exist:
+        yield f"{symbol} is not among the definitions that were read, but may exist."
+    elif symbol and answer.copy.package.ecosystem == "node":
+        yield f"{symbol} is not in its declarations. Its scripts may have more than those declare."
+    elif symbol:
+        yield f"No public definition of {symbol} was found in them."
+    if answer.origin:
+        imported, origin = shorten(answer.imported, 80), shorten(answer.origin, 80)
+        yield f"{imported} is imported from {origin}, which was not read."
+        if origin.partition(".")[0] not in answer.copy.modules and not is_private_module(origin):
+            yield "Give that as `library`."
+    elif answer.foreign_bases:
+        yield f"It may be inherited from outside the package: {_some(answer.foreign_bases, _NAMED_IN_STATUS)}."
+    elif owner and symbol:
+        yield f"The members of {owner} are not known."
+    elif owner:
+        yield f"The type of {owner} is not known, so check which of these definitions is meant."
+    if answer.gaps and answer.gaps.mention and not answer.origin:
+        yield f"That name stands in the code at {shorten(answer.gaps.mention, 200)}."
+    elif answer.gaps and answer.may_exist and not answer.origin:
+        yield "That name stands nowhere in the code that was read."
     if answer.other_name:
-        status += f" {shorten(answer.other_name, 80)} is inherited or an alias: its definition bears another name."
-    if answer.compiled and (answer.undefined or not answer.defining):
-        status += f" Not read, being compiled with no stubs: {_some(answer.compiled, _NAMED_IN_STATUS)}."
-    return status
+        yield f"{shorten(answer.other_name, 80)} is inherited or an alias: its definition bears another name."
+
+
+def _on_unread(answer: "PackageAnswer") -> Iterator[str]:
+    compiled = [each for each in answer.compiled if answer.undefined or not is_private_module(each)]
+    if compiled and (answer.undefined or not answer.defining):
+        yield f"Not read, being compiled with no stubs: {_some(compiled, _NAMED_IN_STATUS)}."
+    if not (gaps := answer.gaps) or answer.origin:
+        return
+    if gaps.passed_on:
+        yield f"Not read, though the package passes on their names: {_some(gaps.passed_on, _NAMED_IN_STATUS)}."
+    if gaps.making_names:
+        yield f"Names may be made at run time in {_some(gaps.making_names, _NAMED_IN_STATUS)}."
+    if gaps.is_undeclared:
+        yield "The package has no declarations, and its scripts may export more than was found."
 
 
 def show_overview(answer: "PackageAnswer", library: str, room: Budget, audience: Audience) -> tuple[list[Part], str]:

@@ -22,7 +22,7 @@ _PASSED_OVER = frozenset(
 DECLARATIONS = (".d.ts", ".d.mts", ".d.cts")
 COMPILED = (".so", ".pyd")
 _SCRIPTS = (".ts", ".mts", ".cts", ".tsx", ".js", ".mjs", ".cjs", ".jsx")
-_PUBLIC_EXTENSION = re.compile(r"((?:[a-zA-Z]\w*/)+[a-zA-Z]\w*)\.(?:[\w-]+\.so|(?:[\w-]+\.)?pyd)", re.ASCII)
+_EXTENSION = re.compile(r"((?:\w+/)*\w+)\.(?:[\w-]+\.so|(?:[\w-]+\.)?pyd)", re.ASCII)
 _PROSE_ENDINGS = (".md", ".mdx", ".markdown", ".rst")
 _PROSE_NAMES = ("readme", "changelog", "changes", "llms")
 _METADATA = ("-info/METADATA", "-info/PKG-INFO")
@@ -132,11 +132,16 @@ def list_files(copy: Copy) -> list[File]:
 
 
 def compiled_modules(files: list[File]) -> list[str]:
-    """The public Python modules of which there is neither source nor stub."""
+    """The Python modules of which there is neither source nor stub, the public ones first."""
     readable = (each.name for each in files if each.name.endswith((".py", ".pyi")))
     described = {name.replace("-stubs/", "/").partition(".")[0] for name in readable}
-    paths = (found[1] for each in files if (found := _PUBLIC_EXTENSION.fullmatch(each.name)))
-    return [path.replace("/", ".") for path in dict.fromkeys(paths) if path not in described]
+    paths = (found[1] for each in files if (found := _EXTENSION.fullmatch(each.name)))
+    modules = [path.replace("/", ".") for path in dict.fromkeys(paths) if path not in described]
+    return sorted(modules, key=is_private_module)
+
+
+def is_private_module(module: str) -> bool:
+    return "._" in f".{module}"
 
 
 def _code_endings(copy: Copy, root: Root) -> tuple[str, ...]:

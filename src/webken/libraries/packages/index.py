@@ -1,5 +1,6 @@
 """A package's index: its pieces, for ranking, and its symbols by name."""
 
+import builtins
 import sqlite3
 from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
@@ -14,7 +15,7 @@ SCHEMA = f"""{PIECES_SCHEMA}
 CREATE TABLE IF NOT EXISTS symbols (
     last TEXT NOT NULL, name TEXT NOT NULL, document INTEGER NOT NULL, start INTEGER NOT NULL,
     place INTEGER NOT NULL, has_doc INTEGER NOT NULL, is_aside INTEGER NOT NULL, is_obscure INTEGER NOT NULL,
-    bases TEXT NOT NULL
+    bases TEXT NOT NULL, origin TEXT NOT NULL
 );
 CREATE INDEX IF NOT EXISTS symbols_by_last ON symbols (last);
 CREATE TABLE IF NOT EXISTS pages (id INTEGER PRIMARY KEY, file TEXT NOT NULL, is_prose INTEGER NOT NULL);
@@ -35,6 +36,7 @@ class SymbolRow(NamedTuple):
     is_aside: bool
     is_obscure: bool
     bases: str
+    origin: str
 
 
 class PageRows(NamedTuple):
@@ -63,6 +65,10 @@ class Definitions(NamedTuple):
     """The owner that was named has no such member. These are others of that name."""
     is_bare: bool
     """None of them has a comment."""
+    is_guess: bool
+    """They were found by leaving out the name's first part."""
+    origin: str
+    """The module, not read, from which the first of them is only imported."""
 
 
 class Outline(NamedTuple):
@@ -86,7 +92,7 @@ def fill(index: Database, contents: Contents, now: float) -> bool:
             connection.execute("INSERT INTO pages VALUES (?, ?, ?)", (number, page.file, not page.symbols))
             add_pieces(connection, number, page.pieces)
             rows = ((_last(each.name), each.name, number, *each[1:]) for each in page.symbols)
-            connection.executemany("INSERT INTO symbols VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
+            connection.executemany("INSERT INTO symbols VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
         symbols = sum(not each.place for page in contents.pages for each in page.symbols)
         connection.execute("INSERT INTO totals VALUES (?, ?, ?, ?)", (contents.files, contents.unread, symbols, now))
         return True
@@ -106,23 +112,60 @@ def definitions_in(index: Database, dotted: str, within: str = "") -> Definition
     """
     first, _, rest = dotted.partition(".")
     places = _within(index, dotted, within) or _ending_in(index, dotted) or _inherited(index, dotted)
-    is_elsewhere = False
+    if not places and rest and not _has_members(index, _owner(dotted)):
+        places = _ending_in(index, dotted, _with_owners_lowered)
+    is_elsewhere = is_guess = False
     if not places:
         places = _ending_in(index, dotted, str.lower)
         if not places and rest and not first[0].isupper():
             places = _ending_in(index, rest) or _inherited(index, rest)
-        owned = "SELECT 1 FROM symbols WHERE instr('.' || name, ?) LIMIT 1"
-        is_elsewhere = bool(places and rest and index.read(owned, [f".{first}."]))
+            is_guess = bool(places)
+        is_elsewhere = bool(places and rest and _has_members(index, first))
     sql = "SELECT id FROM pieces WHERE document = ? AND start >= ? ORDER BY start LIMIT 1"
     places = places[:_MOST_DEFINITIONS]
     ids = [piece for document, start, _ in places for (piece,) in index.read(sql, (document, start))]
     is_bare = bool(places) and not any(has_doc for _, _, has_doc in places)
-    return Definitions(list(entries_by_id(index, ids).values()), is_elsewhere, is_bare)
+    origin = _origin(index, dotted, places)
+    return Definitions(list(entries_by_id(index, ids).values()), is_elsewhere, is_bare, is_guess, origin)
 
 
 def foreign_bases_in(index: Database, dotted: str) -> list[str]:
     """The types that a member's owner extends and the package does not define."""
-    return [each for each in _ancestors(index, dotted) if not _ending_in(index, each, in_module=True)]
+    owner = _owner(dotted)
+    # As in `class Id extends other.Id`.
+    namesakes = [owner] if owner in _bases(index, owner) else []
+    own = "SELECT name FROM symbols WHERE last = ? AND origin = ''"
+    return namesakes + [
+        each
+        for each in _ancestors(index, dotted)
+        if not any(f".{name}".endswith(f".{each}") for (name,) in index.read(own, [_last(each)]))
+    ]
+
+
+def all_foreign_bases_in(index: Database) -> list[str]:
+    """Of a Python package's classes, the commonest first, without the language's own."""
+    own = {name.rpartition(".")[2] for (name,) in index.read("SELECT name FROM symbols WHERE origin = ''")}
+    rows = index.read("SELECT bases FROM symbols WHERE bases != '' GROUP BY bases ORDER BY count(*) DESC")
+    bases = dict.fromkeys(base for (listed,) in rows for base in listed.split())
+    return [base for base in bases if base not in own and not hasattr(builtins, base)]
+
+
+def owners_in(index: Database, dotted: str) -> list[str]:
+    """A member's owner, and the types that this extends."""
+    return lineage(_owner(dotted), lambda owner: _bases(index, owner))
+
+
+def owner_origin_in(index: Database, dotted: str) -> tuple[str, str]:
+    """The owner that is only imported from a module that was not read, and that module. Both are empty if none is."""
+    for owner in reversed(dotted.split(".")[:-1]):
+        if origin := _origin(index, owner, _ending_in(index, owner)):
+            return owner, origin
+    return "", ""
+
+
+def knows_members_in(index: Database, dotted: str) -> bool:
+    """Of a member's owner. Those of a variable whose type was not followed are not known."""
+    return any(_has_members(index, each) for each in owners_in(index, dotted))
 
 
 def lineage(name: str, bases_of: Callable[[str], list[str]]) -> list[str]:
@@ -163,6 +206,25 @@ def _last(name: str) -> str:
     return name.rpartition(".")[2].lower()
 
 
+def _owner(dotted: str) -> str:
+    return dotted.rpartition(".")[0].rpartition(".")[2]
+
+
+def _with_owners_lowered(name: str) -> str:
+    """An instance is often named after its class."""
+    owners, dot, last = name.rpartition(".")
+    return f"{owners.lower()}{dot}{last}"
+
+
+def _has_members(index: Database, owner: str) -> bool:
+    return bool(index.read("SELECT 1 FROM symbols WHERE instr('.' || name, ?) LIMIT 1", [f".{owner}."]))
+
+
+def _origin(index: Database, dotted: str, places: list[_Place]) -> str:
+    sql = "SELECT origin FROM symbols WHERE last = ? AND document = ? AND start = ?"
+    return next((origin for place in places[:1] for (origin,) in index.read(sql, [_last(dotted), *place[:2]])), "")
+
+
 def _ending_in(
     index: Database, dotted: str, fold: Callable[[str], str] = str, *, in_module: bool = False
 ) -> list[_Place]:
@@ -193,9 +255,9 @@ def _inherited(index: Database, dotted: str) -> list[_Place]:
 
 def _ancestors(index: Database, dotted: str) -> list[str]:
     """Of a member's owner."""
+    return owners_in(index, dotted)[1:]
 
-    def bases_of(owner: str) -> list[str]:
-        rows = index.read("SELECT name, bases FROM symbols WHERE last = ?", [owner.lower()])
-        return [base for name, bases in rows if name.rpartition(".")[2] == owner for base in bases.split()]
 
-    return lineage(dotted.rpartition(".")[0].rpartition(".")[2], bases_of)[1:]
+def _bases(index: Database, owner: str) -> list[str]:
+    rows = index.read("SELECT name, bases FROM symbols WHERE last = ?", [owner.lower()])
+    return [base for name, bases in rows if name.rpartition(".")[2] == owner for base in bases.split()]

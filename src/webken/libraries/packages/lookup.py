@@ -13,15 +13,20 @@ from webken import __version__
 from webken.context import Context
 from webken.libraries.packages.api.contents import read_contents
 from webken.libraries.packages.files import COMPILED, Copy, File, Standing, compiled_modules, is_prose, list_files
+from webken.libraries.packages.gaps import Gaps, find_gaps
 from webken.libraries.packages.index import (
     SCHEMA,
     Contents,
     Outline,
     Totals,
+    all_foreign_bases_in,
     definitions_in,
     fill,
     foreign_bases_in,
+    knows_members_in,
     outline_in,
+    owner_origin_in,
+    owners_in,
     totals_of,
 )
 from webken.model.errors import Error
@@ -35,7 +40,7 @@ from webken.store.database import Database
 from webken.store.folders import database_path, make_room
 from webken.workers.pool import run_in_worker
 
-FOLDER = "packages-2"
+FOLDER = "packages-3"
 _SYMBOL = re.compile(r"`?[@<.]?([A-Za-z_$][\w$]*(?:(?:\.|#|::)[\w$]+)*)(?:\(\)|>)?`?")
 # Past this, indexing takes seconds, so a symbol is looked up by itself first.
 _LARGE_BYTES = 1_500_000
@@ -57,7 +62,15 @@ class PackageAnswer:
     foreign_bases: list[str] = field(default_factory=list)
     """Other packages' types from which it may be inherited."""
     compiled: list[str] = field(default_factory=list)
-    """Public modules that have no source or stub, and so were not read."""
+    """Modules that have no source or stub, and so were not read."""
+    imported: str = ""
+    """The symbol that was asked for, or its owner, when the package only imports it."""
+    origin: str = ""
+    """The module that it is imported from, which was not read."""
+    unknown_owner: str = ""
+    """What stands before the symbol's name, when its type or members are not known."""
+    gaps: Gaps | None = None
+    """For an `undefined` symbol."""
     other_name: str = ""
     """The member that was asked for, when its definition stands under another class's name."""
     is_unexplained: bool = False
@@ -67,6 +80,12 @@ class PackageAnswer:
     @property
     def private(self) -> bool:
         return self.copy.standing is not Standing.OPEN
+
+    @property
+    def may_exist(self) -> bool:
+        """The `undefined` symbol may be in a part of the package that was not read."""
+        unread = (self.totals.unread, self.compiled, self.foreign_bases, self.origin, self.unknown_owner)
+        return any(unread) or any(self.gaps or ())
 
     @property
     def is_clear(self) -> bool:
@@ -102,8 +121,16 @@ async def ask_package(context: Context, copy: Copy, query: str | None, library: 
     found = await asyncio.to_thread(definitions_in, answer.index, meant, "" if is_in_module else within)
     if is_in_module and (found.is_elsewhere or not found.entries):
         found = await asyncio.to_thread(definitions_in, answer.index, symbol, within)
-    answer.defining, is_elsewhere, is_bare = found
-    _note_other_owner(answer, meant, is_elsewhere=is_elsewhere)
+    answer.defining = found.entries
+    _note_other_owner(answer, meant, is_elsewhere=found.is_elsewhere)
+    if found.origin and not answer.undefined:
+        answer.imported, answer.origin = symbol, found.origin
+    elif "." in symbol and (found.is_guess or not found.entries):
+        answer.imported, answer.origin = await asyncio.to_thread(owner_origin_in, answer.index, symbol)
+        if answer.origin:
+            answer.undefined = symbol
+    if found.is_guess and len(found.entries) > 1 and not answer.undefined:
+        answer.unknown_owner = _unless_the_package(copy, symbol.partition(".")[0])
     search = partial(find_passages, context, query, [answer.index], defining=answer.defining)
     answer.ranking = await search(effort=Effort.WORDS)
     # Meaning takes a hundred times as long, and in an API's short sections it seldom beats words that fit.
@@ -114,9 +141,26 @@ async def ask_package(context: Context, copy: Copy, query: str | None, library: 
     if looks_like_code(symbol) and not (answer.defining or is_mentioned):
         answer.undefined = answer.undefined or symbol
     if answer.undefined:
-        answer.foreign_bases = await asyncio.to_thread(foreign_bases_in, answer.index, answer.undefined)
-    answer.is_unexplained = is_bare and not any(is_prose(hit.entry.source) for hit in answer.ranking.hits)
+        await _note_gaps(answer, listed.files)
+    answer.is_unexplained = found.is_bare and not any(is_prose(hit.entry.source) for hit in answer.ranking.hits)
     return answer
+
+
+async def _note_gaps(answer: PackageAnswer, files: list[File]) -> None:
+    index, symbol = answer.index, answer.undefined
+    owners = await asyncio.to_thread(owners_in, index, symbol)
+    answer.gaps = await run_in_worker(find_gaps, answer.copy, files, symbol.rpartition(".")[2], owners)
+    if owners:
+        answer.foreign_bases = await asyncio.to_thread(foreign_bases_in, index, symbol)
+    elif answer.copy.package.ecosystem == "python":
+        answer.foreign_bases = await asyncio.to_thread(all_foreign_bases_in, index)
+    is_explained = answer.origin or answer.foreign_bases
+    if "." in symbol and not is_explained and not await asyncio.to_thread(knows_members_in, index, symbol):
+        answer.unknown_owner = _unless_the_package(answer.copy, symbol.rpartition(".")[0])
+
+
+def _unless_the_package(copy: Copy, owner: str) -> str:
+    return "" if owner in (copy.package.name, *copy.modules) else owner
 
 
 def _inner_path(copy: Copy, library: str) -> str:

@@ -8,11 +8,11 @@ from typing import Any
 from msgspec import Struct
 
 from webken.libraries.entries import Package
+from webken.libraries.packages.api.node_exports import packages_passed_on
 from webken.libraries.packages.files import Copy, Root, Standing, standing_of
 from webken.libraries.packages.project_files import VERSION, first_site, is_repository, read_as, read_text
 
 _NAME = re.compile(r"(?:@\w[\w.-]*/)?\w[\w.-]*", re.ASCII)
-_PASSED_ON = re.compile(r"""^\s*export\s+(?:type\s+)?(?:\*|\{[^}]*\})\s*from\s*["']([@\w][^"']*)["']""", re.MULTILINE)
 _WORKSPACE = re.compile(r"""^\s*-\s*["']?([\w*./-]+)""", re.MULTILINE)
 _SHORT_REPOSITORY = re.compile(r"(?:github:)?([\w-]+/[\w.-]+)")
 _MOST_COMPANIONS = 8
@@ -115,7 +115,7 @@ def companions_wanted(name: str, folder: Path) -> dict[str, str]:
     entry = _entry(folder, manifest)
     if not entry.endswith("ts"):
         return {_types_of(name): _text(manifest.version)}
-    passed_on = {_package_part(each) for each in _PASSED_ON.findall(read_text(folder / entry))}
+    passed_on = {_package_part(each) for each in packages_passed_on(read_text(folder / entry))}
     return {key: version for key, version in dependencies.items() if key in passed_on}
 
 

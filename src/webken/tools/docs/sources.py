@@ -38,9 +38,11 @@ class Sources:
             self.found.misses[miss] = error
 
     def fail_if_nothing(self) -> None:
-        """Context7's failure is the call's when no other source was read."""
+        """Context7's failure is the call's when no other source was read. For a known package, its own comes first."""
         found = self.found
         if not (found.files or found.site) and (error := found.misses.get(Miss.CONTEXT7_FAILED)):
+            if found.used:
+                error = found.misses.get(Miss.FILES_FAILED) or error
             others = [each.message for each in found.misses.values() if each and each is not error]
             message = " ".join([error.message, *others])
             raise Error(error.code, message, error.remedy, error.call, error.quote, error.status)

@@ -1,5 +1,6 @@
 """A worker's job: a package's files to the rows of its index."""
 
+import re
 from bisect import bisect_right
 
 from webken.libraries.packages.api.prose import prose_page
@@ -39,8 +40,16 @@ def _symbols(copy: Copy, files: list[File], reader: Reader, only: str) -> list[S
     from webken.libraries.packages.api.python_modules import Modules
 
     code = [file for file in files if not file.is_prose]
-    modules = Modules(code, reader, with_built_ins=copy.is_standard and is_our_python(copy.package.version))
+    with_built_ins = copy.is_standard and is_our_python(copy.package.version)
+    modules = Modules(code, reader, _python_version(copy), with_built_ins=with_built_ins)
     return one_python_symbol(modules, copy.modules, only) if only else python_symbols(modules, copy.modules)
+
+
+def _python_version(copy: Copy) -> tuple[int, ...]:
+    """Of the project's Python, where the package's folder tells it."""
+    place = f"python{copy.package.version}" if copy.is_standard else copy.package.found_in
+    versions = re.findall(r"python(3)\.(\d+)", place)
+    return tuple(map(int, versions[-1])) if versions else ()
 
 
 def _rows(page: Page) -> PageRows:
@@ -53,6 +62,7 @@ def _rows(page: Page) -> PageRows:
             symbol.is_aside,
             symbol.is_obscure,
             " ".join(symbol.bases),
+            symbol.origin,
         )
         for start, symbol in page.symbols
         for place, name in enumerate(symbol.names)

@@ -78,7 +78,7 @@ def _module_level(modules: Modules, tops: Sequence[str]) -> Iterator[tuple[str, 
         if itself := modules.module(module):
             yield known_as, itself
         for name in modules.exports(module):
-            if not (found := modules.find(module, name)):
+            if not (found := modules.find(module, name) or modules.passed_on(module, name)):
                 continue
             if found.kind != "module":
                 yield f"{known_as}.{name}", found
@@ -106,7 +106,7 @@ def _symbol(modules: Modules, definition: Definition, names: list[str], *, is_fi
             docs.append(constructor.doc)
     doc = "\n\n".join(comment_as_markdown(each) for each in dict.fromkeys(docs) if each)
     symbol = Symbol(names, signature, doc, "python", definition.file, definition.line, members, is_field=is_field)
-    symbol.is_obscure = definition.is_argument
+    symbol.is_obscure, symbol.origin = definition.is_argument, definition.origin
     if definition.kind == "class":
         symbol.bases = modules.foreign_bases(definition)
     elif not is_field and modules.class_of(definition):

@@ -12,13 +12,14 @@ _SELF = re.compile(r"\(\s*self\b(?:, ?(?:/, ?)?)?")
 _DOTTED = re.compile(r"[\w.]+")
 _WITHOUT_MEMBERS = ("object", "Generic", "Protocol", "ABC", "TypedDict")
 _MOST_STEPS = 50
+_MOST_IMPORTS = 10
 # A page of overloads would push the words out of a reply.
 _LONGEST_STUB = 700
 
 
 class Modules:
-    def __init__(self, files: Iterable[File], reader: Reader, *, with_built_ins: bool) -> None:
-        self._reader, self._with_built_ins = reader, with_built_ins
+    def __init__(self, files: Iterable[File], reader: Reader, python: tuple[int, ...], *, with_built_ins: bool) -> None:
+        self._reader, self._python, self._with_built_ins = reader, python, with_built_ins
         self.files: dict[str, list[File]] = {}
         """By module, its source before its stubs."""
         for file in sorted(files, key=lambda file: file.name.endswith(".pyi")):
@@ -32,6 +33,7 @@ class Modules:
         self._exports: dict[str, list[str]] = {}
         self._found: dict[tuple[str, str], Definition | None] = {}
         self._modules: dict[str, Definition] = {}
+        self._imported: dict[tuple[str, str], Definition] = {}
         self._instances: dict[Definition, Definition | None] = {}
         self._lineages: dict[Definition, list[Definition]] = {}
         self._following: set[tuple[str, str]] = set()
@@ -40,7 +42,7 @@ class Modules:
         if module not in self._scopes:
             files = self.files.get(module, [])
             self._scopes[module] = scopes = [
-                parse_module(self._reader.text(file).encode(), module, file.name) for file in files
+                parse_module(self._reader.text(file).encode(), module, file.name, self._python) for file in files
             ]
             if not files and self._with_built_ins and (compiled := built_in_scope(module)):
                 scopes.append(compiled)
@@ -75,6 +77,22 @@ class Modules:
         if merged or not self._following:
             self._found[key] = merged
         return merged
+
+    def passed_on(self, module: str, name: str, steps: int = 0) -> Definition | None:
+        """For a name that `find` lacks: the import by which it comes from another package or a compiled module."""
+        for scope in self.scopes(module) if steps < _MOST_IMPORTS else ():
+            if first := next(iter(scope.imports.get(name, ())), None):
+                if first.name and self.files.get(first.module) and first.module != module:
+                    return self.passed_on(first.module, first.name, steps + 1)
+                statement = f"from {first.module} import {first.name}" if first.name else f"import {first.module}"
+                if name != (first.name or first.module):
+                    statement += f" as {name}"
+                origin = f"{module}.{first.name}" if first.module == module else first.module
+                imported = Definition("value", statement, "", module, scope.file, first.line, origin=origin)
+                return self._imported.setdefault((module, name), imported)
+            if offering := next((each for each in scope.stars if name in self.exports(each)), None):
+                return self.passed_on(offering, name, steps + 1)
+        return None
 
     def members(self, owner: Definition) -> dict[str, Definition]:
         """With those that it inherits from the package's other classes. An instance has those of its class."""

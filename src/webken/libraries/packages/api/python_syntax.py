@@ -31,6 +31,7 @@ _DOCUMENTERS = ("add_newdoc", "_array_method_doc")
 _DOTTED = re.compile(r"[^\W\d][\w.]*")
 _PLATFORM = {"sys.platform": sys.platform, "os.name": os.name, "platform.system()": platform.system()}
 _PLATFORM_TEST = re.compile(r"([\w.]+(?:\(\))?)(?: (==|!=|in|not in) |\.(startswith)\()([^()]+|\([^()]+\))\)?")
+_VERSION_TEST = re.compile(r"(?:sys\.)?version_info(?:\[:2\])? (>=|<) \((\d),(?: ?(\d\d?)(?:, ?0)?)?\)")
 _LONGEST_VALUE = 300
 _LONGEST_DECORATOR = 100
 _MOST_NESTED = 8
@@ -47,13 +48,15 @@ class Definition:
     is_typed: bool = False
     is_overload: bool = False
     is_argument: bool = False
-    """An attribute that only keeps an argument of the constructor, and is described with that."""
+    """An attribute that only keeps an argument of the constructor or adjusts a base's, and is described there."""
     members: "dict[str, Definition]" = field(default_factory=dict)
     bases: list[str] = field(default_factory=list)
     alias_of: str = ""
     """The dotted name that is its whole value."""
     made_by: str = ""
     """The dotted name that is called for its value."""
+    origin: str = ""
+    """The module, not read, from which it is only imported."""
 
 
 class Import(NamedTuple):
@@ -62,6 +65,7 @@ class Import(NamedTuple):
     """Empty for the module itself."""
     is_explicit: bool = False
     """`import a as a`, which is how a stub passes a name on."""
+    line: int = 0
 
 
 class AttachedDoc(NamedTuple):
@@ -76,6 +80,8 @@ class Scope:
     file: str
     is_package: bool = False
     doc: str = ""
+    python: tuple[int, ...] = ()
+    """The major and minor version that would run it, where that is known."""
     definitions: dict[str, Definition] = field(default_factory=dict)
     imports: dict[str, list[Import]] = field(default_factory=dict)
     stars: list[str] = field(default_factory=list)
@@ -86,11 +92,12 @@ class Scope:
     attached: list[AttachedDoc] = field(default_factory=list)
 
 
-def parse_module(source: bytes, module: str, file: str) -> Scope:
+def parse_module(source: bytes, module: str, file: str, python: tuple[int, ...] = ()) -> Scope:
     root = Parser(_LANGUAGE).parse(source).root_node
     scope = Scope(module, file, is_package=file.rpartition("/")[2].startswith("__init__."), doc=_docstring(root))
+    scope.python = python
     changes_to_all = []
-    for node in _statements(root):
+    for node in _statements(root, python):
         if node.type in ("import_statement", "import_from_statement"):
             _note_import(node, scope)
         elif node.type == "expression_statement" and source.startswith(b"__all__", node.start_byte):
@@ -104,8 +111,8 @@ def parse_module(source: bytes, module: str, file: str) -> Scope:
     return scope
 
 
-def _statements(block: Node) -> Iterator[Node]:
-    """With those under `if` and `try`, whichever way they would go. Those for other platforms come last."""
+def _statements(block: Node, python: tuple[int, ...]) -> Iterator[Node]:
+    """With those under `if` and `try`, whichever way they would go. Those that would not run here come last."""
     waiting = block.named_children[::-1]
     foreign: list[Node] = []
     while waiting or foreign:
@@ -115,7 +122,8 @@ def _statements(block: Node) -> Iterator[Node]:
             continue
         condition = text_of(node.child_by_field_name("condition"))
         children = node.named_children
-        if _is_for_another_platform(condition) and (branch := node.child_by_field_name("consequence")):
+        is_elsewhere = _is_for_another_platform(condition) or _is_for_another_version(condition, python)
+        if is_elsewhere and (branch := node.child_by_field_name("consequence")):
             foreign.append(branch)
             children = [each for each in children if each != branch]
         if "__main__" not in condition:
@@ -132,6 +140,14 @@ def _is_for_another_platform(condition: str) -> bool:
     return (ours in named) != (test[2] in ("==", "in"))
 
 
+def _is_for_another_version(condition: str, python: tuple[int, ...]) -> bool:
+    test = _VERSION_TEST.fullmatch(condition)
+    if not (test and python):
+        return False
+    is_reached = python >= (int(test[2]), int(test[3] or 0))
+    return is_reached != (test[1] == ">=")
+
+
 def _note_import(node: Node, scope: Scope) -> None:
     origin = text_of(node.child_by_field_name("module_name"))
     if dots := len(origin) - len(origin.lstrip(".")):
@@ -144,10 +160,10 @@ def _note_import(node: Node, scope: Scope) -> None:
         alias = text_of(each.child_by_field_name("alias"))
         name = text_of(each.child_by_field_name("name") if alias else each)
         if origin:
-            found = Import(origin, name, alias == name)
+            found = Import(origin, name, alias == name, node.start_point[0] + 1)
         else:
             name = name if alias else name.partition(".")[0]
-            found = Import(name, "")
+            found = Import(name, "", line=node.start_point[0] + 1)
         scope.imports.setdefault(alias or name, []).append(found)
 
 
@@ -187,7 +203,7 @@ def _function_or_class(decorated: Node, node: Node, body: Node, scope: Scope, de
     if definition.kind == "class":
         bases = node.child_by_field_name("superclasses")
         definition.bases = [text_of(each).partition("[")[0] for each in bases.named_children] if bases else []
-        for statement in _statements(body):
+        for statement in _statements(body, scope.python):
             _note_definition(statement, definition.members, scope, depth + 1)
     return definition
 
@@ -226,12 +242,13 @@ def _note_assignment(statement: Node, into: dict[str, Definition], scope: Scope)
 
 def _note_attributes(initialiser: Node, body: Node, into: dict[str, Definition], scope: Scope) -> None:
     parameters = set(re.findall(r"\w+", text_of(initialiser.child_by_field_name("parameters"))))
-    for statement in _statements(body):
+    for statement in _statements(body, scope.python):
         if statement.type == "expression_statement" and statement.named_children[0].type == "assignment":
             owner, _, name = text_of(statement.named_children[0].child_by_field_name("left")).partition(".")
             if owner == "self" and name.isidentifier() and name not in into:
                 into[name] = attribute = _value(statement, scope)
-                attribute.is_argument = name in parameters and not attribute.doc
+                is_adjusted = len(re.findall(rf"\bself\.{name}\b", attribute.signature)) > 1
+                attribute.is_argument = (name in parameters or is_adjusted) and not attribute.doc
 
 
 def _note_added_doc(call: Node, scope: Scope) -> None:

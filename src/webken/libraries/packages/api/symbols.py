@@ -31,6 +31,8 @@ class Symbol:
     """It is a member, and no method."""
     is_obscure: bool = False
     """It is found only when its owner or its module is named too."""
+    origin: str = ""
+    """The module, not read, from which it is only imported."""
 
 
 class Page(NamedTuple):

@@ -58,10 +58,13 @@ class _File:
         self._exported: dict[str, str] = {}
         """The name under which each local one is exported."""
         self._default = ""
+        self._overloads: dict[str, list[tuple[str, bool]]] = {}
+        """Each signature of a name, and whether it is deprecated."""
 
     def symbols(self, renamed: dict[str, str]) -> list[Symbol]:
         public = []
         for name, symbol in self._symbols.items():
+            _mark_deprecated(symbol, self._overloads[name])
             top, dot, rest = name.partition(".")
             outer = self._exported.get(top, "")
             if top == self._default and "default" in renamed:
@@ -176,6 +179,7 @@ class _File:
     def _add(self, name: str, signature: str, comment: str, node: Node) -> Symbol:
         """Overloads, and declarations that merge, are one symbol."""
         doc = _markdown(comment)
+        self._overloads.setdefault(name, []).append((signature, "@deprecated" in doc))
         if not (symbol := self._symbols.get(name)):
             symbol = Symbol([name], signature, doc, self._language, self._file, node.start_point[0] + 1)
             self._symbols[name] = symbol
@@ -188,6 +192,16 @@ class _File:
                 doc = details
             symbol.doc = f"{symbol.doc}\n\n{doc}".strip()
         return symbol
+
+
+def _mark_deprecated(symbol: Symbol, overloads: list[tuple[str, bool]]) -> None:
+    """Their comments are joined, so one that is deprecated would seem to speak for all."""
+    if {is_deprecated for _, is_deprecated in overloads} != {True, False}:
+        return
+    symbol.doc = symbol.doc.replace("@deprecated", "@deprecated (only some of its declarations)")
+    if symbol.signature == "\n".join(signature for signature, _ in overloads):
+        marked = (f"/** @deprecated */ {each}" if is_deprecated else each for each, is_deprecated in overloads)
+        symbol.signature = "\n".join(marked)
 
 
 def _within(owner: str, name: str) -> str:
