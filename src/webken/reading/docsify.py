@@ -150,9 +150,9 @@ def _convert(body: bytes, content_type: str | None, page: str) -> Document:
     document = convert_markdown(text, url=page)
     markdown, uses = document.markdown, Counter[str]()
     anchors = [Anchor(found[1], line_start(markdown, found.end())) for found in _HTML_ANCHOR.finditer(markdown)]
-    for start, _, title in scan(markdown).headings:
-        name = _slug(stated[1] if (stated := _STATED_ID.search(title)) else plain(title))
-        anchors.append(Anchor(f"{name}-{uses[name]}" if uses[name] else name, start))
+    for heading in scan(markdown).headings:
+        name = _slug(stated[1] if (stated := _STATED_ID.search(heading.text)) else plain(heading.text))
+        anchors.append(Anchor(f"{name}-{uses[name]}" if uses[name] else name, heading.start))
         uses[name] += 1
     return structs.replace(document, anchors=sorted(anchors, key=lambda anchor: anchor.start), undecoded=undecoded)
 

@@ -29,11 +29,12 @@ def nested(markdown: str, level: int) -> str:
         markdown += f"\n{last.closing}"
     shift = max(level + 1 - min((heading.level for heading in layout.headings), default=1), 0)
     pieces, position = [], 0
-    for start, own, text in layout.headings if shift else ():
+    for heading in layout.headings if shift else ():
+        start = heading.start
         end = line_end(markdown, start)
         if not markdown[start:end].lstrip().startswith("#"):
             end = line_end(markdown, end)
-        pieces += [markdown[position:start], f"{'#' * min(own + shift, 6)} {text}\n"]
+        pieces += [markdown[position:start], f"{'#' * min(heading.level + shift, 6)} {heading.text}\n"]
         position = end
     return "".join([*pieces, markdown[position:]]).rstrip()
 
@@ -53,6 +54,6 @@ def _indented(text: str) -> str:
 
 
 def _without_headings(markdown: str) -> str:
-    for start, _, text in reversed(scan(markdown := nested(markdown, 5)).headings):
-        markdown = f"{markdown[:start]}**{text}**\n{markdown[line_end(markdown, start) :]}"
+    for heading in reversed(scan(markdown := nested(markdown, 5)).headings):
+        markdown = f"{markdown[: heading.start]}**{heading.text}**\n{markdown[line_end(markdown, heading.start) :]}"
     return markdown.rstrip()

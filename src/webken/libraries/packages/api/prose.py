@@ -21,7 +21,7 @@ def prose_page(file: str, text: str, first_line: int = 1) -> Page:
     is_markdown = file.lower().endswith((".md", ".mdx", ".markdown"))
     if not is_markdown and (_DIRECTIVE.search(text) or not _MARKDOWN_MARK.search(text)):
         text = _from_restructured_text(text)
-    starts = [0, *(start for start, _, _ in scan(text).headings)]
+    starts = [0, *(heading.start for heading in scan(text).headings)]
     cited, line = [], first_line
     for previous, start in pairwise(starts):
         line += text.count("\n", previous, start)
