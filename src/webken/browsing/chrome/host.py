@@ -10,8 +10,6 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-assert sys.platform != "win32"
-
 LONGEST_LINE = 128 * 2**20
 # Chrome drops the connection at a message of over 1 MB. Escaping can double a piece.
 _PIECE = 400_000
@@ -46,6 +44,8 @@ class Host:
             await asyncio.sleep(_POLL_SECONDS)
 
     async def _serve(self, path: Path) -> None:
+        if sys.platform == "win32":
+            raise NotImplementedError
         try:
             reader, writer = await asyncio.open_unix_connection(path, limit=LONGEST_LINE)
         except OSError as error:
