@@ -252,7 +252,7 @@ async def test_a_symbol_in_a_large_package_is_found_before_the_rest_is_read(tmp_
 )
 def test_a_comment_neither_starts_a_section_nor_swallows_the_next(comment):
     markdown = f"## first\n\n{comment_as_markdown(comment)}\n\n## second\n"
-    assert [text for _, _, text in scan(markdown).headings] == ["first", "second"]
+    assert [heading.text for heading in scan(markdown).headings] == ["first", "second"]
 
 
 def test_markdown_without_its_ending_is_not_taken_for_restructured_text():

@@ -3,7 +3,7 @@
 import pytest
 
 from support.packages import install_node, install_python
-from webken import Session
+from webken import Error, Session
 
 PYTHON = {
     "plain": {"plain/__init__.py": "class Pot:\n    def fill(self): ...\n"},
@@ -129,3 +129,12 @@ async def test_the_definition_that_a_program_gets_comes_first(project, library, 
     result = await ask(project, library, symbol)
     assert words in result.data.passages[0].text
     assert "not among" not in result.text
+
+
+async def test_a_failed_download_of_a_known_package_is_the_first_cause_given(project, site, monkeypatch):
+    monkeypatch.setenv("WEBKEN_DOWNLOAD_PACKAGES", "false")
+    monkeypatch.setenv("WEBKEN_CONTEXT7_URL", f"{site.origin}/nothing")
+    async with Session(cwd=project) as web:
+        with pytest.raises(Error) as caught:
+            await web.docs("npm:plain", "fill", version="2.0.0")
+    assert caught.value.code == "disabled"

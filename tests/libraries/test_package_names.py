@@ -166,5 +166,5 @@ def test_a_heading_keeps_brackets_that_are_no_link(line, seen):
 def test_a_comment_in_restructured_texts_code_is_no_heading(opening):
     text = f"Oven\n====\n\n{opening}\n\n   # Heat it first\n   heat()\n\n   # Then bake\n\nCare\n----\n\nWipe it.\n"
     document = prose_page("oven/README.rst", text).document
-    assert [title for _, _, title in scan(document.markdown).headings] == ["Oven", "Care"]
+    assert [heading.text for heading in scan(document.markdown).headings] == ["Oven", "Care"]
     assert document.markdown.count("\n") == text.count("\n")
