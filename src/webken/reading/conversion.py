@@ -17,7 +17,7 @@ from webken.policy.redact import redact_url
 from webken.reading.data_files import MEMBER_PART, Parsed, open_archive
 from webken.reading.downloads import digest_of
 from webken.reading.options import ReadOptions
-from webken.workers.off_loop import run_off_loop
+from webken.workers.off_loop import import_off_loop, run_off_loop
 
 TEXT_FORMATS = (Format.HTML, Format.MARKDOWN, Format.TEXT)
 _DEEPEST_ARCHIVE = 3
@@ -52,6 +52,7 @@ async def read_bytes(
         return await read_page_pictures(context, data, url=url, private=private, options=options)
     body = None
     if found in (Format.PDF, Format.OFFICE):
+        await import_off_loop("webken.reading.documents")
         from webken.reading.documents import read_document
 
         private = private or context.caller.password is not None

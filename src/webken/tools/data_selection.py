@@ -12,7 +12,7 @@ from webken.model.document import Document
 from webken.model.receipts import DataReceipt
 from webken.model.result import DEFAULT_CHARS, QUERY_CHARS
 from webken.reading.data_files import MEMBER_PART, Parsed
-from webken.workers.off_loop import run_off_loop
+from webken.workers.off_loop import import_off_loop, run_off_loop
 
 if TYPE_CHECKING:
     from webken.extract.data.views import Value
@@ -32,6 +32,7 @@ async def find_value(context: Context, document: Document, path: str, source: st
     """None unless the Document is JSON or YAML."""
     if document.data is None or document.data == "csv" or any(anchor.name == path for anchor in document.anchors):
         return None
+    await import_off_loop("webken.extract.data.views")
     from webken.extract.data.views import value_at
 
     first, text = inside_fence(document.markdown)
@@ -81,6 +82,7 @@ async def view_ranked_as_data(selection: Selection, query: str) -> None:
 
 
 async def _table_start(document: Document) -> TableStart:
+    await import_off_loop("webken.extract.data.views")
     from webken.extract.data.views import first_rows
 
     first, text = inside_fence(document.markdown)
@@ -94,6 +96,7 @@ async def _answer(context: Context, selection: Selection, query: str, start: int
         document.data or document.kind in ("openapi", "archive") or await asyncio.to_thread(_has_long_table, document)
     ):
         return False
+    await import_off_loop("webken.tools.data_search")
     from webken.extract.data.search import index_of
     from webken.tools.data_search import search_data
 

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
+from importlib import import_module
 from typing import ParamSpec, TypeVar
 
 Arguments = ParamSpec("Arguments")
@@ -9,6 +10,11 @@ Value = TypeVar("Value")
 
 # A thread cannot be killed, so it gets only what ends within a second or two at the very worst.
 _LARGEST_IN_THREAD = 250_000
+
+
+async def import_off_loop(module: str) -> None:
+    """For one that brings NumPy or the like, and would stop every call for a tenth of a second."""
+    await asyncio.to_thread(import_module, module)
 
 
 async def run_off_loop(
