@@ -1,5 +1,7 @@
 """While an MCP server fetches and searches a 10 MB file of each kind: its slowest ping, and how late a call ends.
 
+On a busy machine a ping also waits for a core, so the server's CPU time during a ping is given too.
+
 python benchmarks/responsiveness.py LONG_PDF [KIND ...]
 """
 
@@ -15,6 +17,8 @@ from collections.abc import Callable
 from pathlib import Path
 
 import harness
+
+import psutil
 
 from support.server import stdio_client
 
@@ -69,12 +73,15 @@ TEXTS = {
 
 
 async def measure(url: str) -> str:
-    pings = []
+    pings, worked = [], []
     async with stdio_client(mode="legacy") as client:
+        server = max(psutil.Process().children(), key=psutil.Process.create_time)
 
         async def ping() -> None:
             while True:
+                before = sum(server.cpu_times()[:2])
                 pings.append(await harness.milliseconds(client.send_ping))
+                worked.append(1000 * (sum(server.cpu_times()[:2]) - before))
                 await asyncio.sleep(0.01)
 
         async def call(**arguments: object) -> tuple[float, bool]:
@@ -92,7 +99,8 @@ async def measure(url: str) -> str:
         await asyncio.sleep(3)
         pinging.cancel()
     times = f"timeout={DEADLINE} ended at {hurried:.2f} s; query {queried:.1f} s; first window {plain:.1f} s"
-    return f"slowest ping {max(pings):.0f} ms; {times}{'; FAILED' if query_failed or plain_failed else ''}"
+    slowest = f"slowest ping {max(pings):.0f} ms (most CPU during one {max(worked):.0f} ms)"
+    return f"{slowest}; {times}{'; FAILED' if query_failed or plain_failed else ''}"
 
 
 async def main(pdf: Path, kinds: list[str]) -> None:

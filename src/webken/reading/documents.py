@@ -73,9 +73,8 @@ class _PdfReading:
         # Only an unbroken run from the start is shown, so that its offsets hold when a later call reads more.
         count = wanted.index(missing[0]) if (missing := self._missing(wanted)) else len(wanted)
         unread = wanted[count:] if pages else list(range(count + 1, facts.page_count + 1))
-        return assemble(
-            facts, [self._pages[number] for number in wanted[:count]], url=url, unread=unread, advice=advice
-        )
+        shown = [self._pages[number] for number in wanted[:count]]
+        return await asyncio.to_thread(assemble, facts, shown, url=url, unread=unread, advice=advice)
 
     async def _pages_of_section(self) -> str | None:
         section = self._options.section
