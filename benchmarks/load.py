@@ -42,7 +42,9 @@ async def main(manual: Path, pdf: Path) -> None:
         async with httpx2.AsyncClient(base_url=server.url, timeout=60) as client:
             for number in numbers:
                 start = time.perf_counter()
-                await fetch(client, url=f"{origin}/library/{choose.choice(pages)}")
+                # One call in two hundred needs the ranking model.
+                query = None if number % 200 else "what happens when the thing is given something it cannot handle"
+                await fetch(client, url=f"{origin}/library/{choose.choice(pages)}", query=query)
                 times[bool(reading)].append(1000 * (time.perf_counter() - start))
                 if number == FETCHES // 2:
                     halfway.set()

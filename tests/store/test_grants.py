@@ -1,7 +1,8 @@
-import json
+import shutil
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import pytest
 
@@ -24,9 +25,11 @@ def grant(origin, seconds=600):
 
 
 def test_a_version_1_file_opens_whole(home):
-    entry = {"origin": "https://a.test", "capability": "chrome-act", "private": False, "expires": 4102444800}
-    (home / "grants.json").write_text(json.dumps({"version": 1, "grants": [entry]}))
-    assert SavedGrants().read() == [Grant(**entry)]
+    shutil.copy(Path(__file__).parent / "formats/grants-1.json", home / "grants.json")
+    assert SavedGrants().read() == [
+        Grant("https://example.com", "read", False, 4102444800.5),
+        Grant("http://localhost:5173", "browse", True, 4102444800.5),
+    ]
 
 
 def test_expired_grants_are_pruned_and_the_file_is_private(home):

@@ -1,9 +1,20 @@
+import shutil
+from pathlib import Path
+
 import pytest
 
 from webken import Error
 from webken.store.settings_file import load_settings, mistyped_variables, set_setting
 
 VERSION_1 = 'version = 1\nmode = "strict"  # café\nallow = ["http://localhost:3000"]\nfirecrawl = true\n'
+
+
+def test_a_version_1_file_opens_whole(home):
+    shutil.copy(Path(__file__).parent / "formats/settings-1.toml", home / "settings.toml")
+    settings = load_settings(Path("/srv/harbour"))
+    assert (settings.mode, settings.allow) == ("strict", ("http://localhost:3000", "*.example.com"))
+    assert (settings.firecrawl, settings.search, settings.cache_seconds) == (True, ("exa", "tavily"), 60)
+    assert (settings.toolset, load_settings(home).toolset) == ("supi-web", "webken")
 
 
 @pytest.mark.parametrize(
