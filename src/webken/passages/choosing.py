@@ -217,13 +217,15 @@ def _merged(extents: list[_Extent]) -> list[_Extent]:
 
 
 def _marked(hit: Hit, extents: list[_Extent]) -> str:
-    """A definition or a fence that stops early would otherwise pass for whole."""
-    last = extents[-1]
-    is_cut = bool(scan(last.piece.text).block_around(last.end) and last.piece.text[last.end :].strip("`~ \n"))
-    if hit.defines:
-        later = [piece.text for piece in hit.section if piece.number > last.piece.number]
-        is_cut = any(text.strip() for text in (last.piece.text[last.end :], *later))
-    return f"{_joined(extents)}\n\n{GAP}" if is_cut else _joined(extents)
+    """A section, a table or a fence that starts late or stops early would otherwise pass for whole."""
+    first, last = extents[0], extents[-1]
+    parts = [_joined(extents)]
+    if first.start or (first.piece.start > first.piece.section and not first.piece.is_first):
+        parts.insert(0, GAP)
+    has_subsections_left = hit.defines and any(piece.number > last.piece.number for piece in hit.section)
+    if last.piece.goes_on or has_subsections_left or last.piece.text[last.end :].strip("`~ \n"):
+        parts.append(GAP)
+    return "\n\n".join(parts)
 
 
 def _joined(extents: list[_Extent]) -> str:
@@ -232,8 +234,8 @@ def _joined(extents: list[_Extent]) -> str:
     for extent in extents:
         piece = extent.piece
         text = mended(scan(piece.text), extent.start, extent.end)
-        if previous and _follows(previous, extent) and previous.piece.end == piece.start:
-            parts[-1] += text
+        if previous and _follows(previous, extent) and _adjoins(previous.piece, piece):
+            parts[-1] += text[previous.piece.end - piece.start :]
         else:
             if previous and not _follows(previous, extent):
                 parts.append(GAP)
@@ -242,6 +244,11 @@ def _joined(extents: list[_Extent]) -> str:
             parts.append(text)
         previous = extent
     return "\n\n".join(dedent(part).strip("\n") for part in parts)
+
+
+def _adjoins(previous: Piece, piece: Piece) -> bool:
+    """Nothing stands between them, unless it is the header that a table was given again."""
+    return previous.end == piece.start or (previous.end > piece.start and piece.text.startswith("|"))
 
 
 def _follows(previous: _Extent, extent: _Extent) -> bool:

@@ -53,3 +53,5 @@ class Ranking(NamedTuple):
     match: Match = Match.LIKELY
     model_trouble: ModelTrouble | None = None
     """Set the first time that a session meets it."""
+    inexact: tuple[str, ...] = ()
+    """The query's symbols of which only parts were found."""

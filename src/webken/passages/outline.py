@@ -18,6 +18,8 @@ _NOT_IN_SLUG = re.compile(r"[^\w\- ]")
 _STATED_ID = re.compile(r"\s\{(?:#|/\* ?#?)([\w.:-]+) ?(?:\*/)?\}$")
 _SIGNATURE = re.compile(r"(?<![\w.:])([A-Za-z_][\w.:]*+)(?:<[^()]*>)?\(")
 _LONGEST_TITLE = 500
+# DocBook heads each such box with an <h3> that has no anchor, and the section goes on after the box.
+_ASIDES = frozenset(["note", "tip", "important", "caution", "warning"])
 # The ids of an app's mount points and wrappers, and those that a framework makes up anew on each load.
 _SCAFFOLDING = re.compile(
     r"__(?!(?-i:[a-z]+(?:_[a-z]+)*__$)).*|[:«_]r_?\w{1,8}[:»_]|(?:radix|headlessui|react-aria\d*|mui)-.*|ember\d+"
@@ -119,6 +121,8 @@ def _headings(layout: Layout, anchors: tuple[Anchor, ...]) -> list[Section]:
         start, level, text = heading.start, heading.level, heading.text[:_LONGEST_TITLE]
         stated = _STATED_ID.search(text)
         title = plain(text[: stated.start()] if stated else text)
+        if anchors and start not in names and title.lower() in _ASIDES:
+            continue
         name = stated[1] if stated else slug(title)
         uses[name] += 1
         own = names.get(start)

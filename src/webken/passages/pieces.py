@@ -19,6 +19,8 @@ from webken.passages.windows import cut, mended
 _SHORTEST = 150
 _ARGUMENTS = re.compile(r"\(.*|=\S*|(?<=\w)\[.*?\]|(?<=\s)<.*?>")
 _OWNER = re.compile(r"(?:class|struct|enum|trait|interface|type|primitive type) ([\w.:]+)(?:<.*)?", re.IGNORECASE)
+# The title of a command's or a module's page.
+_NAME_AND_SUMMARY = re.compile(r"([a-z][\w.-]*) (?:--?|[\u2013\u2014]) ")
 _NUMBERING = re.compile(r"^[A-Z]?[\d.]+\s")
 _UNDERLINE = re.compile(r" {0,3}(?:=+|-+)\s*\n")
 _BLANK = re.compile(r"(?:[ \t\r]*\n)*")
@@ -50,6 +52,8 @@ class Piece(Struct, frozen=True, array_like=True):
     """It is of the text outside the main content, whose offsets count on from the end of that content."""
     address: str = ""
     """Where it was taken from, if its Document only quotes it."""
+    goes_on: bool = False
+    """A later piece has more of its section's own text."""
 
     @property
     def end(self) -> int:
@@ -79,10 +83,12 @@ def entries_of(document: Document, source: str) -> list[Entry]:
     pieces = list(_pieces(build_outline(document.markdown, tuple(document.anchors))))
     for piece, section in _pieces(build_outline(document.left_out, ())):
         pieces.append((_outside(piece, len(document.markdown)), section))
+    last = {piece.section: number for number, (piece, _) in enumerate(pieces)}
     entries = []
     for number, (piece, section) in enumerate(pieces):
-        quoted = bisect_right(document.cited, piece.start, key=lambda passage: passage.start)
-        piece = replace(piece, number=number, address=document.cited[quoted - 1].name if quoted else "")
+        piece = replace(piece, number=number, goes_on=number < last[piece.section])
+        if quoted := bisect_right(document.cited, piece.start, key=lambda passage: passage.start):
+            piece = _quoted(piece, section, document.cited[quoted - 1].name)
         heading = section.title if section else ""
         names = _names(section) if section and piece.is_first else []
         if piece.is_first and piece.is_definition and not (section and section.start == piece.section):
@@ -103,6 +109,15 @@ def entries_of(document: Document, source: str) -> list[Entry]:
 
 def _distinct(found: str) -> str:
     return f" {' '.join(dict.fromkeys(found.split()))} "
+
+
+def _quoted(piece: Piece, section: Section | None, address: str) -> Piece:
+    """A quotation has its path for a heading and its address for a first line, and a reply gives both by itself."""
+    piece = replace(piece, address=address)
+    if not (section and piece.text.startswith(f"{address}\n")):
+        return piece
+    text = piece.text.removeprefix(address).lstrip("\n") or piece.text
+    return replace(piece, text=text, start=piece.end - len(text), path=tuple(section.title.split(" > ")))
 
 
 def _outside(piece: Piece, main_length: int) -> Piece:
@@ -224,6 +239,8 @@ def _opening_terms(text: str) -> list[str]:
 
 def _names(section: Section) -> list[str]:
     symbol = section.anchor if section.level == DEFINITION else _member(section)
+    if not symbol and not section.parent and (named := _NAME_AND_SUMMARY.match(section.title)):
+        symbol = named[1]
     return _names_in(section.title) + (spellings(symbol) if symbol else [])
 
 

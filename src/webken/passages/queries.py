@@ -38,6 +38,11 @@ class Query(NamedTuple):
         """Those that are no symbols or numbers."""
         return [word for word in self.words if word.isalpha() and not looks_like_code(word)]
 
+    @property
+    def compounds(self) -> list[str]:
+        """The symbols that are made of several words."""
+        return [word for word in self.words if looks_like_code(word) and "_" in symbol_key(word).strip("_")]
+
 
 def parse_query(text: str) -> Query:
     text = _OPERATOR.sub(lambda operator: f"`{operator[0]}`" if len(operator[0]) > 1 else operator[0], text[:1_000])

@@ -16,7 +16,7 @@ from webken.passages.paragraphs import paragraphs_of
 from webken.passages.pieces import Entry
 from webken.passages.queries import Query
 from webken.passages.runs import runs_of
-from webken.passages.terms import terms
+from webken.passages.terms import symbol_key, terms
 
 _HISTORY = re.compile(r"change-?log|changes\b|rel(?:ease|notes)|whats-?new|\bnews\b|\bblog/", re.IGNORECASE)
 _CANDIDATES = 50
@@ -24,7 +24,8 @@ _NEAR_CHARS = 28
 # What a paragraph gains from its piece, its page, words that stand together, and opening its section.
 _FROM_PIECE, _FROM_PAGE, _FROM_NEARNESS, _FROM_OPENING = 0.5, 0.2, 0.3, 0.1
 _HISTORY_WORTH = 0.8
-_OUTSIDE_WORTH = 0.85
+_OUTSIDE_WORTH, _MENU_WORTH = 0.85, 0.3
+_MENU_LINE_CHARS = 35
 _LINKS_PENALTY = 0.6
 # Beside its own cosine, what a paragraph gains from the best one in its piece, its page, and having the best words.
 _FROM_NEAREST_RUN, _FROM_NEAR_PAGE = 0.5, 1.0
@@ -95,7 +96,8 @@ def rank(
     if near:
         hits = _with_meaning(hits, query, closeness, near)
     hits = sorted((_discounted(hit, has_pages) for hit in hits), key=lambda hit: -hit.score)
-    return _judged(Ranking(hits, missing), query, weights, closeness)
+    inexact = tuple(word for word in query.compounds if word not in missing and not holders[symbol_key(word)])
+    return _judged(Ranking(hits, missing, inexact=inexact), query, weights, closeness)
 
 
 def rank_literal(query: Query, entries: list[Entry]) -> Ranking:
@@ -154,7 +156,7 @@ def _page_nearness(near: dict[Entry, float], usual: float) -> dict[str, float]:
 def _discounted(hit: Hit, has_pages: bool) -> Hit:
     worth = _HISTORY_WORTH if has_pages and is_history(hit.entry.source) else 1
     if hit.entry.piece.is_outside:
-        worth *= _OUTSIDE_WORTH
+        worth *= _MENU_WORTH if _is_menu(hit.entry.piece.text) else _OUTSIDE_WORTH
     paragraphs = [
         each._replace(score=each.score * analysed.worth * worth)
         for each, analysed in zip(hit.paragraphs, _analyse(hit.entry.piece.text), strict=True)
@@ -162,11 +164,16 @@ def _discounted(hit: Hit, has_pages: bool) -> Hit:
     return _hit(hit.entry, paragraphs, defines=hit.defines)
 
 
+def _is_menu(text: str) -> bool:
+    lines = [line for line in text.splitlines() if line.strip()]
+    return len(lines) > 2 and median(map(len, lines)) < _MENU_LINE_CHARS
+
+
 def _judged(ranking: Ranking, query: Query, weights: dict[str, float], closeness: Closeness) -> Ranking:
     if not ranking.hits:
         return ranking
     if ranking.hits[0].defines:
-        return ranking._replace(match=Match.DEFINITION)
+        return ranking._replace(match=Match.DEFINITION, inexact=())
     covered = max(_coverage(hit, query, weights) for hit in ranking.hits[:_JUDGED])
     nearest = closeness.nearest
     if len(ranking.missing) == len(query.words) and nearest < _UNRELATED_COSINE and closeness.runs:

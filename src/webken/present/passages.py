@@ -8,6 +8,7 @@ from webken.model.text import Quote, shorten
 from webken.passages.choosing import Choice, choose
 from webken.passages.hits import Hit, Match, Ranking
 from webken.passages.passage import Passage
+from webken.passages.pieces import Piece
 from webken.passages.quoting import address_of
 from webken.policy.urls import link_to
 from webken.present.allocator import Shown, fit
@@ -32,10 +33,10 @@ def show_passages(
     ranking: Ranking, source: str, budget: Budget, hint: str, *, places: Places = "either"
 ) -> Shown[list[Passage]]:
     """The ranking has a hit. `hint` says how to read more; `places` is how the next sections are pointed at."""
-    missing = ", ".join(shorten(word, 30) for word in ranking.missing[:_MISSING_WORDS])
     remarks = [
         _DOUBTS.get(ranking.match, ""),
-        f"No match for: {missing}." if missing else "",
+        _naming("No match for", ranking.missing),
+        _naming("No exact match for", ranking.inexact),
         trouble_note(ranking),
         hint,
     ]
@@ -57,6 +58,10 @@ def show_passages(
 
 def as_markdown(passages: Sequence[Passage]) -> str:
     return "\n\n".join(f"{_heading(each.path, each.url, each.outside)}\n\n{each.text}" for each in passages)
+
+
+def _naming(label: str, words: Sequence[str]) -> str:
+    return f"{label}: {', '.join(shorten(word, 30) for word in words[:_MISSING_WORDS])}." if words else ""
 
 
 def _passage(choice: Choice) -> Passage:
@@ -95,12 +100,19 @@ def _place(hit: Hit, source: str, places: Places) -> str:
     return f"{place} {_OUTSIDE}".strip() if piece.is_outside else place.strip()
 
 
+def _title(piece: Piece) -> str:
+    """A page may have many an "Example"."""
+    if len(piece.path) > 2 and piece.path[-1].isalpha() and not piece.is_definition:
+        return f"{shorten(piece.path[-2], 35)} > {piece.path[-1]}"
+    return piece.path[-1] if piece.path else piece.text
+
+
 def _next_sections(hits: list[Hit], source: str, room: Budget, places: Places) -> str:
     lines: dict[tuple[str, tuple[str, ...]], str] = {}
     room = room.less(_NEXT_LABEL)
     for hit in hits:
         piece = hit.entry.piece
-        line = f"- {shorten(piece.path[-1] if piece.path else piece.text, 50)}: {_place(hit, source, places)}"
+        line = f"- {shorten(_title(piece), 50)}: {_place(hit, source, places)}"
         if (hit.entry.source, piece.path) not in lines and room.holds(line):
             lines[hit.entry.source, piece.path] = line
             room = room.less(line)

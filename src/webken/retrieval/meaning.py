@@ -39,7 +39,7 @@ class Effort(Enum):
     WORDS = (0, 0, 0)
     ONE_OF_SEVERAL = (20_000, 0, 0)
     PAGE = (45_000, 5_000, 150_000)
-    SITE = (110_000, 50_000, 0)
+    SITE = (110_000, 50_000, 400_000)
 
     def __init__(self, with_words: int, nearby: int, afterwards: int) -> None:
         self.with_words = with_words

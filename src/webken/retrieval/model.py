@@ -24,7 +24,19 @@ class RankingModel:
         self._found: dict[str, ModelFiles] = {}
         self._told: set[ModelTrouble] = set()
 
+    @property
+    def is_checked(self) -> bool:
+        return bool(self._found)
+
     async def files(self, context: Context) -> ModelFiles | ModelTrouble:
+        """A model that is absent is downloaded for later queries, where that is allowed."""
+        found = await self.installed(context)
+        if found is ModelTrouble.ABSENT and await _may_download(context):
+            mark = context.settings.cache_folder / _MARK
+            return await asyncio.to_thread(_download_in_background, mark, model_folder(context))
+        return found
+
+    async def installed(self, context: Context) -> ModelFiles | ModelTrouble:
         settings = context.settings
         if not settings.rank_by_meaning:
             return ModelTrouble.SWITCHED_OFF
@@ -33,10 +45,6 @@ class RankingModel:
         found = await run_in_model_worker(find_model, model_folder(context))
         if isinstance(found, ModelFiles):
             self._found[settings.model_folder] = found
-        elif found is ModelTrouble.ABSENT and await _may_download(context):
-            return await asyncio.to_thread(
-                _download_in_background, settings.cache_folder / _MARK, model_folder(context)
-            )
         return found
 
     def forget(self) -> None:

@@ -64,12 +64,14 @@ def download_model(folder: str) -> ModelFiles:
 
 
 def _in_hub_cache() -> list[Path]:
-    from huggingface_hub import try_to_load_from_cache
+    """By the cache's documented layout: the client's own look-up takes longer to import than the model to load."""
+    from huggingface_hub import constants
 
-    for revision in (REVISION, "main"):
-        found = [try_to_load_from_cache(MODEL, name, revision=revision) for name in CHECKSUMS]
-        if all(isinstance(path, str) for path in found):
-            return [Path(str(path)) for path in found]
+    snapshots = Path(constants.HF_HUB_CACHE, f"models--{MODEL.replace('/', '--')}", "snapshots")
+    for snapshot in (snapshots / REVISION, *snapshots.glob("*")):
+        paths = [snapshot / name for name in CHECKSUMS]
+        if all(path.is_file() for path in paths):
+            return paths
     return []
 
 

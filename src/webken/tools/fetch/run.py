@@ -1,5 +1,6 @@
 """web_fetch: read each target, and find the part of it that the call asks for."""
 
+from contextlib import AbstractAsyncContextManager, nullcontext
 from urllib.parse import unquote
 
 from webken.context import Context
@@ -58,7 +59,8 @@ async def run(args: FetchArgs, context: Context) -> Fetched:
         )
         return Found(target, reading, selection)
 
-    outcomes = await each_in_time(context, targets, find, spare=_SECONDS_TO_SHOW_A_PAGE * len(targets))
+    async with _model_loading(context, args.query):
+        outcomes = await each_in_time(context, targets, find, spare=_SECONDS_TO_SHOW_A_PAGE * len(targets))
     # One target's failure is the call's. Among several, each has its own outcome.
     if len(outcomes) == 1 and isinstance(outcomes[0], Error):
         raise outcomes[0]
@@ -73,6 +75,15 @@ async def run(args: FetchArgs, context: Context) -> Fetched:
         output=args.output,
         has_query=bool(args.query),
     )
+
+
+def _model_loading(context: Context, query: str | None) -> AbstractAsyncContextManager[None]:
+    if not query:
+        return nullcontext()
+    # Imported here, so that reading a page without a query never pays for ranking.
+    from webken.retrieval.warming import model_loading
+
+    return model_loading(context, query)
 
 
 async def _read(context: Context, target: str, args: FetchArgs) -> tuple[Reading, str | None]:
