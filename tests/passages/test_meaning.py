@@ -97,6 +97,15 @@ async def test_a_symbol_or_a_plain_match_does_not_use_the_model(web, guide, embe
     assert embedded == []
 
 
+async def test_a_site_is_read_further_after_the_reply(web, guide, embedded, monkeypatch):
+    await web.fetch(guide)
+    monkeypatch.setattr(meaning.Effort.SITE, "with_words", 0)
+    monkeypatch.setattr(meaning.Effort.SITE, "nearby", 0)
+    await web.recall(query=QUESTION)
+    await asyncio.gather(*web.context().shared(meaning._Background)._work)
+    assert (await web.recall(query=QUESTION)).data.passages[0].path[-1] == "Illness"
+
+
 async def test_a_later_question_embeds_only_itself(web, guide, embedded):
     await web.fetch(guide, query=QUESTION)
     embedded.clear()

@@ -60,6 +60,69 @@ async def test_a_row_keeps_its_header(web):
     assert "| Name | Length |\n|---|---|\n" in table
 
 
+async def test_a_section_that_stops_early_is_marked_and_a_whole_one_is_not(web):
+    text = f"## Cranes\n\nA winch hums. {FILLER * 30}## Slips\n\nA winch rusts.\n\n### Rails\n\n{FILLER}"
+    _, passages = await reply(web, text, query="winch")
+    assert {each.path[-1]: each.text.endswith("[…]") for each in passages} == {"Cranes": True, "Slips": False}
+
+
+async def test_text_under_no_heading_is_marked_at_both_ends(web):
+    _, (passage,) = await reply(web, f"{FILLER * 20}A winch hums. {FILLER * 20}", query="winch")
+    assert passage.text.startswith("[…]")
+    assert passage.text.endswith("[…]")
+
+
+async def test_a_long_table_that_is_shown_whole_is_one_table(web):
+    table = "| Name | Length |\n|---|---|\n" + "".join(f"| dock{n} | {n} metres of quay |\n" for n in range(80))
+    _, (passage,) = await reply(web, f"# `port.docks()`\n\n{FILLER * 9}{table}", query="port.docks")
+    assert passage.text.endswith(table.strip())
+
+
+async def test_a_row_that_the_query_names_comes_before_prose_with_the_same_words(web):
+    facts = "| Fact | Value |\n|---|---|\n| Founded | 1871 |\n| Berth depth | 14 m |\n"
+    prose = "".join(f"## Year {n}\n\nThe berth depth was discussed.\n\n" for n in range(5))
+    _, passages = await reply(web, f"{prose}## Facts\n\n{facts}", query="berth depth")
+    assert "14 m" in passages[0].text
+
+
+async def test_a_heading_with_no_text_speaks_for_what_is_right_below_it(web):
+    others = "".join(f"## Log {n}\n\nThe speed was checked, and so was the winch. {FILLER}" for n in range(3))
+    text = f"## Winch speed control\n\n### Access\n\nLever 4.\n\n{others}" + "## Other\n\nNothing.\n\n" * 20
+    selection = await select(web.context(), Document(markdown=text), "", Call("web_fetch", {}), query="winch speed")
+    best = next(hit for hit in selection.ranking.hits if not hit.entry.piece.is_bare)
+    assert best.entry.piece.text.strip() == "Lever 4."
+
+
+async def test_every_mention_of_a_symbol_follows_its_definition(web):
+    uses = "".join(f"## Use {n}\n\nCall `port.lift` in case {n}. {FILLER * 2}" for n in range(12))
+    text, _ = await reply(web, f"## `port.lift(load)`\n\nLifts.\n\n{uses}", query="port.lift")
+    assert all(f"in case {n}." in text for n in range(12))
+
+
+async def test_a_symbol_of_which_only_parts_are_there_is_named(web):
+    text = "# Values\n\nRead `crane.load` and `boat.weight`.\n"
+    assert "No exact match for: crane.weight." in (await reply(web, text, query="crane.weight"))[0]
+    assert "No exact match" not in (await reply(web, text, query="crane.load"))[0]
+
+
+async def test_a_commands_name_gives_its_page_from_the_top(web):
+    text = "# dock_up - bring a boat to its berth\n\n## Usage\n\nGive a berth.\n\n## Example\n\ndock_up 1, dock_up 2\n"
+    _, (passage,) = await reply(web, text, query="dock_up")
+    assert passage.text.index("Give a berth") < passage.text.index("dock_up 1")
+
+
+async def test_a_note_box_is_no_section(web, site):
+    page = f"<main><h2 id=gear>Gear</h2><p>{SENTENCE}<div class=note><h3>Note</h3><p>Oil it.</div>"
+    result = await web.fetch(site.serve("/", f"{page}<h4 id=w>Winches</h4><p>The drum hums.</main>"), query="drum")
+    assert result.data.pages[0].passages[0].path == ["Gear", "Winches"]
+
+
+async def test_a_menu_comes_after_the_content(web):
+    menu = "## Links\n\nWinch drum\n\nCrane\n\nGate\n"
+    document = Document(markdown=f"# Gear\n\nA drum hums. {FILLER}So does a winch. {FILLER}", left_out=menu)
+    assert not (await reply(web, document, query="winch drum"))[1][0].outside
+
+
 async def test_a_sure_match_leaves_most_of_the_budget_and_lists_the_rest(web):
     others = "".join(f"## Quay {number}\n\nA winch is here. {FILLER * 2}" for number in range(60))
     text, passages = await reply(
@@ -100,7 +163,9 @@ async def test_recall_cites_a_docs_passage_by_its_own_page(web, site):
     site["/"] = f"<main><h1>Port</h1><p>{SENTENCE} <a href=gear.html>Gear</a></main>"
     site["/gear.html"] = "<main><h1>Gear</h1><h2 id=w>Winches</h2><p>Grease the drum weekly.</main>"
     await web.docs(site.origin + "/", query="grease drum")
-    assert (await web.recall(query="grease drum")).data.passages[0].url == f"{site.origin}/gear.html#w"
+    passage = (await web.recall(query="grease drum")).data.passages[0]
+    assert (passage.url, passage.path) == (f"{site.origin}/gear.html#w", ["Gear", "Winches"])
+    assert passage.text == "Grease the drum weekly."
 
 
 async def test_the_outline_has_no_bare_marks(web, site):

@@ -12,7 +12,7 @@ from webken.passages.hits import Hit, Match, Ranking
 from webken.passages.inline import LINK
 from webken.passages.layout import scan
 from webken.passages.links import thinned
-from webken.passages.paragraphs import paragraphs_of
+from webken.passages.paragraphs import analysed
 from webken.passages.pieces import Piece
 from webken.passages.windows import cut, mended, window
 
@@ -101,11 +101,12 @@ def choose(ranking: Ranking, budget: Budget, label: Callable[[Hit], str]) -> lis
     usual_best = next((hit.score for hit in hits if not hit.defines), 0)
     offers = [(hit, paragraph) for hit in hits if not hit.entry.piece.is_bare for paragraph in hit.paragraphs]
     for hit, paragraph in sorted(offers, key=lambda offer: -offer[1].score):
-        reply.chars = budget.chars if paragraph.score >= _NEARLY_AS_GOOD * best.score else thrifty
-        if paragraph.score < spending.floor * usual_best or reply.chars - reply.size.chars < _SMALLEST_ROOM:
+        if paragraph.score < spending.floor * usual_best:
             break
+        may_answer = paragraph.has_symbol or paragraph.score >= _NEARLY_AS_GOOD * best.score
+        reply.chars = budget.chars if may_answer else thrifty
         extent = _Extent(hit.entry.piece, paragraph.start, paragraph.end)
-        if reply.may_take(extent):
+        if reply.chars - reply.size.chars >= _SMALLEST_ROOM and reply.may_take(extent):
             reply.add(hit, [_opening(hit), extent])
     return reply.choices()
 
@@ -187,7 +188,7 @@ def _introduced_list(hit: Hit, best: _Extent) -> Iterable[_Extent]:
 
 def _whole(hit: Hit) -> Iterator[_Extent]:
     for piece in hit.section or [hit.entry.piece]:
-        yield from (_Extent(piece, start, end) for start, end in paragraphs_of(scan(piece.text)))
+        yield from (_Extent(piece, each.start, each.end) for each in analysed(piece.text))
 
 
 def _opening(hit: Hit) -> _Extent:
@@ -195,9 +196,8 @@ def _opening(hit: Hit) -> _Extent:
     piece = hit.section[0] if hit.section else hit.entry.piece
     if not (piece.is_first and piece.path):
         return _Extent(hit.entry.piece, 0, 0)
-    layout = scan(piece.text)
-    _, end = paragraphs_of(layout)[0]
-    return _Extent(piece, 0, end if end <= _LONGEST_OPENING else cut(layout, 0, _LONGEST_OPENING))
+    end = analysed(piece.text)[0].end
+    return _Extent(piece, 0, end if end <= _LONGEST_OPENING else cut(scan(piece.text), 0, _LONGEST_OPENING))
 
 
 def _part_of(hit: Hit, extent: _Extent, room: Budget) -> Choice:

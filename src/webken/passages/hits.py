@@ -33,6 +33,8 @@ class Paragraph(NamedTuple):
     start: int
     end: int
     score: float
+    has_symbol: bool = False
+    """It names the symbol that is the whole query."""
 
 
 class Hit(NamedTuple):
@@ -43,6 +45,11 @@ class Hit(NamedTuple):
     """It is the definition of what the query names."""
     section: "tuple[Piece, ...]" = ()
     """Its section's first piece. For the best hit and for a definition, all of them, with those of its subsections."""
+
+    @classmethod
+    def of(cls, entry: "Entry", paragraphs: list[Paragraph], *, defines: bool) -> "Hit":
+        """It is as good as its best paragraph."""
+        return cls(entry, paragraphs, max(paragraph.score for paragraph in paragraphs), defines)
 
 
 class Ranking(NamedTuple):

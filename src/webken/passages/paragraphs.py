@@ -1,13 +1,38 @@
 """The smallest parts of a piece that make sense when shown alone."""
 
 import re
+from functools import lru_cache
+from typing import NamedTuple
 
-from webken.passages.inline import term_in
-from webken.passages.layout import Layout, line_start
+from webken.passages.inline import linked_share, term_in
+from webken.passages.layout import Layout, line_start, scan
+from webken.passages.terms import terms
 
 _BREAK = re.compile(r"\n(?:[ \t\r>]*\n)++|\n(?=[ \t>]*+(?:[-*+] |\d{1,9}[.)] |\|))")
 _LONG_TABLE = 600
 _SHORTEST = 120
+# Not a header's, which has the rule below it.
+_FIRST_CELL = re.compile(r"^\|([^|\n]*+)\|.*+(?!\n\| ?:?-+:? ?\|)", re.MULTILINE)
+
+
+class Analysed(NamedTuple):
+    start: int
+    end: int
+    terms: str
+    linked_share: float
+    row_names: list[frozenset[str]]
+    """The terms of each table row's first cell."""
+
+
+@lru_cache(maxsize=1_000)
+def analysed(text: str) -> list[Analysed]:
+    """The paragraphs of a piece's text."""
+    paragraphs = []
+    for start, end in paragraphs_of(scan(text)):
+        own = text[start:end]
+        names = [frozenset(terms(cell).split()) for cell in _FIRST_CELL.findall(own)]
+        paragraphs.append(Analysed(start, end, terms(own), linked_share(own), list(filter(None, names))))
+    return paragraphs
 
 
 def paragraphs_of(layout: Layout) -> list[tuple[int, int]]:

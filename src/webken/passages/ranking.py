@@ -1,32 +1,24 @@
 """Scoring pieces, and the paragraphs in them, for a query: BM25 by fields, with nearness, symbols and meaning."""
 
-import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
 from heapq import nlargest
 from math import log
 from statistics import median
 from typing import NamedTuple
 
 from webken.passages.hits import Hit, Match, Paragraph, Ranking
-from webken.passages.inline import linked_share
-from webken.passages.layout import scan
-from webken.passages.paragraphs import paragraphs_of
+from webken.passages.paragraphs import analysed
 from webken.passages.pieces import Entry
 from webken.passages.queries import Query
 from webken.passages.runs import runs_of
-from webken.passages.terms import symbol_key, terms
+from webken.passages.terms import symbol_key
+from webken.passages.weighing import weighed
 
-_HISTORY = re.compile(r"change-?log|changes\b|rel(?:ease|notes)|whats-?new|\bnews\b|\bblog/", re.IGNORECASE)
 _CANDIDATES = 50
 _NEAR_CHARS = 28
 # What a paragraph gains from its piece, its page, words that stand together, and opening its section.
 _FROM_PIECE, _FROM_PAGE, _FROM_NEARNESS, _FROM_OPENING = 0.5, 0.2, 0.3, 0.1
-_HISTORY_WORTH = 0.8
-_OUTSIDE_WORTH, _MENU_WORTH = 0.85, 0.3
-_MENU_LINE_CHARS = 35
-_LINKS_PENALTY = 0.6
 # Beside its own cosine, what a paragraph gains from the best one in its piece, its page, and having the best words.
 _FROM_NEAREST_RUN, _FROM_NEAR_PAGE = 0.5, 1.0
 _FROM_WORDS_OF_SENTENCE, _FROM_KEYWORDS = 0.18, 0.6
@@ -92,10 +84,10 @@ def rank(
     hits = []
     for entry in dict.fromkeys((*best, *nearest)):
         context = _FROM_PIECE * scores[entry] + _FROM_PAGE * pages.get(entry.source, 0) * has_pages
-        hits.append(_hit(entry, _paragraphs(entry, query, rarity, context), defines=naming[entry] >= 1))
+        hits.append(Hit.of(entry, _paragraphs(entry, query, rarity, context), defines=naming[entry] >= 1))
     if near:
         hits = _with_meaning(hits, query, closeness, near)
-    hits = sorted((_discounted(hit, has_pages) for hit in hits), key=lambda hit: -hit.score)
+    hits = sorted(weighed(hits, query, has_pages=has_pages), key=lambda hit: -hit.score)
     inexact = tuple(word for word in query.compounds if word not in missing and not holders[symbol_key(word)])
     return _judged(Ranking(hits, missing, inexact=inexact), query, weights, closeness)
 
@@ -108,18 +100,14 @@ def rank_literal(query: Query, entries: list[Entry]) -> Ranking:
         text = entry.piece.text
         paragraphs = [
             Paragraph(each.start, each.end, float(wanted in text[each.start : each.end].casefold()))
-            for each in _analyse(text)
+            for each in analysed(text)
         ]
-        hits.append(_hit(entry, paragraphs, defines=False))
+        hits.append(Hit.of(entry, paragraphs, defines=False))
     return Ranking(hits, [], Match.WORDS)
 
 
 def _rarity(holders: int, size: int) -> float:
     return log(1 + (max(size - holders, 0) + 0.5) / (max(holders, 1) + 0.5))
-
-
-def _hit(entry: Entry, paragraphs: list[Paragraph], *, defines: bool) -> Hit:
-    return Hit(entry, paragraphs, max(paragraph.score for paragraph in paragraphs), defines)
 
 
 def _with_meaning(hits: list[Hit], query: Query, closeness: Closeness, near: dict[Entry, float]) -> list[Hit]:
@@ -141,7 +129,7 @@ def _with_meaning(hits: list[Hit], query: Query, closeness: Closeness, near: dic
             each._replace(score=cosine + around + from_words * each.score / best_by_words)
             for each, cosine in zip(hit.paragraphs, cosines, strict=True)
         ]
-        mixed.append(_hit(hit.entry, paragraphs, defines=hit.defines))
+        mixed.append(Hit.of(hit.entry, paragraphs, defines=hit.defines))
     return mixed
 
 
@@ -151,22 +139,6 @@ def _page_nearness(near: dict[Entry, float], usual: float) -> dict[str, float]:
     for entry, cosine in near.items():
         pages.setdefault(entry.source, []).append(max(cosine - usual, 0))
     return {source: sum(nlargest(3, gains)) / 3 for source, gains in pages.items()}
-
-
-def _discounted(hit: Hit, has_pages: bool) -> Hit:
-    worth = _HISTORY_WORTH if has_pages and is_history(hit.entry.source) else 1
-    if hit.entry.piece.is_outside:
-        worth *= _MENU_WORTH if _is_menu(hit.entry.piece.text) else _OUTSIDE_WORTH
-    paragraphs = [
-        each._replace(score=each.score * analysed.worth * worth)
-        for each, analysed in zip(hit.paragraphs, _analyse(hit.entry.piece.text), strict=True)
-    ]
-    return _hit(hit.entry, paragraphs, defines=hit.defines)
-
-
-def _is_menu(text: str) -> bool:
-    lines = [line for line in text.splitlines() if line.strip()]
-    return len(lines) > 2 and median(map(len, lines)) < _MENU_LINE_CHARS
 
 
 def _judged(ranking: Ranking, query: Query, weights: dict[str, float], closeness: Closeness) -> Ranking:
@@ -190,14 +162,9 @@ def _coverage(hit: Hit, query: Query, weights: dict[str, float]) -> float:
     """How much of the query, by weight, stands in the hit's best paragraph or above it."""
     entry = hit.entry
     best = max(range(len(hit.paragraphs)), key=lambda index: hit.paragraphs[index].score)
-    found = _analyse(entry.piece.text)[best].terms + entry.title + entry.context
+    found = analysed(entry.piece.text)[best].terms + entry.title + entry.context
     typed = {term for word in query.words.values() for term in word}
     return sum(weights[term] for term in typed if f" {term} " in found) / (sum(weights[term] for term in typed) or 1)
-
-
-def is_history(address: str) -> bool:
-    """Release notes mention everything once and explain nothing."""
-    return bool(_HISTORY.search(address))
 
 
 def _piece_score(entry: Entry, rarity: dict[str, float]) -> float:
@@ -228,15 +195,16 @@ def _paragraphs(entry: Entry, query: Query, rarity: dict[str, float], context: f
         term: _PARAGRAPH.title * (f" {term} " in entry.title) + _PARAGRAPH.path * (f" {term} " in entry.context)
         for term in rarity
     }
+    symbol = f" {symbol_key(query.compounds[0])} " if query.compounds and len(query.words) == 1 else ""
     paragraphs = []
-    for start, end, found, _ in _analyse(entry.piece.text):
+    for start, end, found, *_ in analysed(entry.piece.text):
         damping = 1 - _PARAGRAPH.b + _PARAGRAPH.b * len(found) / _PARAGRAPH.usual_length
         score = context + _FROM_NEARNESS * _nearness(found, query, rarity)
         for term, weight in rarity.items():
             uses = found.count(f" {term} ") / damping + above[term]
             score += weight * uses / (uses + _PARAGRAPH.k1)
         score *= 1 + _FROM_OPENING * (entry.piece.is_first and not start)
-        paragraphs.append(Paragraph(start, end, score))
+        paragraphs.append(Paragraph(start, end, score, has_symbol=bool(symbol) and symbol in found))
     return paragraphs
 
 
@@ -251,21 +219,3 @@ def _nearness(found: str, query: Query, rarity: dict[str, float]) -> float:
                 break
             at = found.find(f" {first} ", at + 1)
     return score
-
-
-class _Analysed(NamedTuple):
-    start: int
-    end: int
-    terms: str
-    worth: float
-
-
-@lru_cache(maxsize=1_000)
-def _analyse(text: str) -> list[_Analysed]:
-    extents = paragraphs_of(scan(text))
-    return [_Analysed(start, end, terms(text[start:end]), _worth(text[start:end])) for start, end in extents]
-
-
-def _worth(paragraph: str) -> float:
-    """Less for a list of links, which names a subject and says nothing of it."""
-    return 1 - _LINKS_PENALTY * linked_share(paragraph) ** 2

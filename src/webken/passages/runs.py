@@ -6,7 +6,7 @@ from functools import lru_cache
 from textwrap import wrap
 from typing import NamedTuple
 
-from webken.passages.inline import plain
+from webken.passages.inline import LINK_TARGET, plain
 from webken.passages.layout import Layout, scan
 from webken.passages.paragraphs import paragraphs_of
 from webken.passages.pieces import Piece
@@ -47,8 +47,14 @@ def runs_of(piece: Piece) -> list[Run]:
 
 def is_english(texts: Iterable[str]) -> bool:
     """The model knows no other language."""
-    words = _WORD.findall(plain(" ".join(texts)).lower())
-    return sum(word in _ENGLISH_WORDS for word in words) >= _LEAST_ENGLISH_SHARE * len(words)
+    counts = list(map(_english_among_words, texts))
+    return sum(english for english, _ in counts) >= _LEAST_ENGLISH_SHARE * sum(words for _, words in counts)
+
+
+@lru_cache(maxsize=1_000)
+def _english_among_words(text: str) -> tuple[int, int]:
+    words = _WORD.findall(LINK_TARGET.sub(" ", text).lower())
+    return sum(word in _ENGLISH_WORDS for word in words), len(words)
 
 
 def _words(layout: Layout, start: int, end: int) -> str:

@@ -22,7 +22,7 @@ from webken.libraries.site.scope import Link, page_key, path_in
 from webken.libraries.site.variants import may_yield, variant_folders
 from webken.passages.pieces import Entry
 from webken.passages.queries import Query
-from webken.passages.ranking import is_history
+from webken.passages.weighing import is_history
 from webken.reading.docsify import Docsify
 from webken.store.database import Database, used_bytes
 from webken.store.packing import pack, unpack
