@@ -216,3 +216,88 @@ async def test_a_page_that_is_denied_later_no_longer_answers(online, internet, m
     await online.docs(root, "grease winch")
     monkeypatch.setenv("WEBKEN_DENY", f"{root}part/p31/")
     assert "Grease the winch" not in (await online.docs(root, "grease winch")).text
+
+
+async def test_a_search_index_names_no_page_that_is_not_there(web, site):
+    head = '<link rel="search" title="Search" href="search.html">'
+    root = site.serve("/", page("Port", "See <a href='cranes.html'>cranes</a>.", "https://port.test/", head=head))
+    site["/cranes.html"] = page("Cranes")
+    site["/searchindex.js"] = Response('Search.setIndex({"docnames": ["cranes"], "titleterms": {}, "terms": {}})')
+    data = (await web.docs(root, "harbour")).data.site
+    assert (data.found, data.not_read) == (2, {})
+
+
+async def test_menus_are_no_passages(web, site):
+    menu = "<nav><h3>Contents</h3><ul><li><a href='/'>Winch care</a><li><a href='#x'>Buoy lamps</a></ul></nav>"
+    footer = "<footer><p>A winch made before 1990 is not covered by this manual at all.</footer>"
+    root = site.serve("/", f"{menu}<main><h1>Winch care</h1><p>Grease the winch. {SENTENCE * 5}</main>{footer}")
+    text = (await web.docs(root, "winch")).text
+    assert ("Buoy lamps" in text, "before 1990" in text) == (False, True)
+
+
+@pytest.mark.parametrize(("name", "anchor"), [("Port.lift", "Port.lift"), ("Port.lower", "Port.lower%21")])
+async def test_a_symbol_whose_term_links_to_itself_gives_its_own_definition(web, site, name, anchor):
+    entries = "".join(
+        f"<article><header><a id='{each}' href='#{each}'><code>{each}</code></a> — Function</header>"
+        f"<p>About {each}. {SENTENCE * 8}</article>"
+        for each in ("Port.moor", "Port.lift", "Port.lower!")
+    )
+    root = site.serve("/", page("Reference", SENTENCE * 20 + entries))
+    site["/objects.inv"] = inventory("1.0", f"{name} jl:function 1 #{anchor} -")
+    best = (await web.docs(root, name)).data.site.passages[0]
+    assert best.url.startswith(f"{root}#{name}")
+    assert f"About {name}" in best.text[:100]
+
+
+async def test_a_stub_that_is_one_line_of_script_needs_no_browser(web, site, monkeypatch):
+    monkeypatch.setenv("WEBKEN_BROWSER", "/no/such/browser")
+    site["/"], site["/latest/"] = '<script>\n  window.location.replace("latest/");\n</script>', article()
+    assert (await web.docs(site.origin, "harbour")).data.site.root == f"{site.origin}/latest/"
+
+
+async def test_a_folder_with_no_page_offers_the_site_above_it(web, site):
+    root = mkdocs(site, count=2)
+    assert (await failure(web.docs(f"{root}part/", "berth"))).call.arguments == {"library": root}
+
+
+EMBEDS = """# Parts
+
+[intro](/parts/intro.md ':include')
+
+[code](pour.js ':include :type=code :fragment=demo')
+
+[gone](gone.md ':include')
+
+[clip](clip.mp4 ':include')
+
+```md
+[example](pour.js ':include')
+```
+"""
+
+
+async def test_docsify_pages_hold_the_files_that_they_embed(web, site, monkeypatch):
+    monkeypatch.setenv("WEBKEN_BROWSER", "/no/such/browser")
+    root = docsify(site)
+    site["/docs/guide/limits.md"] = Response(EMBEDS, content_type="text/markdown")
+    site["/docs/guide/parts/intro.md"] = Response("## Spout\n\nThe spout is brass.", content_type="text/markdown")
+    script = "setup()\n  /// [demo]\n  pour(9)\n  /// [demo]\n"
+    site["/docs/guide/pour.js"] = Response(script, content_type="text/javascript")
+    text = (await web.fetch(f"{root}#/guide/limits")).text
+    assert (
+        "The spout is brass.\n\n```js\npour(9)\n```\n\n[gone](gone.md ':include') (embedded here, and not read)" in text
+    )
+    assert "[clip](clip.mp4 ':include')\n\n```md\n[example](pour.js ':include')\n```" in text
+    assert (await web.docs(root, "spout")).data.site.passages[0].url == f"{root}#/guide/limits?id=spout"
+    site["/docs/guide/parts/intro.md"] = Response("## Spout\n\nThe spout is steel.", content_type="text/markdown")
+    assert "steel" in (await web.docs(root, "spout")).text
+
+
+async def test_a_public_docsify_page_embeds_nothing_private(online, internet, site, monkeypatch):
+    monkeypatch.setenv("WEBKEN_ALLOW", site.origin)
+    public = internet.host("port.test")
+    root, secret = docsify(public), site.serve("/secret.md", Response("The code is 1234."))
+    public["/docs/README.md"] = Response(f"# Code\n\n[code]({secret} ':include')", content_type="text/markdown")
+    assert "not read" in (await online.fetch(root)).text
+    assert "not read" in (await online.docs(root, "code")).text
+    assert not site.requests

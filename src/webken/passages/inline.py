@@ -11,6 +11,8 @@ _LINK_OPENING = rf"!?\[(?=(?:{_UNBRACKETED}|{_BRACKETED})*+\0)"
 _MARKUP = re.compile(
     rf"\\([!-/:-@\[-`{{-~])|(`++)([^`]++)\2|{_LINK_OPENING}|\*++|(?<!\w)_(?=[^\W_])|(?<=[^\W_])_(?!\w)|[¶\0]"
 )
+# A term often links to its own anchor.
+_OPENING_SELF_LINK = re.compile(r"^(\*\*)?\[(`[^`]++`)(?=\]\(<?#)" + LINK_TARGET.pattern)
 _LONGEST_TERM = 200
 _MARKER = re.compile(r"(?:[\s>]|[-*+:] )*+")
 
@@ -30,7 +32,10 @@ def linked_share(markdown: str) -> float:
 
 def term_in(line: str) -> str:
     """The words of a short line in bold or code that stands where a heading would, or nothing."""
-    if not line.startswith(("**", "`")) or line.startswith("```") or len(line) > 5 * _LONGEST_TERM:
+    if not line.startswith(("**", "`", "[")) or len(line) > 5 * _LONGEST_TERM:
+        return ""
+    line = _OPENING_SELF_LINK.sub(r"\1\2", line)
+    if line.startswith(("```", "[")):
         return ""
     words = plain(line)
     is_sentence = words.endswith((".", ":")) and not words.endswith("...") and words.count(" ") > 3

@@ -2,18 +2,18 @@
 
 import re
 from collections import Counter
+from typing import NamedTuple
 
 from msgspec import Struct, structs
 
 from webken.context import Context
-from webken.extract.decoding import read_text
-from webken.extract.sniffing import Format, sniff
 from webken.extract.text import convert_markdown
 from webken.model.document import Anchor, Document, Method, Reading
 from webken.model.errors import Error
 from webken.passages.inline import plain
 from webken.passages.layout import line_start, scan
 from webken.policy.urls import Url, try_url
+from webken.reading.docsify_embeds import GetFile, text_of, with_embeds
 from webken.reading.downloads import Download, Downloads
 from webken.reading.options import ReadOptions
 from webken.workers.off_loop import run_off_loop
@@ -58,6 +58,13 @@ class Docsify(Struct):
         name = f"{path}README" if path.endswith("/") else path
         return try_url(f"./{name}" if name.endswith(".html") else f"./{name}{self.extension}", self.base)
 
+    def embedded_file(self, target: str, page: str) -> Url | None:
+        """Docsify joins any path, even one with a leading slash, to the route's folder."""
+        if ":" in target or target.startswith("//"):
+            return try_url(target, self.base)
+        folder = page.partition("#/")[2].rpartition("/")[0]
+        return try_url(re.sub("/+", "/", f"./{folder}/{target}"), self.base)
+
     def menu_of(self, folder: str) -> Url | None:
         return try_url(f"./{folder}{self.menus[0]}", self.base) if self.menus else None
 
@@ -71,6 +78,13 @@ class Docsify(Struct):
         if not url or re.search(r"\.[a-z]{1,5}$", url.path.removesuffix(self.extension)):
             return None
         return self.page_at(url.path)
+
+
+class DrawnPage(NamedTuple):
+    document: Document
+    has_embeds: bool
+    """So it can change while its own file stays the same."""
+    private: bool
 
 
 def docsify_of(shell: Download) -> Docsify | None:
@@ -117,15 +131,24 @@ async def read_docsify(context: Context, shell: Download, route: str, options: R
         return None
     if download.private_address and not shell.private_address:
         return None
-    if not (document := await document_of(download, page)):
+    context = context.led_by(public=download.from_public)
+
+    async def get_embedded(url: Url) -> Download:
+        embedded = Downloads(context, url, ask=False)
+        file = await embedded.get(fresh=options.fresh)
+        if file.status == 200:
+            await embedded.keep(file)
+        return file
+
+    if not (drawn := await draw_page(site, download, page, get_embedded)):
         return None
     await downloads.keep(download)
     return Reading(
-        document=document,
+        document=drawn.document,
         url=page,
         method=Method.MARKDOWN_TWIN,
         twin=source.shown,
-        private=shell.private or download.private,
+        private=shell.private or drawn.private,
         age=download.age,
         status=download.status,
         content_type=download.headers.get("content-type"),
@@ -133,20 +156,21 @@ async def read_docsify(context: Context, shell: Download, route: str, options: R
     )
 
 
-async def document_of(source: Download, page: str) -> Document | None:
-    """None when the answer is no Markdown: many hosts answer every path with the shell."""
-    content_type = source.headers.get("content-type")
-    if source.status != 200 or re.match(rb"\s*<(?:!doctype|html)", source.body[:200], re.IGNORECASE):
+async def draw_page(site: Docsify, source: Download, page: str, get: GetFile) -> DrawnPage | None:
+    """With the files that it embeds. None when the answer is no Markdown."""
+    if not (decoded := await text_of(source)):
         return None
-    if sniff(source.body[:2048], content_type, source.url) not in (Format.MARKDOWN, Format.TEXT, Format.HTML):
+    expanded = await with_embeds(decoded.text, lambda target: site.embedded_file(target, page), get)
+    document = await run_off_loop(len(expanded.markdown), _convert, expanded.markdown, page)
+    if document.obstacle or not document.markdown.strip():
         return None
-    document = await run_off_loop(len(source.body), _convert, source.body, content_type, page)
-    return None if document.obstacle or not document.markdown.strip() else document
+    return DrawnPage(
+        structs.replace(document, undecoded=decoded.undecoded), expanded.has_embeds, source.private or expanded.private
+    )
 
 
-def _convert(body: bytes, content_type: str | None, page: str) -> Document:
+def _convert(text: str, page: str) -> Document:
     """With the anchors that Docsify gives, so that a citation opens at its place."""
-    text, undecoded = read_text(body, content_type)
     document = convert_markdown(text, url=page)
     markdown, uses = document.markdown, Counter[str]()
     anchors = [Anchor(found[1], line_start(markdown, found.end())) for found in _HTML_ANCHOR.finditer(markdown)]
@@ -154,7 +178,7 @@ def _convert(body: bytes, content_type: str | None, page: str) -> Document:
         name = _slug(stated[1] if (stated := _STATED_ID.search(heading.text)) else plain(heading.text))
         anchors.append(Anchor(f"{name}-{uses[name]}" if uses[name] else name, heading.start))
         uses[name] += 1
-    return structs.replace(document, anchors=sorted(anchors, key=lambda anchor: anchor.start), undecoded=undecoded)
+    return structs.replace(document, anchors=sorted(anchors, key=lambda anchor: anchor.start))
 
 
 def _slug(title: str) -> str:

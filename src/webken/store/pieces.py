@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from hashlib import blake2b
 from sys import maxsize
 from typing import TYPE_CHECKING, NamedTuple
@@ -49,15 +49,14 @@ class Found(NamedTuple):
     size: int
 
 
-def rows_of(document: "Document", source: str, *, with_menus: bool = True) -> list[Row]:
-    """The slow half of indexing, which needs no database. A site's menus would come again with each of its pages."""
-    from webken.passages.inline import linked_share
+def rows_of(document: "Document", source: str, is_wanted: "Callable[[Piece], bool]" = lambda piece: True) -> list[Row]:
+    """The slow half of indexing, which needs no database."""
     from webken.passages.pieces import entries_of
 
     return [
         (_section_key(entry), entry.piece.start, pack(entry), entry.names, entry.title, entry.context, entry.body)
         for entry in entries_of(document, source)
-        if with_menus or not (entry.piece.is_outside and linked_share(entry.piece.text) > 0.5)
+        if is_wanted(entry.piece)
     ]
 
 

@@ -29,6 +29,7 @@ _HASHED_INDEX = re.compile(r'\bpath_to_searchindex_js =\s*"[./]*([\w-]+\.js)"')
 _INDEXES_BESIDE_INVENTORY = ("search_index.json", "searchindex.js", "search_index.js", "/search.json")
 _WITHOUT_INVENTORY = re.compile(r"docusaurus|vitepress|vuepress|starlight|mintlify|gitbook|rspress", re.IGNORECASE)
 _STORYBOOK = re.compile(r"""window\[['"](?:STORYBOOK_\w+|DOCS_OPTIONS|DOCS_MODE)['"]\]\s*=""")
+_ONLY_A_MOVE = re.compile(r"""(?:window\.)?location(?:\.replace\(|(?:\.href)? ?=)\s*["']([^"'#\s]+)["']\s*\)?;?""")
 _DOCS_FOLDERS = ("docs", "doc", "documentation", "manual", "handbook", "book")
 _MENU_LINKS = "nav a[href], aside a[href], [class*=sidebar i] a[href]"
 _LINKS_OF_A_STUB = 3
@@ -48,6 +49,8 @@ class FrontPage(NamedTuple):
     is_generated: bool = False
     """By a docs generator that writes no inventory and does not state its root."""
     is_storybook: bool = False
+    is_flat: bool = False
+    """Its pages are `guide.html`, and not `guide/`."""
 
     @property
     def may_have_inventory(self) -> bool:
@@ -69,7 +72,7 @@ def inspect_front_page(download: Download) -> FrontPage:
             break
     menu = (try_url(link.attr("href") or "", base) for link in page.select(_MENU_LINKS) or links)
     sitemap = page.select_one("link[rel=sitemap]")
-    refreshes = refresh_links(html) if len(links) <= _LINKS_OF_A_STUB else []
+    refresh = _stub_target(page, html) if len(links) <= _LINKS_OF_A_STUB else None
     generators = " ".join(meta.attr("content") or "" for meta in page.select("meta[name=generator]"))
     return FrontPage(
         root=root,
@@ -77,10 +80,26 @@ def inspect_front_page(download: Download) -> FrontPage:
         sitemap=sitemap.attr("href") if sitemap else None,
         menu=tuple(dict.fromkeys(link.resource for link in menu if link)),
         language=declared_language(page) or "en",
-        refresh=refreshes[0].url if refreshes else None,
+        refresh=refresh,
         is_generated=bool(_WITHOUT_INVENTORY.search(generators)),
         is_storybook=len(links) <= _LINKS_OF_A_STUB and bool(_STORYBOOK.search(html)),
+        is_flat=root is not None and _is_flat(page, root, base),
     )
+
+
+def _is_flat(page: turbohtml.Document, root: str, base: str) -> bool:
+    """The links that the generator writes into the head are surer than an author's."""
+    links = page.select("link[rel=search], link[rel=next], link[rel=prev]") or page.select("a[href]")
+    targets = (try_url(link.attr("href") or "", base) for link in links)
+    return any(url.path.endswith(".html") for url in targets if url and is_under(root, url.resource))
+
+
+def _stub_target(page: turbohtml.Document, html: str) -> str | None:
+    if refreshes := refresh_links(html):
+        return refreshes[0].url
+    scripts = page.select("script")
+    move = _ONLY_A_MOVE.fullmatch(scripts[0].text.strip()) if len(scripts) == 1 else None
+    return move[1] if move else None
 
 
 def declared_language(page: turbohtml.Document) -> str:

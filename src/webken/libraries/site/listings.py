@@ -5,7 +5,7 @@ import zlib
 from collections.abc import Iterator, Sequence
 from html import unescape
 from typing import NamedTuple
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
 import msgspec
 
@@ -97,7 +97,7 @@ def read_inventory(body: bytes) -> Listing:
         page, _, anchor = (address[:-1] + name if address.endswith("$") else address).partition("#")
         links.append(Link(page, name if shown == "-" else shown))
         if role not in ("std:doc", "std:label", "std:term", "std:token"):
-            symbols.append(Symbol(name, page, anchor))
+            symbols.append(Symbol(name, page, unquote(anchor)))
     stated = _INVENTORY_VERSION.search(body[:500])
     # Generators write 0.0.0 when they are told no version.
     return Listing(links, symbols, stated[1].decode() if stated and stated[1].strip(b"v0.") else None)

@@ -11,6 +11,7 @@ from webken.libraries.site.scope import Link, folder_of, is_under
 from webken.libraries.site.sites import Site, Sites
 from webken.libraries.site.survey import Survey, find_site
 from webken.model.errors import Error
+from webken.model.text import Call
 from webken.net.https_first import first_form
 from webken.policy.urls import Url, parse_url
 from webken.reading.walls import require_origin, with_login_advice
@@ -94,4 +95,11 @@ async def _no_site(context: Context, survey: Survey) -> Error:
     message = f"{url.shown} answered HTTP {status}, and lists no pages."
     error = Error("http_error", message, "Check the address of the documentation.", status=status)
     error = with_login_advice(context, url, error)
-    return await offer_nearest_page(context, url, error) if status in (404, 410) and not error.call else error
+    if status not in (404, 410) or error.call:
+        return error
+    error = await offer_nearest_page(context, url, error)
+    # Only offered, since what lies above a mistyped address may be another project's docs.
+    if not error.call and (root := await survey.site_above()):
+        remedy, call = "There is a docs site above it:", Call("web_docs", {"library": root})
+        return Error("http_error", message, remedy, call, status=status)
+    return error

@@ -1,5 +1,6 @@
 """What a worker makes of one page: its index rows, its links, and whether it only repeats another."""
 
+import re
 from collections import defaultdict
 from functools import cache
 from typing import NamedTuple
@@ -15,8 +16,12 @@ from webken.libraries.site.scope import Link, page_at, path_in
 from webken.libraries.site.variants import is_print_page, originals_of
 from webken.model.document import Document
 from webken.model.text import shorten
+from webken.passages.inline import LINK_TARGET
+from webken.passages.pieces import Piece
 from webken.store.pieces import Row, rows_of
 
+_WORD = re.compile(r"\w+")
+_LINKED_IN_MENU = 0.7
 _HINTS_FOR_A_PAGE = 30
 _LONGEST_HINT = 100
 
@@ -51,9 +56,20 @@ def index_page(source: Source, document: Document | None, facts: Facts) -> Conve
         originals = [facts.root + each for each in originals_of(path, declared_language(page), facts.language)]
         is_print_copy = is_print_page(path) and page.select_one("meta[name=robots i][content*=noindex i]") is not None
     else:
-        links = _own_pages(markdown_links(text), source.url, source, facts)
-    rows = rows_of(document, source.url, with_menus=False) if document and not is_print_copy else []
-    return Converted(rows, links, originals, is_print_copy)
+        found = markdown_links(text)
+        links = _own_pages(found, source.url, source, facts)
+    if not document or is_print_copy:
+        return Converted([], links, originals, is_print_copy)
+    linked = {word for link in found for word in _WORD.findall(link.hint)}
+    return Converted(rows_of(document, source.url, lambda piece: not _is_menu(piece, linked)), links, originals)
+
+
+def _is_menu(piece: Piece, linked: set[str]) -> bool:
+    """A menu would come again with each page, and match every title. `linked` has the words of the page's links."""
+    if not piece.is_outside:
+        return False
+    words = _WORD.findall(LINK_TARGET.sub("", piece.text))
+    return piece.is_bare or sum(word in linked for word in words) >= _LINKED_IN_MENU * len(words)
 
 
 def _own_pages(links: list[Link], base: str, source: Source, facts: Facts) -> list[Link]:

@@ -14,7 +14,7 @@ from webken.libraries.site.dumps import read_dump
 from webken.libraries.site.front_page import FrontPage, inspect_front_page, root_of
 from webken.libraries.site.listings import Listing, Symbol
 from webken.libraries.site.robots import Pace, Robots, parse_robots
-from webken.libraries.site.scope import Link, folder_of, is_under, page_at
+from webken.libraries.site.scope import Link, folder_of, folders_above, is_under, page_at
 from webken.libraries.site.search_indexes import read_search_index
 from webken.model.errors import Error
 from webken.model.text import Call
@@ -26,6 +26,7 @@ from webken.workers.off_loop import run_off_loop
 
 _MOST_SITEMAPS = 8
 _MOST_REFRESHES = 3
+_MOST_FOLDERS_UP = 4
 _LONGEST_ROBOTS = 500_000
 _LISTING_SECONDS = 8
 
@@ -95,13 +96,27 @@ class Survey:
             await self._list_static_pages(in_haste)
         self.facts.has_text_hints = sum(bool(link.text) for link in self.links) > 1
 
+    async def site_above(self) -> str | None:
+        """The root that the nearest page above the start states, if a docs generator wrote that page."""
+        for folder in folders_above(parse_url(self.start.url))[:_MOST_FOLDERS_UP]:
+            if folder == self.start.url or not self.robots.allows(folder):
+                continue
+            await self.pace.wait(self.robots.pause(self.facts.private))
+            try:
+                page = await request(self.context, parse_url(folder), html=True, ask=False)
+            except Error:
+                return None
+            if page.status == 200:
+                front = await run_off_loop(len(page.body), inspect_front_page, page)
+                return front.root or (folder if front.is_generated else None)
+        return None
+
     async def _list_static_pages(self, in_haste: bool) -> None:
         root, front = self.facts.root, self.front
         top = f"{parse_url(root).origin}/"
         sitemap = try_url(front.sitemap, self.start.url) if front.sitemap else None
-        is_flat = any(link.endswith(".html") for link in front.menu if is_under(root, link))
         search, inventory = await asyncio.gather(
-            self._read(front.search_index, partial(read_search_index, pages_are_folders=not is_flat)),
+            self._read(front.search_index, partial(read_search_index, pages_are_folders=not front.is_flat)),
             self._read(f"{root}objects.inv" if front.may_have_inventory else None, listings.read_inventory),
         )
         searchable = await asyncio.to_thread(self._take, search, root)

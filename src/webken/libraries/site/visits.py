@@ -19,7 +19,7 @@ from webken.model.text import printable, shorten
 from webken.policy.urls import Url, parse_url
 from webken.reading.conversion import TEXT_FORMATS
 from webken.reading.direct import read_download
-from webken.reading.docsify import Docsify, document_of
+from webken.reading.docsify import Docsify, draw_page
 from webken.reading.downloads import Download, digest_of, request
 from webken.reading.options import ReadOptions
 from webken.reading.rendered import read_rendering, render
@@ -154,18 +154,28 @@ class Visitor:
         if download.status in _STATUSES:
             await self._settle(page, _STATUSES[download.status])
             return
-        if not (document := await document_of(download, page.url)):
+        if not (drawn := await draw_page(docsify, download, page.url, self._get_embedded)):
             await self._read_rendered(page)
             return
-        if download.private:
+        if drawn.private:
             await self._catalog.move_to_memory()
-        await self._index(_as_of(page, download), Source(page.url, download.body, "text/markdown"), document)
+        page = _as_of(page, download)
+        if drawn.has_embeds:
+            page = page._replace(validators="", digest="")
+        source = Source(page.url, drawn.document.markdown.encode(errors="replace"), "text/markdown; charset=utf-8")
+        await self._index(page, source, drawn.document)
         folder = page.url.partition("#/")[2]
         if folder.endswith("/") and (menu := docsify.menu_of(folder)):
             # A folder may have a sidebar of its own.
             body = (await self._download(page._replace(validators=""), menu)).body
             links = (await run_off_loop(len(body), read_markdown_list, body)).links
             await self._add(page, await asyncio.to_thread(docsify_links, docsify, links, page.url))
+
+    async def _get_embedded(self, url: Url) -> Download:
+        if url.origin == parse_url(self._site.facts.root).origin and not self._site.robots.allows(url.resource):
+            raise Error("site_not_indexable", f"The site's robots.txt forbids {url.shown}.", "Read it with web_fetch.")
+        await self._site.wait_for_turn()
+        return await request(self.context, url, html=False, ask=False)
 
     async def _read_rendered(self, page: Page) -> None:
         async with self._working:
