@@ -113,6 +113,26 @@ async def test_a_site_that_adds_slashes_is_asked_with_them(web, site):
     assert sum(f"/{name}" in site.paths for name in names) <= 4
 
 
+async def test_one_redirect_teaches_a_public_sites_slashes(online, internet, monkeypatch):
+    site, names = internet.host("port.test"), ["p1", "p2", "p3"]
+    root = site.serve("/", page("Port", SENTENCE, *names))
+    for name in names:
+        site[f"/{name}"], site[f"/{name}/"] = redirect(f"/{name}/"), page(name, name)
+
+    async def wait_for_turn(opened):
+        """As at a polite pace, the first page's redirect arrives while the others wait."""
+        turns.append(opened)
+        if 1 < len(turns) <= len(names):
+            await redirected.wait()
+        elif len(turns) > len(names):
+            redirected.set()
+
+    turns, redirected = [], asyncio.Event()
+    monkeypatch.setattr("webken.libraries.site.sites.Site.wait_for_turn", wait_for_turn)
+    assert (await online.docs(root, "harbour", timeout=50)).data.site.indexed == 4
+    assert sum(f"/{name}" in site.paths for name in names) == 1
+
+
 async def test_any_page_finds_the_site_above_it(web, site):
     root = mkdocs(site, count=2)
     assert (await web.docs(f"{root}part/p1/", "berth")).data.site.root == root

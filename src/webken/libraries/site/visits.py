@@ -89,6 +89,8 @@ class Visitor:
             # `guide` moving to `guide/` is still this page.
             if page_key(target.resource) != page_key(url.resource) or not self._site.robots.allows(target.resource):
                 return False
+            # At once, since other pages get their turns before this one's next.
+            self._site.adds_slashes |= target.resource == f"{url.resource}/"
             await self._site.wait_for_turn()
             return True
 
@@ -101,8 +103,6 @@ class Visitor:
             self._site.adds_slashes = False
             await self._site.wait_for_turn()
             download = await get(url)
-        elif is_bare and download.url == f"{url.resource}/":
-            self._site.adds_slashes = True
         if download.status == 429 or (download.status >= 500 and download.retry_after):
             self._site.pace.hold(download.retry_after or _HOLD_SECONDS)
             raise Postponed(Trouble.SLOW_DOWN)
