@@ -13,8 +13,9 @@ _TAG_LETTERS = "untrustedcontent"
 _BRACKETS = "<＜﹤‹〈⟨˂ᐸ❮"
 # All that can stand between a tag's letters without being read as one: marks, invisible characters, Hangul's fillers.
 _FILLER = rf"(?:[^\w{_BRACKETS}]|[_\u115f\u1160\u3164\uffa0])*+"
+# The first look ahead is for a U or any other script, as a negated set: the plain one takes 5 ms to compile.
 _MAYBE_OUR_TAG = re.compile(
-    rf"[{_BRACKETS}](?={_FILLER}[Uu\x80-\U0010ffff])(?=((?:{_FILLER}\w){{{len(_TAG_LETTERS)}}}))"
+    rf"[{_BRACKETS}](?={_FILLER}[^\x00-TV-tv-\x7f])(?=((?:{_FILLER}\w){{{len(_TAG_LETTERS)}}}))"
 )
 _CHUNK = 2**18
 _LONGEST_SOURCE = 300
