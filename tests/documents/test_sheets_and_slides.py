@@ -199,3 +199,11 @@ async def test_slides_have_their_numbers_notes_and_comments(web, site):
     assert "Old prices" in result.text
     assert "Ropes" not in result.text
     assert "marked in the text: comments (2), hidden slides (1)" in result.text
+
+
+@pytest.mark.parametrize("x, is_shown", [(8000, True), (9100, False), (-600, False)])
+def test_a_note_beside_the_template_is_not_on_the_slide(x, is_shown):
+    place = f'<spPr><xfrm><off x="{x}" y="0"/><ext cx="500" cy="500"/></xfrm></spPr>'
+    note = shape("Layout 7").replace("<txBody>", f"{place}<txBody>")
+    data = pptx(shape("Ropes"), slideLayout=("sldLayout", shapes(note)))
+    assert ("Layout 7" in convert(data).markdown) == is_shown

@@ -102,7 +102,8 @@ def pptx(*slides, hidden=(), **related):
     """Each slide is its shapes. Every one gets the `related` parts."""
     names = [f"slides/{number}.xml" for number in range(1, len(slides) + 1)]
     listing = "".join(f'<sldId r:id="{name}"/>' for name in names)
-    files = _part("ppt/presentation.xml", "presentationml", "presentation", f"<sldIdLst>{listing}</sldIdLst>", {})
+    content = f'<sldIdLst>{listing}</sldIdLst><sldSz cx="9000" cy="6000"/>'
+    files = _part("ppt/presentation.xml", "presentationml", "presentation", content, {})
     files["ppt/_rels/presentation.xml.rels"] = _links(dict.fromkeys(names, "slide"))
     for number, (name, slide) in enumerate(zip(names, slides, strict=True), 1):
         files |= _part(

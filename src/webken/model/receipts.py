@@ -59,8 +59,8 @@ class PdfReceipt(Struct, kw_only=True, tag=True):
     read: dict[int, PageState]
     unread: list[int]
     """Wanted, and not reached in time or within the limit."""
-    trimmed: bool
-    """A running header or footer was left out."""
+    trimmed: int
+    """The lines of running headers and footers that were left out."""
     unknown_symbols: int = 0
     """Characters whose font does not say what they are."""
     advice: str = ""

@@ -157,7 +157,7 @@ def _of_pdf(receipt: PdfReceipt) -> str:
     if receipt.unknown_symbols:
         notes.append(f"{counted(receipt.unknown_symbols, 'unreadable character')} shown as \ufffd")
     if receipt.trimmed:
-        notes.append("running headers and footers left out (raw keeps them)")
+        notes.append(f"{counted(receipt.trimmed, 'line')} of running headers or footers left out (raw keeps them)")
     line = _joined(*notes)
     return " ".join(filter(None, (f"{line[0].upper()}{line[1:]}.", receipt.advice, name_unread(receipt.unread))))
 

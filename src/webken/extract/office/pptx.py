@@ -26,6 +26,7 @@ def read_pptx(main: Part) -> list[Block]:
 class _Deck:
     def __init__(self, main: Part) -> None:
         self.slides = Slides(main.counts)
+        self._size = child(main.root, "sldSz")
         self._templates: dict[str, Part] = {}
         authors = (*main.related_root("commentAuthors"), *main.related_root("authors"))
         self._authors = {author.get("id"): author.get("name") for author in authors}
@@ -34,7 +35,7 @@ class _Deck:
         templates = self._templates_of(slide)
         title: list[Span] = []
         body: list[Block] = []
-        repeated = list(_fixed_texts(slide, templates))
+        repeated = list(_fixed_texts(slide, templates, self._size))
         for shape in _shapes(slide, child(slide.root, "cSld/spTree")):
             kind = _placeholder(shape).get("type")
             if shape.tag == "pic":
@@ -103,14 +104,27 @@ def _list_styles(shape: Element, templates: list[Part]) -> list[Element]:
     return styles
 
 
-def _fixed_texts(slide: Part, templates: list[Part]) -> Iterator[str]:
+def _fixed_texts(slide: Part, templates: list[Part], size: Element) -> Iterator[str]:
     """What a layout or master prints on its slides, such as "Confidential"."""
     for upper, template in zip([slide, *templates], templates, strict=False):
         if not is_on(upper.root.get("showMasterSp", "1")):
             return
-        for shape in template.root.iter("sp"):
+        shown = (each for each in child(template.root, "cSld/spTree") if not _is_off_slide(each, size))
+        for shape in (shape for each in shown for shape in each.iter("sp")):
             if _placeholder(shape) is NOTHING and shape.find(".//fld[@type='slidenum']") is None:
                 yield write_line(read_text(template, child(shape, "txBody")), " ")
+
+
+def _is_off_slide(shape: Element, size: Element) -> bool:
+    """Designers leave notes to authors beside a template, where no audience sees them."""
+    offset, extent = child(shape, "*/xfrm/off"), child(shape, "*/xfrm/ext")
+    try:
+        spans = [
+            (int(offset.attrib[axis]), int(extent.attrib[f"c{axis}"]), int(size.attrib[f"c{axis}"])) for axis in "xy"
+        ]
+    except (KeyError, ValueError):
+        return False
+    return any(start >= limit or start + length < 0 for start, length, limit in spans)
 
 
 def _notes(slide: Part) -> list[Block]:

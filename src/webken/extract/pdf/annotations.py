@@ -9,10 +9,11 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as api
 
 from webken.extract.fonts import TICKED, UNTICKED
+from webken.extract.pdf.checkboxes import CROSSES, tick_box_under
 from webken.extract.pdf.drawings import Place, Rule
 from webken.extract.pdf.lines import Line, spell, usual_size
 from webken.extract.pdf.native import Box
-from webken.extract.pdf.overlays import has_label_before, label_near, lines_beside, put_word
+from webken.extract.pdf.overlays import has_label_before, label_near, label_of, lines_beside, put_word, words_under
 from webken.extract.pdf.strings import read_string
 from webken.model.text import shorten
 
@@ -23,6 +24,14 @@ _LONGEST_QUOTE = 80
 _WEB = (b"http://", b"https://", b"mailto:")
 _BOXES = (api.FPDF_FORMFIELD_CHECKBOX, api.FPDF_FORMFIELD_RADIOBUTTON)
 _ON_WORDS = (api.FPDF_ANNOT_HIGHLIGHT, api.FPDF_ANNOT_UNDERLINE, api.FPDF_ANNOT_SQUIGGLY, api.FPDF_ANNOT_STRIKEOUT)
+_DRAWN = (
+    api.FPDF_ANNOT_INK,
+    api.FPDF_ANNOT_LINE,
+    api.FPDF_ANNOT_POLYLINE,
+    api.FPDF_ANNOT_POLYGON,
+    api.FPDF_ANNOT_CIRCLE,
+    api.FPDF_ANNOT_SQUARE,
+)
 _WITHOUT_WORDS = (api.FPDF_ANNOT_LINK, api.FPDF_ANNOT_POPUP)
 _UNSEEN = api.FPDF_ANNOT_FLAG_HIDDEN | api.FPDF_ANNOT_FLAG_NOVIEW
 
@@ -35,10 +44,18 @@ class Field(NamedTuple):
     is_box: bool
 
 
+class Note(NamedTuple):
+    kind: str
+    text: str
+    boxes: list[Box]
+    may_tick: bool
+    """It is a tick if it lies on a checkbox."""
+
+
 class Annotations:
     def __init__(self, page: pdfium.PdfPage, lines: list[Line], place: Place) -> None:
         self.fields: list[Field] = []
-        self.notes: list[str] = []
+        self.notes: list[Note] = []
         self.strikes: list[Rule] = []
         self._lines, self._place = lines, place
         for index in range(min(api.FPDFPage_GetAnnotCount(page), _MAX_ANNOTATIONS)):
@@ -76,21 +93,14 @@ class Annotations:
         if kind == api.FPDF_ANNOT_STRIKEOUT:
             for box in boxes:
                 self.strikes += [Rule(line.middle, box[0], box[2]) for line in lines_beside(self._lines, box)]
-        note = read_string(api.FPDFAnnot_GetStringValue, annotation, b"Contents")
+        text = read_string(api.FPDFAnnot_GetStringValue, annotation, b"Contents")
         if kind == api.FPDF_ANNOT_STAMP:
-            name = note or read_string(api.FPDFAnnot_GetStringValue, annotation, b"Name")
-            self.notes.append(f"Stamp: {name}" if name else "A stamp")
-        elif note:
-            marked = [
-                word
-                for box in boxes
-                for line in lines_beside(self._lines, box)
-                for word in line.words
-                if box[0] < word.x < box[2]
-            ]
-            self.notes.append(
-                f'Note on "{shorten(spell(marked), _LONGEST_QUOTE)}": {note}' if marked else f"Note: {note}"
-            )
+            name = text or read_string(api.FPDFAnnot_GetStringValue, annotation, b"Name")
+            self.notes.append(Note("Stamp", name, [self._box(annotation)], may_tick=True))
+        elif kind in _DRAWN:
+            self.notes.append(Note("Drawn mark", text, [self._box(annotation)], may_tick=True))
+        elif text:
+            self.notes.append(Note("Note", text, boxes or [self._box(annotation)], may_tick=text.strip() in CROSSES))
 
     def _box(self, annotation: Any) -> Box:
         area = api.FS_RECTF()
@@ -124,6 +134,22 @@ def fill_in(lines: list[Line], fields: list[Field]) -> list[str]:
         if is_labelled or end <= right:
             put_word(lines, field.value, (left, top, min(end, right), bottom), size)
     return [text for _, text in sorted(listed, key=lambda pair: round(pair[0]))]
+
+
+def place_notes(lines: list[Line], notes: list[Note]) -> list[str]:
+    """Tick the boxes that notes lie on. Returns the other notes, each with the words that it is on or near."""
+    listed = []
+    for note in notes:
+        if note.may_tick and tick_box_under(lines, note.boxes[0]):
+            continue
+        marked = spell(word for box in note.boxes for word in words_under(lines, box))
+        title = note.kind
+        if any(map(str.isalnum, marked)):
+            title += f' on "{shorten(marked, _LONGEST_QUOTE)}"'
+        elif label := label_of(lines, note.boxes[0]):
+            title += f' near "{shorten(label, _LONGEST_QUOTE)}"'
+        listed.append(f"{title}: {note.text}" if note.text else title)
+    return listed
 
 
 def mark_links(page: pdfium.PdfPage, lines: list[Line], place: Place) -> None:

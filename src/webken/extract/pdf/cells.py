@@ -31,6 +31,7 @@ Cells = list[list[Word]]
 class Table(NamedTuple):
     rows: list[Cells]
     words: list[Word]
+    is_doubtful: bool = False
 
 
 class Strip(NamedTuple):

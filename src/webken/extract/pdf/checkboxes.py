@@ -1,20 +1,23 @@
 """Checkboxes that are drawn or printed on a page, and the crosses in them."""
 
 from collections.abc import Iterator
+from math import dist
 
 from webken.extract.fonts import TICKED, UNTICKED
-from webken.extract.pdf.drawings import Drawing, Rules, Shape
+from webken.extract.pdf.drawings import Drawing, Rule, Rules, Shape
 from webken.extract.pdf.lines import Line, Word, spell
 from webken.extract.pdf.native import Box
 from webken.extract.pdf.overlays import distance_across, lines_beside, put_word
 
-_CROSSES = frozenset("xX×✓✔✕✖✗✘√●•■")
+CROSSES = frozenset("xX×✓✔✕✖✗✘√●•■")
 _PRINTED_BOXES = frozenset("☐□❏❑❒◻○❍◯")
 _FILLED = "■"
 _MAX_SHAPES = 600  # More are the points of a chart.
+_MAX_PARTS = 5  # Of a box and its cross.
 _LIGHT, _DARK = 220, 90  # Of 255.
 # In points:
 _SMALLEST_BOX, _LARGEST_BOX = 5.5, 22
+_LARGEST_TICK = 30
 _SLACK = 1.5
 # In sides of the box:
 _SQUARENESS = 0.25
@@ -36,6 +39,7 @@ def mark_checkboxes(lines: list[Line], drawing: Drawing, fields: list[Box]) -> N
         for frame in frames
         if not any(_touch(frame.box, other) for other in (*fields, *(each.box for each in frames if each is not frame)))
         for state, crosses in _state_of(frame, shapes, lines)
+        if not _is_artwork(frame, drawing)
     ]
     states = {(frame.form, state) for frame, state, _ in found}
     for frame, state, crosses in found:
@@ -44,10 +48,65 @@ def mark_checkboxes(lines: list[Line], drawing: Drawing, fields: list[Box]) -> N
             continue
         if state == UNTICKED and (frame.form, TICKED) not in states and not _has_label(frame, lines):
             continue
+        if len(found) == 1 and not crosses and not _has_label(frame, lines):
+            continue
         if frame.form == "curve" and not {("curve", TICKED), ("curve", UNTICKED)} <= states:
             continue
         _remove(lines, crosses)
         put_word(lines, state, frame.box, frame.box[3] - frame.box[1])
+
+
+def tick_box_under(lines: list[Line], mark: Box) -> bool:
+    """Tick the box that a stamp or a stroke of the pen lies on, if there is one. A hand is seldom exact."""
+    if max(mark[2] - mark[0], mark[3] - mark[1]) > _LARGEST_TICK:
+        return False
+    x, y = (mark[0] + mark[2]) / 2, (mark[1] + mark[3]) / 2
+    touched = [
+        (dist((x, y), ((box[0] + box[2]) / 2, line.middle)), word, line)
+        for line in lines_beside(lines, mark)
+        for word in line.words
+        if word.text[0] in _PRINTED_BOXES or word.text[0] == TICKED
+        if _touch(box := _printed_box(word, line), mark)
+    ]
+    if not touched:
+        return False
+    _, word, line = min(touched, key=lambda each: each[0])
+    word.text = TICKED + word.text[1:]
+    line.text = spell(line.words)
+    return True
+
+
+def count_icons(lines: list[Line], pictures: list[Box]) -> int:
+    """The pictures of a checkbox's size that stand among words, if there are several. Any may be a tick."""
+    small = [box for box in set(pictures) if _is_square(box)]
+    count = sum(bool(lines_beside(lines, box)) for box in small[:_MAX_SHAPES])
+    return count if count > 1 else 0
+
+
+def _is_artwork(frame: Shape, drawing: Drawing) -> bool:
+    """Whether it is part of a logo, an icon or a diagram: other shapes crowd it, or a wire leads to it."""
+    if (
+        len({tuple(map(round, shape.box)) for shape in drawing.small_shapes if _touch(shape.box, frame.box)})
+        > _MAX_PARTS
+    ):
+        return True
+    left, top, right, bottom = frame.box
+    ways = ((drawing.rules.horizontal, top, bottom, left, right), (drawing.rules.vertical, left, right, top, bottom))
+    return any(
+        low + _SLACK < rule.at < high - _SLACK and _leads_out(rule, start, end)
+        for rules, low, high, start, end in ways
+        for rule in rules
+    )
+
+
+def _leads_out(rule: Rule, start: float, end: float) -> bool:
+    side = end - start
+    return rule.start < end + _SLACK and start - _SLACK < rule.end and rule.end - rule.start > _LARGEST_MARK * side
+
+
+def _printed_box(word: Word, line: Line) -> Box:
+    right = word.right if len(word.text) == 1 else word.left + line.size
+    return word.left, line.middle - line.size / 2, right, line.middle + line.size / 2
 
 
 def _frames(shapes: list[Shape], rules: Rules) -> list[Shape]:
@@ -84,7 +143,7 @@ def _state_of(frame: Shape, shapes: list[Shape], lines: list[Line]) -> Iterator[
     inside = [word for word in beside if word.left < right - _SLACK and left + _SLACK < word.right]
     # A chart's marks stand beside figures alone.
     is_named = any(word not in inside and any(map(str.isalpha, word.text)) for word in beside)
-    if not is_named or any(word.text not in _CROSSES for word in inside):
+    if not is_named or any(word.text not in CROSSES for word in inside):
         return
     if frame.form == "curve" and not _has_label(frame, lines):
         return
@@ -121,15 +180,14 @@ def _is_mark(shape: Shape, box: Box, *, on_light: bool) -> bool:
 def _tick_printed_boxes(lines: list[Line], shapes: list[Shape]) -> None:
     """A box that is a character may have a cross drawn or typed over it."""
     boxed = [line for line in lines if not line.text.isascii() and not _PRINTED_BOXES.isdisjoint(line.text)]
-    typed = [word for line in lines for word in line.words if word.text in _CROSSES] if boxed else []
+    typed = [word for line in lines for word in line.words if word.text in CROSSES] if boxed else []
     crosses: list[Word] = []
     for line in boxed:
         for word in (word for word in line.words if word.text[0] in _PRINTED_BOXES):
-            right = word.right if len(word.text) == 1 else word.left + line.size
-            box = (word.left, line.middle - line.size / 2, right, line.middle + line.size / 2)
+            box = _printed_box(word, line)
             over = [each for each in typed if _is_centred((each.left, each.top, each.right, each.bottom), box)]
-            if over or word.text[1:] in _CROSSES or any(_is_mark(shape, box, on_light=True) for shape in shapes):
-                word.text = TICKED if word.text[1:] in _CROSSES else TICKED + word.text[1:]
+            if over or word.text[1:] in CROSSES or any(_is_mark(shape, box, on_light=True) for shape in shapes):
+                word.text = TICKED if word.text[1:] in CROSSES else TICKED + word.text[1:]
                 crosses += over
         line.text = spell(line.words)
     _remove(lines, crosses)

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import pypdfium2 as pdfium
 
-from webken.extract.pdf.annotations import Annotations, fill_in, mark_links
+from webken.extract.pdf.annotations import Annotations, fill_in, mark_links, place_notes
 from webken.extract.pdf.characters import Characters
-from webken.extract.pdf.checkboxes import mark_checkboxes
+from webken.extract.pdf.checkboxes import count_icons, mark_checkboxes
 from webken.extract.pdf.drawings import Drawing, Rules
 from webken.extract.pdf.layer import TextLayer
 from webken.extract.pdf.lines import Line
@@ -40,6 +40,7 @@ class Content(NamedTuple):
     """Notes, and the values of fields with their labels."""
     pictures: int
     """Those that may hold a table or a chart, on a page that is otherwise text."""
+    icons: int
 
 
 def read_plain(page: pdfium.PdfPage) -> tuple[PageState, str]:
@@ -64,11 +65,12 @@ def read_content(page: pdfium.PdfPage) -> Content:
     mark_struck(lines, sorted(drawing.hairlines() + annotations.strikes), layer.letters_of)
     if state == "text":
         mark_checkboxes(lines, drawing, [field.box for field in annotations.fields])
-    extras = list(dict.fromkeys([*fill_in(lines, annotations.fields), *annotations.notes]))
+    extras = list(dict.fromkeys([*fill_in(lines, annotations.fields), *place_notes(lines, annotations.notes)]))
     if state == "blank" and (lines or extras):
         state = "text"
     notable = sum(_NOTABLE_PICTURE * _area(whole) < _area(box) < _BACKGROUND * _area(whole) for box in set(pictures))
-    return Content(state, lines, drawing.rules, edges(lines, top, bottom), extras, notable if state == "text" else 0)
+    unread = (notable, count_icons(lines, pictures)) if state == "text" else (0, 0)
+    return Content(state, lines, drawing.rules, edges(lines, top, bottom), extras, *unread)
 
 
 def _state(page: pdfium.PdfPage, objects: PageObjects, characters: Characters) -> PageState:

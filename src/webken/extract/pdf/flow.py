@@ -49,6 +49,9 @@ def _side_by_side(before: list[Line], after: list[Line]) -> bool:
     top, bottom = after[0].y - after[0].size, before[-1].y + 1
     first = [line for line in before if top <= line.y <= bottom]
     second = [line for line in after if top <= line.y <= bottom]
+    # A box that floats on the right is drawn before the text that runs beside it.
+    if first and min(line.left for line in first) > after[0].right:
+        first, second = second, first
     gutter = min(line.left for line in second)
     if sum(line.right > gutter for line in first) > _MAX_CROSSING * len(first):
         return False

@@ -1,5 +1,6 @@
 """Tables whose cells are drawn."""
 
+import re
 from bisect import bisect, bisect_left
 from collections.abc import Iterator
 from itertools import groupby, pairwise
@@ -17,12 +18,17 @@ from webken.extract.pdf.cells import (
     strips_of,
 )
 from webken.extract.pdf.drawings import Rule, Rules
-from webken.extract.pdf.lines import Line
+from webken.extract.pdf.lines import Line, spell
 
+_QUANTITY = re.compile(r"[<>≤≥±~+\-–−$€£¥ ]*\d")
 _TOUCH = 3.5  # In points: rules this close meet.
+_ROW_HEIGHT = 17  # In points.
 _MIN_FILLED = 0.4  # Of a table's cells.
 _MOST_OF_TABLE = 0.6  # A band with this share of the lines is the table's body.
 _MIN_LABELLED_ROWS = 3
+_MIN_FORM_LABELS = 3
+_MAX_HEADER_LINES = 4
+_STRIPES = 0.8  # The most of a table's height that they cover.
 _MAX_ROWS_SHARING_LABEL = 12
 _WRAP_GAP = 0.6  # The most white space between two lines of one cell, in line heights.
 _MAX_RULES = 1_500
@@ -30,7 +36,8 @@ _MAX_RULES = 1_500
 
 def find_grids(lines: list[Line], rules: Rules) -> Iterator[Table]:
     taken: set[int] = set()
-    for grid in sorted(_connected(rules), key=_area):
+    for found in sorted(_with_stripes_joined(_connected(rules)), key=_area):
+        grid = _with_header(found, lines) if _is_striped(found) else found
         left, top, right, bottom = _bounds(grid)
         inside = [
             line.holding(words)
@@ -61,6 +68,47 @@ def _connected(rules: Rules) -> list[Rules]:
     return [Rules(sorted(across), sorted(down)) for across, down in groups if len(across) > 1]
 
 
+def _is_striped(grid: Rules) -> bool:
+    """Whether its rules are the edges of every second row's shading."""
+    _, top, _, bottom = _bounds(grid)
+    border = _left_border(grid)
+    return len(border) > 1 and sum(rule.end - rule.start for rule in border) < _STRIPES * (bottom - top)
+
+
+def _with_stripes_joined(grids: list[Rules]) -> list[Rules]:
+    """An account's stripes break off at each subheading, and its figures would lose their years."""
+    joined: list[Rules] = []
+    for grid in sorted(grids, key=lambda grid: _bounds(grid)[1]):
+        if joined and _is_next_stripe(joined[-1], grid):
+            above = joined[-1]
+            joined[-1] = Rules(above.horizontal + grid.horizontal, sorted(above.vertical + grid.vertical))
+        else:
+            joined.append(grid)
+    return joined
+
+
+def _is_next_stripe(upper: Rules, lower: Rules) -> bool:
+    (left, _, right, bottom), (next_left, top, next_right, _) = _bounds(upper), _bounds(lower)
+    is_aligned = abs(left - next_left) < _TOUCH and abs(right - next_right) < _TOUCH
+    return is_aligned and 0 < top - bottom < _ROW_HEIGHT and (_is_striped(upper) or _is_striped(lower))
+
+
+def _with_header(grid: Rules, lines: list[Line]) -> Rules:
+    """With the unshaded lines above the first stripe that stand over the figures only."""
+    left, top, right, _ = _bounds(grid)
+    wall = min((rule.at for rule in grid.vertical if rule.at > left + 2 * _TOUCH), default=right)
+    above = strips_of([line for line in lines if line.y < top and left < line.right and line.left < right])
+    start = reached = top
+    for strip in reversed(above[-_MAX_HEADER_LINES:]):
+        if reached - strip.y > _ROW_HEIGHT or strip.words[0].left < wall - _TOUCH:
+            break
+        reached = strip.y
+        # A line in one piece may be a title for all the columns.
+        if len(strip.phrases()) > 1:
+            start = strip.y - strip.size
+    return Rules(grid.horizontal, [Rule(left, start, top), *grid.vertical])
+
+
 def _bounds(grid: Rules) -> tuple[float, float, float, float]:
     return (
         min(rule.start for rule in grid.horizontal),
@@ -83,6 +131,8 @@ def _read(strips: list[Strip], grid: Rules) -> list[Cells]:
     gutters = sorted([*walls, *_undrawn_gutters(strips, [left, *walls, right])])
     floors = sorted({rule.at for rule in grid.horizontal})
     rows: list[Cells] = []
+    above: Cells = []
+    border = _left_border(grid)
     last_band = 0
     for band, group in groupby(strips, lambda strip: bisect(floors, strip.middle)):
         # There are several when an empty row lies between.
@@ -91,10 +141,13 @@ def _read(strips: list[Strip], grid: Rules) -> list[Cells]:
         divided = [_divide(strip, gutters, grid) for strip in members]
         if _holds_rows([cells for cells, _ in divided], len(strips)):
             rows += _with_shared_labels(join_wrapped(members, divided, ()))
+            above = rows[-1]
             continue
         row = [[word for cells, _ in divided for word in cells[column]] for column in range(len(gutters) + 1)]
-        if rows:
-            _move_spanned_up(rows, row, [rule for rule in grid.horizontal if rule.at in crossed])
+        if rows and not _is_outside(members[0], border):
+            above = _move_spanned_up(above, row, [rule for rule in grid.horizontal if rule.at in crossed])
+        else:
+            above = row
         rows.append(row)
     return [row for row in rows if any(row)]
 
@@ -120,9 +173,17 @@ def _holds_rows(band: list[Cells], strips_in_table: int) -> bool:
     if any(_are_parallel(upper, lower) for upper, lower in pairwise(figures)):
         return True
     labelled = sum(bool(cells[0] and any(cells[1:])) for cells in band)
-    return sum(map(is_record, band)) >= 2 or (
+    return sum(is_record(cells) or _is_measurement(cells) for cells in band) >= 2 or (
         labelled >= _MIN_LABELLED_ROWS and len(band) > _MOST_OF_TABLE * strips_in_table
     )
+
+
+def _is_measurement(cells: Cells) -> bool:
+    """A label that starts afresh, and one value that starts with a figure, such as `± 3 % humidity`."""
+    values = [cell for cell in cells[1:] if cell]
+    if not cells[0] or len(values) != 1:
+        return False
+    return cells[0][0].text[0].isupper() and bool(_QUANTITY.match(spell(values[0])))
 
 
 def _are_parallel(upper: Cells, lower: Cells) -> bool:
@@ -147,17 +208,35 @@ def _with_shared_labels(rows: list[Cells]) -> list[Cells]:
     return rows
 
 
-def _move_spanned_up(rows: list[Cells], row: Cells, floor: list[Rule]) -> None:
-    """Text with no rule above it is part of a cell that began in an earlier row."""
-    for column, cell in enumerate(row):
-        if cell and not is_number(cell) and not any(rule.start <= cell[0].x <= rule.end for rule in floor):
-            above = rows[-1][column]
-            if not above or cell[0].top - above[-1].bottom < _WRAP_GAP * (cell[0].bottom - cell[0].top):
-                rows[-1][column], row[column] = above + cell, []
+def _move_spanned_up(above: Cells, row: Cells, floor: list[Rule]) -> Cells:
+    """Text with no rule above it is part of a cell that began in an earlier row.
+
+    Returns the cells that the next row may continue: its own, or those that its text has gone to.
+    """
+    continued = list(row)
+    for column, (upper, cell) in enumerate(zip(above, row, strict=True)):
+        if not cell or is_number(cell) or any(rule.start <= cell[0].x <= rule.end for rule in floor):
+            continue
+        if not upper or cell[0].top - upper[-1].bottom < _WRAP_GAP * (cell[0].bottom - cell[0].top):
+            upper += cell
+            row[column], continued[column] = [], upper
+    return continued
+
+
+def _is_outside(strip: Strip, border: list[Rule]) -> bool:
+    """Whether the table's left border stops short of it, as it does at the labels of an invoice's totals."""
+    return bool(border) and strip.middle > max(rule.end for rule in border)
+
+
+def _left_border(grid: Rules) -> list[Rule]:
+    left = _bounds(grid)[0]
+    return [rule for rule in grid.vertical if rule.at < left + 2 * _TOUCH]
 
 
 def _is_table(rows: list[Cells]) -> bool:
     """Charts and diagrams have lines too, with little text between them."""
     columns = sum(map(any, zip(*rows, strict=True)))
     filled = [sum(map(bool, row)) for row in rows]
-    return sum(count > 1 for count in filled) >= 2 and sum(filled) >= _MIN_FILLED * len(rows) * columns
+    # A form may have a single answer under its row of labels.
+    is_form = len(rows) == 2 and filled[0] == len(rows[0]) >= _MIN_FORM_LABELS
+    return (is_form or sum(count > 1 for count in filled) >= 2) and sum(filled) >= _MIN_FILLED * len(rows) * columns

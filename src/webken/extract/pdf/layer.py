@@ -48,6 +48,7 @@ _BOLD = re.compile(r"bold|black|heavy|demi|-medi(?!um)|(cm|sf|ec)(ss)?(bx|b\d|sx
 # In heights of a character's box:
 _SHARED_HEIGHT = 0.4  # Two words of one line overlap by more.
 _TOUCHING = 0.12
+_TALL_WORD = 2
 _RAISED_WORD = 0.2
 _RAISED_LETTER = 0.25
 _LOWERED = 0.04
@@ -59,6 +60,7 @@ _RIGHT_TO_LEFT_WORD_GAP = 0.15
 _ACCENT_OVERLAP = 0.15
 _SMALLEST_FONT, _LARGEST_FONT = 0.2, 4
 _BASELINE_SLACK = 1.5  # In points.
+_SAME_DIRECTION = math.cos(math.radians(22))  # Italics slant less.
 _ANGLE_SAMPLES = 24
 _TEXT_FONT_IN_CODE = 0.25  # Of a line's characters.
 _PITCH_SLACK = 0.01
@@ -108,7 +110,11 @@ class TextLayer:
     def _on_one_line(self, last: Word, word: Word) -> bool:
         height = min(word.bottom - word.top, last.bottom - last.top)
         shared = min(word.bottom, last.bottom) - max(word.top, last.top)
-        return shared > _SHARED_HEIGHT * height and (word.right > last.left or self._right_to_left)
+        if shared <= _SHARED_HEIGHT * height or (word.right <= last.left and not self._right_to_left):
+            return False
+        # A slanted watermark's box is level with many lines.
+        is_tall = max(word.bottom - word.top, last.bottom - last.top) > _TALL_WORD * height
+        return not is_tall or math.cos(self._angle_at(last.index) - self._angle_at(word.index)) > _SAME_DIRECTION
 
     def _join_script(self, last: Word, word: Word) -> bool:
         """PDFium breaks a word around a superscript or a subscript."""
@@ -127,8 +133,11 @@ class TextLayer:
         last.right = word.right
         return True
 
+    def _angle_at(self, index: int) -> float:
+        return float(api.FPDFText_GetCharAngle(self._handle, index))
+
     def _turns_at(self, index: int) -> int:
-        return round(float(api.FPDFText_GetCharAngle(self._handle, index)) / (math.pi / 2)) % 4
+        return round(self._angle_at(index) / (math.pi / 2)) % 4
 
     def _usual_turns(self) -> int:
         """Quarter turns, clockwise, of most of the text."""

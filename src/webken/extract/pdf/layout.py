@@ -1,7 +1,7 @@
 """One page's lines as Markdown."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from statistics import median
 
@@ -9,22 +9,25 @@ from webken.extract.escaping import escape
 from webken.extract.fonts import UNKNOWN_SYMBOL
 from webken.extract.pdf.alignments import find_aligned
 from webken.extract.pdf.bookmarks import Bookmark
-from webken.extract.pdf.cells import Table
+from webken.extract.pdf.cells import Cells, Table
 from webken.extract.pdf.drawings import Rules
 from webken.extract.pdf.flow import columns_of
 from webken.extract.pdf.grids import find_grids
 from webken.extract.pdf.headings import Heading, find_headings
-from webken.extract.pdf.lines import SAME_ROW, Line
+from webken.extract.pdf.lines import SAME_ROW, Line, Word, spell
 from webken.extract.pdf.prose import Prose, is_broken
 from webken.extract.pdf.strikes import STRIKE
 from webken.model.document import Anchor
 from webken.passages.outline import slug
 
 _PRIVATE = re.compile("[\ue000-\uf8ff]")
+_CURRENCIES = frozenset("$€£¥")
+_DOUBT = "[The table below is a guess at boxes or a diagram. What stands in one row may not belong together.]"
 _MAX_INDENT = 200
 _TYPEWRITTEN = 0.9  # Of a page's lines.
 _FULL_LINE = 50  # Characters.
 _INDENT = 0.5
+_BOX_HEIGHT = 2
 _MAX_CODE_STEP = 4
 _COMMENT_STEP = 1.35
 _CODE_LEADING = 1.45
@@ -70,9 +73,18 @@ def _take_tables(lines: list[Line], rules: Rules) -> tuple[list[Line], dict[Line
     for column in columns_of(lines):
         free = [line for line in column if line.upright and line not in tables]
         for table in list(find_aligned(free, rules.horizontal, typewritten=typewritten)):
-            column = _replace(column, table, tables)
+            column = _replace(column, table._replace(is_doubtful=_spans_boxes(table, rules)), tables)
         ordered += column
     return ordered, tables
+
+
+def _spans_boxes(table: Table, rules: Rules) -> bool:
+    """Whether walls start or stop inside a table that was found by alignment. Those of a real one run through it."""
+    left, right = min(word.right for word in table.words), max(word.left for word in table.words)
+    top, bottom = min(word.bottom for word in table.words), max(word.top for word in table.words)
+    height = _BOX_HEIGHT * (table.words[0].bottom - table.words[0].top)
+    walls = [rule for rule in rules.vertical if left < rule.at < right and rule.end - rule.start > height]
+    return sum(top + height < wall.start < bottom or top < wall.end < bottom - height for wall in walls) > 1
 
 
 def _replace(lines: list[Line], table: Table, tables: dict[Line, Table]) -> list[Line]:
@@ -107,6 +119,8 @@ def _blocks(
             run = []
         yield from headings.get(line, ())
         if line in tables:
+            if tables[line].is_doubtful:
+                yield _DOUBT
             yield _table(tables[line], prose)
         elif line not in in_headings:
             is_code = is_code if run else line.mono
@@ -158,7 +172,18 @@ def _fence(lines: list[Line]) -> str:
     return f"{marks}\n{text}\n{marks}"
 
 
+def _holds_signs(column: Cells, following: Sequence[list[Word]]) -> bool:
+    """Accounts set a currency sign far left of its figure, where it looks like a column of its own."""
+    beside = [spell(cell) for cell, figure in zip(column, following, strict=True) if cell and figure]
+    return bool(beside) and _CURRENCIES.issuperset(beside)
+
+
 def _table(table: Table, prose: Prose) -> str:
-    columns = [column for column in zip(*table.rows, strict=True) if any(column)]
+    columns: list[Cells] = []
+    for column in filter(any, zip(*table.rows, strict=True)):
+        if columns and _holds_signs(columns[-1], column):
+            columns[-1] = [sign + cell for sign, cell in zip(columns[-1], column, strict=True)]
+        else:
+            columns.append(list(column))
     rows = [f"| {' | '.join(map(prose.cell, row))} |" for row in zip(*columns, strict=True)]
     return "\n".join([rows[0], "|" + "---|" * len(columns), *rows[1:]])

@@ -1,7 +1,7 @@
 """Running headers, footers and page numbers, which are known by their coming back on nearby pages."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -19,6 +19,7 @@ _SAME_HEIGHT = 3  # In points.
 _NUMBER_GAP = 2
 _PAGE_NUMBER = re.compile(r"[-–—\s]*(\d{1,4}|[ivxlc]{1,6})[-–—\s]*")
 _NUMBER = re.compile(r"\d{1,4}")
+_SCALE = re.compile(r"^\(\D+\)$|\b(thousands?|millions?|billions?|lakhs?|crores?)\b|[$€£'’]000", re.IGNORECASE)
 
 
 class Edge(NamedTuple):
@@ -27,6 +28,8 @@ class Edge(NamedTuple):
     lines: list[Line]
     text: str
     y: float
+    outer: str
+    """The text of the rows between it and the border, without their figures."""
 
 
 def edges(lines: list[Line], top: float, bottom: float) -> list[Edge]:
@@ -44,9 +47,17 @@ def edges(lines: list[Line], top: float, bottom: float) -> list[Edge]:
                 break
             if gap > _MIN_STEP_TO_TEXT * row[0].size:
                 if not _is_table_row(rows[count - 1 : count + 2]):
-                    found += [Edge(row, " ".join(line.text for line in row), row[0].y) for row in rows[:count]]
+                    found += _as_edges(rows[:count])
                 break
     return found
+
+
+def _as_edges(rows: list[list[Line]]) -> Iterator[Edge]:
+    outer = ""
+    for row in rows:
+        text = " ".join(line.text for line in row)
+        yield Edge(row, text, row[0].y, outer)
+        outer += _NUMBER.sub("", text)
 
 
 def _rows(lines: list[Line]) -> list[list[Line]]:
@@ -73,10 +84,15 @@ def is_running(edge: Edge, page: int, label: str, nearby: Iterable[tuple[int, li
         for other in others:
             if abs(other.y - edge.y) < _SAME_HEIGHT and (
                 # What every page says is worth saying once.
-                (other.text == edge.text and page > 1) or _counts_pages(edge, other, page - other_page, page)
+                (other_page < page and _repeats(edge, other)) or _counts_pages(edge, other, page - other_page, page)
             ):
                 return True
     return False
+
+
+def _repeats(edge: Edge, other: Edge) -> bool:
+    """A row under a title of its own belongs to that title, and a table's scale to the figures on its page."""
+    return other.text == edge.text and other.outer == edge.outer and not _SCALE.search(edge.text)
 
 
 def _counts_pages(edge: Edge, other: Edge, distance: int, page: int) -> bool:

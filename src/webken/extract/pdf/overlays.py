@@ -43,6 +43,19 @@ def has_label_before(lines: list[Line], box: Box) -> bool:
     return bool(before) and max(before, key=lambda word: word.left).index >= 0
 
 
+def label_of(lines: list[Line], box: Box) -> str:
+    """The printed phrase that ends just left of the box, or else the nearest above or below it."""
+    for line in lines_beside(lines, box):
+        before = [word for word in line.words if word.x < box[0] and any(map(str.isalpha, word.text))]
+        if before and box[0] - before[-1].right < _LABEL_DISTANCE * line.size:
+            return spell(phrases(before, _LABEL_GAP * line.size)[-1])
+    return label_near(lines, box)
+
+
+def words_under(lines: list[Line], box: Box) -> list[Word]:
+    return [word for line in lines_beside(lines, box) for word in line.words if box[0] < word.x < box[2]]
+
+
 def label_near(lines: list[Line], box: Box) -> str:
     """The nearest printed phrase above a field, in its top corner, or below it."""
     left, top, right, bottom = box

@@ -74,7 +74,7 @@ def assemble(facts: Facts, pages: list[PdfPage], *, url: str | None, unread: lis
             page_count=facts.page_count,
             read={page.number: page.state for page in pages},
             unread=unread,
-            trimmed=any(page.margins for page in pages),
+            trimmed=sum(len(page.margins) for page in pages),
             unknown_symbols=sum(page.text.count(UNKNOWN_SYMBOL) for page in pages),
             advice=advice,
         ),

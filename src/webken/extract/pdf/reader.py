@@ -75,6 +75,8 @@ class _Reader:
             text += "\n\n[Filled in on this page:]\n" + "\n".join(f"- {escape_line(extra)}" for extra in content.extras)
         if content.pictures:
             text += f"\n\n[Not read: pictures on this page ({content.pictures}).]"
+        if content.icons:
+            text += f"\n\n[Not read: small pictures among the words ({content.icons}), which may be ticks or icons.]"
         margins = [escape_line(edge.text.replace(STRIKE, "")) for edge in running]
         return PdfPage(number, text.lstrip("\n"), content.state, anchors, margins)
 
