@@ -28,7 +28,7 @@ from support.services import Services
 from support.steps import go
 from webken import Session
 
-ROUNDS = 15
+ROUNDS = 9
 # pi's own events are timed in pi, around the tool's `execute`.
 PI_CLOCK = """export default (pi) => { let start;
   pi.on("tool_call", () => { start = performance.now() });
@@ -84,6 +84,7 @@ async def pi():
     with Model() as model:
         agent = Pi(harness.HOME / f"pi-{time.time_ns()}", model)
         (agent.folder / "clock.ts").write_text(PI_CLOCK)
+        (agent.folder / ".venv").symlink_to(sys.prefix)
         agent.options += ["-e", agent.folder / "clock.ts"]
         yield call
         agent.stop()
@@ -97,16 +98,29 @@ async def command_line():
     yield timed(call)
 
 
-def cases(manual: str, pdf: str) -> dict[str, tuple[str, dict]]:
+def data_files() -> str:
+    """A table of 20,000 rows and a spec of 2,000 operations, served. Returns their origin."""
+    (folder := harness.HOME / "data").mkdir()
+    (folder / "ships.csv").write_text("id,name\n" + "".join(f"{number},ship{number}\n" for number in range(20_000)))
+    paths = {f"/ships{number}": {"get": {"summary": f"List fleet {number}", "responses": {}}} for number in range(2000)}
+    (folder / "spec.json").write_text(json.dumps({"openapi": "3.1.0", "info": {"title": "Ships"}, "paths": paths}))
+    return harness.serve_folder(folder)
+
+
+def cases(manual: str, pdf: str, data: str) -> dict[str, tuple[str, dict]]:
     small, large = f"{manual}/library/keyword.html", f"{manual}/library/stdtypes.html"
     return {
         "fetch, 13 KB page": ("web_fetch", {"url": small}),
         "fetch, 700 KB page": ("web_fetch", {"url": large}),
         "fetch, query on it": ("web_fetch", {"url": large, "query": "split a string on whitespace"}),
+        "fetch, in other words": ("web_fetch", {"url": large, "query": "how do I break a sentence into pieces"}),
+        "fetch, a CSV's row": ("web_fetch", {"url": f"{data}/ships.csv", "query": "name=ship777"}),
+        "fetch, an operation": ("web_fetch", {"url": f"{data}/spec.json", "section": "GET /ships777"}),
         "fetch, PDF page": ("web_fetch", {"url": pdf, "pages": "1200"}),
         "search": ("web_search", {"query": "kit"}),
         "docs, Context7": ("web_docs", {"library": "kit", "query": "retry"}),
         "docs, small site": ("web_docs", {"library": f"{manual}/tutorial/", "query": "list comprehensions"}),
+        "docs, a package": ("web_docs", {"library": "click", "query": "Context.invoke", "via": "package"}),
         "recall": ("web_recall", {"query": "list comprehensions"}),
         "browser, navigate": ("web_browser", {"steps": [go(small)]}),
     }
@@ -127,14 +141,18 @@ async def cached_public_pages(manual: Path) -> None:
 
 async def main(manual: Path, pdf: Path) -> None:
     faces = (python, mcp_stdio, pi, mcp_http, http_api, command_line)
-    calls = cases(harness.serve_folder(manual), f"{harness.serve_folder(pdf.parent)}/{pdf.name}")
+    calls = cases(harness.serve_folder(manual), f"{harness.serve_folder(pdf.parent)}/{pdf.name}", data_files())
     print(f"{'first / warm':<20}" + "".join(f"{face.__name__:>15}" for face in faces))
     with Services(harness.HOME) as services:
-        os.environ.update(services.environment("tavily"), WEBKEN_SERVE_BROWSER="true")
+        os.environ.update(services.environment("tavily"), WEBKEN_SERVE_BROWSER="true", VIRTUAL_ENV=sys.prefix)
         for name, call in calls.items():
             row = ""
             for face in faces:
                 shutil.rmtree(harness.HOME / "cache", ignore_errors=True)
+                if face in (mcp_http, http_api) and "via" in call[1]:
+                    # A server's visitors do not get its packages.
+                    row += f"{'':15}"
+                    continue
                 async with face() as measure:
                     first, *warm = [await measure(*call) for _ in range(4 if face is command_line else ROUNDS)]
                 row += f"{first:7.0f} /{median(warm):6.1f}"
