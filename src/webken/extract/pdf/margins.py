@@ -36,7 +36,8 @@ def edges(lines: list[Line], top: float, bottom: float) -> list[Edge]:
     """The rows in each margin."""
     if len(lines) < 3:
         return []
-    found, size = [], usual_size(lines)
+    found: list[Edge] = []
+    size = usual_size(lines)
     upright = sorted((line for line in lines if line.upright), key=lambda line: line.y)
     for border, inward in ((top, upright), (bottom, upright[::-1])):
         rows = _rows(inward[:_MAX_LINES])
