@@ -125,3 +125,23 @@ async def test_lists_and_twice_labelled_fields_are_plain_to_read(browse):
         <p id=a hidden>Limit</p><p id=b hidden>Limit</p><input aria-labelledby="a b">""")
     for line in ("listbox empty]", 'of "Shop | add"|None]', 'textbox "Limit"]'):
         assert line in result.text
+
+
+async def test_hidden_text_is_counted(browse):
+    shown = await browse.open("""<p>Seen<p hidden>12345<script>let unread</script><p style="opacity:0">123
+        <p style="color:white">12<p style="visibility:hidden">1<b style="visibility:visible">Shown</b></p>
+        <iframe srcdoc="<p hidden>1234"></iframe>""")
+    assert "Left out: 15 hidden characters." in shown.text
+    assert "Left out: 15 hidden" in (await browse(step("find", text="12345"))).text
+    assert "Left out" not in (await browse.open("<p>Seen")).text
+
+
+async def test_frozen_headers_a_calendars_days_and_tags_are_told_apart(browse):
+    shown = await browse.open("""<style>th, td { width: 60px } .copy { position: absolute; top: 0 }</style>
+        <div style="position:relative"><table><tr style="visibility:hidden"><th>Item<th>Price<tr><td>Tea<td>3</table>
+        <table class=copy><tr><th>Item<th>Price</table></div>
+        <div onclick=""><div><b style="cursor:pointer">1</b> <b style="cursor:pointer">2</b></div></div>
+        <div role=combobox><label>Lands</label><div>South</div><div>Sudan</div></div>""")
+    assert "Item | Price\nTea | 3\n[e" in shown.text
+    assert 'clickable "2"]' in shown.text
+    assert '= "South, Sudan"' in shown.text

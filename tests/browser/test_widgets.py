@@ -127,6 +127,69 @@ async def test_a_field_under_its_own_surface_is_usable_and_one_under_a_dialog_is
     assert (await failure(browse(step("type", "#spare", text="Ada", timeout=0.2)))).code == "not_actionable"
 
 
+async def test_a_list_of_several_says_which_earlier_choices_it_keeps(browse):
+    await browse.open(
+        f"""<select id=a multiple>{FRUITS}<option selected>Plum</select><select id=b>{FRUITS}</select>
+        <p><div id=tags role=combobox tabindex=0 onclick="list.hidden = false"><span class=tag>Fig</span></div>
+        <div id=list role=listbox hidden style="position:absolute"><div role=option>Lime</div></div>
+        <script>new Choices(a); new Choices(b)
+        list.onclick = () => {{ tags.innerHTML += "<span class=tag>Lime</span>"; list.hidden = true }}</script>""",
+        libraries=["choices.js/public/assets/scripts/choices.js", "choices.js/public/assets/styles/choices.css"],
+    )
+    assert "Also chosen: Plum\n" in (await browse(step("select_option", "#a", values="Mango"))).text
+    assert "Also chosen: Fig\n" in (await browse(step("select_option", "#tags", values="Lime"))).text
+    assert "Also chosen" not in (await browse(step("select_option", "#b", values="Mango"))).text
+
+
+async def test_a_cell_opens_its_list_to_a_double_click_and_another_row_is_not_its_value(browse):
+    await browse.open("""<table><tr><td id=cell ondblclick="list.hidden = false">Monthly<tr><td id=fixed>Daily
+        <tr><td>Yearly</table>
+        <ul id=list hidden onclick="cell.textContent = 'Yearly'; this.hidden = true"><li>Yearly""")
+    assert (await failure(browse(step("select_option", "#fixed", values="Yearly", timeout=0.3)))).code == "no_option"
+    await browse(step("select_option", "#cell", values="Yearly"))
+    assert await browse.value("cell.textContent") == "Yearly"
+
+
+async def test_sliders_with_no_role_and_no_value(browse):
+    shown = await browse.open("""<style>div { position: relative; width: 300px; height: 6px; margin: 30px }
+        i { position: absolute; width: 16px; height: 16px; margin: -5px -8px; cursor: grab }</style>
+        <p id=clock></p><div><i id=price style="left:10%"></i></div><p id=cost></p>
+        <div><i id=mute style="left:50%"></i></div><script>
+        setInterval(() => { clock.textContent = Math.round(performance.now()) }, 50)
+        let held; onmousedown = (event) => { held = event.target }; onmouseup = () => { held = null }
+        onmousemove = ({x}) => {
+          if (!held) return
+          const share = Math.max(0, Math.min(100, Math.round((x - held.parentNode.offsetLeft) / 3)))
+          held.style.left = `${share}%`
+          if (held === price) cost.textContent = `Up to $${(share * share).toLocaleString("en")}`
+        }</script>""")
+    assert "slider, 10% along]" in shown.text
+    await browse(step("type", "#price", text="4900"))
+    assert await browse.value("cost.textContent") == "Up to $4,900"
+    assert "stopped at" in (await failure(browse(step("type", "#price", text="20000")))).message
+    assert (await failure(browse(step("type", "#mute", text="20")))).code == "not_actionable"
+    assert await browse.value("mute.style.left") == "50%"
+    await browse(step("type", "#mute", text="20%"))
+    assert await browse.value("mute.style.left") == "20%"
+
+
+async def test_a_handle_does_not_pass_the_other(browse):
+    await browse.open("""<div style="position:relative;width:300px;height:20px"><style>b {position:absolute;padding:9px}
+        </style><b id=low role=slider tabindex=0 aria-valuenow=20></b><b role=slider aria-valuenow=80></b></div>""")
+    assert "other, which is at 80" in (await failure(browse(step("type", "#low", text="90")))).message
+
+
+async def test_marks_stay_text_and_a_code_spreads_over_its_boxes(browse):
+    await browse.open(f"""<div id=rich contenteditable>old</div>{"<p style='height:130px'><input>" * 3}<script>
+        rich.onpaste = (event) => {{
+          event.preventDefault(); rich.innerText = event.clipboardData.getData("text").replaceAll("*", "")
+        }}
+        boxes = [...document.querySelectorAll("input")]
+        boxes.forEach((box, at) => {{ box.oninput = () => boxes[at + 1]?.focus() }})</script>""")
+    await browse.changes(step("type", "#rich", text="2 *big* cups\nStir"), step("type", "input >> nth=0", text="482"))
+    assert await browse.value("[rich.innerText, ...boxes.map((box) => box.value)]") == ["2 *big* cups\nStir", *"482"]
+
+
 JUDGED = {
     "as typed": ("line", "Ada", "", "Ada", Outcome.TAKEN),
     "masked": ("line", "5551234", "", "+1 555-1234", Outcome.REFORMATTED),
@@ -140,10 +203,12 @@ JUDGED = {
     "only the end is drawn": ("editor", "a = 1\nb = 2\nc = 3\nd = 4", "old", "c = 3\nd = 4", Outcome.TAKEN),
     "indented otherwise": ("editor", "a:\n  b", "", "a:\n    b", Outcome.REFORMATTED),
     "read-only": ("editor", "new", "old", "old", Outcome.REFUSED),
+    "marks lost": ("rich", "a *b* c", "old", "a b c", Outcome.REFUSED),
     "old text kept": ("rich", "new", "old", "newold", Outcome.REFUSED),
 }
 
 
 @pytest.mark.parametrize("kind, text, before, after, expected", JUDGED.values(), ids=list(JUDGED))
 def test_whether_a_field_took_the_text(kind, text, before, after, expected):
-    assert judge(kind, text, before, {"text": after, "around": "", "movedOn": False}, replaces=True) is expected
+    held = {"text": after, "around": "", "spread": "", "movedOn": False}
+    assert judge(kind, text, before, held, replaces=True) is expected

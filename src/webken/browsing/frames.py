@@ -138,6 +138,8 @@ class FrameTree:
         self.frames: dict[str, Frame] = {}
         """Empty until a step uses the tab."""
         self.title = ""
+        self.hidden_chars = 0
+        """Of the text that the last snapshot left out."""
         self.look: Json = {"canvases": [], "styles": ""}
         """From the last snapshot of the whole page: values that change when its looks do."""
         self.document = browser.logs.mark()

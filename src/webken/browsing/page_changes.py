@@ -39,7 +39,7 @@ async def show_page(run: Run, *, whole: bool = True) -> None:
         if changed and tab.tree.look["canvases"] != earlier_look["canvases"]:
             run.said.append("A canvas changed too.")
     elif whole:
-        run.text, run.title = "\n".join(lines), tab.title
+        run.text, run.title, run.hidden_chars = "\n".join(lines), tab.title, tab.tree.hidden_chars
         run.resume = Step(action="get_accessibility_snapshot")
         if not lines:
             run.said.append("The page has no visible text.")

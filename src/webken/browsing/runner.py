@@ -134,7 +134,7 @@ def _attach_notes(run: Run, *, with_news: bool) -> None:
     if with_news:
         url = try_url(run.url or "")
         lines = tally(_news(run))
-        run.news = [line.replace(f"{url.origin}/", "/") if url else line for line in lines[:_NEWS_SHOWN]]
+        run.news += [line.replace(f"{url.origin}/", "/") if url else line for line in lines[:_NEWS_SHOWN]]
         if len(lines) > _NEWS_SHOWN:
             run.news.append(f"({len(lines) - _NEWS_SHOWN} more in get_console_logs and get_network_logs)")
 

@@ -53,6 +53,8 @@ class Run:
     """The page's."""
     title: str = ""
     """Set when `text` is a whole page that is new."""
+    hidden_chars: int = 0
+    """How much text that nobody can see was left out of `text`."""
     settled: Settled = field(default_factory=Settled)
     change: Change | None = None
     """Set when `text` is what changed on the page."""

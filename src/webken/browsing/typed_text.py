@@ -23,6 +23,8 @@ def judge(kind: str | None, text: str, before: str, held: Json | None, *, replac
         return Outcome.TAKEN
     if kind in ("rich", "editor"):
         return _judge_drawn(text, before, held["text"], replaces=replaces, is_bare=kind == "rich")
+    if text and held["spread"] == text:
+        return Outcome.TAKEN
     typed, holds, old = _letters(text), _letters(held["text"]), _letters(before)
     if not typed:
         # A mask that is emptied shows its pattern.
@@ -53,6 +55,8 @@ def _judge_drawn(text: str, before: str, drawn: str, *, replaces: bool, is_bare:
         return Outcome.REFORMATTED if len(_lines(drawn)) <= len(_lines(text)) else Outcome.TAKEN
     if drawn == before and not (replaces and holds and holds in typed):
         return Outcome.REFUSED
+    if is_bare and loses_marks(text if replaces else before + text, drawn):
+        return Outcome.REFUSED
     if not replaces:
         return Outcome.TAKEN if typed in holds or (holds and holds[-40:] in typed) else Outcome.REFORMATTED
     in_sight = [line.strip() for line in _lines(drawn)[:_DRAWN_LINES_COMPARED]]
@@ -62,6 +66,11 @@ def _judge_drawn(text: str, before: str, drawn: str, *, replaces: bool, is_bare:
     keeps_old |= is_bare and len(_letters(drawn)) > len(_letters(text))
     is_there = _letters(text) in _letters(drawn) or _letters(_lines(text)[-1]) in _letters(drawn)
     return Outcome.REFORMATTED if is_there and not keeps_old else Outcome.REFUSED
+
+
+def loses_marks(text: str, drawn: str) -> bool:
+    """As when an editor turns `*this*` into italics."""
+    return len(_letters(drawn)) == len(_letters(text)) and len("".join(drawn.split())) < len("".join(text.split()))
 
 
 def _lines(text: str) -> list[str]:

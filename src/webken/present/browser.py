@@ -96,6 +96,8 @@ def _summary(run: Run) -> list[str]:
     said = list(run.said)
     if run.unfinished:
         said.append(f"The page was {_UNFINISHED[run.unfinished]}; `wait_for` waits longer.")
+    if run.hidden_chars:
+        said.append(f"Left out: {run.hidden_chars:,} hidden {'character' if run.hidden_chars == 1 else 'characters'}.")
     if run.change in _CHANGES:
         said.append(_CHANGES[run.change])
     return said

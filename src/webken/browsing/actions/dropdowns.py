@@ -10,6 +10,7 @@ from webken.browsing.actions.pointer import click_on
 from webken.browsing.actions.text_entry import enter_text
 from webken.browsing.profile import CdpError, Json
 from webken.browsing.running_step import Run
+from webken.browsing.steps import Step
 from webken.browsing.tab import Tab
 from webken.browsing.targets import TARGET_SECONDS, NotReady, Target, aim, look, patiently, unready
 from webken.model.errors import Error
@@ -89,6 +90,9 @@ class _Dropdown:
         # The choice may have taken the page away.
         with suppress(CdpError):
             self._check(labels, await self._close(labels))
+            if self.found["isField"] and (others := await self.opener.frame.call("otherChoices", labels)):
+                self.run.said.append("The list keeps its other choices: click those that should go.")
+                self.run.news.append(f"Also chosen: {', '.join(others)}")
 
     async def _has_label(self, whole: str, first_piece: str) -> bool:
         """Whether text with a comma in it is one option."""
@@ -105,13 +109,15 @@ class _Dropdown:
         return sight
 
     async def _open(self, value: str) -> None:
-        """A list opens to a click or to a key. If it was open already, the first click has closed it."""
-        for turn in ("click", "key", "click"):
+        """A list opens to a click or a key, a cell's to a double click. A click closes one that was open already."""
+        for turn in ("click", "double click" if self.found["isCell"] else "key", "click"):
             sight = await self._look(value)
             if sight["labels"] or (sight["search"] and sight["isSearchNew"]):
                 return
             if turn == "click":
                 await click_on(self.run, self.opener, "open")
+            elif turn == "double click":
+                await click_on(self.run, self.opener, "open", Step(action="click", count=2))
             elif sight["search"]:
                 return
             elif self.found["isField"] and await self.opener.frame.call("focus", self.opener.ref):

@@ -22,7 +22,7 @@ async def get_accessibility_snapshot(run: Run) -> None:
     lines = await snapshot(frame, ref, with_urls=ref is not None)
     if ref is None and frame.parent is None:
         (await run.tab()).shown = lines
-    run.text, run.resume = "\n".join(lines), run.step
+    run.text, run.resume, run.hidden_chars = "\n".join(lines), run.step, frame.tree.hidden_chars
     _say_if_empty(run)
 
 
@@ -54,6 +54,8 @@ async def find(run: Run) -> None:
             heading = line
     run.said.append(f"{matches or 'No'} matching {'line' if matches == 1 else 'lines'} of {len(lines)}.")
     run.text, run.resume, run.value = "\n".join(found), run.step, matches
+    if not matches:
+        run.hidden_chars = frame.tree.hidden_chars
 
 
 def _folded(text: str) -> str:

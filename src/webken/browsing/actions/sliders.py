@@ -2,6 +2,7 @@
 
 import re
 
+from webken.browsing.actions.handles import move_handle
 from webken.browsing.actions.keyboard import BURST, press_keys
 from webken.browsing.actions.pointer import HELD, mouse, reach
 from webken.browsing.profile import Json
@@ -19,6 +20,9 @@ async def slide(run: Run, tab: Tab, slider: Target, text: str) -> None:
     is_focused = await slider.frame.call("focus", slider.ref)
     state = await _state(slider)
     wanted = _number_in(text)
+    if state["isBare"]:
+        await move_handle(run, tab, slider, wanted, is_share=text.strip().endswith("%"))
+        return
     if state["now"] is None:
         raise await unready(slider, "does not say what its value is", remedy="Use `press` or `drag`.")
     if wanted is None or (state["words"] == text.strip() and not _is_at(state, wanted)):
@@ -27,6 +31,10 @@ async def slide(run: Run, tab: Tab, slider: Target, text: str) -> None:
         raise Error(
             "not_accepted", f"The slider goes from {state['min']:g} to {state['max']:g}.", "Choose within that."
         )
+    elif passed := [other for other in state["neighbours"] if (other - state["now"]) * (wanted - other) > 0]:
+        # The handles would swap, and our keys would go on to move the other.
+        message = f"This handle cannot pass the other, which is at {passed[0]:g}."
+        raise Error("not_accepted", message, "Move the other first.")
     elif not _is_at(state, wanted):
         await _move_to(run, tab, slider, wanted, is_focused=is_focused)
     await run.settle(tab, slider.frame)
@@ -46,7 +54,14 @@ async def slide_several(run: Run, tab: Tab, sliders: list[Target], text: str) ->
     # One handle cannot pass the next.
     if float(values[0]) > ((await _state(sliders[0]))["now"] or 0):
         pairs.reverse()
-    for slider, value in pairs:
+    try:
+        await slide(run, tab, *pairs[0])
+    except Error as error:
+        # Where handles give no value, the right order is known only by trying.
+        if error.code != "not_accepted" or not (await _state(sliders[0]))["isBare"]:
+            raise
+        pairs.append(pairs[0])
+    for slider, value in pairs[1:]:
         await slide(run, tab, slider, value)
 
 

@@ -9,7 +9,7 @@ from webken.browsing.profile import CdpError, Json
 from webken.browsing.running_step import Run
 from webken.browsing.tab import Tab
 from webken.browsing.targets import NotReady, Target, aim, enter_frame, look, patiently, unready
-from webken.browsing.typed_text import Outcome, judge, pieces_for
+from webken.browsing.typed_text import Outcome, judge, loses_marks, pieces_for
 from webken.model.errors import Error
 from webken.model.text import Quote, shorten
 
@@ -91,6 +91,13 @@ async def enter_text(run: Run, tab: Tab, field: Target, kind: str | None, text: 
     if outcome is Outcome.REFUSED and kind == "line" and replaces and held and not 0 <= held["limit"] < len(text):
         # A mask may move the caret a moment after the focus or a key comes.
         await _type_slowly(run, tab, field, text)
+        held = await _read_back(field)
+        outcome = judge(kind, text, state["before"], held, replaces=replaces)
+    if kind == "rich" and replaces and held and loses_marks(text, held["text"]):
+        # An editor that reads marks in pasted text looks at inserted text only where it ends.
+        await _write(run, tab, field, kind, "", replaces=True)
+        await _insert(run, tab, text)
+        await run.settle(tab, field.frame)
         held = await _read_back(field)
         outcome = judge(kind, text, state["before"], held, replaces=replaces)
     if held and outcome is not Outcome.TAKEN:

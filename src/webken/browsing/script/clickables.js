@@ -1,6 +1,7 @@
 // Elements that take clicks and have no role to say so.
 
-import { isInline } from "./dom.js";
+import { isInline, isVisible } from "./dom.js";
+import { railOf } from "./handles.js";
 import { isControl, LIKELY_CONTROL } from "./roles.js";
 import { isRendered } from "./widgets.js";
 
@@ -14,10 +15,11 @@ export function learnListeners() {
 
 /** @param {Element} element @param {string} role @param {CSSStyleDeclaration} style @param {string} parentCursor */
 export function isClickable(element, role, style, parentCursor) {
-  if (element === document.body || element === document.documentElement) return false;
-  if (/^(pointer|grab|move)$/.test(style.cursor) && parentCursor !== style.cursor) return true;
+  if (element.localName === "body" || element.localName === "html") return false;
+  const cursor = style.cursor;
+  if (cursor !== parentCursor && /^(pointer|grab|move)$/.test(cursor)) return true;
   // A grid listens on every cell, to move its focus.
-  if (role === "gridcell" || role === "columnheader" || style.cursor.endsWith("resize")) return false;
+  if (role === "gridcell" || role === "columnheader" || cursor.endsWith("resize")) return false;
   return listening.has(element) || element.hasAttribute("onclick") || element.getAttribute("draggable") === "true";
 }
 
@@ -41,6 +43,15 @@ export function isListOfItems(element, style) {
 /** @param {Element} element @param {Element} child */
 function isRunningText(element, child) {
   return isInline(getComputedStyle(child)) && [...element.childNodes].some((node) => node.nodeValue?.trim());
+}
+
+/** It takes clicks on behalf of parts that invite them, as a calendar does for its days. @param {Element} element @param {CSSStyleDeclaration} style */
+export function holdsTargets(element, style) {
+  const parts = [...element.querySelectorAll("*")];
+  if (parts.some(railOf)) return true;
+  if (style.cursor === "pointer") return false;
+  const invites = (/** @type {Element | null} */ each) => each && getComputedStyle(each).cursor === "pointer";
+  return parts.filter((each) => invites(each) && !invites(each.parentElement) && isVisible(each)).length > 1;
 }
 
 /** A web component may hold controls that no selector sees. @param {Element} element */

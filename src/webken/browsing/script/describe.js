@@ -112,7 +112,12 @@ function drawnValue(element, role, name) {
   const isList = (/** @type {Element} */ each) =>
     /^(listbox|menu|group|dialog)$/.test(roleOf(each)) ||
     (each.childElementCount > 1 && getComputedStyle(each).position === "absolute");
-  const text = squash(drawnText(element, isList));
+  const lines = drawnText(element, (each) => isList(each) || (role === "combobox" && each.matches("label"))).split(
+    "\n",
+  );
+  // Each tag of a list of several is a line, and its cross another.
+  const tags = lines.filter((line) => /[\p{L}\p{N}]/u.test(line)).map((line) => line.replace(/,$/, ""));
+  const text = squash(role === "combobox" && tags.length > 1 ? tags.join(", ") : lines.join(" "));
   const isNews = /[\p{L}\p{N}]/u.test(text) && !name.toLowerCase().includes(text.toLowerCase());
   return isNews || (role === "combobox" && text !== name) ? clip(text, 200) : "";
 }

@@ -9,7 +9,9 @@ export function childrenOf(element) {
   const assigned = element instanceof HTMLSlotElement ? element.assignedNodes() : [];
   if (assigned.length) return assigned;
   if (element instanceof HTMLDetailsElement && !element.open) return element.querySelectorAll(":scope > summary");
-  return element.childNodes;
+  // Most elements have one child, and making a live list for each is slow.
+  const first = element.firstChild;
+  return first && !first.nextSibling ? [first] : element.childNodes;
 }
 
 /** @param {Element} element @returns {Element | null} */

@@ -19,7 +19,7 @@ const TALLEST_WIDGET = 130;
 /** @param {string} text */
 const folded = (text) => squash(text).normalize("NFKC").toLowerCase();
 
-/** The custom list that is in use. @type {{widget: Element, opener: Element, backing?: HTMLSelectElement, closed: Set<Element>, offered: Element[], ticked: Set<string>}} */
+/** The custom list that is in use. @type {{widget: Element, opener: Element, backing?: HTMLSelectElement, closed: Set<Element>, offered: Element[], ticked: Set<string>, shownAtFirst: string}} */
 let dropdown;
 
 /** Says what kind of list an element stands for, and remembers how the page looks with it closed. @param {string} ref */
@@ -54,21 +54,25 @@ export function findDropdown(ref) {
     closed: seenElements(),
     offered: [],
     ticked: new Set(),
+    shownAtFirst: "",
   };
+  dropdown.shownAtFirst = shownValue();
   const inDialog = lineage(opener).some((each) => each.matches("dialog,[role=dialog],[aria-modal=true]"));
   const isPlainButton = opener.matches("a[href]:not([href^='#'],[href^=javascript]),input[type=submit]");
   return {
     kind: isPlainButton ? null : "custom",
     ref: refOf(opener),
     inDialog,
-    shows: shownValue(),
+    isCell: !holdsValue() && Boolean(opener.closest("td,[role=gridcell]")),
+    shows: dropdown.shownAtFirst,
     isField: holdsValue(),
   };
 }
 
 /** @param {Element} box @param {Element} opener */
 function isOneWidget(box, opener) {
-  if (box.matches("body,form") || box.getBoundingClientRect().height > TALLEST_WIDGET) return false;
+  if (box.matches("body,form,tr,[role=row]") || box.querySelector("tr,[role=row]")) return false;
+  if (box.getBoundingClientRect().height > TALLEST_WIDGET) return false;
   const others = queryAll(`${OPENER},${TEXT_INPUT}`, box).filter(
     (each) => !each.contains(opener) && !opener.contains(each),
   );
@@ -213,7 +217,7 @@ export function lookForOption(value) {
     isSearchNew: Boolean(
       search && search !== dropdown.opener && !dropdown.closed.has(search) && isInPlainSight(search),
     ),
-    isChosen: drawnText(dropdown.widget)
+    isChosen: drawnText(holdsValue() ? dropdown.widget : dropdown.opener)
       .split("\n")
       .some((line) => folded(line) === folded(wanted)),
     isKept: Boolean(backing?.multiple && native?.selected),
@@ -307,6 +311,29 @@ export function dropdownState(labels, lastRef) {
   for (const option of backing ? [] : optionsInSight()) if (isTicked(option)) dropdown.ticked.add(labelOf(option));
   const taken = isFixed && isMarked ? labels : labels.filter((label) => holds(label) || dropdown.ticked.has(label));
   return { isOpen, shows, taken, isField: holdsValue(), isStored: Boolean(backing), isGone: !opener.isConnected };
+}
+
+/** The choices that a list of several holds besides these. @param {string[]} labels */
+export function otherChoices(labels) {
+  const { backing, ticked } = dropdown;
+  const stored = backing?.multiple ? [...backing.selectedOptions].map((each) => each.label) : [];
+  const isOurs = (/** @type {string} */ choice) =>
+    labels.some((label) => folded(label) === folded(choice) || folded(label).startsWith(`${folded(choice)} (`));
+  const held = stored.length ? stored : [...ticked, ...labels.flatMap(tagsBeside)];
+  return [...new Set(held)].filter((choice) => /[\p{L}\p{N}]/u.test(choice) && !isOurs(choice));
+}
+
+/** The words of the tags that are drawn as this label's is. @param {string} label */
+function tagsBeside(label) {
+  const shapeOf = (/** @type {Element} */ element) =>
+    lineage(element)
+      .slice(0, 3)
+      .map((each) => `${each.localName}.${each.classList[0]}`)
+      .join();
+  const parts = queryAll("*", dropdown.widget).filter((each) => isSeen(each) && !dropdown.offered.includes(each));
+  const tag = parts.findLast((each) => folded(drawnText(each)) === folded(label));
+  const alike = tag?.classList.length ? parts.filter((each) => shapeOf(each) === shapeOf(tag)) : [];
+  return alike.map((each) => squash(drawnText(each))).filter((words) => dropdown.shownAtFirst.includes(words));
 }
 
 /** It shows a value, which a menu of commands does not. */

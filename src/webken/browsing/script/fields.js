@@ -2,6 +2,7 @@
 
 import { isPassword } from "./describe.js";
 import { lineage, queryAll } from "./dom.js";
+import { handlesIn } from "./handles.js";
 import { markUsed } from "./identity.js";
 import { drawnText } from "./lines.js";
 import { elementOf, lookUp, refOf } from "./refs.js";
@@ -87,6 +88,8 @@ export function textField(ref) {
   const holdsNumber =
     widget !== element && element instanceof HTMLInputElement && /^-?\d+(\.\d+)?$/.test(element.value);
   if (holdsNumber) return { ref: refOf(element), kind: "slider" };
+  const handles = handlesIn(widget).map(refOf);
+  if (handles.length) return { ref: handles[0], kind: handles.length > 1 ? "sliders" : "slider", parts: handles };
   const opens = widget !== element || /^(combobox|textbox|searchbox)$/.test(roleOf(element));
   return { ref: refOf(widget), kind: opens && widget.localName !== "select" ? "closed" : null };
 }
@@ -225,8 +228,18 @@ export function readBack(ref) {
     around: drawnText(widget) + boxes.join(""),
     limit,
     movedOn,
+    spread: focused && movedOn ? textFromTo(element, focused) : "",
     password: isPassword(element),
   };
+}
+
+/** A code's box passes what is typed on to the next. @param {Element} first @param {Element} last */
+function textFromTo(first, last) {
+  const boxes = queryAll(TEXT_INPUT).filter((each) => !isBackingField(each));
+  return boxes
+    .slice(boxes.indexOf(first), boxes.indexOf(last) + 1)
+    .map(textIn)
+    .join("");
 }
 
 /** What must stay out of every reply. */

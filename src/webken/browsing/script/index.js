@@ -3,7 +3,16 @@
 import { aim, aimThrough, hasMovedAway, mask, pointedAt } from "./aim.js";
 import { markup, visibleText } from "./content.js";
 import { describe } from "./describe.js";
-import { blur, choose, chosenIn, dropdownState, findDropdown, lookForOption, showsChoice } from "./dropdowns.js";
+import {
+  blur,
+  choose,
+  chosenIn,
+  dropdownState,
+  findDropdown,
+  lookForOption,
+  otherChoices,
+  showsChoice,
+} from "./dropdowns.js";
 import { faults, ownFileText, showsNothingYet } from "./faults.js";
 import {
   fileInput,
@@ -18,6 +27,7 @@ import {
   setPicker,
   textField,
 } from "./fields.js";
+import { handleState } from "./handles.js";
 import { namedSecret } from "./named_secrets.js";
 import { forgetLabels } from "./names.js";
 import { confirmAim, endPress, tickState } from "./press.js";
@@ -50,6 +60,7 @@ const COMMANDS = {
   findDropdown,
   focus,
   focusedField,
+  handleState,
   hasMovedAway,
   ignoreSpinners,
   isPressable,
@@ -60,6 +71,7 @@ const COMMANDS = {
   mainPane,
   markup,
   nextFrame,
+  otherChoices,
   ownFileText,
   paneOf,
   paneView,

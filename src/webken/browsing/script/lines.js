@@ -1,6 +1,6 @@
 // Text as the lines in which it is drawn.
 
-import { isInline, UNREAD } from "./dom.js";
+import { isInline, squash, UNREAD } from "./dom.js";
 import { childrenOnScreen, concealment, isIconFont, isLegible } from "./sight.js";
 
 /** Stand for the spaces and tabs that are drawn, while the rest are collapsed. */
@@ -15,6 +15,8 @@ export class Lines {
   prefix = "";
   /** Inside a heading or a table row, which stay on one line. */
   joined = 0;
+  /** How many characters were left out because they cannot be seen. */
+  hidden = 0;
 
   endLine() {
     if (this.joined) this.line += " ";
@@ -47,9 +49,13 @@ export class Lines {
 
   /** @param {string} text @param {Element} parent @param {CSSStyleDeclaration} style */
   text(text, parent, style) {
+    let spaces = /\s\s|[\t\n]|^\s|\s$/.test(text) ? style.whiteSpaceCollapse : "collapse";
     // A file is often shown as a table, with a line of code in each row.
-    const spaces = this.joined && !parent.closest("code,pre") ? "collapse" : style.whiteSpaceCollapse;
-    if (text.trim() && !isLegible(parent, style)) return;
+    if (spaces !== "collapse" && this.joined && !parent.closest("code,pre")) spaces = "collapse";
+    if (text.trim() && !isLegible(parent, style)) {
+      this.hidden += squash(text).length;
+      return;
+    }
     if (/^\s*[a-z][a-z_\d]+\s*$/.test(text) && isIconFont(style)) return;
     if (spaces === "collapse") {
       this.line += text;

@@ -5,6 +5,8 @@ import { childrenOf, isVisible, lineage, parentOf, UNREAD } from "./dom.js";
 const FAINTEST = 0.02;
 const SMALLEST_FONT = 3;
 const FAR = 500;
+/** Two handles of a range may stand in one place, and neither is a panel. */
+const WIDEST_HANDLE = 48;
 const NO_AREA = /^(inset\((50|100)%|circle\(0|polygon\(0px 0px(, 0px 0px)+\))/;
 const CLEAR = /^rgba\(.*, 0\)$/;
 
@@ -14,8 +16,7 @@ const CLEAR = /^rgba\(.*, 0\)$/;
  */
 export function concealment(element, style = getComputedStyle(element)) {
   if (Number(style.opacity) < FAINTEST && !fadesIn(element, style)) return "transparent";
-  const isPlain = style.position === "static" && style.overflowY === "visible" && style.transform === "none";
-  if (isPlain && style.clipPath === "none" && !(Number.parseFloat(style.marginLeft) < -FAR)) return "";
+  if (style.position === "static" && style.clipPath === "none" && staysInPlace(element, style)) return "";
   if (style.display === "contents" || element === document.body || element === document.documentElement) return "";
   if (NO_AREA.test(style.clipPath) || isClippedAway(style)) return "away";
   const box = element.getBoundingClientRect();
@@ -24,6 +25,13 @@ export function concealment(element, style = getComputedStyle(element)) {
   }
   const crops = (box.width <= 1 && style.overflowX !== "visible") || (box.height <= 1 && style.overflowY !== "visible");
   return (crops && style.display !== "inline") || isOutOfReach(element, box, style) ? "cropped" : "";
+}
+
+/** @param {Element} element @param {CSSStyleDeclaration} style */
+function staysInPlace(element, style) {
+  if (style.overflowY !== "visible" || Number.parseFloat(style.marginLeft) < -FAR) return false;
+  // `style.transform` works out a matrix from the layout, and takes three times as long.
+  return element.computedStyleMap().get("transform") instanceof CSSKeywordValue;
 }
 
 /** It is fading in, or will when it is scrolled to. @param {Element} element @param {CSSStyleDeclaration} style */
@@ -155,6 +163,7 @@ function placed(layers) {
   const boxes = layers.map((layer) => ({ layer, box: layer.getBoundingClientRect() }));
   boxes.sort((a, b) => Math.round(a.box.top - b.box.top) || Math.round(a.box.left - b.box.left));
   const isStacked = (/** @type {number} */ at) =>
+    boxes[at].box.width > WIDEST_HANDLE &&
     [boxes[at - 1], boxes[at + 1]].some(
       (other) => other && JSON.stringify(other.box) === JSON.stringify(boxes[at].box),
     );

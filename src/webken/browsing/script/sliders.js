@@ -1,10 +1,11 @@
 // Sliders, native or drawn.
 
-import { lineage } from "./dom.js";
+import { lineage, queryAll } from "./dom.js";
 import { announceChange } from "./fields.js";
+import { railOf } from "./handles.js";
 import { elementOf } from "./refs.js";
 import { nextFrame } from "./settle.js";
-import { surfaceOf } from "./widgets.js";
+import { isBackingField, surfaceOf } from "./widgets.js";
 
 /** @param {string} ref */
 export async function sliderState(ref) {
@@ -14,10 +15,15 @@ export async function sliderState(ref) {
   const thumb = (surfaceOf(slider) ?? slider).getBoundingClientRect();
   const isUpright = slider.ariaOrientation === "vertical";
   const lengthOf = (/** @type {DOMRect} */ box) => (isUpright ? box.height : box.width);
-  const boxes = lineage(slider).map((each) => each.getBoundingClientRect());
-  const track =
-    boxes.find((box) => lengthOf(box) > Math.max(60, lengthOf(thumb) > 60 ? 0 : 2 * lengthOf(thumb))) ?? thumb;
-  const shared = { words: slider.ariaValueText ?? "", isUpright, length: lengthOf(track) };
+  const shortest = Math.max(60, lengthOf(thumb) > 60 ? 0 : 2 * lengthOf(thumb));
+  const track = lineage(slider).find((each) => lengthOf(each.getBoundingClientRect()) > shortest) ?? slider;
+  const shared = {
+    words: slider.ariaValueText ?? "",
+    isUpright,
+    length: lengthOf(track.getBoundingClientRect()),
+    isBare: Boolean(railOf(slider)),
+    neighbours: neighboursOn(track, slider),
+  };
   if (slider instanceof HTMLInputElement && slider.type !== "range") {
     return { ...shared, now: number(slider.value), min: null, max: null, isNative: false };
   }
@@ -37,6 +43,17 @@ export async function sliderState(ref) {
     max: number(slider.ariaValueMax),
     isNative: false,
   };
+}
+
+/** The values of the other handles of a range. @param {Element} track @param {Element} slider */
+function neighboursOn(track, slider) {
+  const surface = surfaceOf(slider) ?? slider;
+  const others = queryAll("input[type=range],[role=slider]", track).filter(
+    (each) => !surface.contains(each) && !each.contains(slider) && !isBackingField(each),
+  );
+  return others
+    .map((each) => Number.parseFloat(each.ariaValueNow ?? Reflect.get(each, "value")))
+    .filter(Number.isFinite);
 }
 
 /** Brings a native slider to one step short of a value, so that a real key takes the last. @param {string} ref @param {number} value */

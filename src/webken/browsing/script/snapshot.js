@@ -1,9 +1,17 @@
 // The page as lines of readable text, with a ref on each control.
 
 import { watchLook } from "./changes.js";
-import { hasCustomChild, isClickable, isListOfItems, learnListeners, onlyHoldsControls } from "./clickables.js";
+import {
+  hasCustomChild,
+  holdsTargets,
+  isClickable,
+  isListOfItems,
+  learnListeners,
+  onlyHoldsControls,
+} from "./clickables.js";
 import { describeControl } from "./describe.js";
 import { childrenOf, descendantsOf, isInline, isVisible, queryAll, squash, UNREAD } from "./dom.js";
+import { placeOn, railOf } from "./handles.js";
 import { shownRef } from "./identity.js";
 import { isGutter, Lines } from "./lines.js";
 import { bareLabel, nameOf } from "./names.js";
@@ -31,6 +39,8 @@ class Outline extends Lines {
   items = new Set();
   /** @type {Set<Element>} */
   described = new Set();
+  /** The cells of frozen panes that were written in their places in the grid. @type {Set<Element>} */
+  copies = new Set();
 
   /** @param {boolean} withUrls */
   constructor(withUrls) {
@@ -54,15 +64,43 @@ class Outline extends Lines {
     const tag = element.localName;
     if (UNREAD.has(tag)) return;
     const style = getComputedStyle(element);
-    if (style.display === "none") return;
+    if (this.copies.has(element)) return;
+    if (style.display === "none") {
+      this.leaveOut(element);
+      return;
+    }
     const reason = concealment(element, style);
     const block = tag === "br" || !isInline(style);
     if (block) this.endLine();
-    if (style.visibility !== "visible") {
-      for (const child of childrenOf(element)) if (child instanceof Element) this.element(child, parentCursor);
-    } else if (reason) this.concealed(element, reason, style);
+    if (style.visibility !== "visible") this.invisible(element, style, parentCursor);
+    else if (reason) this.concealed(element, reason, style);
     else this.visible(element, style, parentCursor);
     if (block) this.endLine();
+  }
+
+  /** Counts the text of a node, but for that of some layers in it. @param {Node} node @param {Element[]} shown */
+  leaveOut(node, shown = []) {
+    if (this.muted) return;
+    if (node instanceof Text) this.hidden += squash(node.data).length;
+    if (!(node instanceof Element) || UNREAD.has(node.localName) || node.matches("select,textarea")) return;
+    if (!shown.includes(node)) for (const child of childrenOf(node)) this.leaveOut(child, shown);
+  }
+
+  /** Its children may show all the same. @param {Element} element @param {CSSStyleDeclaration} style @param {string} parentCursor */
+  invisible(element, style, parentCursor) {
+    const role = roleOf(element);
+    const copy = /cell|header/.test(role) ? frozenCopyOf(element) : null;
+    if (copy) {
+      this.children(copy, getComputedStyle(copy));
+      this.copies.add(copy);
+      if (this.joined && element.nextElementSibling) this.line += " | ";
+    } else if (role === "row") this.container(element, role, style);
+    else {
+      for (const child of childrenOf(element)) {
+        if (child instanceof Element) this.element(child, parentCursor);
+        else this.leaveOut(child);
+      }
+    }
   }
 
   /** Its text is left out. @param {Element} element @param {string} reason @param {CSSStyleDeclaration} style */
@@ -75,7 +113,9 @@ class Outline extends Lines {
       const isWorking = awaitsMouse || surfaceOf(each) || (each === element && each.matches("input[type=file]"));
       if (isWorking) this.control(each, roleOf(each));
     }
-    if (reason === "cropped") for (const layer of escapingFrom(element)) this.element(layer, "auto");
+    const layers = reason === "cropped" ? escapingFrom(element) : [];
+    for (const layer of layers) this.element(layer, "auto");
+    this.leaveOut(element, layers);
   }
 
   /** @param {Element} element @param {CSSStyleDeclaration} style @param {string} parentCursor */
@@ -92,6 +132,7 @@ class Outline extends Lines {
     else if (element instanceof HTMLLabelElement && element.control) this.label(element, element.control, style);
     else if (this.labels.has(element.id)) this.container(element, role, style);
     else if (OPAQUE.has(element.localName)) this.opaque(element);
+    else if (railOf(element)) this.handle(element);
     else if (this.items.has(element) || isClickable(element, role, style, parentCursor))
       this.clickable(element, role, style);
     else if (role === "img" || element instanceof SVGSVGElement) this.image(element, style);
@@ -103,9 +144,12 @@ class Outline extends Lines {
     if (this.delegating && !this.muted && isListOfItems(element, style)) {
       for (const item of element.children) this.items.add(item);
     }
+    let cursor;
     for (const child of childrenOnScreen(element, style)) {
-      if (child instanceof Element) this.element(child, style.cursor);
-      else if (child instanceof Text && !this.muted) this.text(child.data, element, style);
+      if (child instanceof Element) {
+        cursor ??= style.cursor;
+        this.element(child, cursor);
+      } else if (child instanceof Text && !this.muted) this.text(child.data, element, style);
     }
   }
 
@@ -176,6 +220,7 @@ class Outline extends Lines {
       !element.shadowRoot &&
       !element.querySelector(`${LIKELY_CONTROL},[role]:not([role=img],[role=presentation]),slot,canvas,pre,table`) &&
       !hasCustomChild(element) &&
+      !holdsTargets(element, style) &&
       ![element, ...element.querySelectorAll("*")].some((each) => isListOfItems(each) && isVisible(each));
     if (isSimple) {
       const isDrawn = style.cursor !== "auto" || element.textContent?.trim() || element.firstElementChild || element.id;
@@ -191,6 +236,13 @@ class Outline extends Lines {
     this.container(element, role, style);
     this.delegating--;
     if (this.prefix && !this.line.trim()) [this.line, this.prefix] = [this.prefix, ""];
+  }
+
+  /** A slider with no role has only a place to show. @param {Element} element */
+  handle(element) {
+    const rail = railOf(element);
+    const share = rail ? Math.round(100 * placeOn(element, rail)) : 0;
+    this.ownLine(`[${shownRef(element, "slider", nameOf(element, "slider"))} slider, ${share}% along]`);
   }
 
   /** @param {Element} element */
@@ -250,6 +302,15 @@ class Outline extends Lines {
   }
 }
 
+/** A grid hides its own headers, and draws copies over them that do not scroll. @param {Element} cell */
+function frozenCopyOf(cell) {
+  const { left, top, width, height } = cell.getBoundingClientRect();
+  const root = /** @type {Document | ShadowRoot} */ (cell.getRootNode());
+  const copy = root.elementFromPoint(left + width / 2, top + height / 2)?.closest(cell.localName);
+  const isLater = copy && cell.compareDocumentPosition(copy) === Node.DOCUMENT_POSITION_FOLLOWING;
+  return isLater && copy.textContent === cell.textContent ? copy : null;
+}
+
 /** @param {Element} element */
 function numbersAnEditor(element) {
   const next = element.ariaHidden === "true" ? element.nextElementSibling : null;
@@ -265,5 +326,11 @@ export function snapshot(ref, withUrls) {
   outline.endLine();
   if (ref && root instanceof HTMLSelectElement) outline.lines.push(...[...root.options].map((option) => option.label));
   const look = ref ? null : watchLook(outline.canvases);
-  return { text: outline.lines.join("\n"), frames: outline.frames, title: document.title, look };
+  return {
+    text: outline.lines.join("\n"),
+    frames: outline.frames,
+    title: document.title,
+    look,
+    hidden: outline.hidden,
+  };
 }
