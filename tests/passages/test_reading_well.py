@@ -123,6 +123,12 @@ async def test_a_menu_comes_after_the_content(web):
     assert not (await reply(web, document, query="winch drum"))[1][0].outside
 
 
+async def test_one_long_section_does_not_crowd_out_the_next_best(web):
+    long = "".join(f"## Care {n}\n\n" + f"Winch drum grease, winch drum. {FILLER}" * 4 for n in range(3))
+    short = f"## Spares\n\nThe winch has a second drum. {FILLER}" + f"## Other\n\n{FILLER}" * 20
+    assert "a second drum" in (await reply(web, long + short, query="winch drum"))[0]
+
+
 async def test_a_sure_match_leaves_most_of_the_budget_and_lists_the_rest(web):
     others = "".join(f"## Quay {number}\n\nA winch is here. {FILLER * 2}" for number in range(60))
     text, passages = await reply(

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import takewhile
+from itertools import chain, takewhile
 from textwrap import dedent
 from typing import NamedTuple
 
@@ -23,7 +23,7 @@ _SMALLEST_ROOM = 120
 _TOO_SHORT_TO_REPEAT = 100
 _LONGEST_OPENING = 400
 _SHORTEST_GAP = 200
-_DEFINITION_CHARS, _NEIGHBOURING_CHARS = 2_000, 500
+_DEFINITION_PER_NEIGHBOURING = 4
 
 
 class _Spending(NamedTuple):
@@ -31,16 +31,19 @@ class _Spending(NamedTuple):
     """Of the budget."""
     floor: float
     """The least score that is shown, as a share of the best."""
+    neighbouring: int
+    """How many characters on each side come with the best paragraph."""
 
 
 # The surer the best passage is, the less is spent on others, unless they are nearly as good.
 _SPENDING = {
-    Match.DEFINITION: _Spending(share=0.55, floor=0.3),
-    Match.WORDS: _Spending(share=0.55, floor=0.45),
-    Match.LIKELY: _Spending(share=1, floor=0.3),
-    Match.WEAK: _Spending(share=1, floor=0.3),
+    Match.DEFINITION: _Spending(share=0.55, floor=0.3, neighbouring=500),
+    Match.WORDS: _Spending(share=0.55, floor=0.45, neighbouring=500),
+    Match.LIKELY: _Spending(share=1, floor=0.3, neighbouring=300),
+    Match.WEAK: _Spending(share=1, floor=0.3, neighbouring=300),
 }
 _SMALL_BUDGET = 4_000
+_LEADING = 4
 _NEARLY_AS_GOOD = 0.85
 
 
@@ -92,7 +95,8 @@ def choose(ranking: Ranking, budget: Budget, label: Callable[[Hit], str]) -> lis
     first = _opening(best) if best.defines else _Extent(best.entry.piece, top.start, top.end)
     if not (reply.add(best, [_opening(best), first]) or reply.add(best, [first])):
         return [_part_of(best, first, budget.less(f"{label(best)}\n"))]
-    for extent in _whole(best) if best.defines else [*_introduced_list(best, first), *_surroundings(best, first)]:
+    around = chain(_introduced_list(best, first), _surroundings(best, first, spending.neighbouring))
+    for extent in _whole(best) if best.defines else around:
         if not reply.add(best, [extent]):
             break
     reply.add(best, [_Extent(best.entry.piece, top.start, top.end)])
@@ -100,11 +104,13 @@ def choose(ranking: Ranking, budget: Budget, label: Callable[[Hit], str]) -> lis
     # A definition's score says only that it is one.
     usual_best = next((hit.score for hit in hits if not hit.defines), 0)
     offers = [(hit, paragraph) for hit in hits if not hit.entry.piece.is_bare for paragraph in hit.paragraphs]
+    # The further paragraphs of one long section must not crowd out the best of the next.
+    leading = {(hit.entry, hit.score) for hit in hits[:_LEADING]}
     for hit, paragraph in sorted(offers, key=lambda offer: -offer[1].score):
         if paragraph.score < spending.floor * usual_best:
             break
         may_answer = paragraph.has_symbol or paragraph.score >= _NEARLY_AS_GOOD * best.score
-        reply.chars = budget.chars if may_answer else thrifty
+        reply.chars = budget.chars if may_answer or (hit.entry, paragraph.score) in leading else thrifty
         extent = _Extent(hit.entry.piece, paragraph.start, paragraph.end)
         if reply.chars - reply.size.chars >= _SMALLEST_ROOM and reply.may_take(extent):
             reply.add(hit, [_opening(hit), extent])
@@ -163,15 +169,15 @@ class _Reply:
         return source, piece.section
 
 
-def _surroundings(hit: Hit, best: _Extent) -> Iterator[_Extent]:
+def _surroundings(hit: Hit, best: _Extent, chars: int) -> Iterator[_Extent]:
     """The start of the best paragraph's definition, or of what is under a bare heading, or else its neighbours."""
     piece = hit.entry.piece
     start, end = piece.start + best.start, piece.start + best.end
     from_start = piece.is_definition or piece.is_bare
     if from_start:
-        start, end = piece.section, piece.section + _DEFINITION_CHARS
+        start, end = piece.section, piece.section + _DEFINITION_PER_NEIGHBOURING * chars
     else:
-        start, end = start - _NEIGHBOURING_CHARS, end + _NEIGHBOURING_CHARS
+        start, end = start - chars, end + chars
     for extent in _whole(hit):
         is_own = from_start or extent.piece.section == piece.section
         if is_own and start <= extent.piece.start + extent.start and extent.piece.start + extent.end <= end:

@@ -34,7 +34,7 @@ class Paragraph(NamedTuple):
     end: int
     score: float
     has_symbol: bool = False
-    """It names the symbol that is the whole query."""
+    """It names the symbol that is the whole query, and not in release notes or outside the main content."""
 
 
 class Hit(NamedTuple):

@@ -26,7 +26,10 @@ def weighed(hits: list[Hit], query: Query, *, has_pages: bool) -> Iterator[Hit]:
         gain = _FROM_BARE_HEADING * (max([hit.score, *above]) - hit.score)
         worth = _worth_of_place(hit.entry, has_pages)
         paragraphs = [
-            each._replace(score=(each.score + gain) * worth * _worth_of_kind(paragraph, query))
+            each._replace(
+                score=(each.score + gain) * worth * _worth_of_kind(paragraph, query),
+                has_symbol=each.has_symbol and worth == 1,
+            )
             for each, paragraph in zip(hit.paragraphs, analysed(hit.entry.piece.text), strict=True)
         ]
         yield Hit.of(hit.entry, paragraphs, defines=hit.defines)
