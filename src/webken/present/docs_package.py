@@ -51,6 +51,8 @@ def _on_symbol(answer: "PackageAnswer") -> Iterator[str]:
         yield f"{symbol} is not in its declarations. Its scripts may have more than those declare."
     elif symbol:
         yield f"No public definition of {symbol} was found in them."
+    if symbol and answer.defining and not answer.origin:
+        yield "Definitions of that name under another owner follow: check whether one is meant."
     if answer.origin:
         imported, origin = shorten(answer.imported, 80), shorten(answer.origin, 80)
         yield f"{imported} is imported from {origin}, which was not read."
@@ -62,10 +64,11 @@ def _on_symbol(answer: "PackageAnswer") -> Iterator[str]:
         yield f"The members of {owner} are not known."
     elif owner:
         yield f"The type of {owner} is not known, so check which of these definitions is meant."
-    if answer.gaps and answer.gaps.mention and not answer.origin:
-        yield f"That name stands in the code at {shorten(answer.gaps.mention, 200)}."
-    elif answer.gaps and answer.may_exist and not answer.origin:
-        yield "That name stands nowhere in the code that was read."
+    if answer.gaps and not (answer.origin or answer.defining):
+        if answer.gaps.mention:
+            yield f"That name stands in the code at {shorten(answer.gaps.mention, 200)}."
+        elif answer.may_exist:
+            yield "That name stands nowhere in the code that was read."
     if answer.other_name:
         yield f"{shorten(answer.other_name, 80)} is inherited or an alias: its definition bears another name."
 

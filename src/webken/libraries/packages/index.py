@@ -1,10 +1,12 @@
 """A package's index: its pieces, for ranking, and its symbols by name."""
 
 import builtins
+import re
 import sqlite3
 from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
+from webken.libraries.entries import Package
 from webken.store.database import Database
 from webken.store.pieces import PIECES_SCHEMA, Row, add_pieces, entries_by_id
 
@@ -23,6 +25,7 @@ CREATE TABLE IF NOT EXISTS totals (files INTEGER, unread INTEGER, symbols INTEGE
 """
 _MOST_DEFINITIONS = 3
 _MOST_BASES = 30
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z\d]+")
 # A symbol's page and offset, and whether it has a comment.
 _Place = tuple[int, int, bool]
 
@@ -66,7 +69,9 @@ class Definitions(NamedTuple):
     is_bare: bool
     """None of them has a comment."""
     is_guess: bool
-    """They were found by leaving out the name's first part."""
+    """They were found by leaving out the name's first part, or by taking its owner for a variable."""
+    unknown_owner: str
+    """The variable whose type was guessed, when the guess may well be wrong."""
     origin: str
     """The module, not read, from which the first of them is only imported."""
 
@@ -105,28 +110,32 @@ def totals_of(index: Database) -> Totals | None:
     return next((Totals(*row) for row in index.read("SELECT * FROM totals")), None)
 
 
-def definitions_in(index: Database, dotted: str, within: str = "") -> Definitions:
+def definitions_in(index: Database, package: Package, dotted: str, within: str = "") -> Definitions:
     """The symbols whose names end so, likeliest first. It may begin with a variable or a nickname, as in `pd.merge`.
 
     Those in a file or folder named `within`, such as `promises`, come before any other.
     """
     first, _, rest = dotted.partition(".")
     places = _within(index, dotted, within) or _ending_in(index, dotted) or _inherited(index, dotted)
-    if not places and rest and not _has_members(index, _owner(dotted)):
-        places = _ending_in(index, dotted, _with_owners_lowered)
     is_elsewhere = is_guess = False
+    unknown_owner = ""
+    if not places and rest:
+        places, is_guess = _of_variable(index, package, dotted)
+        unknown_owner = dotted.rpartition(".")[0] if is_guess else ""
     if not places:
         places = _ending_in(index, dotted, str.lower)
         if not places and rest and not first[0].isupper():
             places = _ending_in(index, rest) or _inherited(index, rest)
             is_guess = bool(places)
+            unknown_owner = first if len(places) > 1 else ""
         is_elsewhere = bool(places and rest and _has_members(index, first))
     sql = "SELECT id FROM pieces WHERE document = ? AND start >= ? ORDER BY start LIMIT 1"
     places = places[:_MOST_DEFINITIONS]
     ids = [piece for document, start, _ in places for (piece,) in index.read(sql, (document, start))]
     is_bare = bool(places) and not any(has_doc for _, _, has_doc in places)
     origin = _origin(index, dotted, places)
-    return Definitions(list(entries_by_id(index, ids).values()), is_elsewhere, is_bare, is_guess, origin)
+    entries = list(entries_by_id(index, ids).values())
+    return Definitions(entries, is_elsewhere, is_bare, is_guess, unknown_owner, origin)
 
 
 def foreign_bases_in(index: Database, dotted: str) -> list[str]:
@@ -176,13 +185,13 @@ def lineage(name: str, bases_of: Callable[[str], list[str]]) -> list[str]:
     return names
 
 
-def outline_in(index: Database, modules: tuple[str, ...], most_pages: int) -> Outline:
+def outline_in(index: Database, package: Package, modules: tuple[str, ...], most_pages: int) -> Outline:
     pages = sorted(index.read("SELECT id, file FROM pages WHERE is_prose"), key=lambda page: _prominence(page[1]))
     headings = {file: _headings(index, number) for number, file in pages[:most_pages]}
-    names = [
-        name for (name,) in index.read("SELECT name FROM symbols WHERE place = 0 ORDER BY is_aside, NOT has_doc, rowid")
-    ]
-    known = set(names)
+    sql = "SELECT name FROM symbols WHERE place = 0 AND NOT is_obscure ORDER BY is_aside, NOT has_doc, rowid"
+    names = list(dict.fromkeys(name for (name,) in index.read(sql)))
+    # With `export = kit`, the whole API stands inside the package's namesake.
+    known = set(names) - {package.name}
     owners = {name: name.rpartition(".")[0] for name in names}
     if modules:
         outermost = [name for name, owner in owners.items() if owner in modules]
@@ -210,8 +219,35 @@ def _owner(dotted: str) -> str:
     return dotted.rpartition(".")[0].rpartition(".")[2]
 
 
+def _of_variable(index: Database, package: Package, dotted: str) -> tuple[list[_Place], bool]:
+    """A variable is often named after its class: `response` may be a Response or a ClientResponse.
+
+    Also whether there is doubt about which class is meant.
+    """
+    variable, member = _owner(dotted), dotted.rpartition(".")[2]
+    is_package = variable == package.name
+    is_namespace = _has_members(index, variable)
+    # A Node package's namesake is often both a namespace and what its users call their instance.
+    if is_namespace and not (is_package and package.ecosystem == "node"):
+        return [], False
+    exact = _ending_in(index, dotted, _with_owners_lowered)
+    exact = exact or _inherited(index, f"{variable[:1].upper()}{variable[1:]}.{member}")
+    if is_package or not variable[:1].islower():
+        return exact, False
+    names = (name for (name,) in index.read("SELECT name FROM symbols WHERE last = ? ORDER BY rowid", [member.lower()]))
+    classes = dict.fromkeys(owner for name in names if (owner := _owner(name))[:1].isupper())
+    alike = [each for each in classes if f" {_words(variable)} " in f" {_words(each)} "]
+    # The last word of a class's name says what it is.
+    alike.sort(key=lambda each: not _words(each).endswith(_words(variable)))
+    places = list(dict.fromkeys(exact + [place for each in alike for place in _ending_in(index, f"{each}.{member}")]))
+    return places, places != exact
+
+
+def _words(name: str) -> str:
+    return " ".join(_WORD.findall(name)).lower()
+
+
 def _with_owners_lowered(name: str) -> str:
-    """An instance is often named after its class."""
     owners, dot, last = name.rpartition(".")
     return f"{owners.lower()}{dot}{last}"
 

@@ -1,7 +1,6 @@
 """Answering from a package's own files, through an index that is kept for as long as they stay the same."""
 
 import asyncio
-import re
 import time
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -29,6 +28,7 @@ from webken.libraries.packages.index import (
     owners_in,
     totals_of,
 )
+from webken.libraries.packages.queries import symbol_in
 from webken.model.errors import Error
 from webken.net.single_flight import SharedWork
 from webken.passages.hits import Match, Ranking
@@ -40,8 +40,7 @@ from webken.store.database import Database
 from webken.store.folders import database_path, make_room
 from webken.workers.pool import run_in_worker
 
-FOLDER = "packages-3"
-_SYMBOL = re.compile(r"`?[@<.]?([A-Za-z_$][\w$]*(?:(?:\.|#|::)[\w$]+)*)(?:\(\)|>)?`?")
+FOLDER = "packages-4"
 # Past this, indexing takes seconds, so a symbol is looked up by itself first.
 _LARGE_BYTES = 1_500_000
 _LARGE_SECONDS = 120
@@ -108,19 +107,18 @@ class _Listed(NamedTuple):
 async def ask_package(context: Context, copy: Copy, query: str | None, library: str) -> PackageAnswer:
     """Without a query, the answer has an outline. `library` may name a module, whose own symbols then come first."""
     listed = await asyncio.to_thread(_list, copy)
-    named = _SYMBOL.fullmatch(query or "")
-    symbol = re.sub(r"\.prototype\.|#|::", ".", named[1]) if named else ""
+    symbol = symbol_in(query or "")
     is_in_module = symbol and "." not in symbol and library.startswith(tuple(f"{top}." for top in copy.modules))
     meant = f"{library}.{symbol}" if is_in_module else symbol
     within = _inner_path(copy, library)
     answer = await context.shared(_Indexes).answering(context, listed, meant)
     answer.compiled = listed.compiled
     if not query:
-        answer.outline = await asyncio.to_thread(outline_in, answer.index, copy.modules, _OUTLINED_PAGES)
+        answer.outline = await asyncio.to_thread(outline_in, answer.index, copy.package, copy.modules, _OUTLINED_PAGES)
         return answer
-    found = await asyncio.to_thread(definitions_in, answer.index, meant, "" if is_in_module else within)
+    found = await asyncio.to_thread(definitions_in, answer.index, copy.package, meant, "" if is_in_module else within)
     if is_in_module and (found.is_elsewhere or not found.entries):
-        found = await asyncio.to_thread(definitions_in, answer.index, symbol, within)
+        found = await asyncio.to_thread(definitions_in, answer.index, copy.package, symbol, within)
     answer.defining = found.entries
     _note_other_owner(answer, meant, is_elsewhere=found.is_elsewhere)
     if found.origin and not answer.undefined:
@@ -129,8 +127,8 @@ async def ask_package(context: Context, copy: Copy, query: str | None, library: 
         answer.imported, answer.origin = await asyncio.to_thread(owner_origin_in, answer.index, symbol)
         if answer.origin:
             answer.undefined = symbol
-    if found.is_guess and len(found.entries) > 1 and not answer.undefined:
-        answer.unknown_owner = _unless_the_package(copy, symbol.partition(".")[0])
+    if not answer.undefined:
+        answer.unknown_owner = _unless_the_package(copy, found.unknown_owner)
     search = partial(find_passages, context, query, [answer.index], defining=answer.defining)
     answer.ranking = await search(effort=Effort.WORDS)
     # Meaning takes a hundred times as long, and in an API's short sections it seldom beats words that fit.
@@ -246,7 +244,7 @@ class _Indexes:
 async def _by_itself(listed: _Listed, symbol: str) -> PackageAnswer | None:
     contents = await run_in_worker(read_contents, listed.copy, listed.files, symbol)
     index, totals = await _filled(Database(None, SCHEMA), contents)
-    found = await asyncio.to_thread(definitions_in, index, symbol)
+    found = await asyncio.to_thread(definitions_in, index, listed.copy.package, symbol)
     return PackageAnswer(listed.copy, index, totals) if found.entries and not found.is_elsewhere else None
 
 

@@ -20,6 +20,7 @@ _INFO = (".dist-info", ".egg-info")
 _RECORDED_MODULE = re.compile(r"^([\w-]+(?:/\w+)*)(?:\.pyi?|(?:\.[\w-]+)?\.(?:so|pyd)),", re.MULTILINE)
 _RECORDED_MANUAL = re.compile(r"^(\w[^,\n]*\.(?:md|rst)),", re.MULTILINE)
 _NOT_FOR_USERS = ("test", "tests", "docs", "examples", "setup", "conftest")
+_NO_MANUAL = re.compile(r"docker|change|release notes|history|news")
 
 
 class _Folder(Struct):
@@ -116,12 +117,13 @@ def _package(metadata: Message, info: Path) -> Package:
     urls = {label.strip().lower(): url.strip() for label, _, url in pairs}
     homes = [urls.get("homepage"), *(metadata.get_all("Home-page") or ())]
     sources = [url for label, url in urls.items() if label.startswith(("source", "repo", "code"))]
+    manuals = [url for label, url in urls.items() if label.startswith("doc") and not _NO_MANUAL.search(label)]
     return Package(
         name=info.stem.partition("-")[0] if not re.fullmatch(r"[\w.-]+", name := metadata["Name"] or "") else name,
         version=(metadata["Version"] or "").strip(),
         ecosystem="python",
         found_in=str(info.parent),
-        docs_url=first_site(*(url for label, url in urls.items() if label.startswith("doc")), *homes),
+        docs_url=first_site(*manuals, *homes),
         repository=next((url for url in (*sources, *homes, *urls.values()) if url and is_repository(url)), None),
         summary=metadata["Summary"] or "",
     )

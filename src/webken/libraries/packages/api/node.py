@@ -11,6 +11,7 @@ from webken.libraries.packages.files import DECLARATIONS, Copy, File, Reader, Ro
 from webken.libraries.packages.index import lineage
 
 _NO_API = re.compile(r"[.-](?:min|test|spec|production|config)\.|/(?:test|examples?|benchmarks?|scripts|docs|bin)/")
+_FOR_ITS_AUTHORS = re.compile(r"/(?:test|examples?|benchmarks?)/|\.(?:test|spec)\.")
 _FOR_OLD_COMPILERS = re.compile(r"/ts\d+\.\d+/")
 _RELATIVE = re.compile(r"""(?:from|import|require|path=)[ (]*["']((?:\.|(?<=path=["']))[^"'\n]*)""")
 _STAR = re.compile(r"""export \* (?:as (\w+) )?from ["']([^"'\n]*)""")
@@ -49,7 +50,9 @@ def node_symbols(copy: Copy, files: list[File], reader: Reader, wanted: re.Patte
     # The first of each name is the likeliest to be meant. Another is offered only if it explains something.
     first = {symbol.names[0]: symbol for symbol in reversed(symbols.values())}
     for each in symbols.values():
-        each.is_obscure = each.is_aside and not each.doc and first[each.names[0]] is not each
+        is_repeated = not each.doc and first[each.names[0]] is not each
+        is_for_authors = bool(_FOR_ITS_AUTHORS.search(each.file, len(copy.package.name)))
+        each.is_obscure = each.is_aside and (is_repeated or is_for_authors)
     return list(symbols.values())
 
 

@@ -13,6 +13,7 @@ _FENCE = re.compile(r"\s*(`{3,}(?=[^`]*$)|~{3,})")
 _HEADING = re.compile(r" {0,3}#{1,6}\s+(.*)")
 _MARKDOWN_MARK = re.compile(r"^(?:```\w*$|#{1,3} \w)", re.MULTILINE)
 _LITERAL = re.compile(r"(\s*+)(?:\.\. (?:code|code-block|sourcecode|doctest)::\s*(\w*)|(?!\.\. ).*::)\s*")
+_BADGE_OR_ANCHOR = re.compile(r"\[!\[[^][\n]*\]\([^()\n]*\)\]\([^()\n]*\)|<a (?:name|id)=[^<>\n]*></a>")
 _DIRECTIVE = re.compile(r"^\.\. [\w|_-]", re.MULTILINE)
 
 
@@ -21,12 +22,25 @@ def prose_page(file: str, text: str, first_line: int = 1) -> Page:
     is_markdown = file.lower().endswith((".md", ".mdx", ".markdown"))
     if not is_markdown and (_DIRECTIVE.search(text) or not _MARKDOWN_MARK.search(text)):
         text = _from_restructured_text(text)
+    text = _with_plain_headings(text)
     starts = [0, *(heading.start for heading in scan(text).headings)]
     cited, line = [], first_line
     for previous, start in pairwise(starts):
         line += text.count("\n", previous, start)
         cited.append(Anchor(f"{file}:{line}", start))
     return Page(file, Document(markdown=text, cited=cited), [])
+
+
+def _with_plain_headings(text: str) -> str:
+    """Every section is cited under its headings, so their badges and anchors would be repeated as words."""
+    parts, done = [], 0
+    for heading in scan(text).headings:
+        end = text.find("\n", heading.start)
+        line = text[heading.start : end if end >= 0 else len(text)]
+        plain = _BADGE_OR_ANCHOR.sub("", line)
+        parts += [text[done : heading.start], plain if plain.strip("# ") else line]
+        done = heading.start + len(line)
+    return "".join([*parts, text[done:]])
 
 
 def _from_restructured_text(text: str) -> str:

@@ -1,6 +1,7 @@
 """A Python package's public symbols, under the names that its users import."""
 
 from collections.abc import Iterator, Sequence
+from textwrap import indent
 
 from webken.libraries.packages.api.prose import comment_as_markdown
 from webken.libraries.packages.api.python_modules import Modules
@@ -9,6 +10,7 @@ from webken.libraries.packages.api.symbols import Symbol
 
 _CONSTRUCTORS = ("__init__", "__new__")
 _MOST_NAMES = 200
+_LONGEST_FIELDS = 1_200
 
 
 def python_symbols(modules: Modules, tops: Sequence[str]) -> list[Symbol]:
@@ -17,6 +19,7 @@ def python_symbols(modules: Modules, tops: Sequence[str]) -> list[Symbol]:
     names: dict[Definition, list[str]] = {}
     for name, definition in _module_level(modules, tops):
         names.setdefault(definition, []).append(name)
+    names = {each: _usual_first(modules, each, own) for each, own in names.items()}
     outermost = set(names)
     classes = [each for each in names if each.kind == "class"]
     for owner in classes:
@@ -52,6 +55,18 @@ def one_python_symbol(modules: Modules, tops: Sequence[str], dotted: str) -> lis
         if "._" not in f".{name}" and (found := modules.follow(top, name)) and found.kind != "module":
             return [_symbol(modules, found, [f"{top}.{name}"])]
     return []
+
+
+def _usual_first(modules: Modules, definition: Definition, names: list[str]) -> list[str]:
+    """Of names equally short, its own comes before an alias, and a module that offers it before one that uses it."""
+
+    def oddness(name: str) -> tuple[int, bool, bool]:
+        module, _, last = name.rpartition(".")
+        is_own_name = any(scope.definitions.get(last) is definition for scope in modules.scopes(definition.module))
+        is_offered = module == definition.module or any(last in scope.listed for scope in modules.scopes(module))
+        return name.count("."), not is_own_name, not is_offered
+
+    return sorted(names, key=oddness)
 
 
 def _is_a_module(modules: Modules, name: str) -> bool:
@@ -100,10 +115,14 @@ def _symbol(modules: Modules, definition: Definition, names: list[str], *, is_fi
     signature, docs, members = definition.signature, [definition.doc], []
     if definition.kind == "class":
         every = modules.members(definition)
-        members = [name for name in _public_members(modules, definition) if not name.startswith("_")]
+        public = {name: each for name, each in _public_members(modules, definition).items() if name[0] != "_"}
+        members = list(public)
         if constructor := next((every[name] for name in _CONSTRUCTORS if name in every), None):
             signature += ":\n    " + constructor.signature.replace("\n", "\n    ")
             docs.append(constructor.doc)
+        elif fields := _fields(definition, public):
+            signature += ":\n" + indent("\n".join(each.signature for each in fields.values()), "    ")
+            members = [name for name in members if name not in fields]
     doc = "\n\n".join(comment_as_markdown(each) for each in dict.fromkeys(docs) if each)
     symbol = Symbol(names, signature, doc, "python", definition.file, definition.line, members, is_field=is_field)
     symbol.is_obscure, symbol.origin = definition.is_argument, definition.origin
@@ -112,3 +131,9 @@ def _symbol(modules: Modules, definition: Definition, names: list[str], *, is_fi
     elif not is_field and modules.class_of(definition):
         symbol.bases = [definition.made_by.rpartition(".")[2]]
     return symbol
+
+
+def _fields(owner: Definition, public: dict[str, Definition]) -> dict[str, Definition]:
+    """They stand for the constructor of a data class, and are an enum's values. Inherited ones are only listed."""
+    fields = {name: each for name, each in owner.members.items() if name in public and each.kind == "value"}
+    return fields if sum(len(each.signature) for each in fields.values()) <= _LONGEST_FIELDS else {}

@@ -1,0 +1,17 @@
+"""The symbol that a query names, by itself or in a line of code."""
+
+import re
+
+_NAME = r"[A-Za-z_$][\w$]*"
+_USE = re.compile(rf"(?:await |new )?[@<.]?({_NAME}(?:(?:\.|#|::)[\w$]+)*)(?:\([^()]*\)|>)?")
+_PYTHON_IMPORT = re.compile(rf"from ([A-Za-z_][\w.]*) import ({_NAME})(?: as \w+)?")
+_NODE_IMPORT = re.compile(rf"""import (?:type )?\{{ ?({_NAME})(?: as [\w$]+)? ?\}} from ["'][^"']+["']""")
+
+
+def symbol_in(query: str) -> str:
+    """Its dotted name. Empty for a question, or for code that names several things in turn."""
+    code = query.strip("`").removesuffix(";")
+    if imported := _PYTHON_IMPORT.fullmatch(code):
+        return f"{imported[1]}.{imported[2]}"
+    named = _USE.fullmatch(code) or _NODE_IMPORT.fullmatch(code)
+    return re.sub(r"\.prototype\.|#|::", ".", named[1]) if named else ""
