@@ -101,7 +101,11 @@ async def test_a_name_that_an_unread_part_may_hold_is_not_denied(project, librar
 @pytest.mark.parametrize(
     ("library", "symbol", "words"),
     [
-        ("python:plain", "Pot.drain", "No public definition of Pot.drain was found in them.\n"),
+        (
+            "python:plain",
+            "Pot.drain",
+            "No public definition of Pot.drain was found in them. Pot itself is shown instead.\n",
+        ),
         ("python:plain", "plain.drain", "No public definition of plain.drain was found in them.\n"),
         ("npm:plain", "drainAll", "drainAll is not in its declarations. Its scripts may have more"),
         ("python:relay", "Lid", "Lid is imported from hardware.lids"),

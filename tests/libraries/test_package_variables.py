@@ -25,6 +25,7 @@ class Limits:
 class Office:
     def send_letter(self, to): "Send it."
 """,
+    "post/stamp.py": "class Stamp:\n    def stick(self): 'Stick it on.'\n",
     "post/files.py": "def load_letter(path): 'Read it.'\n",
     "post/server.py": "from .wire import Reply\n__all__ = ['Reply']\n",
     "post/wire.py": "class Reply:\n    def status(self): 'Of what goes out.'\n",
@@ -84,6 +85,7 @@ def test_the_symbol_in_a_line_of_code(query, symbol):
     ("library", "query", "first", "doubted"),
     [
         ("post", "reply.status", ["post.server.Reply.status", "post.ClientReply.status"], True),
+        ("post", "stamp.stick", ["post.stamp.Stamp.stick"], True),
         ("post", "office.send_letter(to)", ["post.Office.send_letter"], False),
         ("post", "from post import load_letter", ["post.load_letter"], False),
         ("quern", "quern.grind", ["Quern.grind"], False),
@@ -115,3 +117,13 @@ async def test_an_outline_names_the_manual_and_the_api(project):
     text = await ask(project, "quern")
     assert "quern.version" in text
     assert "waitForFile" not in text
+
+
+async def test_a_missing_member_gives_its_class_and_still_asks_other_sources(project, site, monkeypatch):
+    monkeypatch.setenv("WEBKEN_CONTEXT7_URL", f"{site.origin}/nothing")
+    async with Session(cwd=project) as web:
+        text = (await web.docs("quern", "SchemaBuilder.createView")).text
+    assert "SchemaBuilder.createView is not in its declarations." in text
+    assert "SchemaBuilder itself is shown instead." in text
+    assert titles(text)[0] == "Quern.SchemaBuilder"
+    assert "Context7 did not answer" in text

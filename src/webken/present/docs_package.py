@@ -69,6 +69,8 @@ def _on_symbol(answer: "PackageAnswer") -> Iterator[str]:
             yield f"That name stands in the code at {shorten(answer.gaps.mention, 200)}."
         elif answer.may_exist:
             yield "That name stands nowhere in the code that was read."
+    if answer.shown_owner:
+        yield f"{shorten(answer.shown_owner, 80)} itself is shown instead."
     if answer.other_name:
         yield f"{shorten(answer.other_name, 80)} is inherited or an alias: its definition bears another name."
 

@@ -6,7 +6,7 @@ import sqlite3
 from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
-from webken.libraries.entries import Package
+from webken.libraries.packages.files import Copy
 from webken.store.database import Database
 from webken.store.pieces import PIECES_SCHEMA, Row, add_pieces, entries_by_id
 
@@ -110,7 +110,7 @@ def totals_of(index: Database) -> Totals | None:
     return next((Totals(*row) for row in index.read("SELECT * FROM totals")), None)
 
 
-def definitions_in(index: Database, package: Package, dotted: str, within: str = "") -> Definitions:
+def definitions_in(index: Database, copy: Copy, dotted: str, within: str = "") -> Definitions:
     """The symbols whose names end so, likeliest first. It may begin with a variable or a nickname, as in `pd.merge`.
 
     Those in a file or folder named `within`, such as `promises`, come before any other.
@@ -120,7 +120,7 @@ def definitions_in(index: Database, package: Package, dotted: str, within: str =
     is_elsewhere = is_guess = False
     unknown_owner = ""
     if not places and rest:
-        places, is_guess = _of_variable(index, package, dotted)
+        places, is_guess = _of_variable(index, copy, dotted)
         unknown_owner = dotted.rpartition(".")[0] if is_guess else ""
     if not places:
         places = _ending_in(index, dotted, str.lower)
@@ -185,13 +185,14 @@ def lineage(name: str, bases_of: Callable[[str], list[str]]) -> list[str]:
     return names
 
 
-def outline_in(index: Database, package: Package, modules: tuple[str, ...], most_pages: int) -> Outline:
+def outline_in(index: Database, copy: Copy, most_pages: int) -> Outline:
+    modules = copy.modules
     pages = sorted(index.read("SELECT id, file FROM pages WHERE is_prose"), key=lambda page: _prominence(page[1]))
     headings = {file: _headings(index, number) for number, file in pages[:most_pages]}
     sql = "SELECT name FROM symbols WHERE place = 0 AND NOT is_obscure ORDER BY is_aside, NOT has_doc, rowid"
     names = list(dict.fromkeys(name for (name,) in index.read(sql)))
     # With `export = kit`, the whole API stands inside the package's namesake.
-    known = set(names) - {package.name}
+    known = set(names) - {copy.package.name}
     owners = {name: name.rpartition(".")[0] for name in names}
     if modules:
         outermost = [name for name, owner in owners.items() if owner in modules]
@@ -219,16 +220,18 @@ def _owner(dotted: str) -> str:
     return dotted.rpartition(".")[0].rpartition(".")[2]
 
 
-def _of_variable(index: Database, package: Package, dotted: str) -> tuple[list[_Place], bool]:
+def _of_variable(index: Database, copy: Copy, dotted: str) -> tuple[list[_Place], bool]:
     """A variable is often named after its class: `response` may be a Response or a ClientResponse.
 
     Also whether there is doubt about which class is meant.
     """
     variable, member = _owner(dotted), dotted.rpartition(".")[2]
-    is_package = variable == package.name
+    is_package = variable in (copy.package.name, *copy.modules)
+    # An inner module is often named like its main class, and so like a variable: `cell.value`. A Node package's
+    # namesake is often both a namespace and what its users call their instance.
     is_namespace = _has_members(index, variable)
-    # A Node package's namesake is often both a namespace and what its users call their instance.
-    if is_namespace and not (is_package and package.ecosystem == "node"):
+    may_be_variable = copy.package.ecosystem == "node" if is_package else variable[:1].islower()
+    if is_namespace and not (may_be_variable and dotted.count(".") == 1):
         return [], False
     exact = _ending_in(index, dotted, _with_owners_lowered)
     exact = exact or _inherited(index, f"{variable[:1].upper()}{variable[1:]}.{member}")
@@ -240,7 +243,7 @@ def _of_variable(index: Database, package: Package, dotted: str) -> tuple[list[_
     # The last word of a class's name says what it is.
     alike.sort(key=lambda each: not _words(each).endswith(_words(variable)))
     places = list(dict.fromkeys(exact + [place for each in alike for place in _ending_in(index, f"{each}.{member}")]))
-    return places, places != exact
+    return places, bool(places) and (is_namespace or places != exact)
 
 
 def _words(name: str) -> str:

@@ -70,6 +70,8 @@ class PackageAnswer:
     """What stands before the symbol's name, when its type or members are not known."""
     gaps: Gaps | None = None
     """For an `undefined` symbol."""
+    shown_owner: str = ""
+    """The class that is shown first, for want of its `undefined` member."""
     other_name: str = ""
     """The member that was asked for, when its definition stands under another class's name."""
     is_unexplained: bool = False
@@ -89,7 +91,8 @@ class PackageAnswer:
     @property
     def is_clear(self) -> bool:
         """No other source needs to be asked."""
-        if (self.undefined and self.defining) or (self.is_unexplained and self.copy.package.docs_url):
+        is_stand_in = self.undefined and (self.defining or self.shown_owner)
+        if is_stand_in or (self.is_unexplained and self.copy.package.docs_url):
             return False
         match = self.ranking.match
         is_likely = match is Match.LIKELY and not self.ranking.missing and not self.undefined
@@ -114,11 +117,11 @@ async def ask_package(context: Context, copy: Copy, query: str | None, library: 
     answer = await context.shared(_Indexes).answering(context, listed, meant)
     answer.compiled = listed.compiled
     if not query:
-        answer.outline = await asyncio.to_thread(outline_in, answer.index, copy.package, copy.modules, _OUTLINED_PAGES)
+        answer.outline = await asyncio.to_thread(outline_in, answer.index, copy, _OUTLINED_PAGES)
         return answer
-    found = await asyncio.to_thread(definitions_in, answer.index, copy.package, meant, "" if is_in_module else within)
+    found = await asyncio.to_thread(definitions_in, answer.index, copy, meant, "" if is_in_module else within)
     if is_in_module and (found.is_elsewhere or not found.entries):
-        found = await asyncio.to_thread(definitions_in, answer.index, copy.package, symbol, within)
+        found = await asyncio.to_thread(definitions_in, answer.index, copy, symbol, within)
     answer.defining = found.entries
     _note_other_owner(answer, meant, is_elsewhere=found.is_elsewhere)
     if found.origin and not answer.undefined:
@@ -140,6 +143,7 @@ async def ask_package(context: Context, copy: Copy, query: str | None, library: 
         answer.undefined = answer.undefined or symbol
     if answer.undefined:
         await _note_gaps(answer, listed.files)
+        await _show_owner(context, answer)
     answer.is_unexplained = found.is_bare and not any(is_prose(hit.entry.source) for hit in answer.ranking.hits)
     return answer
 
@@ -155,6 +159,19 @@ async def _note_gaps(answer: PackageAnswer, files: list[File]) -> None:
     is_explained = answer.origin or answer.foreign_bases
     if "." in symbol and not is_explained and not await asyncio.to_thread(knows_members_in, index, symbol):
         answer.unknown_owner = _unless_the_package(answer.copy, symbol.rpartition(".")[0])
+
+
+async def _show_owner(context: Context, answer: PackageAnswer) -> None:
+    """For a member that nothing mentions, the members that its class does have help more than stray matches."""
+    owner = answer.undefined.rpartition(".")[0]
+    is_class = owner.rpartition(".")[2][:1].isupper()
+    if not is_class or answer.defining or answer.origin or answer.is_clear or (answer.gaps and answer.gaps.mention):
+        return
+    found = await asyncio.to_thread(definitions_in, answer.index, answer.copy, owner)
+    if found.entries and not (found.is_guess or found.is_elsewhere):
+        answer.shown_owner = owner
+        search = partial(find_passages, context, answer.undefined, [answer.index], effort=Effort.WORDS)
+        answer.ranking = await search(defining=found.entries[:1])
 
 
 def _unless_the_package(copy: Copy, owner: str) -> str:
@@ -244,7 +261,7 @@ class _Indexes:
 async def _by_itself(listed: _Listed, symbol: str) -> PackageAnswer | None:
     contents = await run_in_worker(read_contents, listed.copy, listed.files, symbol)
     index, totals = await _filled(Database(None, SCHEMA), contents)
-    found = await asyncio.to_thread(definitions_in, index, listed.copy.package, symbol)
+    found = await asyncio.to_thread(definitions_in, index, listed.copy, symbol)
     return PackageAnswer(listed.copy, index, totals) if found.entries and not found.is_elsewhere else None
 
 
