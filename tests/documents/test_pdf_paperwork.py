@@ -119,3 +119,14 @@ def test_a_title_that_repeats_is_kept_where_it_first_stands():
     pages = [statement("Assets", "Audited"), statement("Equity", "Audited"), statement("Equity", "Audited")]
     text = convert(make_pdf(*pages)).markdown
     assert (text.count("Equity"), text.count("Audited")) == (1, 2)
+
+
+def test_a_line_of_figures_is_no_label_that_spans_rows():
+    rules = [*grid((72, 300, 400), (88, 104, 146)), stroke(300, 118, 400, 118), stroke(300, 132, 400, 132)]
+    rows = [
+        ["Prices", "Note"],
+        ["Iowa 1.35 1.42 1.38", "a"],
+        ["Ohio 1.49 1.51 1.50", "b"],
+        ["Utah 1.10 1.20 1.30", "c"],
+    ]
+    assert "| Ohio 1.49 1.51 1.50 | b |" in markdown(*rules, *table(rows, (72, 300), 100, 14))

@@ -19,6 +19,7 @@ _LIGHT, _DARK = 220, 90  # Of 255.
 _SMALLEST_BOX, _LARGEST_BOX = 5.5, 22
 _LARGEST_TICK = 30
 _SLACK = 1.5
+_OUTLINE = 1.0
 # In sides of the box:
 _SQUARENESS = 0.25
 _LARGEST_MARK = 2.0
@@ -93,7 +94,7 @@ def _is_artwork(frame: Shape, drawing: Drawing) -> bool:
     left, top, right, bottom = frame.box
     ways = ((drawing.rules.horizontal, top, bottom, left, right), (drawing.rules.vertical, left, right, top, bottom))
     return any(
-        low + _SLACK < rule.at < high - _SLACK and _leads_out(rule, start, end)
+        low + _OUTLINE < rule.at < high - _OUTLINE and _leads_out(rule, start, end)
         for rules, low, high, start, end in ways
         for rule in rules
     )

@@ -28,6 +28,7 @@ _MOST_OF_TABLE = 0.6  # A band with this share of the lines is the table's body.
 _MIN_LABELLED_ROWS = 3
 _MIN_FORM_LABELS = 3
 _MAX_HEADER_LINES = 4
+_MAX_FIGURES_IN_LABEL = 2
 _STRIPES = 0.8  # The most of a table's height that they cover.
 _MAX_ROWS_SHARING_LABEL = 12
 _WRAP_GAP = 0.6  # The most white space between two lines of one cell, in line heights.
@@ -217,6 +218,8 @@ def _move_spanned_up(above: Cells, row: Cells, floor: list[Rule]) -> Cells:
     for column, (upper, cell) in enumerate(zip(above, row, strict=True)):
         if not cell or is_number(cell) or any(rule.start <= cell[0].x <= rule.end for rule in floor):
             continue
+        if sum(is_number([word]) for word in cell) > _MAX_FIGURES_IN_LABEL:
+            continue
         if not upper or cell[0].top - upper[-1].bottom < _WRAP_GAP * (cell[0].bottom - cell[0].top):
             upper += cell
             row[column], continued[column] = [], upper
@@ -238,5 +241,5 @@ def _is_table(rows: list[Cells]) -> bool:
     columns = sum(map(any, zip(*rows, strict=True)))
     filled = [sum(map(bool, row)) for row in rows]
     # A form may have a single answer under its row of labels.
-    is_form = len(rows) == 2 and filled[0] == len(rows[0]) >= _MIN_FORM_LABELS
+    is_form = len(rows) == 2 and filled[0] == columns >= _MIN_FORM_LABELS
     return (is_form or sum(count > 1 for count in filled) >= 2) and sum(filled) >= _MIN_FILLED * len(rows) * columns
