@@ -10,6 +10,8 @@ NODE = (
     "vite@6 @vitejs/plugin-react@4 react@19 react-dom@19 @mui/material@9 @mui/x-data-grid@9 @emotion/react@11 "
     "@emotion/styled@11 @radix-ui/react-context-menu@2 swagger-ui-dist@5 @playwright/mcp agent-browser"
 )
+# The harness sets these for the measured run. Installing comes before it.
+_KEEP_OFFLINE = ("PYTHONPATH", "PIP_NO_INDEX", "npm_config_offline")
 
 
 def install(folder: Path) -> None:
@@ -27,5 +29,5 @@ def install(folder: Path) -> None:
 
 
 def _run(*command: object) -> None:
-    # The harness keeps Python on loopback through PYTHONPATH.
-    subprocess.run(list(map(str, command)), check=True, env=os.environ | {"PYTHONPATH": ""}, stdout=sys.stderr)
+    variables = {name: value for name, value in os.environ.items() if name not in _KEEP_OFFLINE}
+    subprocess.run(list(map(str, command)), check=True, env=variables, stdout=sys.stderr)
