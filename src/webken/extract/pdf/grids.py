@@ -218,7 +218,7 @@ def _move_spanned_up(above: Cells, row: Cells, floor: list[Rule]) -> Cells:
     for column, (upper, cell) in enumerate(zip(above, row, strict=True)):
         if not cell or is_number(cell) or any(rule.start <= cell[0].x <= rule.end for rule in floor):
             continue
-        if sum(is_number([word]) for word in cell) > _MAX_FIGURES_IN_LABEL:
+        if sum(is_number([word]) for word in cell) > max(_MAX_FIGURES_IN_LABEL, len(cell) / 2):
             continue
         if not upper or cell[0].top - upper[-1].bottom < _WRAP_GAP * (cell[0].bottom - cell[0].top):
             upper += cell
