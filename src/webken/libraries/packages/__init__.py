@@ -31,10 +31,17 @@ class InProject(NamedTuple):
 
 
 def find_package(cwd: Path, name: str, ecosystem: Ecosystem | None = None) -> InProject:
-    """What is installed comes before what is locked, and a package's name before one that it is imported by."""
+    """An active Python environment serves last. In a Node project a bare name is npm's, so it must be asked for."""
     if not is_package_name(name):
         return InProject()
-    folders = list(project_folders(cwd))
+    used = _in_folders(list(project_folders(cwd)), name, ecosystem)
+    if used.package or ecosystem == "node" or (not ecosystem and project_ecosystems(cwd) == ["node"]):
+        return used
+    return _in_folders(python.active_environments(), name, "python")
+
+
+def _in_folders(folders: list[Path], name: str, ecosystem: Ecosystem | None) -> InProject:
+    """What is installed comes before what is locked, and a package's name before one that it is imported by."""
 
     def found(finders: _Finders[T]) -> Iterator[T]:
         wanted = [find for own, find in finders if ecosystem in (own, None)]

@@ -36,12 +36,18 @@ def is_project(folder: Path) -> bool:
     return any((folder / marker).exists() for marker in _MARKERS) or any(folder.glob("*/pyvenv.cfg"))
 
 
+def active_environments() -> list[Path]:
+    return [Path(path) for key in ("VIRTUAL_ENV", "CONDA_PREFIX") if (path := os.environ.get(key))]
+
+
 def environments(folder: Path) -> list[Path]:
-    """The one that is active comes first if it is the project's own."""
+    """Of a project, or an active one by itself. The one that is active comes first if it is the project's own."""
+    active = active_environments()
+    if folder in active and not is_project(folder):
+        return [folder]
     own = sorted(marker.parent for marker in folder.glob("*/pyvenv.cfg"))
     if not is_project(folder):
         return own
-    active = [Path(path) for key in ("VIRTUAL_ENV", "CONDA_PREFIX") if (path := os.environ.get(key))]
     if not own and not active and (program := shutil.which("python3") or shutil.which("python")):
         # As in a container, where packages are installed beside the interpreter.
         return [Path(program).parent.parent]
