@@ -30,9 +30,9 @@ def anyio_backend():
 def home(tmp_path_factory, monkeypatch):
     """Every test starts as a new user: no settings, grants, keys or proxy, and no way off loopback."""
     for name in list(os.environ):
-        if name.upper().startswith(("WEBKEN_", "PI_", "WEB_ACCESS_KIT_")) or name.upper().endswith(
-            ("_PROXY", "_API_KEY", "_TOKEN")
-        ):
+        if name.upper().startswith(
+            ("WEBKEN_", "PI_", "WEB_ACCESS_KIT_", "VIRTUAL_ENV", "CONDA_PREFIX")
+        ) or name.upper().endswith(("_PROXY", "_API_KEY", "_TOKEN")):
             monkeypatch.delenv(name)
     folder = tmp_path_factory.mktemp("home")
     monkeypatch.setenv("WEBKEN_HOME", str(folder))
