@@ -43,7 +43,7 @@ def read_html(data: bytes, content_type: str | None = None) -> Decoded:
 
 
 def _counted(data: bytes, text: str, encoding: str) -> Decoded:
-    replaced = text.count("\ufffd")
+    replaced = text.count("\ufffd") if "\ufffd" in text else 0
     if replaced:
         # A text may hold the replacement character itself, if its encoding has one.
         with suppress(UnicodeError, LookupError):

@@ -1,7 +1,9 @@
 """One walk that cuts a page into blocks of text, the units that are kept or left out."""
 
-from typing import NamedTuple
+from collections.abc import Container, Iterator
+from itertools import compress, count
 
+from msgspec import Struct
 from turbohtml import Element, Text
 
 from webken.extract.html.elements import BLOCKS, DEEPEST, HEADINGS, one_line, spaced_text
@@ -15,7 +17,7 @@ _LONGEST_MENU_LINK = 40
 _MENU_LINKED_SHARE = 0.85
 
 
-class Block(NamedTuple):
+class Block(Struct, frozen=True):
     text: str
     owner: int
     """The index of the smallest element that holds all of the text."""
@@ -51,6 +53,9 @@ class Blocks:
         self._is_marked = False
         self._visit(body, 0, False, 0)
         self._close_block()
+
+    def indexes_of(self, tags: Container[str]) -> Iterator[int]:
+        return compress(count(), map(tags.__contains__, self.tags))
 
     def _visit(self, element: Element, index: int, in_link: bool, depth: int) -> None:
         pieces, nodes, elements, tags, parents = self._pieces, self._nodes, self.elements, self.tags, self.parents

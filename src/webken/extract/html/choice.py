@@ -30,13 +30,16 @@ class Choice:
         """For each block, the region around it."""
         self._parts = parts.parts_of(features)[features.region_names]
         kept_words = self.by_region(self.words * self.kept)
-        self._is_wrapper = kept_words > kept_words[0] / 2
+        of_region = np.zeros((2, len(kept_words)), np.intp)
+        np.bitwise_or.at(of_region[0], features.named_regions, self._parts)
+        of_region[1] = np.where(kept_words > kept_words[0] / 2, 0, of_region[0])
+        self._parts_around, self._parts_believed = _inherited(of_region, self.regions.parents)[:, self.regions.leaves]
 
     def span(self, element: int) -> slice:
         return slice(self.regions.element_starts[element], self.regions.element_ends[element])
 
     def is_tagged(self, *tags: str) -> Flags:
-        return np.array([tag in tags for tag in self.tags])
+        return np.fromiter(map(frozenset(tags).__contains__, self.tags), bool, len(self.tags))
 
     def by_region(self, amounts: NDArray[np.generic]) -> NDArray[np.float64]:
         running = np.zeros(len(amounts) + 1)
@@ -44,7 +47,7 @@ class Choice:
         return running[self.regions.ends] - running[self.regions.starts]
 
     def regions_named(self, part: int) -> Indexes:
-        return self.features.named_regions.compress(self._parts & part)
+        return self.features.named_regions[self._parts & part != 0]
 
     def blocks_in(self, regions: Indexes) -> Flags:
         size = len(self.kept) + 1
@@ -54,8 +57,13 @@ class Choice:
 
     def named(self, part: int) -> Flags:
         """Blocks that the markup calls navigation, a footer and so on. A wrapper of the content is not believed."""
-        regions = self.regions_named(part)
-        return self.blocks_in(regions[~self._is_wrapper[regions]])
+        is_named: Flags = self._parts_believed & part != 0
+        return is_named
+
+    def within(self, part: int) -> Flags:
+        """As `named`, but a wrapper of the content counts too."""
+        is_within: Flags = self._parts_around & part != 0
+        return is_within
 
     @cached_property
     def is_boilerplate(self) -> Flags:
@@ -75,6 +83,14 @@ class Choice:
         else:
             region = np.flatnonzero(holds_most & (self.regions.ends - self.regions.starts > 1)).max()
         return slice(self.regions.starts[region], self.regions.ends[region])
+
+
+def _inherited(parts: Indexes, parents: Indexes) -> Indexes:
+    """Each region's parts, with those of all the regions around it."""
+    while np.count_nonzero(parents):  # each pass doubles the number of ancestors seen
+        parts = parts | parts.take(parents, axis=1)
+        parents = parents[parents]
+    return parts | parts[:, :1]
 
 
 def _best_cut(chances: Floats, words: Floats) -> Flags:

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from webken.extract.html.cues import word_terms
-from webken.extract.html.features import Features, Floats
+from webken.extract.html.features import Features, Floats, Indexes
 
 Array = Any
 """A NumPy array, or a tensor in training."""
@@ -44,7 +44,7 @@ def inputs_of(features: Features) -> Inputs:
     regions = features.regions
     count = len(features.words)
     here = np.arange(count)
-    zeros = np.zeros_like(here)
+    zeros = np.zeros(count, np.intp)
     parent = regions.parents[regions.leaves]
     second = regions.parents[parent]
     third = regions.parents[second]
@@ -68,10 +68,10 @@ def inputs_of(features: Features) -> Inputs:
         parent_regions=regions.parents,
         leaf_regions=regions.leaves,
         page_regions=zeros,
-        peer_blocks=np.stack((np.maximum(here - 1, 0), np.minimum(here + 1, count - 1), heading), axis=1),
+        peer_blocks=np.array((np.maximum(here - 1, 0), np.minimum(here + 1, count - 1), heading)).T,
         template_order_blocks=np.argsort(features.templates, kind="stable"),
-        start_blocks=np.stack([start for start, _ in runs], axis=1),
-        end_blocks=np.stack([end for _, end in runs], axis=1),
+        start_blocks=np.array([start for start, _ in runs]).T,
+        end_blocks=np.array([end for _, end in runs]).T,
     )
 
 
@@ -152,8 +152,9 @@ class Model:
 
     def _numbers_of(self, word: str) -> int:
         """A word's terms, of which it has at most two, as one number. Term 0 means nothing, and its vector is zero."""
-        own, *meaning = (self._numbers.get(term, 0) for term in word_terms(word))
-        return own * len(self._numbers) + sum(meaning)
+        terms = word_terms(word)
+        meaning = self._numbers.get(terms[1], 0) if len(terms) > 1 else 0
+        return self._numbers.get(terms[0], 0) * len(self._numbers) + meaning
 
     def chances(self, features: Features) -> Floats:
         words, owners, _ = features.name_words
@@ -161,14 +162,20 @@ class Model:
         terms = np.divmod(np.fromiter(map(self._known, words), np.intp, len(words)), size)
         # Each name has term 0, and any other term once.
         pairs = np.sort(np.concatenate([owners * size + column for column in terms]))
-        known = pairs[np.append(True, pairs[1:] != pairs[:-1])] % size
+        known = pairs[_run_starts(pairs)] % size
         vectors = self._network.weights["vectors"].take(known, axis=0)
         by_name = np.add.reduceat(vectors, np.flatnonzero(known == 0))
         meanings = np.zeros((len(features.numbers), vectors.shape[1]), np.float32)
-        named, firsts = np.unique(features.named_regions, return_index=True)
-        meanings[named] = np.add.reduceat(by_name.take(features.region_names, axis=0), firsts)
+        firsts = _run_starts(features.named_regions)
+        sums = np.add.reduceat(by_name.take(features.region_names, axis=0), firsts)
+        meanings[features.named_regions[firsts]] = sums
         chances: Floats = self._network.chances(inputs_of(features), np.tanh(meanings))[-1]
         return chances
+
+
+def _run_starts(values: Indexes) -> Indexes:
+    """Where each run of equal values starts."""
+    return np.concatenate(([True], values[1:] != values[:-1])).nonzero()[0]
 
 
 @cache

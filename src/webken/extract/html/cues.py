@@ -5,6 +5,9 @@ The network learns one weight for a meaning, so what it learns from English page
 
 import re
 from functools import cache
+from typing import Generic, TypeVar
+
+T = TypeVar("T")
 
 _TEXT_CUES = {
     "related": """related similar recommended popular trending latest recent featured ähnliche verwandte empfohlen
@@ -95,7 +98,25 @@ _NAME_STEMS = {
     "article": "article|artikel|story|entry|^post|beitrag",
     "tags": "^tag|tags$|categor|kategor|keyword|taxonom",
 }
-_NAME_STEM = re.compile("|".join(f"(?P<{name}>{pattern})" for name, pattern in _NAME_STEMS.items()))
+
+
+class Stems(Generic[T]):
+    """Patterns for parts of words, each with a meaning. Where two fit at one place, the earlier counts."""
+
+    def __init__(self, meanings: dict[T, str]) -> None:
+        # Groups would say which one matched, but make the search several times slower.
+        self._any = re.compile("|".join(meanings.values()))
+        self._which = re.compile("|".join(f"({pattern})" for pattern in meanings.values()))
+        self._meanings = list(meanings)
+
+    def meanings_in(self, word: str) -> list[T]:
+        first = self._any.search(word)
+        if first is None:
+            return []
+        return [self._meanings[(found.lastindex or 0) - 1] for found in self._which.finditer(word, first.start())]
+
+
+_STEMS = Stems(_NAME_STEMS)
 
 
 @cache
@@ -120,5 +141,5 @@ def word_terms(word: str) -> tuple[str, ...]:
     if not word.isalpha():
         return (word,)
     word = word.lower()
-    stem = _NAME_STEM.search(word)
-    return (word, f"~{stem.lastgroup}") if stem else (word,)
+    meanings = _STEMS.meanings_in(word)
+    return (word, f"~{meanings[0]}") if meanings else (word,)

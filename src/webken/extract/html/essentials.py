@@ -53,7 +53,7 @@ def _keep_warnings(choice: Choice, article: Flags) -> None:
 
 
 def _keep_code_and_facts(choice: Choice, article: Flags) -> None:
-    choice.kept |= article & choice.blocks_in(choice.regions_named(parts.FACTS))
+    choice.kept |= article & choice.within(parts.FACTS)
     page = choice.page
     for block in np.flatnonzero(article & ~choice.kept).tolist():
         tag = choice.tags[block]
@@ -65,7 +65,7 @@ def _keep_code_and_facts(choice: Choice, article: Flags) -> None:
             choice.kept[block] = is_data and table.select_one("tr + tr") and "calendar" not in (table.attr("id") or "")
     # An infobox is often named a sidebar or a menu too.
     inside = choice.content_span
-    choice.kept[inside] |= (choice.blocks_in(choice.regions_named(parts.FACTS)) & choice.is_tagged("table"))[inside]
+    choice.kept[inside] |= (choice.within(parts.FACTS) & choice.is_tagged("table"))[inside]
 
 
 def _keep_running_text(choice: Choice, inside: Flags) -> None:
@@ -85,10 +85,10 @@ def _keep_running_text(choice: Choice, inside: Flags) -> None:
     has_kept_peer = np.bincount(templates, kept & (levels > 1)) > 0
     ends = np.minimum(np.append(headings[1:], len(kept)), regions.ends[choice.parents[headings]])
     is_named_apart = choice.named(_NEVER_ARTICLE | parts.SIDEBAR | parts.BYLINE)
-    for heading, end in zip(headings.tolist(), ends.tolist(), strict=True):
+    left_before = np.concatenate(([0], (~kept).cumsum()))
+    is_open = (inside & after_title & ~choice.is_link)[headings] & (left_before[ends] > left_before[headings + 1])
+    for heading, end in zip(headings[is_open].tolist(), ends[is_open].tolist(), strict=True):
         section, parent = slice(heading + 1, end), choice.parents[heading]
-        if not inside[heading] or not after_title[heading] or choice.is_link[heading] or kept[section].all():
-            continue
         if any(heading < place <= end for place in choice.page.fields[:_MOST_FIELDS]):
             continue  # a form to sign up or log in
         is_peer = has_kept_peer[templates[heading]] and is_like_kept[section].any()

@@ -4,8 +4,9 @@ Nested elements that hold just the same blocks are one region, so wrappers make 
 """
 
 import re
-from collections import Counter
+from collections.abc import Iterable
 from functools import cache
+from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -108,13 +109,11 @@ def features_of(page: Blocks, metadata: Metadata) -> Features:
     names: dict[Name, int] = {("page", metadata.hints, None, None): 0}
     holders = np.flatnonzero(regions.of_element >= 0)
     element_names = [0]
-    for element in map(page.elements.__getitem__, holders.tolist()):
-        name = (
-            element.tag,
-            element.attr("class"),
-            element.attr("id"),
-            element.attr("role") or element.attr("itemprop"),
-        )
+    body = page.elements[0]
+    roles = {each: each.attr("role") or each.attr("itemprop") for each in (body, *body.select("[role], [itemprop]"))}
+    for index in holders.tolist():
+        element = page.elements[index]
+        name = (page.tags[index], element.attr("class"), element.attr("id"), roles.get(element))
         element_names.append(names.setdefault(name, len(names)))
     named_regions = np.concatenate(([0], regions.of_element[holders]))
     region_names = np.array(element_names)
@@ -131,7 +130,6 @@ def features_of(page: Blocks, metadata: Metadata) -> Features:
         axis=1,
         dtype=np.float32,
     )
-    templates = np.unique(looks[regions.leaves], return_inverse=True)[1]
     return Features(
         regions=regions,
         numbers=numbers,
@@ -141,7 +139,7 @@ def features_of(page: Blocks, metadata: Metadata) -> Features:
         region_names=region_names,
         words=words,
         linked=by_word[:, 1],
-        templates=templates,
+        templates=looks[regions.leaves],
         headings=headings,
         title=title,
     )
@@ -184,8 +182,9 @@ def _title_likeness(texts: list[str], headings: Indexes, titles: list[str]) -> F
     stated = [title.lower() for title in titles]
     together = "\n".join(stated)
     title_words = set(together.split())
+    longest = len(together)
     for number, text in enumerate(texts):
-        if 3 < len(text) <= len(together) and (lower := text.lower()) in together:
+        if 3 < len(text) <= longest and (lower := text.lower()) in together:
             likeness[number] = max((len(lower) / len(title) for title in stated if lower in title), default=0)
     for number in np.flatnonzero((headings > 0) & (headings < 4)).tolist():
         own = set(texts[number].lower().split())
@@ -200,15 +199,15 @@ def _title_block(headings: Indexes, likeness: Floats, words: Floats) -> int:
     return best if headings[best] == 1 or scores[best] > 0.55 else -1
 
 
-def _looks(names: list[Name], named_regions: Indexes, region_names: Indexes, regions: Regions) -> NDArray[np.uint64]:
+def _looks(names: list[Name], named_regions: Indexes, region_names: Indexes, regions: Regions) -> Indexes:
     """A number for each region that is the same where the tags and first classes of it and its parent are."""
     seen: dict[tuple[str, str], int] = {}
     kinds = [seen.setdefault((tag, (classes or "").partition(" ")[0][:12]), len(seen)) for tag, classes, _, _ in names]
     own = np.zeros(len(regions.parents), np.uint64)
     own[named_regions[::-1]] = np.array(kinds)[region_names[::-1]]  # of a region's elements, the outermost
-    looks: NDArray[np.uint64] = own + (own[regions.parents] << np.uint64(20))
+    looks = own + (own[regions.parents] << np.uint64(20))
     looks += own[regions.parents[regions.parents]] << np.uint64(40)
-    return looks
+    return np.unique(looks, return_inverse=True)[1]
 
 
 def _block_flags(
@@ -243,10 +242,10 @@ def _block_flags(
         last_kinds == _COLON,
         last_kinds == _SEPARATOR,
         last_kinds == _DIGIT,
-        [text.endswith(("...", "…", "…]", "...]")) for text in texts],
-        [href.startswith("#") for href in hrefs],
-        [href.startswith(("http", "//")) and metadata.host not in href for href in hrefs],
-        [lead in text for text in texts] if len(lead) > 20 else np.zeros(count),
+        _flags(map(str.endswith, texts, repeat(("...", "…", "…]", "...]")))),
+        _flags([href != "" and href[0] == "#" for href in hrefs]),
+        _flags([href != "" and href.startswith(("http", "//")) and metadata.host not in href for href in hrefs]),
+        _flags([lead in text for text in texts]) if len(lead) > 20 else np.zeros(count),
         likeness,
         headings == 1,
         headings == 2,
@@ -260,20 +259,25 @@ def _block_flags(
     return np.concatenate((np.array(flags, np.float32).T, meanings), axis=1)
 
 
+def _flags(answers: Iterable[bool]) -> NDArray[np.bool_]:
+    return np.frombuffer(bytes(answers), np.bool_)
+
+
 def _word_shares(page: Blocks, texts: list[str], kinds: Indexes, words: Floats, last: NDArray[np.uint8]) -> Floats:
     """Shares of each block's text. The first is the share that reads as prose."""
     lengths = kinds.sum(axis=1)
     linked = np.minimum(1, np.array([block.linked for block in page.blocks]) / lengths)
-    copies = Counter(texts)
-    first = dict(zip(reversed(texts), range(len(texts) - 1, -1, -1), strict=True))
+    seen: dict[str, int] = {}
+    firsts = np.fromiter(map(seen.setdefault, texts, range(len(texts))), np.intp, len(texts))
+    copies = np.bincount(firsts)[firsts]
     shares = [
         (1 - linked) * np.clip(words / 20 - 0.25, 0, 1),
         linked,
         linked > 0.9,
         (last == _STOP) | (last == _ASKING),
-        np.array([copies[text] for text in texts]) > 1,
-        np.array([copies[text] for text in texts]) > 3,
-        np.array([first[text] for text in texts]) < np.arange(len(texts)),
+        copies > 1,
+        copies > 3,
+        firsts < np.arange(len(texts)),
     ]
     # Capitals count for little: German nouns have them, and many scripts have none.
     densities = np.sqrt(kinds[:, _DIGIT:_SPACE] / (words[:, None] * _CHARACTERS_A_WORD)) * 3
@@ -283,7 +287,7 @@ def _word_shares(page: Blocks, texts: list[str], kinds: Indexes, words: Floats, 
 
 def _running(values: NDArray[np.floating]) -> NDArray[np.float64]:
     totals = np.zeros((len(values) + 1, *values.shape[1:]))
-    np.cumsum(values, axis=0, dtype=np.float64, out=totals[1:])
+    values.cumsum(axis=0, dtype=np.float64, out=totals[1:])
     return totals
 
 
@@ -294,7 +298,7 @@ def _means(values: Floats, weights: Floats, regions: Regions) -> NDArray[np.floa
 
 
 def _shape(
-    page: Blocks, regions: Regions, words: Floats, prose: Floats, title: int, looks: NDArray[np.uint64]
+    page: Blocks, regions: Regions, words: Floats, prose: Floats, title: int, looks: Indexes
 ) -> Floats:
     """Each region's size and place: in the page, in its parent, among its like, and against the title."""
     parents, starts, ends = regions.parents, regions.starts, regions.ends
@@ -320,16 +324,16 @@ def _shape(
     for places in ([place for _, place, _ in page.images], page.fields):
         running = _running(np.bincount(places, minlength=count + 1).astype(np.float32))
         columns.append(np.minimum(2, (running[ends] - running[starts]) / (ends - starts)))
-    _, kind, alike = np.unique(looks, return_inverse=True, return_counts=True)
-    _, family, siblings = np.unique(kind * len(parents) + parents, return_inverse=True, return_counts=True)
+    _, family, sizes = np.unique(looks * len(parents) + parents, return_inverse=True, return_counts=True)
+    siblings = sizes[family]
     children = np.bincount(parents, minlength=len(parents))
     columns += [
         np.log(ends - starts) / 3,
         ends - starts == 1,
         np.log1p(children) / 2,
-        np.log(alike[kind]) / 3,
-        np.log(siblings[family]) / 2,
-        siblings[family] / children[parents],
+        np.log(np.bincount(looks)[looks]) / 3,
+        np.log(siblings) / 2,
+        siblings / children[parents],
         starts == starts[parents],
         ends == ends[parents],
         starts / count,

@@ -2,6 +2,7 @@
 
 import re
 from functools import cache
+from typing import cast
 
 from turbohtml import Document, Element
 
@@ -13,8 +14,7 @@ class Finder:
 
     def __init__(self, page: Document, body: Element) -> None:
         self.body = body
-        values = page.xpath("//@class")
-        self.classes = set(" ".join(set(map(str, values if isinstance(values, list) else ()))).split())
+        self.classes = set(" ".join(set(cast(list[str], page.xpath("//@class")))).split())
         self._in_lower_case = " ".join(self.classes).lower()
 
     def select(self, selectors: str) -> list[Element]:

@@ -23,10 +23,10 @@ _STYLED = re.compile("([\x01\x02])([^\x04]*)\x04")
 _SAME_STYLE_AGAIN = re.compile("([\x01\x02])([^\x04]*(?:\x04 ?\\1[^\x04]*)+)")
 _STRUCK_AGAIN = re.compile("\x10( ?)\x0f")
 _AROUND_BREAK = re.compile(" ?\x08[ \x08]*")
-_MAY_BE_MARKUP = re.compile(r"[\\`*~<&\]^\x0e]")
+# Each choice starts with one plain character, which lets a search skip quickly over all others.
 _MARKUP = re.compile(
     r"""\\(?=[^\w ]|_|$) | ` | \*(?:(?<!\ \*)|(?!\ )) | ~(?:(?<=[^ ]~)|(?=~)) | <(?=[A-Za-z/!?]|[^\s<>]*@)
-    | &(?=\#?\w+;) | \](?=\() | \[(?=\^) | !(?=\x05|\x00\x0e) | [(:](?<=\x0e.)""",
+    | &(?=\#?\w+;) | \](?=\() | \[(?=\^) | !(?=\x05|\x00\x0e) | \((?<=\x0e.) | :(?<=\x0e.)""",
     re.VERBOSE,
 )
 _CLOSING_UNDERSCORE = re.compile(r"_(?!\w)")
@@ -127,7 +127,7 @@ class Line:
         before, text, after = self._trimmed(start)
         # Code that holds "]:" would turn a link at the start of a line into a link definition.
         inside = self._ready[len(self._ready) - text.count(_READY) :]
-        if text and text != target and _NOTE_END not in text and not any("]:" in part for part in inside):
+        if text and text != target and _NOTE_END not in text and "]:" not in " ".join(inside):
             text = _LINK + text.replace("[", _LEFT).replace("]", _RIGHT).replace(_BREAK, " ") + _READY
             self._ready.append(f"]({target})")
         self.pieces[start:] = [before + text + after]
@@ -145,7 +145,9 @@ class Line:
         if _BREAK in text:
             text = _AROUND_BREAK.sub(" " if place == "heading" else _BREAK, text).strip(_BLANK)
         if _CLOSE in text:
-            text = _STYLED.sub(_if_it_will_show, _SAME_STYLE_AGAIN.sub(_as_one_run, text))
+            if text.count(_CLOSE) > 1:
+                text = _SAME_STYLE_AGAIN.sub(_as_one_run, text)
+            text = _STYLED.sub(_if_it_will_show, text)
         text = _escaped(text, place)
         if not text.isprintable():
             text = self._spelled(text, place)
@@ -196,14 +198,14 @@ def _is_gap(character: str) -> bool:
 
 
 def _escaped(text: str, place: Place) -> str:
-    if _MAY_BE_MARKUP.search(text) or "!\x05" in text:
+    if _MARKUP.search(text):
         text = _MARKUP.sub(r"\\\g<0>", text)
     if "_" in text and _CLOSING_UNDERSCORE.search(text):
         text = _UNDERSCORES.sub(lambda run: "\\_" * len(run[0]), text)
     if place == "heading":
         return re.sub(r"(?<![^ ])#+$", r"\\\g<0>", text) if text.endswith("#") else text
     if place == "paragraph":
-        if _BREAK in text or _OPENS_BLOCK.match(text):
+        if _BREAK in text or (not text[:1].isalpha() and _OPENS_BLOCK.match(text)):
             text = _OPENS_BLOCK.sub(r"\1\\", text)
         if text.startswith("[") and ("]:" in text or (_READY in text and "]" not in text)):
             text = "\\" + text

@@ -83,7 +83,8 @@ def _pictured(image: Element) -> str:
 
 def mark_formulas_in_prose(body: Element) -> None:
     """TeX that a script would have typeset is kept as TeX, where otherwise its backslashes would be escaped."""
-    if "\\" not in (whole := body.text) and not _TEX_AFTER_DOLLAR.search(whole):
+    whole = body.text
+    if "\\" not in whole and not ("$" in whole and _TEX_AFTER_DOLLAR.search(whole)):
         return
     holders = body.xpath_iter(r"//*[text()[contains(., '\') or contains(., '$')]]")
     prose = [each for each in holders if isinstance(each, Element) and not each.closest(_NOT_PROSE)]

@@ -4,10 +4,11 @@ import re
 from typing import NamedTuple
 
 import turbohtml
-from turbohtml import Element
+from turbohtml import Document, Element
 
 from webken.extract.html.code import plain_code_blocks
 from webken.extract.html.controls import show_controls
+from webken.extract.html.elements import holds_at_most
 from webken.extract.html.embedded import label_drawings, link_embedded, open_frames
 from webken.extract.html.finder import Finder
 from webken.extract.html.footnotes import pair_footnotes
@@ -35,9 +36,11 @@ class ParsedPage(NamedTuple):
 
 
 def read_page(text: str, url: str | None, *, raw: bool = False) -> ParsedPage:
-    document = turbohtml.parse(
-        _UNSCRIPTED_FRAME.sub("<noscript>", text), positions=False, allow_declarative_shadow_roots=False
-    )
+    document = _parse(text)
+    if not all(holds_at_most(frame, 0) for frame in document.iter_elements("iframe")):
+        mended, count = _UNSCRIPTED_FRAME.subn("<noscript>", text)
+        if count:
+            document = _parse(mended)
     body = next(document.iter_elements("body"), None) or Element("body")
     place_deferred_content(document)
     metadata = read_metadata(document, url)
@@ -65,3 +68,7 @@ def read_page(text: str, url: str | None, *, raw: bool = False) -> ParsedPage:
     pair_footnotes(body)
     keep_apart(finder)
     return ParsedPage(body, metadata, hidden)
+
+
+def _parse(text: str) -> Document:
+    return turbohtml.parse(text, positions=False, allow_declarative_shadow_roots=False)

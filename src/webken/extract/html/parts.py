@@ -1,10 +1,10 @@
 """What an element's tag, role and classes say that it is. Boilerplate is all that surrounds a page's content."""
 
-import re
 from functools import lru_cache
 
 import numpy as np
 
+from webken.extract.html.cues import Stems
 from webken.extract.html.features import Features, Indexes
 
 # Each part is one bit, so that NumPy can ask about several at once.
@@ -57,8 +57,7 @@ _OF_STEM = {
     _SECTION: r"^(?:sub|ref)*sect(?:ion)?$|^chapter|^appendix",
     _OF_THE_TEXT: "footnote|admonition",
 }
-_STEMS = re.compile("|".join(f"({pattern})" for pattern in _OF_STEM.values()))
-_STEM_PARTS = list(_OF_STEM)
+_STEMS = Stems(_OF_STEM)
 _OF_WORD = {
     **dict.fromkeys(("admonition", "admonitionblock", "callout", "warning", "caution", "danger"), WARNING),
     **dict.fromkeys(("notecard", "deprecated", "deprecation"), WARNING),
@@ -92,6 +91,6 @@ def _parts_of_word(word: str) -> int:
         return _OF_TAG.get(word[1:-1], 0) if word[0] == "<" else _OF_ROLE.get(word.removeprefix("role="), 0)
     word = word.lower()
     parts = _OF_WORD.get(word, 0)
-    for found in _STEMS.finditer(word):
-        parts |= _STEM_PARTS[(found.lastindex or 0) - 1]
+    for part in _STEMS.meanings_in(word):
+        parts |= part
     return parts

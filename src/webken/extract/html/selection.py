@@ -3,6 +3,8 @@
 Where a rule has to choose, it widens: a stray line costs a reader less than a lost one.
 """
 
+from itertools import compress
+
 import numpy as np
 
 from webken.extract.html import parts
@@ -54,7 +56,7 @@ def _keep_small_page(choice: Choice) -> None:
 def _keep_index(choice: Choice) -> None:
     """Where lists of links outweigh the text around them, they are what the page is for."""
     content = choice.content_span
-    is_list = np.array([tag in ("ul", "li", "table") for tag in choice.tags[content]]) & choice.is_link[content]
+    is_list = (choice.is_tagged("ul", "li", "table") & choice.is_link)[content]
     if not (is_list & ~choice.kept[content]).any():
         return
     lists = is_list & ~choice.is_boilerplate[content]
@@ -69,31 +71,32 @@ def _keep_reference_whole(choice: Choice) -> None:
     if code < 3:
         return
     content = choice.content_span
-    is_code = np.array([tag in ("pre", "dt") for tag in choice.tags[content]])
+    is_code = choice.is_tagged("pre", "dt")[content]
     is_prose = ~choice.is_boilerplate[content] & ~choice.is_link[content] & ~is_code
     words = choice.words[content]
     share = _API_KEPT_SHARE if code > _API_CODE_A_BLOCK * len(words) else _REFERENCE_KEPT_SHARE
     if words[is_prose & choice.kept[content]].sum() >= share * words[is_prose].sum():
-        choice.kept[content] |= ~choice.is_boilerplate[content] | [tag == "pre" for tag in choice.tags[content]]
+        choice.kept[content] |= (~choice.is_boilerplate | choice.is_tagged("pre"))[content]
 
 
 def _code_in_kept(choice: Choice) -> int:
     """Code elsewhere, such as in the help under a comment form, does not make a page a manual."""
-    count, ends, running = 0, choice.regions.element_ends, np.concatenate(([0], choice.kept.cumsum()))
-    for index, tag in enumerate(choice.page.tags):
-        if weight := _CODE_WEIGHTS.get(tag):
-            while not ends[index]:
-                index = choice.page.parents[index]
-            if running[ends[index]] > running[choice.regions.element_starts[index]]:
-                count += weight
-    return count
+    page, regions = choice.page, choice.regions
+    indexes = list(page.indexes_of(_CODE_WEIGHTS))
+    if not indexes:
+        return 0
+    holders, parents = np.array(indexes), np.array(page.parents)
+    while (is_within_block := regions.of_element[holders] < 0).any():
+        holders = np.where(is_within_block, parents[holders], holders)
+    is_kept = choice.by_region(choice.kept)[regions.of_element[holders]] > 0
+    return sum(_CODE_WEIGHTS[page.tags[index]] for index in compress(indexes, is_kept.tolist()))
 
 
 def _keep_quotations(choice: Choice) -> None:
     """An embedded post looks like a sharing widget, but the text around it is about it."""
     places = np.flatnonzero(choice.kept)
     between = slice(places[0], places[-1])
-    choice.kept[between] |= choice.blocks_in(choice.regions_named(parts.QUOTATION))[between]
+    choice.kept[between] |= choice.within(parts.QUOTATION)[between]
 
 
 def _fill_gaps(choice: Choice) -> None:
@@ -103,18 +106,19 @@ def _fill_gaps(choice: Choice) -> None:
     gaps = np.flatnonzero(~choice.kept[places[0] : places[-1]]) + places[0]
     following = np.searchsorted(places, gaps)
     is_among = (parents[places[following]] == parents[gaps]) & (parents[places[following - 1]] == parents[gaps])
-    for block, is_sibling in zip(gaps.tolist(), is_among.tolist(), strict=True):
-        tag, is_possible = choice.tags[block], choice.chances[block] > _GAP_CHANCE
-        is_paragraph = is_sibling and tag == "p" and not choice.is_link[block]
+    columns = (gaps, is_among & ~choice.is_link[gaps], choice.chances[gaps] > _GAP_CHANCE)
+    for block, is_among_text, is_possible in zip(*(column.tolist() for column in columns), strict=True):
+        tag = choice.tags[block]
+        is_paragraph = is_among_text and tag == "p"
         choice.kept[block] = tag == "pre" or (is_possible and (tag == "table" or is_paragraph))
 
 
 def _keep_lists_whole(choice: Choice) -> None:
     end = 0
-    for index, tag in enumerate(choice.page.tags):
-        if (tag in LISTS or tag == "dl") and (span := choice.span(index)).stop - span.start > 1 and span.start >= end:
+    for index in choice.page.indexes_of(LISTS | {"dl"}):
+        if (span := choice.span(index)).stop - span.start > 1 and span.start >= end:
             kept = choice.kept[span]
-            if kept.any() and not kept.all():
+            if 0 < np.count_nonzero(kept) < len(kept):
                 items = sum(1 for _ in choice.page.elements[index].iter_elements(("li", "dt", "dd")))
                 # Longer items are cards or posts, which have buttons and counters of their own to leave out.
                 if len(kept) > 2 * items:
@@ -150,12 +154,13 @@ def _match_headings(choice: Choice) -> None:
     """A kept section keeps its heading, and a heading over nothing goes or gets its text back."""
     levels, kept, leaves = choice.features.headings, choice.kept, choice.regions.leaves
     next_start = dict.fromkeys(range(1, 7), len(kept))  # where the next heading of that level or higher is
-    for block in np.flatnonzero(levels)[::-1].tolist():
-        level = int(levels[block])
+    headings = levels.nonzero()[0][::-1]
+    for block, level in zip(headings.tolist(), levels[headings].tolist(), strict=True):
         section = slice(block + 1, next_start[level])
         if not kept[block]:
-            kept[block] = kept[section][:2].any() and _is_beside(choice, block, block + 1 + int(kept[section].argmax()))
-        elif not choice.is_link[block] and section.stop > section.start and not kept[section].any():
+            opening = kept[section][:2].tolist()
+            kept[block] = any(opening) and _is_beside(choice, block, block + 1 + opening.index(True))
+        elif not choice.is_link[block] and section.stop > section.start and not np.count_nonzero(kept[section]):
             kept[block] = choice.chances[block] > _BARE_HEADING_CHANCE
             own = slice(block + 1, min(section.stop, choice.regions.ends[choice.regions.parents[leaves[block]]]))
             kept[own] = kept[block] & ~choice.is_link[own] & ~choice.is_boilerplate[own]

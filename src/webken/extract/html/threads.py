@@ -52,7 +52,7 @@ class Posts:
     def are_like_the_opening(self) -> bool:
         """Trackers write the opening post and the comments in one editor, and mark them up alike."""
         choice = self._choice
-        is_rendered = choice.blocks_in(choice.regions_named(parts.RENDERED_TEXT))
+        is_rendered = choice.within(parts.RENDERED_TEXT)
         first = int(choice.regions.starts[self.regions].min())
         is_first_kept = (is_rendered & choice.kept)[: choice.regions.ends[self.regions].min()].any()
         return bool(is_first_kept and is_rendered[first:][self._inside[first:]].any())
@@ -97,7 +97,7 @@ class Posts:
         is_prose &= ~choice.named(parts.QUOTATION | parts.BYLINE | parts.FOOTER)
         # A comment of one word, or only a link, is marked up like the longer ones.
         is_like_prose = (np.bincount(templates, is_prose) * 3 > np.bincount(templates, self._is_text))[templates]
-        is_body = choice.blocks_in(choice.regions_named(parts.RENDERED_TEXT)) | choice.is_tagged("pre")
+        is_body = choice.within(parts.RENDERED_TEXT) | choice.is_tagged("pre")
         said: Flags = is_prose | (self._is_text & (is_like_prose | is_body))
         return said
 
@@ -107,7 +107,7 @@ def _find_authors(choice: Choice) -> tuple[Flags, Flags]:
     page, authors = choice.page, choice.regions_named(parts.AUTHOR)
     is_byline = choice.blocks_in(authors[choice.by_region(choice.words)[authors] < _LONGEST_BYLINE])
     is_signed = np.zeros(len(is_byline), bool)
-    is_body = choice.blocks_in(choice.regions_named(parts.RENDERED_TEXT))
+    is_body = choice.within(parts.RENDERED_TEXT)
     for number in np.flatnonzero(choice.named(parts.POST) & ~is_byline & ~is_body).tolist():
         block = page.blocks[number]
         if block.links and block.nodes and (_PROFILE.search(block.href) or _links_to_profile(block.nodes)):
