@@ -33,6 +33,7 @@ def convert_html(text: str, *, url: str | None = None, raw: bool = False, abs_li
     unlist_sections(body)
     writer = Writer(*addresses)
     writer.write(body)
+    is_signpost = metadata.refresh and sum(len(block.text) for block in content) < _LONGEST_SIGNPOST
     return Document(
         markdown=writer.output.markdown(),
         kind="html",
@@ -45,5 +46,5 @@ def convert_html(text: str, *, url: str | None = None, raw: bool = False, abs_li
         receipt=tally.receipt(content, kinds, headings, writer, hidden + writer.line.hidden),
         obstacle=obstacle,
         markdown_alternate=metadata.markdown_alternate,
-        moved_to=metadata.refresh if sum(len(block.text) for block in content) < _LONGEST_SIGNPOST else None,
+        moved_to=metadata.refresh if is_signpost else None,
     )

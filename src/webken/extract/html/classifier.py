@@ -157,11 +157,11 @@ class Model:
         return self._numbers.get(terms[0], 0) * len(self._numbers) + meaning
 
     def chances(self, features: Features) -> Floats:
-        words, owners, _ = features.name_words
+        words = features.name_words
         size = len(self._numbers)
-        terms = np.divmod(np.fromiter(map(self._known, words), np.intp, len(words)), size)
+        terms = np.divmod(words.looked_up(self._known), size)
         # Each name has term 0, and any other term once.
-        pairs = np.sort(np.concatenate([owners * size + column for column in terms]))
+        pairs = np.sort(np.concatenate([words.owners * size + column for column in terms]))
         known = pairs[_run_starts(pairs)] % size
         vectors = self._network.weights["vectors"].take(known, axis=0)
         by_name = np.add.reduceat(vectors, np.flatnonzero(known == 0))

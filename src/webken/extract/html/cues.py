@@ -131,6 +131,11 @@ def spaced_cues() -> dict[str, int]:
 
 
 @cache
+def cue_words() -> frozenset[str]:
+    return frozenset(spaced_cues())
+
+
+@cache
 def unspaced_cues() -> re.Pattern[str]:
     """Finds the cues of scripts that put no spaces around words."""
     return re.compile("|".join(word for words in _TEXT_CUES.values() for word in words.split() if word >= "\u3000"))

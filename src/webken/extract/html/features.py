@@ -3,7 +3,6 @@
 Nested elements that hold just the same blocks are one region, so wrappers make no difference to the shape of the tree.
 """
 
-import re
 from collections.abc import Iterable
 from functools import cache
 from itertools import repeat
@@ -22,7 +21,6 @@ Indexes = NDArray[np.intp]
 
 _OTHER, _UPPER, _DIGIT, _COMMA, _STOP, _ASKING, _MONEY, _SEPARATOR, _QUOTE, _COLON, _SPACE, _WIDE = range(12)
 _CHARACTER_KINDS = 12
-_UNSPACED = re.compile("[^\0-\u2fff]")
 _LONGEST_CUED_TEXT = 240
 _CHARACTERS_A_WORD = 6
 _IDEOGRAPH_WIDTH = 3
@@ -119,7 +117,7 @@ def features_of(page: Blocks, metadata: Metadata) -> Features:
     region_names = np.array(element_names)
     looks = _looks(list(names), named_regions, region_names, regions)
 
-    by_block = _block_flags(page, texts, last_kinds, words, headings, likeness, metadata)
+    by_block = _block_flags(page, texts, kinds, last_kinds, words, headings, likeness, metadata)
     by_word = _word_shares(page, texts, kinds, words, last_kinds)
     numbers = np.concatenate(
         (
@@ -213,6 +211,7 @@ def _looks(names: list[Name], named_regions: Indexes, region_names: Indexes, reg
 def _block_flags(
     page: Blocks,
     texts: list[str],
+    kinds: Indexes,
     last_kinds: NDArray[np.uint8],
     words: Floats,
     headings: Indexes,
@@ -220,18 +219,7 @@ def _block_flags(
     metadata: Metadata,
 ) -> Floats:
     count = len(texts)
-    meanings = np.zeros((count, cues.TEXT_CUES), np.float32)
-    spaced = cues.spaced_cues()
-    known = spaced.keys()
-    found = []
-    for number, text in enumerate(texts):
-        if len(text) <= _LONGEST_CUED_TEXT:
-            hits = known & text.lower().split()
-            if not text.isascii() and _UNSPACED.search(text):
-                hits.update(cues.unspaced_cues().findall(text))
-            for hit in hits:
-                found.append(number * cues.TEXT_CUES + spaced[hit])
-    meanings.ravel()[found] = 1
+    meanings = _cues_in(texts, kinds)
     meanings *= np.minimum(1, 2 / np.sqrt(words))[:, None]  # a cue says more in a label than in a sentence
 
     lead = metadata.description[:50]
@@ -257,6 +245,23 @@ def _block_flags(
         np.log1p([block.links for block in page.blocks]),
     ]
     return np.concatenate((np.array(flags, np.float32).T, meanings), axis=1)
+
+
+def _cues_in(texts: list[str], kinds: Indexes) -> Floats:
+    """For each text, the meanings that its words hint at."""
+    meanings = np.zeros((len(texts), cues.TEXT_CUES), np.float32)
+    spaced = cues.spaced_cues()
+    known = cues.cue_words()
+    found = []
+    for number, text in enumerate(texts):
+        if len(text) <= _LONGEST_CUED_TEXT:
+            for word in known.intersection(text.lower().split()):
+                found.append(number * cues.TEXT_CUES + spaced[word])
+    for number in np.flatnonzero(kinds[:, _WIDE]).tolist():
+        if len(texts[number]) <= _LONGEST_CUED_TEXT:
+            found += [number * cues.TEXT_CUES + spaced[word] for word in cues.unspaced_cues().findall(texts[number])]
+    meanings.ravel()[found] = 1
+    return meanings
 
 
 def _flags(answers: Iterable[bool]) -> NDArray[np.bool_]:
@@ -297,9 +302,7 @@ def _means(values: Floats, weights: Floats, regions: Regions) -> NDArray[np.floa
     return sums / (mass[regions.ends] - mass[regions.starts])[:, None]
 
 
-def _shape(
-    page: Blocks, regions: Regions, words: Floats, prose: Floats, title: int, looks: Indexes
-) -> Floats:
+def _shape(page: Blocks, regions: Regions, words: Floats, prose: Floats, title: int, looks: Indexes) -> Floats:
     """Each region's size and place: in the page, in its parent, among its like, and against the title."""
     parents, starts, ends = regions.parents, regions.starts, regions.ends
     count = len(words)

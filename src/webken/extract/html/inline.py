@@ -7,7 +7,6 @@ import re
 import unicodedata
 from typing import Literal
 
-from webken.extract.html.elements import one_line
 from webken.model.text import printable
 
 Place = Literal["paragraph", "heading", "cell"]
@@ -17,8 +16,9 @@ STRONG, EMPHASIS, _CLOSE = "\x01", "\x02", "\x04"
 _STRIKE, _STRIKE_END = "\x0f", "\x10"
 _LINK, _LEFT, _RIGHT, _BREAK, _NOTE_END = "\x05", "\x06", "\x07", "\x08", "\x0e"
 _DELIMITERS = {STRONG: "**", EMPHASIS: "*"}
-_BLANK = " \t\n\xa0\x08"
+_BLANK = " \x08"
 
+_OTHER_SPACE = re.compile(r"[^\S ]")
 _STYLED = re.compile("([\x01\x02])([^\x04]*)\x04")
 _SAME_STYLE_AGAIN = re.compile("([\x01\x02])([^\x04]*(?:\x04 ?\\1[^\x04]*)+)")
 _STRUCK_AGAIN = re.compile("\x10( ?)\x0f")
@@ -37,6 +37,7 @@ _OPENS_BLOCK = re.compile(
 )
 _TAG_CHARACTERS = re.compile("[\U000e0000-\U000e007f]{8,}")  # a flag emoji has fewer
 _BACKTICKS = re.compile("`+")
+_MARKUP_IN_DESCRIPTION = re.compile(r"[\\`*\[\]<]|&(?=#?\w+;)")
 _MARKUP_IN_TEX = re.compile(r"<(?=\S)|\](?=[(:])")
 
 
@@ -64,14 +65,16 @@ class Line:
         return cleaned
 
     def add_text(self, text: str) -> None:
+        """Every kind of white space becomes a plain space."""
         if text.isprintable():
             self.pieces.append(text)
         elif text.isspace():
             self.pieces.append(" ")
-        elif (spaced := text.replace("\n", " ").replace("\t", " ")).isprintable():
+        elif (spaced := text.replace("\n", " ").replace("\t", " ").replace("\xa0", " ")).isprintable():
             self.pieces.append(spaced)
         else:
-            self.pieces.append(self.clean(text).replace("\xad", "").replace("\u200b", "").replace("\ufeff", ""))
+            cleaned = self.clean(spaced).replace("\xad", "").replace("\u200b", "").replace("\ufeff", "")
+            self.pieces.append(cleaned if cleaned.isprintable() else _OTHER_SPACE.sub(" ", cleaned))
 
     def add_markdown(self, markdown: str) -> None:
         self.pieces.append(_READY)
@@ -95,7 +98,7 @@ class Line:
             self.add_markdown(delimiter + tex + delimiter)
 
     def add_image(self, description: str, target: str) -> None:
-        plain = re.sub(r"[\\`*\[\]<]|&(?=#?\w+;)", r"\\\g<0>", " ".join(self.clean(description).split()))
+        plain = _MARKUP_IN_DESCRIPTION.sub(_backslashed, " ".join(self.clean(description).split()))
         self.add_markdown(f"![{plain}]({target})")
 
     def add_tick_box(self, is_ticked: bool) -> None:
@@ -134,14 +137,16 @@ class Line:
 
     def _trimmed(self, start: int) -> tuple[str, str, str]:
         whole = "".join(self.pieces[start:])
-        rest = whole.lstrip().lstrip(_BLANK)
-        text = rest.rstrip().rstrip(_BLANK)
+        rest = whole.lstrip(_BLANK)
+        text = rest.rstrip(_BLANK)
         return whole[: len(whole) - len(rest)], text, rest[len(text) :]
 
     def take(self, place: Place) -> str:
         """The Markdown of all that was added, which is then forgotten."""
-        text = one_line("".join(self.pieces))
+        text = "".join(self.pieces).strip()
         self.pieces.clear()
+        if "  " in text:
+            text = " ".join(text.split())
         if _BREAK in text:
             text = _AROUND_BREAK.sub(" " if place == "heading" else _BREAK, text).strip(_BLANK)
         if _CLOSE in text:
@@ -149,7 +154,7 @@ class Line:
                 text = _SAME_STYLE_AGAIN.sub(_as_one_run, text)
             text = _STYLED.sub(_if_it_will_show, text)
         text = _escaped(text, place)
-        if not text.isprintable():
+        if self._ready or _CLOSE in text or _STRIKE in text or _BREAK in text:
             text = self._spelled(text, place)
         return text.replace("|", "\\|") if place == "cell" else text
 
@@ -159,7 +164,11 @@ class Line:
         if _STRIKE in text:
             text = _STRUCK_AGAIN.sub(r"\1", text).replace(_STRIKE, "~~").replace(_STRIKE_END, "~~")
         text = text.replace(_LINK, "[").replace(_LEFT, "\\[").replace(_RIGHT, "\\]").replace(_NOTE_END, "")
-        first, *rest = text.replace(_BREAK, "<br>" if place == "cell" else "  \n").split(_READY)
+        text = text.replace(_BREAK, "<br>" if place == "cell" else "  \n")
+        return self._with_ready_pieces(text) if self._ready else text
+
+    def _with_ready_pieces(self, text: str) -> str:
+        first, *rest = text.split(_READY)
         parts = [first]
         code: list[str] = []
         for number, (ready, after) in enumerate(zip(self._ready, rest, strict=True), 1):
@@ -197,9 +206,12 @@ def _is_gap(character: str) -> bool:
     return character in " \x00\x05\x06\x07\x08\x0f\x10" or unicodedata.category(character).startswith("P")
 
 
+def _backslashed(found: re.Match[str]) -> str:
+    return "\\" + found[0]
+
+
 def _escaped(text: str, place: Place) -> str:
-    if _MARKUP.search(text):
-        text = _MARKUP.sub(r"\\\g<0>", text)
+    text = _MARKUP.sub(_backslashed, text)
     if "_" in text and _CLOSING_UNDERSCORE.search(text):
         text = _UNDERSCORES.sub(lambda run: "\\_" * len(run[0]), text)
     if place == "heading":

@@ -1,7 +1,7 @@
 """What a reader sees outside the main content, as Markdown under its headings, and a count of it by kind."""
 
 from collections import Counter
-from copy import deepcopy
+from copy import copy
 from itertools import chain, islice, takewhile
 from typing import NamedTuple
 
@@ -98,15 +98,16 @@ def _headings_above(choice: Choice) -> Indexes:
 
 
 def _copy_of(block: Block, owner: Element) -> Element:
+    """A node's copy has all that is inside it."""
     if not block.nodes:
-        return Element("div", {}, [deepcopy(owner)])
+        return Element("div", {}, [copy(owner)])
     first, last = _outermost_inline(block.nodes[0]), _outermost_inline(block.nodes[-1])
     while isinstance(before := first.previous_sibling, Element) and before.tag == "input":
         first = before
     if first.parent == last.parent:
         run = takewhile(lambda node: node != last, chain([first], first.next_siblings))
         after = [node for node in islice(last.next_siblings, 1) if isinstance(node, Element) and node.tag == "input"]
-        return Element("div", {}, [deepcopy(node) for node in (*run, last, *after)])
+        return Element("div", {}, [copy(node) for node in (*run, last, *after)])
     # A range is slower, but cuts through a link that holds this text and other blocks too.
     span = Range(first)
     span.set_start_before(first)

@@ -41,18 +41,20 @@ class Numbering(NamedTuple):
         return text.upper() if self.kind.isupper() else text
 
     def at(self, item: Element) -> "Numbering":
-        return self._replace(next=_whole_number(item.attr("value"), self.next))
+        return Numbering(_whole_number(item.attr("value"), self.next), self.step, self.kind)
 
     def advanced(self) -> "Numbering":
-        return self._replace(next=self.next + self.step)
+        return Numbering(self.next + self.step, self.step, self.kind)
 
 
 def numbering_of(element: Element) -> Numbering | None:
     """None for a list with bullets."""
     style = styles.inline_style(element.attr("style") or "")
+    if element.tag != "ol" and not style:
+        return None
     stated = f"{style.get('list-style-type', '')} {style.get('list-style', '')} {element.attr('class') or ''}"
     kind = next((_STYLE_TYPES[word] for word in stated.split() if word in _STYLE_TYPES), None)
-    if element.tag != "ol" and not (kind and style):
+    if element.tag != "ol" and not kind:
         return None
     kind = kind or element.attr("type") or "1"
     is_reversed = element.attr("reversed") is not None

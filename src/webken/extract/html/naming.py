@@ -1,6 +1,9 @@
 """The words with which a page names its elements: tags, roles, classes and ids, for all of them at once."""
 
 import re
+from collections import defaultdict
+from collections.abc import Callable
+from itertools import count
 from typing import NamedTuple
 
 import numpy as np
@@ -12,19 +15,25 @@ from webken.extract.html.elements import NAME_WORD
 Name = tuple[str, str | None, str | None, str | None]
 """An element's tag, classes, id and role."""
 
-_WORD_OR_END = re.compile(f"\0|{NAME_WORD.pattern}")
+_WORD_OR_END = re.compile(f"{NAME_WORD.pattern}|\0")
 _LONGEST_CLASSES = 200
 _LONGEST_ID = 40
 _LONGEST_PAGE_CLASSES = 400
 
 
 class NameWords(NamedTuple):
-    """Parallel lists. Among the words are marks that mean nothing."""
+    """The distinct words, and parallel lists with an entry for each use of one."""
 
-    words: list[str]
+    distinct: list[str]
+    numbers: NDArray[np.intp]
+    """The word's place in `distinct`. Word 0 is a mark that means nothing, and every name has it."""
     owners: NDArray[np.intp]
     """The index of the name that has the word."""
     is_of_id: NDArray[np.bool_]
+
+    def looked_up(self, value_of: Callable[[str], int]) -> NDArray[np.intp]:
+        """For each use of a word, that word's value."""
+        return np.fromiter(map(value_of, self.distinct), np.intp, len(self.distinct))[self.numbers]
 
 
 def words_of(names: list[Name]) -> NameWords:
@@ -45,14 +54,17 @@ def words_of(names: list[Name]) -> NameWords:
             others.append(f"role={role}")
             other_owners.append(number)
     words = _WORD_OR_END.findall("".join(texts))
-    is_end = np.fromiter(map("\0".__eq__, words), np.intp, len(words))
+    numbering = defaultdict(count(1).__next__, {"\0": 0})
+    numbers = np.fromiter(map(numbering.__getitem__, words + others), np.intp, len(words) + len(others))
+    is_end = numbers[: len(words)] == 0
     fields = is_end.cumsum() - is_end
     return NameWords(
-        words=words + others,
+        distinct=list(numbering),
+        numbers=numbers,
         owners=np.concatenate((fields // 2, np.array(other_owners, np.intp))),
         is_of_id=np.concatenate((fields % 2 == 1, np.zeros(len(others), bool))),
     )
 
 
 def terms_of(name: Name) -> list[str]:
-    return [term for word in words_of([name]).words if word != "\0" for term in cues.word_terms(word)]
+    return [term for word in words_of([name]).distinct[1:] for term in cues.word_terms(word)]

@@ -74,8 +74,8 @@ _OF_WORD = {
 
 def parts_of(features: Features) -> Indexes:
     """For each of the page's names, its parts."""
-    words, owners, is_of_id = features.name_words
-    of_word = np.fromiter(map(_parts_of_word, words), np.intp, len(words))
+    owners, is_of_id = features.name_words.owners, features.name_words.is_of_id
+    of_word = features.name_words.looked_up(_parts_of_word)
     of_word[:-1] |= np.where((of_word[:-1] & _USER > 0) & (of_word[1:] & _AFTER_USER > 0), AUTHOR, 0)
     parts, of_id = np.zeros((2, len(features.names)), np.intp)
     np.bitwise_or.at(parts, owners, np.where(is_of_id, 0, of_word))

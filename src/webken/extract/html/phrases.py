@@ -55,8 +55,10 @@ class PhraseWriter:
         for child in element:
             if type(child) is Text:
                 text = child.data
-                if line.pieces or not text.isspace():
+                if not text.isspace():
                     line.add_text(text)
+                elif line.pieces:
+                    line.pieces.append(" ")
             elif type(child) is Element:
                 tag = child.tag
                 is_block = tag in BLOCKS
@@ -90,7 +92,7 @@ class PhraseWriter:
         elif self.line.pieces and (text := self._take_line()):
             if self._place == "cell":
                 self._cell_lines.append(self._prefix + text)
-            elif not _UNLABELLED_BOXES.fullmatch(text):
+            elif text[-1] != "]" or not _UNLABELLED_BOXES.fullmatch(text):
                 self.output.add(self._prefix + text)
             self._prefix = ""
 
@@ -132,7 +134,7 @@ class PhraseWriter:
             return
         if self._url and target.startswith(f"{self._url}#"):
             target = target[len(self._url) :]
-        if element.previous_sibling and _is_link(element.previous_sibling):
+        if _is_link(element.previous_sibling):
             self.line.add_text(" ")
         self._link, self._link_start = target, len(self.line.pieces)
         self._children(element, depth)

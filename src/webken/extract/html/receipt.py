@@ -12,7 +12,7 @@ class Tally:
 
     def __init__(self, body: Element, page: Blocks) -> None:
         self._code_blocks = sum(bool(block.text.strip()) for block in body.iter_elements("pre"))
-        self._tables = sum(page.tags[block.owner] == "table" and not block.nodes for block in page.blocks)
+        self._tables = [page.tags[block.owner] for block in page.blocks if not block.nodes].count("table")
         self._length = _length(page.blocks)
 
     def receipt(
@@ -32,4 +32,4 @@ class Tally:
 
 
 def _length(blocks: list[Block]) -> int:
-    return sum(len(block.text) for block in blocks)
+    return sum([len(block.text) for block in blocks])
