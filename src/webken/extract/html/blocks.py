@@ -140,7 +140,7 @@ class Blocks:
         if may_be_menu and len(links) < _FEWEST_MENU_LINKS:
             return False
         text = spaced_text(element)
-        linked = len(" ".join(" ".join([link.text for link in links]).split()))
+        linked = len(one_line(" ".join([link.text for link in links])))
         if may_be_menu and (linked < _MENU_LINKED_SHARE * len(text) or linked > _LONGEST_MENU_LINK * len(links)):
             return False
         if text:

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from webken.extract.html import cues
 from webken.extract.html.blocks import Blocks
+from webken.extract.html.distinct import numbered
 from webken.extract.html.metadata import Metadata
 from webken.extract.html.naming import Name, NameWords, words_of
 
@@ -104,18 +105,10 @@ def features_of(page: Blocks, metadata: Metadata) -> Features:
     likeness = _title_likeness(texts, headings, metadata.titles)
     title = _title_block(headings, likeness, words)
 
-    names: dict[Name, int] = {("page", metadata.hints, None, None): 0}
     holders = np.flatnonzero(regions.of_element >= 0)
-    element_names = [0]
-    body = page.elements[0]
-    roles = {each: each.attr("role") or each.attr("itemprop") for each in (body, *body.select("[role], [itemprop]"))}
-    for index in holders.tolist():
-        element = page.elements[index]
-        name = (page.tags[index], element.attr("class"), element.attr("id"), roles.get(element))
-        element_names.append(names.setdefault(name, len(names)))
+    names, region_names = numbered([("page", metadata.hints, None, None), *_names_of(page, holders.tolist())])
     named_regions = np.concatenate(([0], regions.of_element[holders]))
-    region_names = np.array(element_names)
-    looks = _looks(list(names), named_regions, region_names, regions)
+    looks = _looks(names, named_regions, region_names, regions)
 
     by_block = _block_flags(page, texts, kinds, last_kinds, words, headings, likeness, metadata)
     by_word = _word_shares(page, texts, kinds, words, last_kinds)
@@ -131,8 +124,8 @@ def features_of(page: Blocks, metadata: Metadata) -> Features:
     return Features(
         regions=regions,
         numbers=numbers,
-        names=list(names),
-        name_words=words_of(list(names)),
+        names=names,
+        name_words=words_of(names),
         named_regions=named_regions,
         region_names=region_names,
         words=words,
@@ -141,6 +134,13 @@ def features_of(page: Blocks, metadata: Metadata) -> Features:
         headings=headings,
         title=title,
     )
+
+
+def _names_of(page: Blocks, indexes: list[int]) -> list[Name]:
+    body = page.elements[0]
+    roles = {each: each.attr("role") or each.attr("itemprop") for each in (body, *body.select("[role], [itemprop]"))}
+    elements = [page.elements[index] for index in indexes]
+    return [(element.tag, element.attr("class"), element.attr("id"), roles.get(element)) for element in elements]
 
 
 @cache
@@ -199,13 +199,11 @@ def _title_block(headings: Indexes, likeness: Floats, words: Floats) -> int:
 
 def _looks(names: list[Name], named_regions: Indexes, region_names: Indexes, regions: Regions) -> Indexes:
     """A number for each region that is the same where the tags and first classes of it and its parent are."""
-    seen: dict[tuple[str, str], int] = {}
-    kinds = [seen.setdefault((tag, (classes or "").partition(" ")[0][:12]), len(seen)) for tag, classes, _, _ in names]
-    own = np.zeros(len(regions.parents), np.uint64)
-    own[named_regions[::-1]] = np.array(kinds)[region_names[::-1]]  # of a region's elements, the outermost
-    looks = own + (own[regions.parents] << np.uint64(20))
-    looks += own[regions.parents[regions.parents]] << np.uint64(40)
-    return np.unique(looks, return_inverse=True)[1]
+    _, kinds = numbered([(tag, classes.partition(" ")[0][:12] if classes else "") for tag, classes, _, _ in names])
+    own = np.zeros(len(regions.parents), np.int64)
+    own[named_regions[::-1]] = kinds[region_names[::-1]]  # of a region's elements, the outermost
+    looks = own + (own[regions.parents] << 20) + (own[regions.parents[regions.parents]] << 40)
+    return numbered(looks.tolist())[1]
 
 
 def _block_flags(
@@ -327,8 +325,8 @@ def _shape(page: Blocks, regions: Regions, words: Floats, prose: Floats, title: 
     for places in ([place for _, place, _ in page.images], page.fields):
         running = _running(np.bincount(places, minlength=count + 1).astype(np.float32))
         columns.append(np.minimum(2, (running[ends] - running[starts]) / (ends - starts)))
-    _, family, sizes = np.unique(looks * len(parents) + parents, return_inverse=True, return_counts=True)
-    siblings = sizes[family]
+    _, family = numbered((looks * len(parents) + parents).tolist())
+    siblings = np.bincount(family)[family]
     children = np.bincount(parents, minlength=len(parents))
     columns += [
         np.log(ends - starts) / 3,

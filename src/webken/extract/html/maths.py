@@ -21,7 +21,7 @@ _IN_PROSE = re.compile(
     r"|(?<![\w$])\$(?P<dollar>[^\s$][^$]{0,400}(?<=\S))\$(?![\w$])",
     re.DOTALL,
 )
-_TEX_AFTER_DOLLAR = re.compile(r"\$[^$_^=]{0,2000}[_^=][^$]{0,2000}\$")
+_TEX_AFTER_DOLLAR = re.compile(r"\$[^$_^=\\]{0,2000}+[_^=\\][^$]{0,2000}+\$")
 _NOT_PROSE = "head, pre, code, math, kbd, samp, tt"
 _COMMAND = re.compile(r"\\[A-Za-z]{2,}[{_^ (]|\\[a-z]{2,}$")
 
@@ -84,7 +84,8 @@ def _pictured(image: Element) -> str:
 def mark_formulas_in_prose(body: Element) -> None:
     """TeX that a script would have typeset is kept as TeX, where otherwise its backslashes would be escaped."""
     whole = body.text
-    if "\\" not in whole and not ("$" in whole and _TEX_AFTER_DOLLAR.search(whole)):
+    has_brackets = "\\" in whole and ("\\(" in whole or "\\[" in whole)
+    if not has_brackets and not ("$" in whole and _TEX_AFTER_DOLLAR.search(whole)):
         return
     holders = body.xpath_iter(r"//*[text()[contains(., '\') or contains(., '$')]]")
     prose = [each for each in holders if isinstance(each, Element) and not each.closest(_NOT_PROSE)]

@@ -1,15 +1,14 @@
 """The words with which a page names its elements: tags, roles, classes and ids, for all of them at once."""
 
 import re
-from collections import defaultdict
 from collections.abc import Callable
-from itertools import count
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from webken.extract.html import cues
+from webken.extract.html.distinct import numbered
 from webken.extract.html.elements import NAME_WORD
 
 Name = tuple[str, str | None, str | None, str | None]
@@ -26,7 +25,7 @@ class NameWords(NamedTuple):
 
     distinct: list[str]
     numbers: NDArray[np.intp]
-    """The word's place in `distinct`. Word 0 is a mark that means nothing, and every name has it."""
+    """The word's place in `distinct`. Every name has an end mark among its words, which means nothing."""
     owners: NDArray[np.intp]
     """The index of the name that has the word."""
     is_of_id: NDArray[np.bool_]
@@ -54,12 +53,11 @@ def words_of(names: list[Name]) -> NameWords:
             others.append(f"role={role}")
             other_owners.append(number)
     words = _WORD_OR_END.findall("".join(texts))
-    numbering = defaultdict(count(1).__next__, {"\0": 0})
-    numbers = np.fromiter(map(numbering.__getitem__, words + others), np.intp, len(words) + len(others))
-    is_end = numbers[: len(words)] == 0
+    distinct, numbers = numbered(words + others)
+    is_end = numbers[: len(words)] == distinct.index("\0")
     fields = is_end.cumsum() - is_end
     return NameWords(
-        distinct=list(numbering),
+        distinct=distinct,
         numbers=numbers,
         owners=np.concatenate((fields // 2, np.array(other_owners, np.intp))),
         is_of_id=np.concatenate((fields % 2 == 1, np.zeros(len(others), bool))),
@@ -67,4 +65,4 @@ def words_of(names: list[Name]) -> NameWords:
 
 
 def terms_of(name: Name) -> list[str]:
-    return [term for word in words_of([name]).distinct[1:] for term in cues.word_terms(word)]
+    return [term for word in words_of([name]).distinct if word != "\0" for term in cues.word_terms(word)]

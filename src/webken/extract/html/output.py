@@ -51,8 +51,9 @@ class Output:
         if self._containers:
             if not self.joined:
                 gap = "\n" + "".join([inner.indent for inner in self._containers if not inner.marker]).rstrip() + "\n"
-            opening = "".join([inner.marker or inner.indent for inner in self._containers])
+            opening = ""
             for inner in self._containers:
+                opening += inner.marker or inner.indent
                 inner.marker = ""
             if "\n" in block:
                 indent = "".join([inner.indent for inner in self._containers])
@@ -71,7 +72,9 @@ class Output:
         if self.pending_names:
             # The innermost name first, and one that a person chose before one that a tool made up.
             self.pending_names.reverse()
-            for name in sorted(self.pending_names, key=lambda name: bool(_GENERATED.match(name))):
+            if len(self.pending_names) > 1:
+                self.pending_names.sort(key=lambda name: bool(_GENERATED.match(name)))
+            for name in self.pending_names:
                 self.name(name, start)
             self.pending_names.clear()
         return start

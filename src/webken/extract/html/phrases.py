@@ -38,6 +38,7 @@ class PhraseWriter:
         self._lines_taken = 0
         self._structures = 0
         self._is_styled = False
+        self._has_notes = False
         self._link: str | None = None
         """The target of the link that is open; empty once its first text has been written."""
         self._link_start = 0
@@ -47,6 +48,7 @@ class PhraseWriter:
         self._cell_lines: list[str] = []
 
     def write(self, root: Element) -> None:
+        self._has_notes = root.select_one(f"[{NOTE}]") is not None
         self._children(root, 0)
         self._end_line()
 
@@ -65,8 +67,8 @@ class PhraseWriter:
                 if is_block:
                     if line.pieces:
                         self._end_line()
-                    if (label := child.attr(NOTE)) and _LABEL.fullmatch(label) and self._place == "paragraph":
-                        self._prefix = f"[^{label}]: "
+                    if self._has_notes:
+                        self._open_note(child)
                 if name := child.attr("id"):
                     self.output.pending_names.append(name)
                 method = self._methods.get(tag)
@@ -84,6 +86,10 @@ class PhraseWriter:
                     self._structures -= 1
                 if is_block and line.pieces:
                     self._end_line()
+
+    def _open_note(self, block: Element) -> None:
+        if (label := block.attr(NOTE)) and _LABEL.fullmatch(label) and self._place == "paragraph":
+            self._prefix = f"[^{label}]: "
 
     def _end_line(self) -> None:
         """End the paragraph, where there can be more than one."""

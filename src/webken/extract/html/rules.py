@@ -13,7 +13,7 @@ from turbohtml.cssom import StyleDeclaration, StyleSheet
 _GROUP = re.compile(
     r"@(media|supports|layer|container)([^{};@]*+)\{((?:[^{}]++|\{(?:[^{}]++|\{(?:[^{}]++|\{[^{}]*+\})*+\})*+\})*+)\}"
 )
-_COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)", re.DOTALL)
+_COMMENT = re.compile(r"/\*(?:[^*]++|\*(?!/))*+(?:\*/|\Z)")
 _EVERY_SCREEN = re.compile(r"(?:only|screen|all|and|print ?,|, ?print|\s|\(min-width: ?[0-2]?\d?\d(?:px)?\))*+")
 # The values with which a long sheet may hide or strike text.
 _SUSPECT = re.compile(
@@ -72,7 +72,7 @@ class Rules:
 
     def _add(self, css: str, is_certain: bool) -> None:
         start = 0
-        for group in _GROUP.finditer(css):
+        for group in _GROUP.finditer(css) if "@" in css else ():
             self._add_part(css[start : group.start()], is_certain)
             kind, condition, start = group[1], group[2].strip().lower(), group.end()
             if condition != "print":
@@ -150,8 +150,9 @@ def _rule_around(css: str, place: int) -> tuple[int, int]:
 
 def _parsed(css: str, start: int) -> Iterator[Rule]:
     for number, rule in enumerate(StyleSheet(css).rules):
+        declaration = rule.style
         for selector in _split(rule.selector_text):
-            yield Rule(selector, rule.style, (start, number))
+            yield Rule(selector, declaration, (start, number))
 
 
 def _split(selectors: str) -> list[str]:
