@@ -60,6 +60,8 @@ def measure(archive: Path, names: list[str]) -> dict[str, dict[str, float]]:
     engines = {name: engine(name) for name in names}
     outputs: dict[str, list[str]] = {name: [] for name in names}
     seconds = dict.fromkeys(names, 0.0)
+    for convert in engines.values():
+        convert(pages[0])  # what is imported on first use is no part of a page's time
     for page in pages:
         for name, convert in engines.items():
             start = time.process_time()

@@ -47,7 +47,8 @@ class Choice:
         return running[self.regions.ends] - running[self.regions.starts]
 
     def regions_named(self, part: int) -> Indexes:
-        return self.features.named_regions[self._parts & part != 0]
+        regions: Indexes = self.features.named_regions[self._parts & part != 0]
+        return regions
 
     def blocks_in(self, regions: Indexes) -> Flags:
         size = len(self.kept) + 1

@@ -22,7 +22,6 @@ _OTHER_SPACE = re.compile(r"[^\S ]")
 _STYLED = re.compile("([\x01\x02])([^\x04]*)\x04")
 _SAME_STYLE_AGAIN = re.compile("([\x01\x02])([^\x04]*(?:\x04 ?\\1[^\x04]*)+)")
 _STRUCK_AGAIN = re.compile("\x10( ?)\x0f")
-_AROUND_BREAK = re.compile(" ?\x08[ \x08]*")
 # Each choice starts with one plain character, which lets a search skip quickly over all others.
 _MARKUP = re.compile(
     r"""\\(?=[^\w ]|_|$) | ` | \*(?:(?<!\ \*)|(?!\ )) | ~(?:(?<=[^ ]~)|(?=~)) | <(?=[A-Za-z/!?]|[^\s<>]*@)
@@ -32,8 +31,7 @@ _MARKUP = re.compile(
 _CLOSING_UNDERSCORE = re.compile(r"_(?!\w)")
 _UNDERSCORES = re.compile(r"(?<![^\W_])(?<!_)_+|(?<!_)_++(?![^\W_])")
 _OPENS_BLOCK = re.compile(
-    r"(?:^|(?<=\x08))(?:(\d{1,9})(?=[.)](?:[ \x08]|$))"
-    r"|(?=\#{1,6}(?:[ \x08]|$)|[>|]|\+(?:[ \x08]|$)|-(?:[ |:\x08]|$)|[-=][-=|: ]*(?:\x08|$)|:-|\[[ xX]\] ))"
+    r"\d{1,9}(?=[.)](?: |$))|(?=\#{1,6}(?: |$)|[>|]|\+(?: |$)|-(?:[ |:]|$)|[-=][-=|: ]*$|:-|\[[ xX]\] )"
 )
 _TAG_CHARACTERS = re.compile("[\U000e0000-\U000e007f]{8,}")  # a flag emoji has fewer
 _BACKTICKS = re.compile("`+")
@@ -148,7 +146,8 @@ class Line:
         if "  " in text:
             text = " ".join(text.split())
         if _BREAK in text:
-            text = _AROUND_BREAK.sub(" " if place == "heading" else _BREAK, text).strip(_BLANK)
+            lines = filter(None, map(str.strip, text.split(_BREAK)))
+            text = (" " if place == "heading" else _BREAK).join(lines)
         if _CLOSE in text:
             if text.count(_CLOSE) > 1:
                 text = _SAME_STYLE_AGAIN.sub(_as_one_run, text)
@@ -210,6 +209,11 @@ def _backslashed(found: re.Match[str]) -> str:
     return "\\" + found[0]
 
 
+def _opening_no_block(line: str) -> str:
+    found = _OPENS_BLOCK.match(line)
+    return f"{found[0]}\\{line[found.end() :]}" if found else line
+
+
 def _escaped(text: str, place: Place) -> str:
     text = _MARKUP.sub(_backslashed, text)
     if "_" in text and _CLOSING_UNDERSCORE.search(text):
@@ -217,8 +221,8 @@ def _escaped(text: str, place: Place) -> str:
     if place == "heading":
         return re.sub(r"(?<![^ ])#+$", r"\\\g<0>", text) if text.endswith("#") else text
     if place == "paragraph":
-        if _BREAK in text or (not text[:1].isalpha() and _OPENS_BLOCK.match(text)):
-            text = _OPENS_BLOCK.sub(r"\1\\", text)
+        if _BREAK in text or not text[:1].isalpha():
+            text = _BREAK.join(map(_opening_no_block, text.split(_BREAK)))
         if text.startswith("[") and ("]:" in text or (_READY in text and "]" not in text)):
             text = "\\" + text
     return text

@@ -73,17 +73,18 @@ def read_metadata(page: Document, url: str | None) -> Metadata:
     for element in page.iter_elements(("meta", "title", "base", "link", "script")):
         tag, attribute = element.tag, element.attr
         if tag == "meta":
-            if (key := attribute("property") or attribute("name") or attribute("itemprop")) and attribute("content"):
-                stated.setdefault(key.lower(), attribute("content") or "")
+            content = attribute("content") or ""
+            if (key := attribute("property") or attribute("name") or attribute("itemprop")) and content:
+                stated.setdefault(key.lower(), content)
             elif (attribute("http-equiv") or "").lower() == "refresh" and not element.closest("noscript"):
-                stated.setdefault("<refresh>", attribute("content") or "")
+                stated.setdefault("<refresh>", content)
         elif tag == "title":
             if not element.closest("svg"):
                 stated.setdefault("<title>", element.text)
         elif tag == "script":
             if attribute("type") == "application/ld+json":
                 linked_data.append(element.text)
-        elif (href := attribute("href")) and (tag == "base" or _is_markdown_alternate(element)):
+        elif (tag == "base" or _is_markdown_alternate(element)) and (href := attribute("href")):
             stated.setdefault(f"<{tag}>", href)
 
     base = resolve(stated.get("<base>", ""), url) or url
@@ -148,8 +149,8 @@ def _names(author: object) -> str:
 
 
 def _as_name(text: str | None) -> str | None:
-    name = _clean(text or "")
-    return None if _NOT_A_NAME.search(name) else name
+    name = text and _clean(text)
+    return name if name and not _NOT_A_NAME.search(name) else None
 
 
 def _as_date(text: str | None) -> str | None:

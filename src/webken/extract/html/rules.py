@@ -1,8 +1,9 @@
 """The rules of a page's `<style>` elements. A site's framework has thousands, so each is parsed only when asked for."""
 
 import re
-from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
+from itertools import accumulate
 from typing import NamedTuple
 
 from turbohtml import Document
@@ -25,6 +26,7 @@ _BRACKETED = re.compile(r"(?<!\\)(?:\([^()]*+\)|\[[^\[\]]*+\])")
 _CLASS = re.compile(r"(?<!\\)\.([\w-]++)(?!\\)")
 _COMBINATOR = re.compile(r"[\s>+~]+")
 NAME = re.compile(r"[.#](?:[\w-]|\\.)+")
+_LONGER_NAME = re.compile(r"[\w-]")
 _NEEDS_ESCAPE = re.compile(r"[^\w-]")
 _LONGEST_SHORT_SHEET = 8000
 _MOST_RULES_A_KEY = 200
@@ -54,6 +56,7 @@ class Rules:
     def __init__(self, page: Document) -> None:
         self._parts: list[str] = []
         self._starts = [0]
+        """Where each part would start if they were joined with a closing brace between."""
         self._is_certain: list[bool] = []
         """For each part: whether it holds on every screen."""
         for sheet in page.iter_elements("style"):
@@ -61,12 +64,12 @@ class Rules:
             if media != "print":
                 is_certain = bool(_EVERY_SCREEN.fullmatch(media)) and not sheet.closest("noscript, template, svg")
                 self._add(_COMMENT.sub("", sheet.text), is_certain)
-        self._css = "".join(self._parts)
-        self.is_short = len(self._css) <= _LONGEST_SHORT_SHEET
-        self.has_imports = self.is_short and "@import" in self._css
+        self.is_short = sum(map(len, self._parts)) <= _LONGEST_SHORT_SHEET
+        self.has_imports = self.is_short and any("@import" in part for part in self._parts)
         self._by_subject: dict[str, list[Rule]] = {}
-        self._mentions: dict[str, dict[int, str]] = {}
-        """For a class or id: the text of each rule that has it, by where that starts."""
+        self._by_property: dict[str, list[tuple[int, str]]] = {}
+        self._searched: dict[str, set[str]] = {}
+        """For a class or id: the properties whose rules have been searched for it."""
         self._indexed: set[int] = set()
         self._is_all_indexed = False
 
@@ -84,7 +87,7 @@ class Rules:
     def _add_part(self, css: str, is_certain: bool) -> None:
         if css:
             self._parts.append(css)
-            self._starts.append(self._starts[-1] + len(css))
+            self._starts.append(self._starts[-1] + len(css) + 1)
             self._is_certain.append(is_certain)
 
     def suspects(self, may_match: Callable[[str], bool]) -> Iterator[Rule]:
@@ -93,7 +96,7 @@ class Rules:
             if not is_certain:
                 continue
             if self.is_short:
-                yield from _parsed(part, start)
+                yield from (rule for rule in _parsed(part, start) if may_match(rule.selector))
                 continue
             end = 0
             while found := _SUSPECT.search(part, end):
@@ -106,30 +109,29 @@ class Rules:
 
         In a long sheet, those for a bare tag are found only where they also hold one of the keys or hints.
         """
-        if self.is_short or len(self._mentions) > _MOST_SEARCHES:
+        if self.is_short or len(self._searched) > _MOST_SEARCHES:
             self._index_all()
         for key in () if self._is_all_indexed else (*hints, *keys):
-            if key not in self._mentions:
-                self._mentions[key] = dict(self._rules_mentioning(key)) if key[0] in ".#" else {}
-            for start, css in self._mentions[key].items():
-                if name in css and start not in self._indexed:
-                    self._indexed.add(start)
-                    self._index(css, start)
+            properties = self._searched.setdefault(key, set())
+            if key[0] in ".#" and name not in properties:
+                properties.add(name)
+                self._index_mentions(key, name)
         found = (rule for key in keys for rule in self._by_subject.get(key, [])[-_MOST_RULES_A_KEY:])
         return [rule for rule in found if name in rule.declaration]
 
-    def _rules_mentioning(self, key: str) -> Iterator[tuple[int, str]]:
-        found = self._css.find(key)
-        while found >= 0:
-            end = found + len(key)
-            following = self._css[end : end + 1]
-            if not following.isalnum() and following not in "-_":
-                number = bisect_right(self._starts, found) - 1
-                part, start = self._parts[number], self._starts[number]
-                begin, stop = _rule_around(part, found - start)
-                yield start + begin, part[begin:stop]
-                end = start + stop
-            found = self._css.find(key, end)
+    def _index_mentions(self, key: str, name: str) -> None:
+        if name not in self._by_property:
+            self._by_property[name] = [rule for rule in self._texts if name in rule[1]]
+        for start, css in self._by_property[name]:
+            if key in css and start not in self._indexed and not all(map(_LONGER_NAME.match, css.split(key)[1:])):
+                self._indexed.add(start)
+                self._index(css, start)
+
+    @cached_property
+    def _texts(self) -> list[tuple[int, str]]:
+        """Where each rule starts, and its text without the closing brace."""
+        texts = "}".join(self._parts).split("}")
+        return list(zip(accumulate([len(text) + 1 for text in texts], initial=0), texts, strict=False))
 
     def _index_all(self) -> None:
         if not self._is_all_indexed:

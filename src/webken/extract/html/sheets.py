@@ -58,7 +58,7 @@ class Sheets:
         effect = styles.effect_of(style)
         ink = styles.colour_of(style["color"]) if styles.has_plain_ink(style) and self.is_plain else None
         is_struck = styles.is_struck(style)
-        if not (effect or ink or is_struck) or not self._may_match(rule.selector):
+        if not (effect or ink or is_struck):
             return
         try:
             elements = self._body.select(rule.selector)

@@ -111,19 +111,18 @@ def _concealing(style: Style) -> str | None:
 def _folding(style: Style) -> str | None:
     if style.get("display") == "none":
         return "display"
-    if "transition" not in style and "animation" not in style:
-        transform = style.get("transform", "")
+    if (transform := style.get("transform")) and "transition" not in style and "animation" not in style:
         moved = _MOVED.search(transform)
         # A carousel moves its track by a few widths of the screen, in three dimensions for speed.
         if _SHRUNK.search(transform) or (moved and "3d" not in transform and _pixels(moved[1], 0) < -9 * _OFF_SCREEN):
             return "transform"
-    if not any(name in style for name in _MOTION):
+    if style.keys().isdisjoint(_MOTION):
         for name in ("visibility", "content-visibility"):
             if style.get(name) in ("hidden", "collapse"):
                 return name
         if _pixels(style.get("opacity", ""), 1, percent=0.01) < _FAINTEST:
             return "opacity"
-        if _CLEAR.search(style.get("filter", "")):
+        if "filter" in style and _CLEAR.search(style["filter"]):
             return "filter"
         if style.get("scale") == "0":
             return "scale"
@@ -135,7 +134,7 @@ def _folding(style: Style) -> str | None:
 
 
 def _pixels(length: str, otherwise: float, percent: float | None = None) -> float:
-    found = _LENGTH.fullmatch(length)
+    found = length and _LENGTH.fullmatch(length)
     if not found:
         return otherwise
     scale = percent if percent and found[2] == "%" else _PIXELS.get(found[2]) or _PIXELS_OF_SCREEN.get(found[2])
