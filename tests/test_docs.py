@@ -17,6 +17,7 @@ from webken.faces.cli.commands import webken
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 SHOWN_OUTPUT = re.compile(r"^````markdown\n(.*?)^````$", re.MULTILINE | re.DOTALL)
+WORKED_EXAMPLE = re.compile(r"^(`{3,4})console\n\$ webken ([^\n]+)\n(.*?)^\1$", re.MULTILINE | re.DOTALL)
 APP = """<!doctype html><meta name=viewport content="width=device-width"><title>Sign up</title><h1>Sign up</h1>
 <label>Email <input></label><button>Sign up</button><h2 id=retries>Retries</h2><p>The retry policy is three tries."""
 
@@ -52,6 +53,19 @@ def test_the_other_commands_parse():
 def test_the_readme_shows_the_real_output():
     shown = SHOWN_OUTPUT.search(PAGES[0].read_text(encoding="utf-8"))[1]
     assert cli("fetch", ROOT / "examples/harbour.html").stdout == shown
+
+
+@pytest.mark.parametrize("name", ["fetch.md", "passages.md", "data.md"])
+def test_worked_examples_show_the_real_output(name):
+    def without_id(text):
+        return re.sub(r"^id: \w+$", "id:", text, flags=re.MULTILINE).strip()
+
+    examples = WORKED_EXAMPLE.findall((ROOT / "docs" / name).read_text(encoding="utf-8"))
+    assert examples
+    for _, command, shown in examples:
+        done = cli(*shlex.split(command), cwd=ROOT)
+        printed = (done.stderr + done.stdout).replace(ROOT.as_uri(), "file:///…")
+        assert without_id(printed) == without_id(shown)
 
 
 def test_links_lead_to_files():
