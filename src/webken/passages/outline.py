@@ -83,9 +83,10 @@ def is_citable(anchor: str) -> bool:
     return bool(anchor) and not _SCAFFOLDING.fullmatch(anchor)
 
 
-def build_outline(markdown: str, anchors: tuple[Anchor, ...]) -> Outline:
+def build_outline(markdown: str, anchors: tuple[Anchor, ...], *, slugs: bool = True) -> Outline:
+    """With `slugs`, a heading that has no anchor gets the one that a Markdown viewer would give it."""
     layout = scan(markdown)
-    sections = _headings(layout, anchors)
+    sections = _headings(layout, anchors, slugs)
     taken = {section.start for section in sections}
     for anchor in anchors:
         if anchor.end is not None and anchor.start not in taken:
@@ -109,7 +110,8 @@ def _next_heading(layout: Layout, offset: int) -> int:
     return layout.headings[index].start if index < len(layout.headings) else len(layout.markdown)
 
 
-def _headings(layout: Layout, anchors: tuple[Anchor, ...]) -> list[Section]:
+def _headings(layout: Layout, anchors: tuple[Anchor, ...], slugs: bool) -> list[Section]:
+    marked = {(anchor.start, anchor.name) for anchor in anchors}
     names: dict[int, list[str]] = {}
     for anchor in anchors:
         if is_citable(anchor.name):
@@ -125,11 +127,14 @@ def _headings(layout: Layout, anchors: tuple[Anchor, ...]) -> list[Section]:
             continue
         name = stated[1] if stated else slug(title)
         uses[name] += 1
-        own = names.get(start)
         name = name if uses[name] == 1 else f"{name}-{uses[name] - 1}"
+        if start in names and name not in names[start]:
+            name = names[start][0]
+        elif not slugs and (start, name) not in marked:
+            name = ""
         while unfinished and unfinished[-1].level >= level:
             unfinished.pop().end = start
-        section = Section(title, level, start, len(layout.markdown), own[0] if own and name not in own else name)
+        section = Section(title, level, start, len(layout.markdown), name)
         unfinished.append(section)
         sections.append(section)
     return sections

@@ -26,6 +26,8 @@ _UNDERLINE = re.compile(r" {0,3}(?:=+|-+)\s*\n")
 _BLANK = re.compile(r"(?:[ \t\r]*\n)*")
 _NEXT_BLOCK = re.compile(r"\n\n(?:(?:---|\* \* \*|\*\*\*)\n\n)?")
 _LONGEST = 2000
+# The ids that Sphinx, Starlight and Quarto give to tabs. A browser cannot scroll to a tab that is closed.
+_TAB_PANEL = re.compile(r"panel-\d+-.+|tab-panel-\d+|tabset-\d+-\d+")
 
 
 class Piece(Struct, frozen=True, array_like=True):
@@ -35,7 +37,7 @@ class Piece(Struct, frozen=True, array_like=True):
     """Where its first character would be in the Document, were a reopened fence or table header there too."""
     path: tuple[str, ...]
     anchor: str
-    """The nearest one at or above it."""
+    """The nearest one that leads to it, or to a section around it. Empty when there is none."""
     is_at_anchor: bool
     is_first: bool
     """It opens its section."""
@@ -80,8 +82,10 @@ class Entry(Struct, frozen=True, array_like=True):
 
 
 def entries_of(document: Document, source: str) -> list[Entry]:
-    pieces = list(_pieces(build_outline(document.markdown, tuple(document.anchors))))
-    for piece, section in _pieces(build_outline(document.left_out, ())):
+    # A piece is cited by its anchor, and a browser finds only those that the HTML has.
+    slugs = document.kind != "html"
+    pieces = list(_pieces(build_outline(document.markdown, tuple(document.anchors), slugs=slugs)))
+    for piece, section in _pieces(build_outline(document.left_out, (), slugs=slugs)):
         pieces.append((_outside(piece, len(document.markdown)), section))
     last = {piece.section: number for number, (piece, _) in enumerate(pieces)}
     entries = []
@@ -148,7 +152,7 @@ def _pieces(outline: Outline) -> Iterator[tuple[Piece, Section | None]]:
             index = bisect_left(starts, start + (1 if start in places else _SHORTEST)) - 1
             place = places[starts[index]] if index >= 0 and first <= starts[index] < end else piece.anchor
             if not piece.is_at_anchor and place != piece.anchor:
-                piece = _at_place(piece, whole, place, _opening_terms(text), start)
+                piece = _at_place(piece, whole, place, [] if piece.heading else _opening_terms(text), start)
             if text.strip():
                 opening = max(text.find(markdown[start:end]), 0)
                 yield replace(piece, text=text, start=start - opening), section
@@ -209,7 +213,8 @@ def _first_piece(section: Section | None, first: int, stop: int, markdown: str) 
 
 def _at_place(piece: Piece, whole: Piece, anchor: str, terms: list[str], start: int) -> Piece:
     """A term at an anchor opens a definition. `whole` is the first piece of the section that it stands in."""
-    piece = replace(piece, anchor=anchor, is_at_anchor=True)
+    is_tab = _TAB_PANEL.fullmatch(anchor)
+    piece = replace(piece, anchor=whole.anchor if is_tab else anchor, is_at_anchor=not is_tab)
     if terms:
         path = (*whole.path, shorten(terms[0], 100))
         return replace(piece, path=path, section=start, reach=start, is_first=True, is_definition=True)
