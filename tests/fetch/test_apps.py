@@ -17,7 +17,34 @@ async def test_a_docsify_page_is_read_from_its_markdown_and_cited_by_its_route(w
     assert "Welcome" in (await web.fetch(root, via="direct")).text
 
 
-@pytest.mark.parametrize("settings", ["basePath: folder", "alias: {'.*/limits': '/other.md'}", "routerMode: 'history'"])
+@pytest.mark.parametrize(
+    ("aliases", "text"),
+    [
+        ("'.*?/limits': '/care.md'", "vinegar"),
+        ("'/.*/_sidebar.md': '/_sidebar.md',\n'/guide/limits':\n'/care'\n", "vinegar"),
+        ("'/guide/limits': '/'", "Welcome"),
+        ("'/limits': '/care.md'", "nine litres"),
+    ],
+)
+async def test_a_plain_docsify_alias_needs_no_browser(web, site, aliases, text):
+    root = docsify(site, f"alias: {{{aliases}}}")
+    assert text in (await web.fetch(f"{root}#/guide/limits", via="direct")).text
+
+
+async def test_a_docsify_homepage_behind_a_cover_is_cited_where_it_shows(web, site):
+    root = docsify(site, "coverpage: true, onlyCover: true")
+    assert f"{root}#/README?id=kettle\n" in (await web.fetch(root, query="welcome", via="direct")).text
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        "basePath: folder",
+        "alias: {'/guide/(.*)': '/$1'}",
+        "alias: {'/guide/limits': '/care' + suffix}",
+        "routerMode: 'history'",
+    ],
+)
 async def test_a_file_that_only_docsify_itself_can_find_is_left_to_the_browser(web, site, settings):
     root = docsify(site, settings)
     assert (await failure(web.fetch(f"{root}#/guide/limits", via="direct"))).code == "needs_javascript"

@@ -167,7 +167,7 @@ async def test_a_passage_comes_once_from_the_real_page_in_the_wanted_version(web
     site["/1.4/"] = page("Old port", "This is the old manual.", "pour", "boil")
     site["/1.4/pour"], site["/1.4/boil"] = page("Pour", "Call decant to fill cups."), page("Boil", "Call heat.")
     result = await web.docs(root, "pour fill cups")
-    assert [each.url for each in result.data.site.passages if "cups" in each.text] == [f"{root}pour#pour"]
+    assert [each.url for each in result.data.site.passages if "cups" in each.text] == [f"{root}pour"]
     assert result.data.site.left_out == {"copy": 1, "translation": 1, "other_version": 3}
     old = await web.docs(root, "fill cups", version="1.4.2")
     assert (old.data.version, "Call decant" in old.text, "Warning" in old.text) == ("1.4", True, False)
@@ -321,3 +321,24 @@ async def test_a_public_docsify_page_embeds_nothing_private(online, internet, si
     assert "not read" in (await online.fetch(root)).text
     assert "not read" in (await online.docs(root, "code")).text
     assert not site.requests
+
+
+async def test_a_page_that_is_kept_on_a_site_that_is_not_allowed_is_not_promised_for_later(web, site, monkeypatch):
+    monkeypatch.setenv("WEBKEN_MODE", "strict")
+    root = docsify(site, "alias: {'/care': 'https://files.test/CARE'}")
+    for _ in range(2):
+        assert (await web.docs(root, "largest pour")).text.startswith(
+            "Site index: 2 of the 3 pages found. "
+            "Some pages are kept on another site, which the user has not allowed: https://files.test.\n"
+        )
+
+
+async def test_one_page_that_takes_a_browser_does_not_keep_the_rest_unread(web, site):
+    site["/docs/play.html"] = f"<div id=app></div><script>app.innerHTML = `<h1>Play</h1><p>{SENTENCE}`</script>"
+    chain = [f"p{number}.html" for number in range(3)]
+    for name, after in zip(chain, [*chain[1:], "play.html"], strict=True):
+        site[f"/docs/{name}"] = page(name, f"About {name}. {SENTENCE}", after)
+    root = site.serve("/docs/", page("Winch", f"Grease the winch. {SENTENCE}", chain[0]))
+    await web.docs(root, "grease winch")
+    (indexed,) = Sites.of(web.context()).open.values()
+    assert (indexed.renderings > 0, indexed.is_drawn) == (True, False)

@@ -14,6 +14,7 @@ from webken.present.receipts import describe_age
 if TYPE_CHECKING:
     from webken.libraries.site.lookup import SiteAnswer
 
+_ORIGINS_NAMED = 3
 _REASONS = {
     Unread.ROBOTS: "barred by robots.txt",
     Unread.FORBIDDEN: "refused (HTTP 401 or 403)",
@@ -69,7 +70,7 @@ def show_site_passages(answer: "SiteAnswer", data: DocsData, room: Budget) -> li
 
 def site_status(answer: "SiteAnswer") -> str:
     age, found = describe_age(answer.age or None), answer.found
-    if not answer.complete:
+    if answer.waiting > answer.barred or not answer.facts.is_listed:
         status = f"Site index: {answer.indexed} of {found} known pages so far{age}; later calls carry on."
     elif answer.indexed < found or answer.is_capped:
         status = f"Site index: {answer.indexed} of the {counted(found, 'page')} found{age}."
@@ -80,6 +81,9 @@ def site_status(answer: "SiteAnswer") -> str:
             status += f" {label}: {', '.join(f'{count} {_REASONS[why]}' for why, count in counts.items())}."
     if answer.is_capped:
         status += " The site has more pages than an index holds."
-    if answer.trouble:
+    if answer.barred_origins:
+        hosts = ", ".join(answer.barred_origins[:_ORIGINS_NAMED])
+        status += f" Some pages are kept on another site, which the user has not allowed: {hosts}."
+    if answer.trouble and not (answer.barred_origins and answer.trouble is Trouble.NOT_ALLOWED):
         status += f" Some pages were not read or checked: {_TROUBLES[answer.trouble]}."
     return status

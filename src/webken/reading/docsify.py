@@ -22,13 +22,33 @@ _LONGEST_SHELL = 200_000
 _CONFIG = re.compile(r"\$docsify\s*=\s*\{")
 _COMMENTS = re.compile(r"^[ \t]*//.*", re.MULTILINE)
 _SETTING = re.compile(
-    r"""\b(basePath|homepage|ext|loadSidebar|loadNavbar|relativePath|routerMode)["']?\s*:\s*(?:["'`]([^"'`\n]*)|(\w+))"""
+    r"\b(basePath|homepage|ext|loadSidebar|loadNavbar|relativePath|routerMode|coverpage|onlyCover)"
+    r"""["']?\s*:\s*(?:["'`]([^"'`\n]*)|(\w+))"""
 )
 _ALIASES = re.compile(r"""\balias["']?\s*:\s*\{([^{}]*)""")
-_ALIAS_KEY = re.compile(r"""["']([^"'\n]{1,200})["']\s*:""")
+_ALIAS = re.compile(r"""["']([^"'\n]{1,200})["']\s*:\s*(?:["']([^"'$\n]+)["']\s*(?:,|$))?""")
+_PLAIN_PATTERN = re.compile(r"(\.\*\??)?(/[\w/.-]*)")
 _STATED_ID = re.compile(r"\s:id=(\S+)")
 _NOT_IN_SLUG = re.compile(r"""<[^<>]*>|[\u2000-\u206f\u2e00-\u2e7f\\'!"#$%&()*+,./:;<=>?@\[\]^`{|}~]""")
 _HTML_ANCHOR = re.compile(r"""<a\s+(?:id|name)=["']?([^"'\s>]+)[^>]{0,200}>(?:</a>\s*\n)?""")
+
+
+class Alias(Struct):
+    """It sends routes to another file. A site's own pattern is never run."""
+
+    pattern: str
+    target: str
+    """Empty when it is not plain text."""
+
+    @property
+    def is_plain(self) -> bool:
+        return bool(self.target and _PLAIN_PATTERN.fullmatch(self.pattern))
+
+    def may_match(self, route: str) -> bool:
+        if plain_pattern := _PLAIN_PATTERN.fullmatch(self.pattern):
+            any_folder, path = plain_pattern.groups()
+            return route.endswith(path) if any_folder else route == path
+        return all(word in route for word in re.findall(r"[\w-]{2,}", self.pattern))
 
 
 class Docsify(Struct):
@@ -41,22 +61,26 @@ class Docsify(Struct):
     menus: list[str]
     """The files of its sidebar and navigation bar."""
     relative_links: bool
-    aliases: list[list[str]]
-    """The words of each pattern that sends routes to other files. A site's own patterns are never run."""
+    aliases: list[Alias]
+    home: str
+    """The route that shows its homepage: `README` when a cover page fills the first screen alone."""
 
     def page_at(self, route: str) -> str:
         path = route.lstrip("!/").partition("?")[0].partition("#")[0].removesuffix(self.extension)
-        return f"{self.shell}#/{re.sub(r'(?:^|(?<=/))README$', '', path)}"
+        return f"{self.shell}#/{re.sub(r'(?:^|(?<=/))README$', '', path) or self.home}"
 
     def source_of(self, page: str) -> Url | None:
         """None when only the browser can tell."""
-        path = page.partition("#/")[2]
-        if any(all(word in path for word in words) for words in self.aliases):
-            return None
-        if not path:
-            return try_url(self.homepage, self.base)
+        path = f"/{page.partition('#/')[2]}"
+        if alias := next((each for each in self.aliases if each.may_match(path)), None):
+            path = alias.target
+            if not alias.is_plain or any(each.may_match(path) for each in self.aliases if each is not alias):
+                return None
         name = f"{path}README" if path.endswith("/") else path
-        return try_url(f"./{name}" if name.endswith(".html") else f"./{name}{self.extension}", self.base)
+        file = name if name.endswith((".html", self.extension)) else name + self.extension
+        if file == f"/README{self.extension}":
+            return try_url(self.homepage, self.base)
+        return try_url(file if alias and "//" in file else f"./{file.lstrip('/')}", self.base)
 
     def embedded_file(self, target: str, page: str) -> Url | None:
         """Docsify joins any path, even one with a leading slash, to the route's folder."""
@@ -106,7 +130,8 @@ def docsify_of(shell: Download) -> Docsify | None:
     for name, usual in (("loadSidebar", "_sidebar"), ("loadNavbar", "_navbar")):
         if (menu := settings.get(name, "false")) != "false":
             menus.append(usual + extension if menu == "true" else menu.lstrip("/"))
-    keys = _ALIAS_KEY.findall(aliases[1]) if (aliases := _ALIASES.search(config)) else []
+    aliases = _ALIAS.findall(listed[1]) if (listed := _ALIASES.search(config)) else []
+    is_covered = settings.get("onlyCover") == "true" and settings.get("coverpage", "false") != "false"
     return Docsify(
         shell=shell.url,
         base=base.href,
@@ -114,7 +139,8 @@ def docsify_of(shell: Download) -> Docsify | None:
         extension=extension,
         menus=menus,
         relative_links=settings.get("relativePath") == "true",
-        aliases=[re.findall(r"[\w-]{2,}", key) for key in keys],
+        aliases=[Alias(*each) for each in aliases],
+        home="README" if is_covered else "",
     )
 
 

@@ -28,6 +28,8 @@ class Crawler:
         self.stopped = False
         self.postponed: set[int] = set()
         """The pages that this call tried in vain. They wait for a later one."""
+        self.barred: dict[int, str | None] = {}
+        """Those of them that may not be read, each with the other site that holds its text, if one does."""
         self._site = site
         self._failures = 0
 
@@ -60,6 +62,8 @@ class Crawler:
         except Postponed as postponed:
             self.postponed.add(page.id)
             self.trouble = postponed.trouble
+            if postponed.trouble is Trouble.NOT_ALLOWED and page.state == "waiting":
+                self.barred[page.id] = postponed.origin
             if postponed.trouble in _SITE_FAILURES:
                 self._failures += 1
             self.stopped |= self._failures >= _FAILURES_IN_A_ROW or postponed.trouble in FINAL_TROUBLES

@@ -56,6 +56,9 @@ class SiteAnswer:
     """The definitions of the symbol that is asked for. With `index` and `vetted`, it lets other sources rank along."""
     indexed: int = 0
     waiting: int = 0
+    barred: int = 0
+    """How many of the waiting pages may not be read until the user allows it."""
+    barred_origins: list[str] = field(default_factory=list)
     not_read: dict[Unread, int] = field(default_factory=dict)
     left_out: dict[LeftOut, int] = field(default_factory=dict)
     is_capped: bool = False
@@ -176,7 +179,7 @@ class _Inquiry:
             await self._within(self._read_on(), deadline.seconds)
         else:
             seconds = _FIRST_SECONDS if self._site.facts.surveyed >= self._began else _LATER_SECONDS
-            seconds = DEADLINE_SECONDS if self._site.facts.private or self._is_drawn else seconds
+            seconds = DEADLINE_SECONDS if self._site.facts.private or self._site.is_drawn else seconds
             await self._within(self._read_on(self._is_answered), seconds)
 
     async def _read_on(self, is_enough: Callable[[], Awaitable[bool]] | None = None) -> None:
@@ -188,7 +191,7 @@ class _Inquiry:
     async def _is_answered(self) -> bool:
         """A server of the user's own is quick, so it is read to the end, unless each page takes a browser."""
         facts, query = self._site.facts, self._query
-        if not query or (facts.private and not self._is_drawn):
+        if not query or (facts.private and not self._site.is_drawn):
             return False
         likeliest = await self._catalog.likeliest(query, _LIKELIEST_IN_DOUBT, _SHARE_OF_LIKELIEST)
         are_due = [page.state == "waiting" and page.id not in self._crawler.postponed for page in likeliest]
@@ -196,7 +199,7 @@ class _Inquiry:
         is_overdue = time.time() - self._began > _FIRST_SECONDS
         if any(are_due[: 1 if is_overdue else _LIKELIEST]):
             return False
-        if not self._is_drawn and (await self._catalog.counts())["indexed"] < _FEWEST_PAGES:
+        if not self._site.is_drawn and (await self._catalog.counts())["indexed"] < _FEWEST_PAGES:
             return False
         ranking = await find_passages(self._context, query.text, [self._catalog.database], effort=Effort.WORDS)
         if is_overdue:
@@ -205,10 +208,6 @@ class _Inquiry:
             # The site has told us what its other pages say, and they say less.
             return ranking.match is not Match.WEAK or not any(are_due)
         return clearly_answers(query, ranking)
-
-    @property
-    def _is_drawn(self) -> bool:
-        return self._site.facts.is_storybook or self._site.has_rendered
 
     async def _definitions(self) -> list[Entry]:
         symbols = await definitions_of(self._catalog, self._text) if self._text else []
@@ -263,7 +262,8 @@ class _Inquiry:
         answer.not_read = {why: counts[why] for why in Unread if counts[why]}
         answer.left_out = {why: counts[why] for why in LeftOut if counts[why]}
         answer.is_capped = counts.total() >= MOST_PAGES
-        answer.trouble = self._crawler.trouble
+        answer.trouble, answer.barred = self._crawler.trouble, len(self._crawler.barred)
+        answer.barred_origins = sorted(set(filter(None, self._crawler.barred.values())))
         for page in await self._catalog.pages_at([hit.entry.source for hit in answer.ranking.hits[:1]]):
             answer.age = max(self._began - page.checked, 0)
         if not answer.indexed and (not answer.waiting or answer.trouble is Trouble.NO_BROWSER):

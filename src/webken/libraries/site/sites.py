@@ -24,13 +24,20 @@ class Site:
     """By page, so that two calls never read one page twice."""
     callers: int = 0
     """How many calls are asking it now. Indexing in the background gives way to them."""
-    has_rendered: bool = False
+    renderings: int = 0
+    plain_readings: int = 0
+    """How many of its pages this session has read without a browser."""
     adds_slashes: bool = False
     """It sends `guide` on to `guide/`, so asking for that at once saves a request."""
     background: asyncio.Task[None] | None = None
 
     async def wait_for_turn(self) -> None:
         await self.pace.wait(self.robots.pause(self.facts.private))
+
+    @property
+    def is_drawn(self) -> bool:
+        """Most of its pages take a browser. A site with one such page, a playground say, is not."""
+        return self.facts.is_storybook or self.renderings >= max(self.plain_readings, 1)
 
     @property
     def is_indexing(self) -> bool:

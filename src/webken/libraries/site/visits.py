@@ -49,8 +49,10 @@ _PASSING = {
 class Postponed(Exception):
     """The page cannot be read now, which says nothing about the page."""
 
-    def __init__(self, trouble: Trouble) -> None:
+    def __init__(self, trouble: Trouble, origin: str | None = None) -> None:
         self.trouble = trouble
+        self.origin = origin
+        """The other site that holds the page's text, when that is what may not be read."""
 
 
 class Visitor:
@@ -147,6 +149,8 @@ class Visitor:
         if not (url := docsify.source_of(page.url)):
             await self._read_rendered(page)
             return
+        if url.origin != parse_url(page.url).origin and not self.context.gate.decide(url, "read").allowed:
+            raise Postponed(Trouble.NOT_ALLOWED, url.origin)
         download = await self._download(page, url)
         if _is_unchanged(page, download):
             await self._catalog.confirm(page)
@@ -181,7 +185,7 @@ class Visitor:
         async with self._working:
             await self._site.wait_for_turn()
             rendering = await render(self.context, parse_url(page.url))
-            self._site.has_rendered = True
+            self._site.renderings += 1
             source = Source(page.url, rendering.html, "text/html; charset=utf-8", is_rendered=True)
             final = parse_url(rendering.url).page
             if page_key(final) != page_key(page.url) and not self._site.facts.docsify:
@@ -205,6 +209,8 @@ class Visitor:
         await self._index(page, source, reading.document)
 
     async def _index(self, page: Page, source: Source, document: Document) -> None:
+        if not source.is_rendered:
+            self._site.plain_readings += 1
         text_digest = await digest_of(document.markdown.encode(errors="replace"))
         if page.state == "indexed" and page.text_digest == text_digest and not page.digest:
             await self._catalog.confirm(page)
