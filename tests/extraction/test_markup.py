@@ -125,6 +125,12 @@ CASES = {
         "# API\n\n[Frame](https://a.test/api.html)",
     ),
     "a tracker's frame left open": ('<noscript><iframe src="/t" /></noscript><p>Shown.', "Shown."),
+    "a tracker's frame left open in the head": (
+        '<head><noscript><iframe src="/t"></noscript></head><p>Shown.',
+        "Shown.",
+    ),
+    "two breaks with spaces between": ("<p>One<br>   <br>Two", "One\n\nTwo"),
+    "what would open a block after a break": ("<p>One<br> 2. two<br>- three", "One  \n2\\. two  \n\\- three"),
     "a page hidden until its scripts load": ('<main style="opacity:0"><p>Shown.</main>', "Shown."),
 }
 
