@@ -47,6 +47,7 @@ _LEFT_OUT_KINDS = {
     "menu": "menus",
     "footer": "footer",
     "promotion": "related links and offers",
+    "dialog": "closed dialogs",
     "form": "forms",
     "sidebar": "sidebar",
 }

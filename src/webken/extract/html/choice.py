@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from webken.extract.html import parts
 from webken.extract.html.blocks import Blocks
+from webken.extract.html.dialogs import closed_dialogs
 from webken.extract.html.features import Features, Floats, Indexes
 
 Flags = NDArray[np.bool_]
@@ -14,6 +15,7 @@ Flags = NDArray[np.bool_]
 SENTENCE_ENDS = tuple('.!?:。！？)"”')
 _LINKED_SHARE = 0.7
 _MOST_OF_THE_CONTENT = 0.8
+_ALL_OF_THE_PAGE = 0.95
 
 
 class Choice:
@@ -21,9 +23,10 @@ class Choice:
         self.page = page
         self.features = features
         self.regions = features.regions
-        self.chances = chances
         self.words = features.words
-        self.kept = _best_cut(chances, features.words)
+        self.is_in_closed_dialog = self._in_closed_dialogs()
+        self.chances = np.where(self.is_in_closed_dialog, 0, chances)
+        self.kept = _best_cut(self.chances, features.words)
         self.is_link = features.linked > _LINKED_SHARE
         self.tags = [page.tags[block.owner] for block in page.blocks]
         self.parents = self.regions.parents[self.regions.leaves]
@@ -34,6 +37,16 @@ class Choice:
         np.bitwise_or.at(of_region[0], features.named_regions, self._parts)
         of_region[1] = np.where(kept_words > kept_words[0] / 2, 0, of_region[0])
         self._parts_around, self._parts_believed = _inherited(of_region, self.regions.parents)[:, self.regions.leaves]
+
+    def _in_closed_dialogs(self) -> Flags:
+        """One that holds the title, or nearly all of the text, is the page itself."""
+        inside = np.zeros(len(self.words), bool)
+        for span in map(self.span, closed_dialogs(self.page)):
+            if not span.start <= self.features.title < span.stop:
+                inside[span] = True
+        if self.words[inside].sum() >= _ALL_OF_THE_PAGE * self.words.sum():
+            inside[:] = False
+        return inside
 
     def span(self, element: int) -> slice:
         return slice(self.regions.element_starts[element], self.regions.element_ends[element])

@@ -1,4 +1,4 @@
-"""What form controls show: a tick, a chosen option, a command to copy.
+"""What form controls show: a tick, a chosen option, a filled-in value, a command to copy.
 
 Each element is changed in place, so that whatever hid it still does.
 """
@@ -9,21 +9,32 @@ from turbohtml import Element, Text
 
 from webken.extract.html.elements import holds_at_most, name_words, one_line
 
+FILLED = "data-webken-filled"
+"""Marks the text that stands for a filled-in field."""
+
 _SWITCHES = frozenset({"toggle", "toggler", "menu", "nav", "tab", "tabs", "tabbed", "accordion", "collapse"})
-_TYPED_IN = ("text", "url", "number", "email", "tel", "date")
+_TYPED_IN = ("text", "url", "number", "email", "tel", "date", "time", "datetime-local", "month", "week")
 _HOLDERS = "li, td, p, div"
 _MOST_NODES = 20
 _LONGEST_PROMPT = 40
 
 
+class _Labels:
+    def __init__(self, body: Element) -> None:
+        labels = list(body.iter_elements("label"))
+        self.targets = {target for label in labels if (target := label.attr("for"))}
+        self.holders = {*labels, *(form for label in labels if (form := label.closest("form")))}
+
+
 def show_controls(body: Element) -> None:
+    labels = _Labels(body)
     for control in list(body.iter_elements(("input", "textarea", "select", "progress", "meter"))):
         if control.tag == "textarea":
-            _show_text_area(control)
+            _show_text_area(control, labels)
         elif control.tag == "select":
             _show_options(control)
         elif control.tag == "input":
-            _show_field(control)
+            _show_field(control, labels)
         elif (value := control.attr("value")) and not control.text.strip():
             control.text = f" {value}/{control.attr('max') or 1} "
     for box in body.select("[aria-checked], li[data-checked]"):
@@ -36,23 +47,39 @@ def _is_fixed(control: Element) -> bool:
     return control.attr("readonly") is not None or control.attr("disabled") is not None
 
 
-def _show_text_area(area: Element) -> None:
-    """One that holds a few words and can be typed in holds a prompt, such as "Your message"."""
+def _is_labelled(control: Element, labels: _Labels) -> bool:
+    """A field with no label often has a prompt for its value, such as "Search". One label may serve several fields."""
+    return control.attr("id") in labels.targets or control.closest("label, form") in labels.holders
+
+
+def _show_value(control: Element, value: str) -> None:
+    control.tag = "span"
+    control.attrs[FILLED] = ""
+    control.text = f" {value} "
+
+
+def _show_text_area(area: Element, labels: _Labels) -> None:
+    """One with no label that holds a few words and can be typed in holds a prompt, such as "Your message"."""
     is_code = "code" in (area.attr("class") or "").lower() or "\n" in area.text.strip()
     if _is_fixed(area) or is_code or not holds_at_most(area, _LONGEST_PROMPT):
         area.tag = "pre"
+    elif area.text.strip() and _is_labelled(area, labels):
+        _show_value(area, area.text)
 
 
-def _show_field(field: Element) -> None:
+def _show_field(field: Element, labels: _Labels) -> None:
     kind = (field.attr("type") or "text").lower()
     if kind in ("checkbox", "radio"):
         is_tick_box = _is_tick_box(field, kind)
         field.attrs["type"] = "checkbox" if is_tick_box else "button"
         if is_tick_box:
             _put_beside_label(field)
-    elif kind in _TYPED_IN and (value := field.attr("value")) and (_is_fixed(field) or _fills_cell(field)):
-        field.tag = "code"
-        field.text = f" {value} "
+    elif kind in _TYPED_IN and (value := (field.attr("value") or "").strip()):
+        if _is_fixed(field) or _fills_cell(field):
+            field.tag = "code"
+            field.text = f" {value} "
+        elif _is_labelled(field, labels):
+            _show_value(field, value)
 
 
 def _fills_cell(control: Element) -> bool:
@@ -87,10 +114,10 @@ def _put_beside_label(box: Element) -> None:
 def _show_options(select: Element) -> None:
     """In a sentence or a cell it reads as the chosen option. Elsewhere it is a menu of them all."""
     options = [(option, text) for option in select.iter_elements("option") if (text := one_line(option.text))]
-    chosen = [text for option, text in options if option.attr("selected") is not None]
+    chosen = dict.fromkeys(text for option, text in options if option.attr("selected") is not None)
     if _fills_cell(select) or select.closest("p"):
         select.tag = "span"
         select.text = f" {', '.join(chosen or [text for _, text in options[:1]])} "
     else:
         select.tag = "nav"
-        select.text = " / ".join(f"{text} (selected)" if text in chosen[:20] else text for _, text in options)
+        select.text = " / ".join(f"{text} (selected)" if text in chosen else text for _, text in options)

@@ -6,6 +6,7 @@ import numpy as np
 
 from webken.extract.html import parts
 from webken.extract.html.choice import SENTENCE_ENDS, Choice, Flags
+from webken.extract.html.controls import FILLED
 from webken.extract.html.embedded import EMBEDDED
 
 _NEVER_ARTICLE = parts.MENU | parts.FOOTER | parts.FORM | parts.PROMOTION | parts.COMMENT
@@ -33,6 +34,21 @@ def keep_essentials(choice: Choice) -> None:
         _keep_running_text(choice, inside)
         _keep_frames(choice, article)
         _keep_what_is_announced(choice, article)
+    _keep_filled_forms(choice, inside)
+
+
+def _keep_filled_forms(choice: Choice, inside: Flags) -> None:
+    """On a page that edits a record, the form is the content: its labels, values, ticks and choices."""
+    page = choice.page
+    is_apart = choice.named(parts.FOOTER | parts.SIDEBAR | parts.PROMOTION | parts.COMMENT)
+    for index in page.indexes_of(("form",)):
+        span = choice.span(index)
+        filled = len(page.elements[index].select(f"[{FILLED}]"))
+        if not filled or is_apart[span].all():
+            continue
+        is_the_page = choice.words[span].sum() > choice.words[choice.kept].sum() / 2
+        if is_the_page or (filled > 1 and inside[span].any()):
+            choice.kept[span] = True
 
 
 def _keep_warnings(choice: Choice, article: Flags) -> None:

@@ -61,6 +61,9 @@ class Folds:
     def can_open(self, element: Element) -> bool:
         if element.attr("role") == "tabpanel" or element.attr("hidden") == "until-found":
             return True
+        # The source of a post is kept for the buttons that quote or edit it. They name it, but never show it.
+        if "raw-content" in (element.attr("class") or "").split():
+            return False
         before = previous_element(element)
         return bool(
             any(element.attr(name) is not None for name in _FOLD_ATTRIBUTES)

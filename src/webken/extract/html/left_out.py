@@ -25,9 +25,10 @@ _KINDS: list[tuple[int, LeftOutKind, str]] = [
     (parts.PROMOTION, "promotion", "Related links and offers"),
     (parts.FORM, "form", "Form"),
     (parts.SIDEBAR, "sidebar", "Sidebar"),
+    (0, "dialog", "Closed dialog"),
     (0, "paragraph", "Other text"),
 ]
-_MENU, _COMMENT, _FOOTER, _FORM, _OTHER = 0, 1, 2, 4, len(_KINDS) - 1
+_MENU, _COMMENT, _FOOTER, _FORM, _DIALOG, _OTHER = 0, 1, 2, 4, 6, 7
 _PARAGRAPH_WORDS = 8
 _LONGEST_HEADING = 200
 
@@ -46,6 +47,7 @@ def write_left_out(choice: Choice, writer: Writer) -> LeftOut:
     kinds = np.full(len(choice.kept), _OTHER)
     for number in range(_OTHER - 1, -1, -1):
         kinds[choice.named(_KINDS[number][0])] = number
+    kinds[choice.is_in_closed_dialog] = _DIALOG
     is_prose = ~choice.is_link & (choice.words >= _PARAGRAPH_WORDS)
     kinds[(kinds == _OTHER) & choice.is_link & choice.is_tagged("ul", "nav")] = _MENU
     # Only running text is worth the time that its links take to write.
@@ -72,7 +74,7 @@ def write_left_out(choice: Choice, writer: Writer) -> LeftOut:
 
 def _sections(choice: Choice, kinds: Indexes, is_prose: Flags, above: Indexes) -> list[str]:
     """The headings that were left out together with running text, code or a table."""
-    is_furniture = (kinds == _MENU) | (kinds == _FOOTER) | (kinds == _FORM)
+    is_furniture = np.isin(kinds, (_MENU, _FOOTER, _FORM, _DIALOG))
     blocks = choice.page.blocks
     headings = {}
     for number in np.flatnonzero(~choice.kept & ~is_furniture & (above >= 0)).tolist():

@@ -8,6 +8,7 @@ import re
 from turbohtml import Element
 
 from webken.extract.html.blocks import Block, Blocks
+from webken.extract.html.controls import FILLED
 from webken.extract.html.elements import holds_at_most
 from webken.model.document import Obstacle
 
@@ -68,6 +69,8 @@ _WAITING = re.compile(
 )
 _SCRIPT = re.compile(r"<script(?![^>]{0,200}json)", re.IGNORECASE)
 
+_NAME_FIELD = f"[autocomplete~=username], form[action*=login i] :is(input, [{FILLED}])"
+
 
 def find_obstacle(source: str, page: Blocks, content: list[Block], titles: list[str]) -> Obstacle | None:
     """`content` is the main content, and `source` the HTML as it came."""
@@ -109,7 +112,7 @@ def _is_challenge(source: str, body: Element, labels: list[str], prose: int, is_
 
 def _fields(body: Element) -> list[Element]:
     typed_in = ("text", "email", "password", "tel")
-    return [field for field in body.iter_elements("input") if (field.attr("type") or "text").lower() in typed_in]
+    return [field for field in body.select(f"input, [{FILLED}]") if (field.attr("type") or "text").lower() in typed_in]
 
 
 def _has_password(body: Element) -> bool:
@@ -122,7 +125,7 @@ def _is_login(page: Blocks, shown: list[Block], labels: list[str]) -> bool:
     passwords = [field for field in fields if (field.attr("type") or "").lower() == "password"]
     is_titled = any(map(_LOGIN_TITLE.search, labels))
     if len(passwords) != 1:
-        return is_titled and body.select_one("input[autocomplete~=username], form[action*=login i] input") is not None
+        return is_titled and body.select_one(_NAME_FIELD) is not None
     if passwords[0].closest("header, nav, aside, footer, dialog"):
         return False
     beside = [block for block in shown if not page.elements[block.owner].closest("form")]

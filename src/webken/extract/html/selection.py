@@ -45,6 +45,7 @@ def apply_rules(choice: Choice, *, is_declared_thread: bool) -> None:
     _open_with_title(choice)
     keep_essentials(choice)
     _keep_notes(choice)
+    choice.kept &= ~choice.is_in_closed_dialog
 
 
 def _keep_small_page(choice: Choice) -> None:

@@ -67,10 +67,14 @@ class Posts:
             choice.kept[opening] |= (said & ~choice.named(parts.SIDEBAR | parts.HEADER))[opening]
         # The innermost posts first, so that a reply's author is not taken for that of the post around it.
         is_free = np.ones(len(said), bool)
+        is_paragraph = choice.is_tagged("p") & ~choice.named(parts.BYLINE | parts.FOOTER | parts.HEADER)
         for post in self.regions[::-1].tolist():
             span = slice(regions.starts[post], regions.ends[post])
             bylines = np.flatnonzero((self._is_byline[span] | self._is_signed[span]) & is_free[span]) + span.start
             texts = self._is_text[span] & is_free[span]
+            # A post of a word or two is no sentence, and may have no longer one to be like.
+            if len(bylines) and not (choice.kept[span] & texts).any():
+                choice.kept[span] |= texts & is_paragraph[span]
             if len(bylines) and (choice.kept[span] & texts).any():
                 if not choice.kept[bylines].any():
                     choice.kept[bylines[choice.is_link[bylines].argmax()]] = True

@@ -17,13 +17,15 @@ _NEVER_TEXT = frozenset(
     """script style svg template select datalist textarea canvas object embed noembed noframes iframe video audio map rp
     title""".split()  # noqa: SIM905
 )
-_HIDING_CLASSES = frozenset({"hidden", "d-none", "hide", "is-hidden", "invisible"})
+_HIDING_CLASSES = frozenset(
+    "hidden d-none hide is-hidden invisible tw-hidden gt-hidden u-hidden uk-hidden ng-hide".split()  # noqa: SIM905
+)
 _SPOKEN_CLASSES = frozenset({"sr-only", "visually-hidden", "visuallyhidden", "screen-reader-text"})
 _TOOL_CLASSES = frozenset({"material-icons", "material-symbols-outlined", "material-symbols-rounded", "mw-editsection"})
 _MAY_BE_HIDDEN = "[style], [hidden], font[color], " + ", ".join(
     f".{name}" for name in _HIDING_CLASSES | _SPOKEN_CLASSES | _TOOL_CLASSES
 )
-_SHOWN_ON_SOME_SCREENS = re.compile(r":!?(?:block|flex|grid|inline|table|contents|list-item|vis)|\bd-\w\w+-")
+_SHOWN_ON_SOME_SCREENS = re.compile(r":!?(?:tw-)?(?:block|flex|grid|inline|table|contents|list-item|vis)|\bd-\w\w+-")
 _PROSE = re.compile(r"[^\W\d_][,.:]?(?: [^\W\d_]++[,.:]?){5}|[\u3040-\u9fff]{12}")
 _SHORTEST_PASSAGE = 10
 _LONGEST_UNCOUNTED_LABEL = 40

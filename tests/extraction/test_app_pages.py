@@ -1,0 +1,82 @@
+"""Pages of web apps: records in forms, dialogs that wait for a click, and issues."""
+
+import pytest
+
+from support.pages import SENTENCE
+from webken import convert
+from webken.present.receipts import describe_receipt
+
+MENU = "<nav><ul>" + "".join(f"<li><a href=/{number}>Section {number}</a>" for number in range(12)) + "</ul></nav>"
+PROSE = "".join(f"<p>{SENTENCE} This is paragraph {number}.</p>" for number in range(8))
+QUESTION = "Removing this berth cannot be undone, and its bookings go with it."
+
+
+def read(content, url="https://harbour.example/page"):
+    return convert(f"<title>Berth</title>{MENU}<main><h1>Berth</h1>{content}</main>", url=url, content_type="text/html")
+
+
+def row(number, label, control):
+    field = control.replace(" ", f" id=f{number} ", 1)
+    return f"<div><div><label for=f{number}>{label}:</label>{field}</div><div>Help {number}</div></div>"
+
+
+def test_a_form_gives_its_values_beside_their_labels():
+    options = "".join(f"<option selected>Crew {number}" for number in range(25))
+    controls = {
+        "Name": "<input value='North quay'>",
+        "Depth": "<input type=number value=7.5>",
+        "Opens": "<input type=date value=2031-04-02> at <input type=time value=06:12>",
+        "Note": "<textarea rows=2>Shallow</textarea>",
+        "Lit": "<input type=checkbox checked>",
+        "Crews": f"<select multiple>{options}</select>",
+        "Code": "<input type=password value=unseen><input type=hidden value=unseen><input hidden value=unseen>",
+    }
+    document = read("<form>" + "".join(row(n, *pair) for n, pair in enumerate(controls.items())) + "</form>")
+    assert document.obstacle is None
+    for line in ("Name: North quay", "Depth: 7.5", "Opens: 2031-04-02 at 06:12", "Note: Shallow", "Lit: [x]"):
+        assert line in document.markdown
+    assert "Crew 24 (selected)" in document.markdown
+    assert "unseen" not in document.markdown + document.left_out
+
+
+def test_a_login_page_that_remembers_the_name_is_still_one():
+    fields = row(0, "Name", "<input value=ada>") + row(1, "Password", "<input type=password>")
+    assert convert(f"<title>Log in</title><form>{fields}</form>", content_type="text/html").obstacle == "login"
+
+
+@pytest.mark.parametrize(
+    "opening", ["dialog", "div class='ui small modal'", "div class='modal fade'", "div role=dialog aria-hidden=true"]
+)
+def test_a_closed_dialog_is_left_out_and_named(opening):
+    document = read(f"{PROSE}<{opening}><p>{QUESTION}</p></{opening.split()[0]}>{PROSE}")
+    assert QUESTION not in document.markdown
+    assert QUESTION in document.left_out
+    assert "closed dialogs" in describe_receipt(document.receipt)
+
+
+@pytest.mark.parametrize(
+    "opening",
+    [
+        "dialog open",
+        "div class=modal aria-modal=true",
+        "div class='modal show'",
+        "div class='modal is-active'",
+        "div class=modal style=display:block",
+    ],
+)
+def test_an_open_dialog_is_read(opening):
+    assert QUESTION in read(f"<{opening}><p>{QUESTION}</p>{PROSE}").markdown
+
+
+@pytest.mark.parametrize("words", ["See the chart.", "Aground", SENTENCE])
+def test_an_issue_has_its_opening_post_once(words):
+    post = (
+        "<div class='timeline-item comment'><div class=comment-header><a class=author href=/ada>ada</a> commented</div>"
+        "<div class=menu><div data-target=post-raw>Quote</div></div>"
+        f"<div class=comment-body><div class=markup><p>{words}</p></div>"
+        f"<div id=post-raw class='raw-content tw-hidden'>{words}</div></div></div>"
+    )
+    facts = "".join(f"<div><b>Field {number}</b><p>Nothing is set for field {number}.</p></div>" for number in range(9))
+    markdown = read(f"<div>{post}</div><div>{facts}</div>", "https://harbour.example/a/b/issues/1").markdown
+    assert markdown.count(words) == 1
+    assert "[ada]" in markdown
