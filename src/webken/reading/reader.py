@@ -44,10 +44,12 @@ async def read(context: Context, target: str, options: ReadOptions = _DEFAULTS) 
         return await _read_file(context, place, options)
     if context.login:
         require_origin(context.login, place)
+    attempt = _Attempt(context, place, options)
     try:
-        reading = await _read_url(_Attempt(context, place, options))
+        reading = await _read_url(attempt)
     except Error as error:
-        raise with_login_advice(context, place, with_contact_advice(context.settings, place, error)) from None
+        advised = with_login_advice(context, place, with_contact_advice(context.settings, place, error))
+        raise _with_why_declined(advised, attempt.declined) from None
     await _note_links(context, reading)
     return reading
 
@@ -63,6 +65,14 @@ class _Attempt:
     """Why the site's API passed it on."""
     failure: Error | None = None
     """Why the page itself was not read."""
+
+
+def _with_why_declined(error: Error, declined: Declined | None) -> Error:
+    """The page of what is private is "not found", though the site's API would give it later."""
+    if not declined:
+        return error
+    message = f"{error.message} The web page was tried since {declined}."
+    return Error(error.code, message, error.remedy, error.call, error.quote, error.status)
 
 
 async def _read_url(attempt: _Attempt) -> Reading:

@@ -5,7 +5,7 @@ from typing import Protocol
 from msgspec import structs
 
 from webken.context import Context
-from webken.model.document import Reading
+from webken.model.document import Method, Reading
 from webken.model.receipts import SiteReceipt
 from webken.net.https_first import first_form
 from webken.policy.urls import Url, try_url, without_www
@@ -37,6 +37,15 @@ async def read_site(context: Context, url: Url, options: ReadOptions) -> Reading
     if not (site := _reader_for(context, url)):
         return None
     await context.gate.permit(first_form(context.gate, url), "read")
+    reading = await _read_cached(context, site, url, options)
+    if reading and reading.method is Method.GITHUB_API and options.section:
+        from webken.reading.sites.github.fragments import with_place
+
+        return with_place(reading, options.section.removeprefix("#"))
+    return reading
+
+
+async def _read_cached(context: Context, site: SiteReader, url: Url, options: ReadOptions) -> Reading | None:
     # The APIs allow few calls an hour, and a long thread is read in several windows.
     slot = CacheSlot(context, f"site {site.subject(url, options)}", Stored[Reading])
     stored = None if options.fresh else await slot.load()

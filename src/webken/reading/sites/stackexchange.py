@@ -3,19 +3,19 @@
 import asyncio
 import re
 import time
+from collections import defaultdict
 from datetime import UTC, date, datetime
 from html import unescape
 
 from msgspec import Struct, field
 
 from webken.context import Context
-from webken.extract.html import convert_html
 from webken.model.document import Method, Reading
 from webken.model.errors import Error
 from webken.model.receipts import Count, SiteReceipt
 from webken.policy.urls import Url, without_www
 from webken.reading.options import Declined, ReadOptions
-from webken.reading.sites.threads import Thread
+from webken.reading.sites.threads import Html, Thread
 
 _QUESTION = re.compile(r"/(?:q|questions|(a))/(\d{1,12})(?:/|$)")
 _MOST_PAGES = 10
@@ -42,6 +42,10 @@ class _Post(Struct):
     is_accepted: bool = False
     creation_date: int = 0
     owner: _Owner = field(default_factory=_Owner)
+
+    @property
+    def html(self) -> Html:
+        return Html(self.body or "")
 
     @property
     def byline(self) -> str:
@@ -78,33 +82,32 @@ async def read(context: Context, url: Url, options: ReadOptions) -> Reading | No
     except Declined:
         comments, receipt.unread = [], ["comments"]
     answers.sort(key=lambda each: (each.answer_id != linked, not each.is_accepted))
-    thread = await asyncio.to_thread(_thread, url, questions[0], answers, comments, linked)
-    return Reading(document=thread.document(url.resource, receipt), url=url.resource, method=Method.STACK_EXCHANGE)
+    thread = _thread(questions[0], answers, comments, linked)
+    document = await thread.document(url.resource, receipt)
+    return Reading(document=document, url=url.resource, method=Method.STACK_EXCHANGE)
 
 
-def _thread(url: Url, question: _Post, answers: list[_Post], comments: list[_Post], linked: int) -> Thread:
+def _thread(question: _Post, answers: list[_Post], comments: list[_Post], linked: int) -> Thread:
     thread = Thread(unescape(question.title or "Question"))
-    comments.sort(key=lambda each: each.creation_date)
-
-    def text(post: _Post) -> str:
-        return convert_html(post.body or "", url=url.resource, raw=True).markdown
+    by_post: defaultdict[int, list[_Post]] = defaultdict(list)
+    for comment in sorted(comments, key=lambda each: each.creation_date):
+        by_post[comment.post_id].append(comment)
 
     def add_comments(post_id: int) -> None:
-        for each in comments:
-            if each.post_id == post_id:
-                thread.post(f"Comment {each.byline}", text(each), anchor=f"comment{each.comment_id}_{post_id}", level=3)
+        for each in by_post[post_id]:
+            thread.post(f"Comment {each.byline}", each.html, anchor=f"comment{each.comment_id}_{post_id}", level=3)
 
     thread.add(f"Asked {question.byline}. Tags: {', '.join(question.tags or ())}")
     if question.closed_date:
         thread.add(f"Closed on {_day(question.closed_date)}: {unescape(question.closed_reason or 'no reason given')}.")
-    thread.add(text(question))
+    thread.add(question.html)
     add_comments(question.question_id)
     for answer in answers:
         label = "accepted answer" if answer.is_accepted else "answer"
         if answer.answer_id == linked:
             label = f"linked {label}"
-        start = thread.length
-        thread.post(f"{label.capitalize()} {answer.byline}", text(answer))
+        start = len(thread.parts)
+        thread.post(f"{label.capitalize()} {answer.byline}", answer.html)
         add_comments(answer.answer_id)
         for anchor in (str(answer.answer_id), f"answer-{answer.answer_id}"):
             thread.name_since(start, anchor)

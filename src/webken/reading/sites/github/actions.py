@@ -1,18 +1,17 @@
 """A run of GitHub Actions, or one job of it: how each job ended, and the logs of those that failed."""
 
-import asyncio
 import re
 
 from msgspec import Struct
 
 from webken.extract.decoding import decode
-from webken.extract.text import fence
 from webken.model.document import Document
 from webken.model.receipts import Count, SiteReceipt
 from webken.reading.sites.github.addresses import Address
 from webken.reading.sites.github.api import Api
 from webken.reading.sites.github.posts import Named, part
-from webken.reading.sites.threads import Thread
+from webken.reading.sites.threads import Code, Thread
+from webken.workers.off_loop import run_off_loop
 
 _MOST_LOGS = 5
 _LINES_BEFORE_ERROR = 60
@@ -36,8 +35,14 @@ class _Jobs(Struct):
 
 
 async def read_run(api: Api, address: Address) -> Document:
-    path = f"repos/{address.repository}/actions/runs/{'/'.join(address.rest)}/jobs"
-    jobs = [job for page in await api.pages(path, _Jobs) for job in page.jobs]
+    path = f"repos/{address.repository}/actions/runs/{'/'.join(address.rest)}"
+    jobs = [job for page in await api.pages(f"{path}/jobs", _Jobs) for job in page.jobs]
+    if not jobs:
+        # Such as a run whose workflow file is invalid, or that waits for approval.
+        run = await api.get(path, _Step)
+        thread = Thread(f"{address.repository}: {run.name or 'workflow run'}")
+        thread.add(f"The run has no jobs: {run.conclusion or run.status}.")
+        return await thread.document(address.url.resource, SiteReceipt(counts=[Count("job", 0)]))
     return await _report(api, address, jobs, [job for job in jobs if job.conclusion in _FAILED])
 
 
@@ -54,7 +59,7 @@ async def _report(api: Api, address: Address, jobs: list[_Job], logged: list[_Jo
     for job in logged[:_MOST_LOGS]:
         path = f"repos/{address.repository}/actions/jobs/{job.id}/logs"
         if data := await part(receipt, f"the log of job {job.id}", api.download(path)):
-            logs.append((job, await asyncio.to_thread(_STAMPS_AND_COLOURS.sub, "", decode(data, "text/plain"))))
+            logs.append((job, await run_off_loop(len(data), _plain_log, data)))
     receipt.counts.append(Count("log", len(logs), len(logged)))
     if receipt.unread and not api.token:
         api.notices.append("logs need a login: the user can run `gh auth login`")
@@ -64,10 +69,14 @@ async def _report(api: Api, address: Address, jobs: list[_Job], logged: list[_Jo
         if mark:
             lines = [*before.rsplit("\n", _LINES_BEFORE_ERROR)[-_LINES_BEFORE_ERROR:]]
             lines[-1] += mark + after.partition("\n")[0]
-            thread.post(f"{job.name}: up to its first error", fence("\n".join(lines), "text"))
+            thread.post(f"{job.name}: up to its first error", Code("\n".join(lines), "text"))
     for job, log in logs:
-        thread.post(f"{job.name}: whole log", fence(log, "text"))
-    return thread.document(address.url.resource, receipt)
+        thread.post(f"{job.name}: whole log", Code(log, "text"))
+    return await thread.document(address.url.resource, receipt)
+
+
+def _plain_log(data: bytes) -> str:
+    return _STAMPS_AND_COLOURS.sub("", decode(data, "text/plain"))
 
 
 def _outcome(job: _Job) -> str:

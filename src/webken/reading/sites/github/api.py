@@ -104,7 +104,8 @@ class Api:
                 break
         what = path.partition("?")[0].removeprefix("repos/")
         if response.status == 410:
-            raise Missing("not_found", f"{what} was deleted from GitHub (HTTP 410).", "Use another source.", status=410)
+            message = f"{what} was deleted from GitHub, or its repository has that feature switched off (HTTP 410)."
+            raise Missing("not_found", message, "Use another source.", status=410)
         if response.status == 404 and self._is_token_refused:
             message = f"GitHub refused the user's login for {what}, and shows it to nobody else (HTTP 403)."
             raise Missing("not_found", message, "The user can authorise the token for that organisation.", status=403)

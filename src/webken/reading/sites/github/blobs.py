@@ -15,6 +15,7 @@ from webken.model.errors import Error
 from webken.model.receipts import Count, SiteReceipt
 from webken.reading.conversion import read_bytes
 from webken.reading.options import ReadOptions
+from webken.workers.off_loop import run_off_loop
 
 _DATA = ("json", "jsonl", "yaml", "csv", "tsv")
 _LINES = re.compile(r"#?(L(\d{1,9})(?:C\d+)?(?:-L?(\d{1,9})(?:C\d+)?)?)")
@@ -27,12 +28,16 @@ async def read_file(
     if is_data or is_binary(data[:1024]):
         reading = await read_bytes(context, data, url=url, content_type=None, private=private, options=options)
         return structs.replace(reading, method=method)
-    document = as_document(data, url, options.section)
+    document = await as_document(data, url, options.section)
     return Reading(document=document, url=url, method=method, private=private, size=len(data))
 
 
-def as_document(data: bytes, url: str, section: str | None = None) -> Document:
+async def as_document(data: bytes, url: str, section: str | None = None) -> Document:
     """Source stays source, HTML included."""
+    return await run_off_loop(len(data), _decoded_document, data, url, section)
+
+
+def _decoded_document(data: bytes, url: str, section: str | None) -> Document:
     text, undecoded = read_text(data)
     return structs.replace(_as_document(text, url, section), undecoded=undecoded)
 

@@ -5,13 +5,12 @@ from urllib.parse import quote
 
 from msgspec import Struct
 
-from webken.extract.text import fence
 from webken.model.document import Document
 from webken.model.receipts import Count, SiteReceipt
 from webken.reading.sites.github.addresses import Address
 from webken.reading.sites.github.api import Api
 from webken.reading.sites.github.posts import Named
-from webken.reading.sites.threads import Thread
+from webken.reading.sites.threads import Code, Thread
 
 _MOST_COMPARED_FILES = 300
 _MOST_COMMIT_FILES = 3_000
@@ -61,7 +60,7 @@ def add_diff(thread: Thread, changes: list[Change]) -> None:
     """File by file, which works at sizes where GitHub refuses a whole diff."""
     thread.post("Diff")
     for change in changes:
-        patch = fence(change.patch, "diff") if change.patch else "No patch: it is binary, too large or only moved."
+        patch = Code(change.patch, "diff") if change.patch else "No patch: it is binary, too large or only moved."
         status = f"{change.status} from {change.previous_filename}" if change.previous_filename else change.status
         anchor = f"diff-{sha256(change.filename.encode()).hexdigest()}"
         thread.post(f"{change.filename} ({status})", patch, anchor=anchor, level=3)
@@ -77,7 +76,7 @@ async def read_commit(api: Api, address: Address) -> Document:
     receipt = SiteReceipt(counts=[Count("changed file", len(changes))], left_out=["comments"])
     if len(changes) >= _MOST_COMMIT_FILES:
         receipt.left_out.append("any further files")
-    return thread.document(address.url.resource, receipt)
+    return await thread.document(address.url.resource, receipt)
 
 
 async def read_comparison(api: Api, address: Address) -> Document:
@@ -90,4 +89,4 @@ async def read_comparison(api: Api, address: Address) -> Document:
     add_diff(thread, first.files)
     counts = [Count("commit", len(commits), first.total_commits), Count("changed file", len(first.files))]
     left_out = ["any further files"] if len(first.files) >= _MOST_COMPARED_FILES else []
-    return thread.document(address.url.resource, SiteReceipt(counts=counts, left_out=left_out))
+    return await thread.document(address.url.resource, SiteReceipt(counts=counts, left_out=left_out))

@@ -16,6 +16,7 @@ from webken.reading.sites.github.git import Git
 from webken.reading.sites.github.trees import LINK_MODE, Entry, Revision
 from webken.store.output_files import KEPT_SECONDS
 from webken.store.paths import make_private_folder
+from webken.workers.off_loop import run_off_loop
 
 _MARK = ".webken"
 _HEAD = re.compile(r"^ref: refs/heads/(\S+)\tHEAD$", re.MULTILINE)
@@ -66,17 +67,14 @@ class Clones:
                 await git.run(folder, "remote", "add", "--", "origin", git.remote)
                 await git.run(folder, "fetch", "--quiet", "--depth=1", "--no-tags", "--", "origin", revision.commit)
                 await git.run(folder, "checkout", "--quiet", "--detach", "FETCH_HEAD")
-            listing = (await git.run(folder, "ls-tree", "-r", "-l", "-z", "HEAD")).decode(errors="replace")
+            listing = await git.run(folder, "ls-tree", "-r", "-l", "-z", "HEAD")
         except BaseException as error:
             shutil.rmtree(folder, ignore_errors=True)
             if isinstance(error, TimeoutError):
                 remedy = "Read single files by their URLs, or have the user raise `github_clone_timeout`."
                 raise Error("clone_failed", f"Cloning {name} took more than {seconds:g} seconds.", remedy) from None
             raise
-        entries = [
-            Entry(path, int(size) if kind == "blob" else None, mode == LINK_MODE)
-            for mode, kind, size, path in _ENTRY.findall(listing)
-        ]
+        entries = await run_off_loop(len(listing), _entries, listing)
         clone = self._made[revision.commit] = Clone(folder, entries, git)
         return clone
 
@@ -97,6 +95,13 @@ class Clones:
         if chosen and not context.files.keeps:
             self._outside.append(folder)
         return folder
+
+
+def _entries(listing: bytes) -> list[Entry]:
+    return [
+        Entry(path, int(size) if kind == "blob" else None, mode == LINK_MODE)
+        for mode, kind, size, path in _ENTRY.findall(listing.decode(errors="replace"))
+    ]
 
 
 def _sweep(parent: Path) -> None:

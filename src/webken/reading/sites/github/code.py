@@ -1,5 +1,6 @@
 """A repository, a folder or a file: from the file host, from a clone, or from the API when a clone is too much."""
 
+import asyncio
 import posixpath
 import re
 import shutil
@@ -158,7 +159,8 @@ async def _from_api(api: Api, address: Address, facts: _Repository, why: str) ->
         where = f"{base}/contents/{quote(file)}?ref={quote(ref, safe='')}"
         return (await api.request(where, "application/vnd.github.raw+json")).body
 
-    entries = await list_files(api, address.repository, ref, path) if address.kind == "tree" else [Entry(path, 0)]
+    # Even for /blob/, which the site takes for a folder too, and for which `content` would give a listing in JSON.
+    entries = await list_files(api, address.repository, ref, path)
     return _Source(Revision(ref, ref, path), entries, content, Method.GITHUB_API, [why], {})
 
 
@@ -170,19 +172,19 @@ async def _show(context: Context, address: Address, source: _Source, options: Re
         if (file.size or 0) > limit:
             raise too_large(address.url.shown, limit)
         data = await resolved(context, await source.content(path), address, source.revision)
-        if file.is_link:
+        if file.is_link and source.method is not Method.GITHUB_API:
             source.notices.append("it is a symbolic link, and this is the path that it leads to")
         return await read_file(context, data, url, options, source.method, private=True)
-    entries = inside(source.entries, path)
+    entries = await asyncio.to_thread(inside, source.entries, path)
     if not entries:
         message = f"{address.repository} has no file or folder {shorten(path, 200)!r} at that revision."
         raise Error("not_found", message, "Read the repository's own URL to see its files.")
     folder = f"{address.repository}/{path}".rstrip("/")
     title = f"{folder} at {source.revision.name}"
-    markdown = f"# {title}\n\n{show_tree(entries)}"
-    if readme := readme_of(source.entries, path):
+    markdown = f"# {title}\n\n{await asyncio.to_thread(show_tree, entries)}"
+    if readme := await asyncio.to_thread(readme_of, source.entries, path):
         readme = await _through_link(source, readme)
-        text = as_document(await source.content(readme.path), readme.path).markdown
+        text = (await as_document(await source.content(readme.path), readme.path)).markdown
         markdown += f"\n## {readme.path.removeprefix(f'{path}/')}\n\n{text}"
     is_listed_whole = not any(entry.path.endswith("/") for entry in entries)
     receipt = SiteReceipt(counts=[Count("file", len(entries))] if is_listed_whole else [])

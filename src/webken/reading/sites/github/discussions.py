@@ -84,7 +84,7 @@ async def read_discussion(api: Api, address: Address) -> Document:
             thread.post(heading, each.body, anchor=f"discussioncomment-{each.database_id}", level=level)
         shown, total = shown + 1 + len(replies.nodes), total + replies.total_count
     receipt = SiteReceipt(counts=[Count("comment", shown, total)], left_out=["reactions", "any poll"])
-    return thread.document(address.url.resource, receipt)
+    return await thread.document(address.url.resource, receipt)
 
 
 async def _page(api: Api, address: Address, after: str | None) -> _Discussion:

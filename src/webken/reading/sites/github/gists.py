@@ -8,13 +8,13 @@ from msgspec import Struct
 from webken.extract.decoding import decode
 from webken.extract.languages import language_of_name
 from webken.extract.sniffing import is_binary
-from webken.extract.text import fence
 from webken.model.document import Document
 from webken.model.receipts import Count, SiteReceipt
 from webken.reading.sites.github.addresses import Address
 from webken.reading.sites.github.api import Api
 from webken.reading.sites.github.posts import Post, User, part
-from webken.reading.sites.threads import Thread
+from webken.reading.sites.threads import Code, Thread
+from webken.workers.off_loop import run_off_loop
 
 
 class _File(Struct):
@@ -38,7 +38,7 @@ async def read_gist(api: Api, address: Address) -> Document:
     for name, file in gist.files.items():
         anchor = "file-" + re.sub(r"[^\w]+", "-", name.lower()).strip("-")
         rest = f"GitHub cut this file short. All of it: {file.raw_url}" if file.truncated else None
-        thread.post(name, _content(name, file), rest, anchor=anchor)
+        thread.post(name, await _content(name, file), rest, anchor=anchor)
     if any(file.truncated for file in gist.files.values()):
         receipt.left_out.append("the ends of long files")
     if gist.truncated:
@@ -49,16 +49,20 @@ async def read_gist(api: Api, address: Address) -> Document:
         receipt.counts.append(Count("comment", len(comments), gist.comments))
     for comment in comments or ():
         thread.post(f"Comment {comment.byline}", comment.body, anchor=f"gistcomment-{comment.id}")
-    return thread.document(address.url.resource, receipt, gist.owner.login if gist.owner else None)
+    return await thread.document(address.url.resource, receipt, gist.owner.login if gist.owner else None)
 
 
-def _content(name: str, file: _File) -> str:
-    text = file.content or ""
-    if file.encoding == "base64":
-        letters = "".join(text.split())
-        data = base64.b64decode(letters[: len(letters) // 4 * 4])
-        if is_binary(data[:1024]):
-            return f"A binary file: {file.raw_url}"
-        text = decode(data, "text/plain")
+def _decoded(encoded: str) -> str | None:
+    """None for a binary file."""
+    letters = "".join(encoded.split())
+    data = base64.b64decode(letters[: len(letters) // 4 * 4])
+    return None if is_binary(data[:1024]) else decode(data, "text/plain")
+
+
+async def _content(name: str, file: _File) -> Code | str:
+    content = file.content or ""
+    text = await run_off_loop(len(content), _decoded, content) if file.encoding == "base64" else content
+    if text is None:
+        return f"A binary file: {file.raw_url}"
     language = language_of_name(name) or "text"
-    return text if language == "markdown" else fence(text, language)
+    return text if language == "markdown" else Code(text, language)

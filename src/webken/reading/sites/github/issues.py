@@ -6,7 +6,6 @@ from urllib.parse import quote
 
 from msgspec import Struct
 
-from webken.extract.text import fence
 from webken.model.document import Document
 from webken.model.errors import Error
 from webken.model.receipts import Count, SiteReceipt
@@ -16,7 +15,7 @@ from webken.reading.sites.github.api import Api, Missing
 from webken.reading.sites.github.changes import Change, add_diff
 from webken.reading.sites.github.discussions import read_discussion
 from webken.reading.sites.github.posts import Named, Post, part
-from webken.reading.sites.threads import Thread
+from webken.reading.sites.threads import Code, Thread
 
 _HUNK_LINES = 6
 
@@ -106,7 +105,7 @@ async def read_issue(api: Api, address: Address) -> Document:
     thread.add(issue.body)
     for comment in await _comments(api, address, issue, receipt):
         thread.post(f"Comment {comment.byline}", comment.body, anchor=f"issuecomment-{comment.id}")
-    return thread.document(address.url.resource, receipt)
+    return await thread.document(address.url.resource, receipt)
 
 
 async def read_pull(api: Api, address: Address) -> Document:
@@ -170,7 +169,7 @@ async def _pull_thread(api: Api, address: Address, pull: _Pull) -> Document:
     if (changes := await part(receipt, "diff", api.every(f"{path}/files", list[Change]))) is not None:
         receipt.counts.append(Count("changed file", len(changes), pull.changed_files))
         add_diff(thread, changes)
-    return thread.document(address.url.resource, receipt)
+    return await thread.document(address.url.resource, receipt)
 
 
 def _add_remarks(thread: Thread, remarks: list[_Remark]) -> None:
@@ -184,7 +183,7 @@ def _add_remarks(thread: Thread, remarks: list[_Remark]) -> None:
             place += " (outdated)"
         hunk = "\n".join((first.diff_hunk or "").splitlines()[-_HUNK_LINES:])
         heading = f"Inline comment on {place} {first.byline}"
-        thread.post(heading, hunk and fence(hunk, "diff"), first.body, anchor=f"discussion_r{first.id}")
+        thread.post(heading, hunk and Code(hunk, "diff"), first.body, anchor=f"discussion_r{first.id}")
         for reply in replies:
             thread.post(f"Reply {reply.byline}", reply.body, anchor=f"discussion_r{reply.id}", level=3)
 

@@ -40,13 +40,23 @@ async def read_release(api: Api, address: Address) -> Document:
             api.notices.append("no release is marked as the latest")
             return await read_releases(api, address)
         api.notices.append("the tag has no release, so this is its commit")
-        return await read_commit(api, address._replace(rest=("tags", *address.rest)))
+        return await _read_tag(api, address)
     thread = Thread(f"{address.repository} {release.heading}")
     thread.add(release.body)
     if assets := release.assets:
         lines = (f"- {each.name}, {each.size or 0:,} bytes: {each.browser_download_url}" for each in assets)
         thread.post("Assets", "\n".join(lines))
-    return thread.document(address.url.resource, SiteReceipt())
+    return await thread.document(address.url.resource, SiteReceipt())
+
+
+async def _read_tag(api: Api, address: Address) -> Document:
+    try:
+        return await read_commit(api, address._replace(rest=("tags", *address.rest)))
+    except Missing as missing:
+        if missing.status != 404:
+            raise
+        what = f"release or tag {'/'.join(address.rest)} in {address.repository}"
+        raise Missing.at(what, has_token=bool(api.token)) from None
 
 
 async def read_releases(api: Api, address: Address) -> Document:
@@ -57,4 +67,4 @@ async def read_releases(api: Api, address: Address) -> Document:
     receipt = SiteReceipt(counts=[Count("release", len(releases))], left_out=["assets"])
     if len(releases) == 100 * _RELEASE_PAGES:
         receipt.left_out.append("any older releases")
-    return thread.document(address.url.resource, receipt)
+    return await thread.document(address.url.resource, receipt)
