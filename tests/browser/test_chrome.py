@@ -1,4 +1,5 @@
 import asyncio
+import functools
 import json
 import shutil
 import stat
@@ -246,21 +247,51 @@ async def test_a_session_stays_with_the_first_browser_that_reached_it(chrome, si
 
 
 async def test_pi_browsers_own_actions(chrome, site):
-    async def ask(_):
-        return "session+act"
-
     url = site.serve("/", "<form><input name=q aria-label=Query></form>")
     async with Session() as web:
-
-        def call(action, **fields):
-            return pi_browser.browser.run(web, {"action": action, **fields}, Caller(ask=ask))
-
+        call = functools.partial(pi_browser_call, web)
         field = int(ref(await call("navigate", url=url), "textbox")[1:])
         await call("navigate", url=url, newTab=True)
         await call("type", ref=field, text="tides", tabId=0)
         await call("keys", keys="Enter")
         assert "?q=tides 200" in (await call("network")).text
         assert f"0 (active): {url}?q=tides" in (await call("tabs")).text
+
+
+async def allow_all(question):
+    return "session+act" if question.targets else "yes"
+
+
+def pi_browser_call(web, action, **fields):
+    return pi_browser.browser.run(web, {"action": action, **fields}, Caller(ask=allow_all))
+
+
+@pytest.mark.parametrize(
+    "field", ["<textarea id=box>Hi </textarea>", "<div id=box role=textbox contenteditable>Hi&nbsp;</div>"]
+)
+async def test_pi_browser_types_at_the_cursor_and_presses_neither_enter_nor_tab(chrome, site, field):
+    chat = """<button>Send</button><script>
+        const pressed = [];
+        box.addEventListener("keydown", ({key}) => ["Enter", "Tab"].includes(key) && pressed.push(key));
+        box.onfocus = () =>
+            box.setSelectionRange ? box.setSelectionRange(2, 2) : getSelection().collapse(box.firstChild, 2);
+        box.focus();
+    </script>"""
+    async with Session() as web:
+        box = int(ref(await pi_browser_call(web, "navigate", url=site.serve("/", field + chat)), "textbox")[1:])
+        await pi_browser_call(web, "type", ref=box, text=",one\ntwo\tthree\nfour")
+        code = "`${pressed.length} keys; ${(box.value ?? box.innerText).split(/\\s+/).join('|')}`"
+        assert "0 keys; Hi,one|two|three|four|" in (await pi_browser_call(web, "eval", code=code)).text
+
+
+async def test_pi_browsers_tab_ids_outlast_a_closed_tab_and_a_reload(chrome, site):
+    first, second, third = (site.serve(f"/{name}", f"<h1>Page {name}</h1>") for name in ("one", "two", "three"))
+    async with Agent(site.origin, id="reloaded") as agent:
+        await agent(go(first), step("new_tab", url=second), step("new_tab", url=third), step("close_tab", index=0))
+    async with Session(id="reloaded") as web:
+        assert "Page two" in (await pi_browser_call(web, "read", tabId=1)).text
+        assert "Page three" in (await pi_browser_call(web, "read", tabId=2)).text
+        await failure(pi_browser_call(web, "read", tabId=0))
 
 
 async def test_a_stale_extension_is_named(site, tmp_path):
