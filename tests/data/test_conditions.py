@@ -3,6 +3,7 @@ import io
 import json
 
 import pytest
+import yaml
 
 from support.site import Response
 
@@ -83,3 +84,51 @@ async def test_a_file_ending_is_found_without_its_dot(site, web):
     types = {"video/one": {"endings": ["mp4"]}, "video/two.mp4": {"endings": ["uvu"]}, "a/b": {"note": "no mp4 here"}}
     reply = (await web.fetch(serve(site, "types.json", json.dumps(types)), query=".mp4")).text
     assert "2 of 3 records hold: (.mp4 or mp4)." in reply
+
+
+BOATS = [
+    {"name": "Auk", "flags": ["red", "deep blue", "green"], "hull": "white"},
+    {"name": "Tern", "flags": ["deep blue"], "hull": "green"},
+    {"name": "Skua", "flags": [{"edge": "green"}, "a, b]", "red"], "ports": ["deep blue", "green"]},
+]
+LISTS = {
+    "indented.json": json.dumps(BOATS, indent=8),
+    "compact.json": json.dumps(BOATS),
+    "block.yaml": yaml.safe_dump(BOATS),
+    "flow.yaml": yaml.safe_dump(BOATS, default_flow_style=None),
+    "noted.yaml": yaml.safe_dump(BOATS).replace("\n", " # seen\r\n\r\n"),
+}
+
+
+@pytest.mark.parametrize("name", LISTS)
+async def test_a_condition_finds_any_item_of_a_list(site, web, name):
+    url = serve(site, name, LISTS[name])
+    wanted = {"red": ["Auk", "Skua"], '"deep blue"': ["Auk", "Tern"], "green": ["Auk"], "blue": [], "white": []}
+    for value, names in wanted.items():
+        reply = (await web.fetch(url, query=f"flags={value}")).text
+        assert (f"{len(names)} of 3 records" if names else f"No match for flags={value} in 3 records") in reply
+        assert all(name in reply for name in names), value
+
+
+@pytest.mark.parametrize("length", [5, 900])
+@pytest.mark.parametrize(("name", "dump"), [("a.json", json.dumps), ("a.yaml", yaml.safe_dump)])
+async def test_a_condition_finds_an_item_of_a_list_at_the_top(site, web, name, dump, length):
+    flags = [f"flag{n}" for n in range(length)]
+    url = serve(site, name, dump({"flags": flags, "spare": flags, "a": {}, "b": {}, "c": {}}))
+    reply = (await web.fetch(url, query="flags=flag3")).text
+    assert "\n/flags" in reply
+    assert "/spare" not in reply
+
+
+async def test_a_count_of_records_that_is_not_the_count_of_keys_is_explained(site, web):
+    kinds = {f"kind{n}": {"size": n} for n in range(20)}
+    explanation = "each part counts as a record"
+    assert explanation not in (await web.fetch(serve(site, "a.yaml", yaml.safe_dump(kinds)), query="kind3")).text
+    kinds["long"] = {"endings": [f"ending{n}" for n in range(200)]}
+    assert explanation in (await web.fetch(serve(site, "b.yaml", yaml.safe_dump(kinds)), query="kind3")).text
+
+
+async def test_a_value_after_a_column_of_several_words_is_looked_for_in_that_column(site, web):
+    url = serve(site, "a.csv", as_csv())
+    for query in ("pier height 100", "the pier height is 100"):
+        assert "1 of 5 rows holds: pier height=100." in (await web.fetch(url, query=query)).text

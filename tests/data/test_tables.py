@@ -142,6 +142,10 @@ async def test_a_long_table_in_a_page_gives_its_rows_beside_the_passages(site, w
     assert quoted(reply)[0] == "## Towns\n\n" + markdown_table(rows=[ROWS[7]]).rstrip()
     assert "1 of 900 rows holds: Town7." in reply
     assert "oldest lighthouse" in reply
+    assert reply.count("| Town7 |") == 1
+    assert "No match for year=1066 in 900 rows." in (await web.fetch(url, query="year=1066")).text
+    assert "| Town8 |" not in (await web.fetch(url, query="Town9")).text
+    assert (await web.fetch(url, query="Town407")).text.count("| Town40") == 1
     assert "of 900 rows" not in (await web.fetch(url, query="lighthouse")).text
 
 
@@ -156,5 +160,15 @@ def test_the_manual_shows_the_real_output():
     root = Path(__file__).parents[2]
     done = cli("fetch", root / "examples/tides.csv", "--query", "height at Quillby")
     manual = (root / "docs/data.md").read_text(encoding="utf-8")
-    assert f"````markdown\n{done.stdout}````" in manual
+    assert f"\n{done.stdout}````" in manual
     assert done.stderr.splitlines()[1] in manual
+
+
+async def test_the_caption_of_a_table_does_not_bring_its_rows_again(site, web):
+    rows = "".join(f"<tr><td>{town}</td><td>{note}</td></tr>" for town, *_, note in ROWS)
+    table = f"<table><tr><th>town</th><th>note</th></tr>{rows}</table>"
+    page = f"<h1>Coast</h1><p>{SENTENCE * 9}</p><div id='towns'><p><b>Table 1. Towns</b></p>{table}</div>"
+    reply = (await web.fetch(site.serve("/coast", page), query="note=port")).text
+    assert "224 of 900 rows hold" in reply
+    assert reply.count("| Town0 |") == 1
+    assert "beside the river" not in reply

@@ -46,6 +46,10 @@ class Matched:
     """How many there are to show: `count`, and a few that come near."""
     uncompared: int = 0
     """How many values a comparison could not read as a number or a date."""
+    counts_parts: bool = False
+    """`total` counts each part of a value that was split, so it is neither the file's keys nor its items."""
+    span: tuple[int, int] | None = None
+    """Where a table's rows stand."""
 
     @property
     def is_exact(self) -> bool:

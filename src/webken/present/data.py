@@ -8,11 +8,14 @@ from webken.facts.data import Answer, Operation, Overview, TableStart
 from webken.facts.selection import Selection
 from webken.model.result import Budget, Part, render
 from webken.model.text import Quote, Speller, counted
+from webken.passages.hits import Ranking
 from webken.present.allocator import Shown, most_that_fit
 from webken.present.excerpts import Excerpt, fits_whole, show_excerpt
 from webken.present.matches import show_matches
 
 _LEAST_ROOM_FOR_BOTH = 2_000
+# Leaving out the best passage must not promote those that were too poor to show beside it.
+_LEAST_SHARE_OF_BEST = 0.45
 
 
 def show_selection(selection: Selection, budget: Budget, spell: Speller, file: Path | None = None) -> Shown[Excerpt]:
@@ -41,12 +44,40 @@ def _answer(selection: Selection, answer: Answer, budget: Budget, spell: Speller
     """In a Document with more than tables, the rows share the budget with the best passages."""
     if not (selection.ranking and selection.ranking.hits):
         return show_matches(selection, answer, budget, spell)
+    rows = show_matches(selection, answer, budget.share(2), spell)
+    others = _beside_rows(selection.ranking, answer, {passage.start for passage in rows.data.passages})
+    if not others.hits:
+        return show_matches(selection, answer, budget, spell)
     if budget.chars < _LEAST_ROOM_FOR_BOTH:
         return show_excerpt(selection, budget, spell)
-    rows = show_matches(selection, answer, budget.share(2), spell)
-    parts, excerpt = show_excerpt(selection, budget.less(*rows.parts), spell)
+    parts, excerpt = show_excerpt(replace(selection, ranking=others), budget.less(*rows.parts), spell)
     excerpt.text, excerpt.passages = f"{rows.data.text}\n\n{excerpt.text}", rows.data.passages + excerpt.passages
     return Shown([*rows.parts, *parts], excerpt)
+
+
+def _beside_rows(ranking: Ranking, answer: Answer, shown: set[int]) -> Ranking:
+    """Without the passages that would repeat what starts at `shown`, or list other rows of a table that answered."""
+    tables, spans = [], []
+    for matched in answer.matched:
+        entries = [entry for entry in matched.entries if entry.start in shown and entry.is_whole]
+        if entries and matched.is_exact and matched.span:
+            tables.append(matched.span)
+        else:
+            spans += [(entry.start, entry.end) for entry in entries]
+
+    def is_new(start: int, end: int) -> bool:
+        if any(start < last and first < end for first, last in tables):
+            return False
+        return 2 * sum(max(min(end, last) - max(start, first), 0) for first, last in spans) <= end - start
+
+    hits = []
+    for hit in ranking.hits:
+        at = hit.entry.piece.start
+        paragraphs = [each for each in hit.paragraphs if is_new(at + each.start, at + each.end)]
+        score = max((each.score for each in paragraphs), default=0)
+        if paragraphs and (hit.defines or score >= _LEAST_SHARE_OF_BEST * ranking.hits[0].score):
+            hits.append(hit._replace(paragraphs=paragraphs, score=score))
+    return ranking._replace(hits=sorted(hits, key=lambda hit: -hit.score))
 
 
 def _operation(selection: Selection, operation: Operation, budget: Budget, spell: Speller) -> Shown[Excerpt]:

@@ -73,6 +73,8 @@ class _Matches:
 
     def _count_line(self) -> str:
         line = self._counts()
+        if self._matched.counts_parts:
+            line += " Long values are split, and each part counts as a record."
         if count := self._matched.uncompared:
             line += f" Not compared: {counted(count, 'value')} in another form than 1234.5 or 2020-12-31."
         return line

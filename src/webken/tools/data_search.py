@@ -37,16 +37,26 @@ def search_data(
     if document.data:
         # YAML often holds prose, which may answer in other words.
         if document.data == "yaml" and not any(each.is_exact for each in found):
-            return [each for each in found if each.entries], False
+            # Passages must not pass for records that meet a condition.
+            has_condition = any(word.name for word in words)
+            return [each for each in found if each.entries or has_condition], False
         return found, bool(found)
     in_tables = sum(int((index.ends - index.starts).sum()) + len(getattr(index, "opening", "")) for index in indexes)
     is_all = len(text) - in_tables <= _MOST_OTHER_CHARS and not document.left_out
     complete = [each for each in found if each.is_exact]
+    if not complete and not is_all and (unmet := _unmet(found, words)):
+        return unmet, False
     if complete or not (is_all or document.kind == "office"):
         return complete, is_all and bool(complete)
     most = max((len(each.words) for each in found if each.entries), default=0)
     nearest = [each for each in found if each.entries and len(each.words) == most]
     return nearest or (found if is_all else []), is_all and bool(found)
+
+
+def _unmet(found: list[Matched], words: list[Word]) -> list[Matched]:
+    """The tables in which no row meets a condition on one of their columns."""
+    names = {name.casefold() for word in words if word.name for name in word.names}
+    return [each for each in found if not each.entries and names.intersection(map(str.casefold, each.header))]
 
 
 def _matched(
@@ -67,7 +77,8 @@ def _matched(
     entries = _entries(index, text, matches, skipped, room)
     found = Matched(entries, total, matches.complete, matches.words, matches.missing, skipped, total < len(within))
     if isinstance(index, Records) and not found.is_narrowed:
-        found.total = index.array_around(matches.order) or total
+        items = index.array_around(matches.order)
+        found.total, found.counts_parts = items or total, index.has_split_values and not items
     found.dropped, found.listed = matches.dropped, len(matches.order)
     found.uncompared = matches.uncompared
     found.language = index.language
@@ -76,6 +87,8 @@ def _matched(
     if isinstance(index, Table):
         found.noun = "row"
         found.header, found.opening, found.title = index.header, index.opening, index.title
+        if total:
+            found.span = int(index.starts[within][0]), int(index.ends[within][-1])
     return found
 
 

@@ -38,7 +38,7 @@ class Word(NamedTuple):
     others: tuple["Word", ...] = ()
     """Those that `or` joins to it."""
     lead: tuple[str, ...] = ()
-    """What was typed before its name, which may be the start of that name."""
+    """What was typed before it, which may be its name or the start of that name."""
 
     def __str__(self) -> str:
         text = f'"{self.text}"' if " " in self.text else self.text
@@ -103,8 +103,8 @@ def words_of(query: str, file_name: str) -> list[Word]:
         is_empty = bare.isalpha() and (bare not in meaningful or _ABOUT_THE_SEARCH.fullmatch(bare))
         is_subject = bare.isalpha() and bare.islower() and token_terms(bare) in subject
         count = len(words)
+        lead = tuple(part[-1] for part in parts[:place][-_LONGEST_LEAD:])
         if name or key or is_quoted:
-            lead = tuple(part[-1] for part in parts[:place][-_LONGEST_LEAD:])
             condition = Word(bare or text, (name or key).strip("\"'`“”"), is_exact=True, after=before, lead=lead)
             words += _with_relation(condition, relation)
         elif bare == "OR" and words:
@@ -113,7 +113,7 @@ def words_of(query: str, file_name: str) -> list[Word]:
         elif is_subject or (is_empty and (bare.islower() or bare == "I" or (not place and bare.istitle()))):
             fillers.append(Word(bare))
         elif any(map(str.isalnum, bare)):
-            words.append(Word(bare, after=before))
+            words.append(Word(bare, after=before, lead=lead))
         if before == "or" and count and len(words) == count + 1:
             last = words.pop()
             words[-1] = words[-1]._replace(others=(*words[-1].others, last))

@@ -9,7 +9,7 @@ import numpy as np
 from webken.extract.data.matching import Matches, Tally, Uses, Word, uses_compared, uses_of, uses_of_any
 from webken.extract.data.trees import Node, Tree, aligned, compact, pointer_step
 from webken.extract.data.values import Syntax
-from webken.extract.data.words import CELL, Places, WordIndex
+from webken.extract.data.words import CELL, Places, WordIndex, fold
 from webken.extract.text import inside_fence
 
 LEFT_OUT = "…"
@@ -48,6 +48,7 @@ class Records:
         self.starts, self.ends, families = np.array(found, np.int32).reshape(-1, 3).T
         self.starts, self.ends = self.starts + first, self.ends + first
         self._holes = {number: [(a + first, b + first) for a, b in holes] for number, holes in self._holes.items()}
+        self.has_split_values = any(path.count("/") > 1 for path in self.paths)
         self._anchors = tree.anchor_spans(first)
         bodies = [text[start:end] for start, end, _ in found]
         for number in self._holes:
@@ -146,8 +147,33 @@ class Records:
             spans = np.hstack([np.array(bodies.values_of(key)), self._lone_values(key)])
             return uses_compared(word, bodies, *spans[:, np.argsort(spans[0])])
         uses = uses_of(word, bodies)
-        starts = bodies.following(uses.starts[bodies.are_whole(uses.starts, uses.ends)], self._ends_of_key(key))
-        return Uses(uses.label, starts, starts + len(word.text))
+        whole, key_ends = bodies.are_whole(uses.starts, uses.ends), self._ends_of_key(key)
+        starts, ends = uses.starts[whole], uses.ends[whole]
+        kept = np.isin(starts, bodies.following(starts, key_ends))
+        others = starts[~kept], ends[~kept]
+        kept[~kept] = bodies.are_listed(*others, key_ends, self._with_key(key)) | self._are_lone_items(*others, key)
+        return Uses(uses.label, starts[kept], ends[kept])
+
+    def _are_lone_items(self, starts: Places, ends: Places, key: str) -> Places:
+        """Which of these uses are all of a record that was split from this key's long list."""
+        owners = self._bodies.owners(starts)
+        firsts = self._bodies.firsts[owners]
+        lone = np.zeros(len(starts), bool)
+        near = np.flatnonzero(starts - firsts <= len('- "'))
+        if not len(near):
+            return lone
+        before, after = self._bodies.texts(firsts[near], starts[near]), self._bodies.texts(ends[near], ends[near] + 1)
+        step = fold(pointer_step(key))
+        for number, opening, closing in zip(near.tolist(), before, after, strict=True):
+            above, _, last = self.paths[owners[number]].rpartition("/")
+            if last.isdecimal() and not opening.strip("- \"'") and closing != ":":
+                lone[number] = fold(above).endswith(step)
+        return lone
+
+    def _with_key(self, key: str) -> Places:
+        """The numbers of the records whose own key it is."""
+        starts, ends = self._keys.find(key)
+        return self._keys.owners(starts[self._keys.are_whole(starts, ends)])
 
     def _ends_of_key(self, key: str) -> Places:
         starts, ends = self._bodies.find(key)
@@ -155,8 +181,7 @@ class Records:
 
     def _lone_values(self, key: str) -> Places:
         """The starts and the ends of the JSON records that are just the value of this key, without their quotes."""
-        starts, ends = self._keys.find(key)
-        numbers = self._keys.owners(starts[self._keys.are_whole(starts, ends)])
+        numbers = self._with_key(key)
         if self.language == "yaml":
             numbers = numbers[:0]
         starts, ends = (each[numbers] for each in self._bodies.cells_of(0))

@@ -48,10 +48,14 @@ class Table:
         return tally.matches()
 
     def _as_condition(self, word: Word) -> Word:
-        """The words "year 2020" are year=2020, if that column has such a cell."""
-        if word.name or word.others or word.after.casefold() not in map(str.casefold, filter(None, self.header)):
+        """The words "year 2020" are year=2020, if that column has such a cell. A name may have several words."""
+        lead = word.lead[:-1] if word.lead[-1:] == ("is",) else word.lead
+        names = [*(" ".join(lead[first:]) for first in range(len(lead))), word.after]
+        header = {name.casefold() for name in self.header if name}
+        name = next((name for name in names if name.casefold() in header), None)
+        if word.name or word.others or not name:
             return word
-        condition = Word(word.text, word.after, is_exact=True)
+        condition = Word(word.text, name, is_exact=True)
         return condition if len(self._uses(condition).starts) else word
 
     def _columns_named(self, word: Word) -> Places:

@@ -7,6 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from webken.extract.data.lists import items_after_key, items_in_brackets
+
 Places = NDArray[Any]
 
 CELL = "\x1f"
@@ -89,6 +91,17 @@ class WordIndex:
         values = (_VALUE_OF_KEY.match(text, end) for end in ends[self.are_whole(starts, ends)].tolist())
         spans = np.array([value.span(value.lastindex or 0) for value in values if value], np.int32).reshape(-1, 2)
         return spans[:, 0], spans[:, 1]
+
+    def are_listed(self, starts: Places, ends: Places, key_ends: Places, lists: Places) -> Places:
+        """Which of these uses are an item of a list: one after a key, or one of the texts numbered in `lists`."""
+        owners = self.owners(starts)
+        key_ends, lists = key_ends[np.isin(self.owners(key_ends), owners)], lists[np.isin(lists, owners)]
+        if not (len(key_ends) or len(lists)):
+            return np.zeros(len(starts), bool)
+        text = _as_text(self._codes)
+        items = {item for end in key_ends.tolist() for item in items_after_key(text, end)}
+        items |= {item for first in self.firsts[lists].tolist() for item in items_in_brackets(text, first)}
+        return np.array([use in items for use in zip(starts.tolist(), ends.tolist(), strict=True)], bool)
 
     def texts(self, starts: Places, ends: Places) -> list[str]:
         """Without case and accents."""
