@@ -141,12 +141,32 @@ def test_a_result_survives_resuming(pi, services):
     assert "three times" in pi.print("more", ("web_recall", {"id": found.rpartition("id: ")[2]}))[-1]
 
 
-def test_without_python_the_chosen_tools_stand_and_say_so(pi, home, tmp_path, monkeypatch):
-    package, programs = tmp_path / "package", tmp_path / "bin"
+@pytest.fixture
+def package(tmp_path):
+    """As pi installs it, before its first build."""
+    package = tmp_path / "package"
     for name in ("pi", "scripts"):
         shutil.copytree(ROOT / name, package / name)
     for name in ("package.json", "pyproject.toml"):
         shutil.copy(ROOT / name, package)
+    return package
+
+
+def test_a_failed_first_build_gives_its_cause_and_keeps_the_toolset(pi, package, monkeypatch):
+    pip = package / ".venv/bin/pip"
+    pip.parent.mkdir(parents=True)
+    pip.write_text("#!/bin/sh\nseq 2000\necho 'ERROR: No matching distribution found for turbohtml' >&2\nexit 1\n")
+    pip.chmod(0o755)
+    monkeypatch.setenv("WEBKEN_PYTHON", "")
+    monkeypatch.setenv("WEBKEN_TOOLSET", "supi-web")
+    pi.options = ["--no-session", "-ne", "-e", package]
+    (result,) = pi.print("go", ("web_fetch_md", {"url": "localhost:9"}))
+    assert "could not start" in result
+    assert "No matching distribution found for turbohtml" in result
+
+
+def test_without_python_the_chosen_tools_stand_and_say_so(pi, home, package, tmp_path, monkeypatch):
+    programs = tmp_path / "bin"
     programs.mkdir()
     node = subprocess.check_output(["node", "-p", "process.execPath"], text=True).strip()
     for name in ("bash", "dirname", "cmp", "node"):
