@@ -47,6 +47,7 @@ async def in_shell(*words: str) -> str:
     finally:
         with suppress(ProcessLookupError):
             command.kill()
+        await command.communicate()
     if command.returncode:
         raise Error("command_failed", "webken do failed.")
     return out.decode()

@@ -14,7 +14,10 @@ from support.site import Response, Site
 from support.steps import go, step
 from support.waiting import until
 from webken import Session
+from webken.browsing.browsers import Browsers
 from webken.browsing.isolated import discovery
+from webken.browsing.isolated.profile import IsolatedProfile
+from webken.browsing.logs import Entry
 
 
 def browser_processes(owner=None):
@@ -68,6 +71,13 @@ async def test_after_a_crash_or_idleness_the_next_call_works_and_says_so(web, si
     await asyncio.sleep(1)
     assert browser_processes() == []
     assert "closed after 0.2 idle seconds" in (await web.browser([go(url)])).text
+
+
+async def test_a_lost_browsers_failed_load_is_no_news_of_the_next_page(web, site):
+    await web.browser([go(site.serve("/", article())), {"action": "close"}])
+    browser = web.resources.shared(Browsers).of(web.resources.shared(IsolatedProfile))
+    browser.logs.add(Entry("network", "failed", "GET /earlier net::ERR_ABORTED"))
+    assert "/earlier" not in (await web.browser([go(site.origin)])).text
 
 
 def test_the_browser_and_its_profile_end_with_a_killed_owner(site):

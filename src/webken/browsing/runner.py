@@ -105,6 +105,9 @@ async def _perform(run: Run, following: Step | None) -> None:
     while approved != (page := browser.url):
         await browser.profile.before(run.context, step, action.effect, page)
         approved = page
+    if action.effect == "navigate" and not browser.active:
+        # What a lost browser last logged is no news of the page to come. It stays in the logs.
+        browser.logs.forget_news()
     if action.effect == "act" and step.action != "type":
         # It may submit or clear a password that we did not type.
         await browser.collect_secrets()
