@@ -4,6 +4,7 @@ import sys
 
 from webken.store import output_files
 from webken.store.cache import Cache, clear_cache
+from webken.store.database import Database
 from webken.store.output_files import OutputFiles
 
 
@@ -71,3 +72,11 @@ def test_kept_files_stay_a_day_however_many_follow(tmp_path, monkeypatch):
     os.utime(written[-1].parent, (0, 0))
     OutputFiles(tmp_path).sweep()
     assert [path for path in written if not path.exists()] == written[-1:]
+
+
+def test_a_database_that_is_let_go_closes_its_files_at_once(tmp_path):
+    database = Database(tmp_path / "index.sqlite", "CREATE TABLE IF NOT EXISTS rows (id)")
+    database.read("SELECT * FROM rows")
+    assert (tmp_path / "index.sqlite-wal").exists()
+    del database
+    assert not (tmp_path / "index.sqlite-wal").exists()

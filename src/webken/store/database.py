@@ -59,6 +59,10 @@ class Database:
         self._attempt(lambda connection: connection.backup(copy._open()))
         return copy
 
+    def __del__(self) -> None:
+        # A connection refers to itself, so it would keep its files open until the next full garbage collection.
+        self.close()
+
     def close(self) -> None:
         with self._turn:
             if self._connection:
