@@ -10,8 +10,9 @@ from support.chrome import UsersChrome
 from support.pages import article, cli, failure
 from support.site import Response, redirect
 from support.steps import go, ref, step
-from support.waiting import until
+from support.waiting import eventually
 from webken import Session
+from webken.browsing.browsers import Browsers
 from webken.browsing.chrome import installing
 from webken.browsing.chrome.profile import ChromeProfile
 from webken.browsing.profile import CdpError
@@ -39,12 +40,12 @@ class Agent(Session):
     def link(self):
         return self.resources.shared(ChromeProfile).link
 
+    @property
+    def active_tab(self):
+        return self.resources.shared(Browsers).of(self.resources.shared(ChromeProfile)).active
+
     async def tab(self):
         return (await self.link.request("tabs", name=self.resources.name))["tabs"][0]["id"]
-
-
-async def eventually(condition):
-    return await asyncio.to_thread(until, condition)
 
 
 @pytest.fixture
@@ -172,7 +173,7 @@ async def test_a_dialog_is_reported_and_left_for_the_user(chrome, site):
         error = await failure(agent(step("click", "button")))
         assert (error.code, error.quote.text) == ("dialog_open", "Sure?")
         chrome.send("Page.handleJavaScriptDialog", user, accept=True)
-        await asyncio.sleep(0.3)
+        await eventually(lambda: not agent.active_tab.has_dialog)
         assert "Agreed" in (await agent(step("get_text"))).text
 
 
@@ -217,11 +218,11 @@ async def test_messages_of_over_a_megabyte_pass_both_ways(chrome, site):
 
 
 async def test_a_killed_host_and_a_restarted_worker_recover(chrome, site, page):
-    site["/slow"] = lambda _: site.closing.wait() and Response()
     async with Agent(site.origin) as agent:
         await agent(go(page))
-        waiting = asyncio.ensure_future(failure(agent(step("wait_for", text="never"))))
-        await asyncio.sleep(0.3)
+        begin = step("evaluate", script="void fetch('/begun')")
+        waiting = asyncio.ensure_future(failure(agent(begin, step("wait_for", text="never"))))
+        await eventually(lambda: "/begun" in site.paths)
         chrome.host().kill()
         assert "The link to Chrome broke" in (await waiting).message
         assert "harbour pilot" in (await agent(step("get_text"))).text
@@ -229,9 +230,9 @@ async def test_a_killed_host_and_a_restarted_worker_recover(chrome, site, page):
         host, user = chrome.host(), chrome.attach("about:blank")
         chrome.send("ServiceWorker.enable", user)
         chrome.send("ServiceWorker.stopAllWorkers", user)
-        await eventually(lambda: not host.is_running())
+        await eventually(lambda: not host.is_running() and not agent.link.browser)
         chrome.send("Target.createTarget", url=f"{site.origin}/wakes-the-worker")
-        await asyncio.sleep(0.3)
+        await eventually(chrome.host)
         result = await agent(step("get_text"))
     assert "The link to Chrome broke" in result.text
     assert "harbour pilot" in result.text

@@ -1,4 +1,3 @@
-import asyncio
 import json
 import subprocess
 import sys
@@ -12,10 +11,11 @@ from support.chrome import kill
 from support.pages import SENTENCE, article, cli, failure
 from support.site import Response, Site
 from support.steps import go, step
-from support.waiting import until
+from support.waiting import eventually, until
 from webken import Session
 from webken.browsing.browsers import Browsers
 from webken.browsing.isolated import discovery
+from webken.browsing.isolated.chromium import Chromium
 from webken.browsing.isolated.profile import IsolatedProfile
 from webken.browsing.logs import Entry
 
@@ -24,7 +24,8 @@ def browser_processes(owner=None):
     found = []
     for process in psutil.Process(owner).children(recursive=True):
         try:
-            found += [process] * any("webken-browser-" in word for word in process.cmdline())
+            if any("webken-browser-" in word for word in process.cmdline()):
+                found.append(process)
         except psutil.Error:
             continue
     return found
@@ -65,11 +66,10 @@ async def test_after_a_crash_or_idleness_the_next_call_works_and_says_so(web, si
     await web.browser([go(url)])
     for process in browser_processes():
         kill(process)
-    await asyncio.sleep(0.3)
+    await eventually(lambda: not web.resources.shared(Chromium).tenants)
     monkeypatch.setenv("WEBKEN_BROWSER_IDLE", "0.2")
     assert "The browser crashed, so its tabs, cookies and refs were lost." in (await web.browser([go(url)])).text
-    await asyncio.sleep(1)
-    assert browser_processes() == []
+    await eventually(lambda: not browser_processes())
     assert "closed after 0.2 idle seconds" in (await web.browser([go(url)])).text
 
 

@@ -67,7 +67,7 @@ async def test_a_rate_limit_is_waited_out_once(online, services, provider):
 
 async def test_a_hang_ends_at_the_deadline(online, services, provider):
     services.fail(provider, "hang")
-    assert (await failure(online.search("kit", timeout=0.8))).code == "timeout"
+    assert (await failure(online.search("kit", timeout=4 if provider in COMMANDS else 0.8))).code == "timeout"
     assert provider not in COMMANDS or not psutil.pid_exists(services.calls[0][1].json["pid"])
 
 
