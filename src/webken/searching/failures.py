@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Literal, TypeVar
 from webken.extract.decoding import parse_json
 from webken.model.errors import Error
 from webken.model.text import Quote, shorten
+from webken.policy.redact import without_keys
 
 if TYPE_CHECKING:
     from webken.net.response import Response
@@ -65,10 +66,8 @@ class Failure(Exception):
         cause, remedy = _WORDS[self.kind]
         status = f" (HTTP {self.status})" if self.status else ""
         wait = f" It asks for a wait of {_duration(self.wait)}." if self.wait and self.wait >= 1 else ""
-        said = self.said
-        for secret in secrets:
-            # Before the cut, which could leave half of a key that nothing recognises.
-            said = said.replace(secret, "REDACTED")
+        # Before the cut, which could leave half of a key that nothing recognises.
+        said = without_keys(self.said, secrets)
         return Error(
             self.kind,
             f"{provider.name} {cause}{status}.{wait}",
