@@ -3,6 +3,7 @@
 import asyncio
 import base64
 import json
+import threading
 import zlib
 
 import pytest
@@ -11,16 +12,14 @@ from support.apps import docsify, routed_app, storybook
 from support.pages import SENTENCE, article, failure
 from support.site import Response, redirect
 from webken import Session
+from webken.libraries.site.crawler import Crawler
 from webken.libraries.site.dumps import read_dump
+from webken.libraries.site.lookup import _Inquiry
 from webken.libraries.site.scope import Link
 from webken.libraries.site.search_indexes import read_search_index
 from webken.libraries.site.sites import Sites
 from webken.libraries.site.variants import variant_folders
-
-
-@pytest.fixture(autouse=True)
-def brisk(monkeypatch):
-    monkeypatch.setattr("webken.libraries.site.robots.POLITE_SECONDS", 0.01)
+from webken.retrieval import Effort, find_passages
 
 
 def page(title, text=SENTENCE, *links, head="", language="en"):
@@ -70,28 +69,79 @@ async def test_pages_that_were_not_read_are_counted_with_their_reasons(web, site
     assert "server error" in result.text
 
 
+def hold_back(site, is_held):
+    """These pages answer once the event that is returned is set, or when a call has wrongly waited for them."""
+    gate = threading.Event()
+    for path, body in list(site.pages.items()):
+        if is_held(path):
+            site[path] = lambda _, body=body: (gate.wait(40), body)[1]
+    return gate
+
+
+def is_not_needed(path):
+    """A first answer needs the page about winches and three others, of which the front page is one."""
+    return "/part/" in path and path.split("/")[-2] not in ("p31", "p0", "p1")
+
+
+def opened_site(web):
+    (opened,) = Sites.of(web.context()).open.values()
+    return opened
+
+
 async def test_a_first_answer_reads_few_pages_and_the_rest_follow(online, internet):
     site = internet.host("port.test")
     root = mkdocs(site)
     site["/manual/sitemap.xml"] = f"<url><loc>{root}part/unsearchable/</loc></url>"
-    result = await online.docs(root, "grease winch")
-    assert result.data.site.passages[0].text == "Grease the winch monthly."
-    assert result.data.site.indexed < 20
-    async with asyncio.timeout(60):
-        while len({path for path in site.paths if "/part/" in path}) < 41:
-            await asyncio.sleep(0.05)
+    gate = hold_back(site, is_not_needed)
+    data = (await online.docs(root, "grease winch")).data.site
+    assert (data.passages[0].text, data.indexed, data.complete) == ("Grease the winch monthly.", 4, False)
+    gate.set()
+    await opened_site(online).background
+    assert len({path for path in site.paths if "/part/" in path}) == 41
+
+
+async def test_other_pages_do_not_pour_in_while_the_likeliest_is_on_its_way(online, internet, monkeypatch):
+    site = internet.host("port.test")
+    root = mkdocs(site)
+    gate, need = hold_back(site, lambda path: "/p31/" in path), _Inquiry._need
+
+    async def opening_the_gate(inquiry):
+        if (found := await need(inquiry)).pages:
+            gate.set()
+        return found
+
+    monkeypatch.setattr(_Inquiry, "_need", opening_the_gate)
+    data = (await online.docs(root, "grease winch")).data.site
+    assert (data.passages[0].text, gate.is_set()) == ("Grease the winch monthly.", True)
+    assert data.indexed <= 7, "three pages, and the four that can be on their way when a fourth is still needed"
+
+
+async def test_a_reply_counts_only_the_pages_that_were_searched(online, internet, monkeypatch):
+    site = internet.host("port.test")
+    root = mkdocs(site, count=32)
+    gate = hold_back(site, is_not_needed)
+
+    async def overtaken(context, *arguments, effort, **options):
+        ranking = await find_passages(context, *arguments, effort=effort, **options)
+        if effort is not Effort.WORDS:
+            gate.set()
+            await Crawler(context, opened_site(online)).read_waiting(None)
+        return ranking
+
+    monkeypatch.setattr("webken.libraries.site.lookup.find_passages", overtaken)
+    assert "4 of 33 known pages" in (await online.docs(root, "grease winch")).text
 
 
 async def test_indexing_in_the_background_ends_with_the_leave_for_it(internet, monkeypatch):
     monkeypatch.setenv("WEBKEN_MODE", "strict")
     site = internet.host("port.test")
+    root = mkdocs(site)
+    gate = hold_back(site, is_not_needed)
     async with Session(network=internet.network(), ask=lambda _: "once") as web:
-        await web.docs(mkdocs(site), "grease winch")
-        (opened,) = web.context().shared(Sites).open.values()
-        asked = len(site.requests)
-        await opened.background
-    assert len(site.requests) <= asked + 4, "only requests that were on their way"
-    assert asked < 30
+        await web.docs(root, "grease winch")
+        gate.set()
+        await opened_site(web).background
+        assert (await opened_site(web).catalog.counts())["indexed"] == 4
 
 
 @pytest.mark.parametrize("opening", ["# Winch Care", "# Tools\nSource: {url}", "---\nurl: {url}\n---\n# Tools"])
@@ -340,5 +390,5 @@ async def test_one_page_that_takes_a_browser_does_not_keep_the_rest_unread(web, 
         site[f"/docs/{name}"] = page(name, f"About {name}. {SENTENCE}", after)
     root = site.serve("/docs/", page("Winch", f"Grease the winch. {SENTENCE}", chain[0]))
     await web.docs(root, "grease winch")
-    (indexed,) = Sites.of(web.context()).open.values()
+    indexed = opened_site(web)
     assert (indexed.renderings > 0, indexed.is_drawn) == (True, False)

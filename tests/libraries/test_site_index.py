@@ -24,11 +24,6 @@ def inventory(*lines):
     return Response(head + zlib.compress("\n".join(lines).encode() + b"\n"), content_type="application/octet-stream")
 
 
-@pytest.fixture(autouse=True)
-def brisk(monkeypatch):
-    monkeypatch.setattr("webken.libraries.site.robots.POLITE_SECONDS", 0.01)
-
-
 @pytest.mark.parametrize("listing", ["links", "llms.txt", "sitemap.xml", "objects.inv"])
 async def test_pages_are_found_and_answer_with_anchors(web, site, listing):
     links = "".join(f"<a href='{topic}.html'>{topic}</a>" for topic in TOPICS)
@@ -84,10 +79,14 @@ async def test_an_indexed_site_works_offline_and_is_revalidated(online, internet
     assert [each for each in site.requests if each.path == "/docs/buoys.html"][-1].headers["If-None-Match"] == '"1"'
 
 
-async def test_a_slow_site_answers_with_what_is_indexed(web, site):
-    root = publish(site, "<a href='slow.html'>slow</a> <a href='buoys.html'>buoys</a>")
+async def test_a_slow_site_answers_with_what_is_indexed(web, site, monkeypatch):
+    root = publish(site, "<a href='slow.html'>slow</a>")
+    site["/docs/objects.inv"] = inventory("port.Buoy py:class 1 buoys.html -")
     site["/docs/slow.html"] = lambda _: site.closing.wait()
-    text = (await web.docs(root, "oil buoys", timeout=4)).text
+    # A symbol waits for its own page and for no other.
+    await web.docs(root, "port.Buoy")
+    monkeypatch.setattr("webken.libraries.site.lookup.DEADLINE_SECONDS", 0.2)
+    text = (await web.docs(root, "oil buoys")).text
     assert "2 of 3 known pages" in text
     assert "Oil the buoys weekly." in text
 

@@ -4,6 +4,7 @@ import asyncio
 from collections import deque
 from collections.abc import Awaitable, Callable, Iterable
 from functools import partial
+from typing import NamedTuple
 
 from webken.context import Context
 from webken.libraries.site.catalog import Page
@@ -15,8 +16,21 @@ from webken.passages.queries import Query
 _AT_ONCE = 4
 _CHOSEN_AT_ONCE = 24
 _FAILURES_IN_A_ROW = 5
+# After this long, a page that the answer waits for no longer holds the others back.
+_PATIENCE_SECONDS = 1.5
 _SITE_FAILURES = (Trouble.SERVER_ERROR, Trouble.UNREACHABLE)
 FINAL_TROUBLES = (Trouble.SLOW_DOWN, Trouble.INDEX_FULL, Trouble.INDEX_UNWRITABLE)
+
+
+class Need(NamedTuple):
+    """What a call still needs before it can answer."""
+
+    is_met: bool = False
+    pages: frozenset[int] = frozenset()
+    """These may be all that it needs. Empty when any page may help."""
+
+
+NeedCheck = Callable[[], Awaitable[Need]]
 
 
 class Crawler:
@@ -41,7 +55,7 @@ class Crawler:
 
         await self._crawl(next_page)
 
-    async def read_waiting(self, query: Query | None, is_enough: Callable[[], Awaitable[bool]] | None = None) -> None:
+    async def read_waiting(self, query: Query | None, check: NeedCheck | None = None) -> None:
         """The likeliest first. The pages that these lead to join them."""
         catalog, queue, additions = self._site.catalog, deque[Page](), -1
 
@@ -53,7 +67,7 @@ class Crawler:
                 queue = deque(page for page in chosen if page.id not in taken)
             return queue.popleft() if queue else None
 
-        await self._crawl(next_page, is_enough)
+        await self._crawl(next_page, check)
 
     async def attempt(self, page: Page, visit: Callable[[], Awaitable[None]]) -> None:
         """What is indexed of a page stays when it cannot be read now."""
@@ -73,16 +87,24 @@ class Crawler:
     async def _crawl(
         self,
         next_page: Callable[[set[int]], Awaitable[Page | None]],
-        is_enough: Callable[[], Awaitable[bool]] | None = None,
+        check: NeedCheck | None = None,
     ) -> None:
         running: dict[asyncio.Task[None], int] = {}
+        slow: set[int] = set()
         try:
-            while not (is_enough and await is_enough()):
-                while len(running) < _AT_ONCE and not self.stopped and (page := await next_page({*running.values()})):
+            while not (need := await check() if check else Need()).is_met:
+                awaited = need.pages - slow
+                while len(running) < _AT_ONCE and not self.stopped:
+                    started = set(running.values())
+                    if (awaited and awaited <= started) or not (page := await next_page(started)):
+                        break
                     running[asyncio.create_task(self.attempt(page, partial(self.visitor.visit, page)))] = page.id
                 if not running:
                     return
-                done, _ = await asyncio.wait(running, return_when=asyncio.FIRST_COMPLETED)
+                patience = _PATIENCE_SECONDS if awaited else None
+                done, _ = await asyncio.wait(running, timeout=patience, return_when=asyncio.FIRST_COMPLETED)
+                if not done:
+                    slow.update(running.values())
                 for task in done:
                     del running[task]
                     task.result()

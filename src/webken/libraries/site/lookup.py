@@ -2,7 +2,8 @@
 
 import asyncio
 import time
-from collections.abc import Awaitable, Callable, Coroutine
+from collections import Counter
+from collections.abc import Coroutine
 from contextlib import suppress
 from dataclasses import dataclass, field
 
@@ -10,7 +11,7 @@ from webken.context import Context
 from webken.libraries.site.answers import clearly_answers, vetted
 from webken.libraries.site.background import keep_indexing
 from webken.libraries.site.catalog import MOST_PAGES, Facts, Page
-from webken.libraries.site.crawler import FINAL_TROUBLES, Crawler
+from webken.libraries.site.crawler import FINAL_TROUBLES, Crawler, Need, NeedCheck
 from webken.libraries.site.data import LeftOut, SiteData, SitePage, Trouble, Unread
 from webken.libraries.site.opening import open_site, survey_again
 from webken.libraries.site.sites import Site
@@ -54,15 +55,11 @@ class SiteAnswer:
     version: str | None
     defining: list[Entry] = field(default_factory=list)
     """The definitions of the symbol that is asked for. With `index` and `vetted`, it lets other sources rank along."""
-    indexed: int = 0
-    waiting: int = 0
+    counts: Counter[str] = field(default_factory=Counter)
+    """The pages in each state, as they stood before the search."""
     barred: int = 0
     """How many of the waiting pages may not be read until the user allows it."""
     barred_origins: list[str] = field(default_factory=list)
-    not_read: dict[Unread, int] = field(default_factory=dict)
-    left_out: dict[LeftOut, int] = field(default_factory=dict)
-    is_capped: bool = False
-    """The site has more pages than an index holds."""
     ranking: Ranking = field(default_factory=lambda: Ranking([], []))
     pages: list[SitePage] = field(default_factory=list)
     age: float = 0
@@ -76,6 +73,27 @@ class SiteAnswer:
     @property
     def private(self) -> bool:
         return not self.index.path
+
+    @property
+    def indexed(self) -> int:
+        return self.counts["indexed"]
+
+    @property
+    def waiting(self) -> int:
+        return self.counts["waiting"]
+
+    @property
+    def not_read(self) -> dict[Unread, int]:
+        return {why: self.counts[why] for why in Unread if self.counts[why]}
+
+    @property
+    def left_out(self) -> dict[LeftOut, int]:
+        return {why: self.counts[why] for why in LeftOut if self.counts[why]}
+
+    @property
+    def is_capped(self) -> bool:
+        """The site has more pages than an index holds."""
+        return self.counts.total() >= MOST_PAGES
 
     @property
     def complete(self) -> bool:
@@ -159,10 +177,12 @@ class _Inquiry:
             self._crawler.trouble, self._crawler.stopped = Trouble.INDEX_FULL, True
         await self._read_what_matters()
         answer, changes = await self._look_up(), self._crawler.visitor.changes
+        additions = self._catalog.additions
         await self._refresh(answer)
-        if self._crawler.visitor.changes > changes:
+        is_listed_anew = self._site.facts is not answer.facts or self._catalog.additions > additions
+        if self._crawler.visitor.changes > changes or is_listed_anew:
             answer = await self._look_up()
-        await self._count(answer)
+        await self._account_for(answer)
         return answer
 
     async def _read_what_matters(self) -> None:
@@ -180,34 +200,34 @@ class _Inquiry:
         else:
             seconds = _FIRST_SECONDS if self._site.facts.surveyed >= self._began else _LATER_SECONDS
             seconds = DEADLINE_SECONDS if self._site.facts.private or self._site.is_drawn else seconds
-            await self._within(self._read_on(self._is_answered), seconds)
+            await self._within(self._read_on(self._need), seconds)
 
-    async def _read_on(self, is_enough: Callable[[], Awaitable[bool]] | None = None) -> None:
-        await self._crawler.read_waiting(self._query, is_enough)
-        if not (self._site.facts.is_listed or self._crawler.stopped or (is_enough and await is_enough())):
+    async def _read_on(self, check: NeedCheck | None = None) -> None:
+        await self._crawler.read_waiting(self._query, check)
+        if not (self._site.facts.is_listed or self._crawler.stopped or (check and (await check()).is_met)):
             await survey_again(self._context, self._crawler, self._site)
-            await self._crawler.read_waiting(self._query, is_enough)
+            await self._crawler.read_waiting(self._query, check)
 
-    async def _is_answered(self) -> bool:
+    async def _need(self) -> Need:
         """A server of the user's own is quick, so it is read to the end, unless each page takes a browser."""
         facts, query = self._site.facts, self._query
         if not query or (facts.private and not self._site.is_drawn):
-            return False
+            return Need()
+        if not self._site.is_drawn and (await self._catalog.counts())["indexed"] < _FEWEST_PAGES:
+            return Need()
         likeliest = await self._catalog.likeliest(query, _LIKELIEST_IN_DOUBT, _SHARE_OF_LIKELIEST)
-        are_due = [page.state == "waiting" and page.id not in self._crawler.postponed for page in likeliest]
+        due = {page.id for page in likeliest if page.state == "waiting"} - self._crawler.postponed
         # A browser may take longer for one page than a call usually waits for all.
         is_overdue = time.time() - self._began > _FIRST_SECONDS
-        if any(are_due[: 1 if is_overdue else _LIKELIEST]):
-            return False
-        if not self._site.is_drawn and (await self._catalog.counts())["indexed"] < _FEWEST_PAGES:
-            return False
+        if first := due.intersection(page.id for page in likeliest[: 1 if is_overdue else _LIKELIEST]):
+            return Need(pages=frozenset(first))
         ranking = await find_passages(self._context, query.text, [self._catalog.database], effort=Effort.WORDS)
         if is_overdue:
-            return bool(ranking.hits)
+            return Need(is_met=bool(ranking.hits))
         if facts.has_text_hints and likeliest and ranking.hits:
             # The site has told us what its other pages say, and they say less.
-            return ranking.match is not Match.WEAK or not any(are_due)
-        return clearly_answers(query, ranking)
+            return Need(is_met=ranking.match is not Match.WEAK or not due)
+        return Need(is_met=clearly_answers(query, ranking))
 
     async def _definitions(self) -> list[Entry]:
         symbols = await definitions_of(self._catalog, self._text) if self._text else []
@@ -215,7 +235,9 @@ class _Inquiry:
 
     async def _look_up(self) -> SiteAnswer:
         facts, gate = self._site.facts, self._context.gate
-        answer = SiteAnswer(facts, self._text, self._catalog.database, facts.version, await self._definitions())
+        # Counted first, since other work may add pages meanwhile, and the reply counts only what was searched.
+        counts = await self._catalog.counts()
+        answer = SiteAnswer(facts, self._text, self._catalog.database, facts.version, await self._definitions(), counts)
         if self._query:
             # Pages that were just picked for this query leave meaning less to find, and the caller has waited already.
             is_picked = self._crawler.visitor.changes and not facts.private
@@ -249,19 +271,13 @@ class _Inquiry:
             answering += await catalog.checked_before(stale)
         await self._within(self._crawler.read(page for page in dict.fromkeys(answering) if page.digest), _BRIEF_SECONDS)
         if self._query and catalog.additions > additions:
-            await self._within(self._crawler.read_waiting(self._query, self._is_answered), _LATER_SECONDS)
+            await self._within(self._crawler.read_waiting(self._query, self._need), _LATER_SECONDS)
 
     def _is_stale(self, page: Page) -> bool:
         age = self._began - page.checked
         return age > 0 and (self._site.facts.private or not is_fresh(self._context, age, page.lifetime))
 
-    async def _count(self, answer: SiteAnswer) -> None:
-        counts = await self._catalog.counts()
-        answer.facts = self._site.facts
-        answer.indexed, answer.waiting = counts["indexed"], counts["waiting"]
-        answer.not_read = {why: counts[why] for why in Unread if counts[why]}
-        answer.left_out = {why: counts[why] for why in LeftOut if counts[why]}
-        answer.is_capped = counts.total() >= MOST_PAGES
+    async def _account_for(self, answer: SiteAnswer) -> None:
         answer.trouble, answer.barred = self._crawler.trouble, len(self._crawler.barred)
         answer.barred_origins = sorted(set(filter(None, self._crawler.barred.values())))
         for page in await self._catalog.pages_at([hit.entry.source for hit in answer.ranking.hits[:1]]):

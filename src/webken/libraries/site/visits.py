@@ -167,13 +167,13 @@ class Visitor:
         if drawn.has_embeds:
             page = page._replace(validators="", digest="")
         source = Source(page.url, drawn.document.markdown.encode(errors="replace"), "text/markdown; charset=utf-8")
-        await self._index(page, source, drawn.document)
         folder = page.url.partition("#/")[2]
         if folder.endswith("/") and (menu := docsify.menu_of(folder)):
             # A folder may have a sidebar of its own.
             body = (await self._download(page._replace(validators=""), menu)).body
             links = (await run_off_loop(len(body), read_markdown_list, body)).links
             await self._add(page, await asyncio.to_thread(docsify_links, docsify, links, page.url))
+        await self._index(page, source, drawn.document)
 
     async def _get_embedded(self, url: Url) -> Download:
         if url.origin == parse_url(self._site.facts.root).origin and not self._site.robots.allows(url.resource):
@@ -217,8 +217,13 @@ class Visitor:
             return
         async with self._working:
             converted = await run_in_worker(index_page, source, document, self._site.facts)
+        # Links first: a visit may be cancelled at any point, and a page that is stored is not visited again.
+        await self._add(page, converted.links)
+        states = [each.state for each in await self._catalog.pages_at([page.url]) if each.state != page.state]
+        if LeftOut.TRANSLATION in states or LeftOut.OTHER_VERSION in states:
+            # Its own links showed that its folder mirrors another.
+            return
         if await self._catalog.pages_at(converted.originals):
-            # Its links show how far the translation reaches, which spares reading the rest of it.
             await self._settle(page, LeftOut.TRANSLATION)
         elif converted.is_print_copy:
             await self._settle(page, LeftOut.COPY)
@@ -228,7 +233,6 @@ class Visitor:
             self.changes += 1
             title = shorten(printable(document.title or ""), 100)
             await self._store(page._replace(state="indexed", title=title, text_digest=text_digest), converted.rows)
-        await self._add(page, converted.links)
 
     async def _add_links(self, page: Page, source: Source) -> None:
         await self._add(page, (await run_in_worker(index_page, source, None, self._site.facts)).links)
