@@ -1,6 +1,7 @@
 """What the timed benchmarks share. Importing it gives this process and its children a new home, on loopback only."""
 
 import atexit
+import compileall
 import os
 import platform
 import re
@@ -20,6 +21,9 @@ HOME = Path(tempfile.mkdtemp(prefix="webken-bench-"))
 WEBKEN = str(Path(sys.executable).with_name("webken"))
 
 atexit.register(shutil.rmtree, HOME, ignore_errors=True)
+# As an install does. Where PYTHONDONTWRITEBYTECODE is set, each start would otherwise compile the checkout anew.
+for folder in (TESTS.parent / "src", TESTS / "support/offline"):
+    compileall.compile_dir(folder, quiet=1)
 sys.path.append(str(TESTS))
 runpy.run_path(str(TESTS / "support/offline/sitecustomize.py"))
 os.environ.update(WEBKEN_HOME=str(HOME), WEBKEN_ALLOW="127.0.0.1:*", PYTHONPATH=str(TESTS / "support/offline"))
