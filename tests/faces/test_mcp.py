@@ -1,4 +1,6 @@
 import asyncio
+import subprocess
+import sys
 
 import mcp_types as types
 import pytest
@@ -98,3 +100,16 @@ async def test_an_abandoned_form_does_not_hold_up_a_later_call(mode, site):
         first.cancel()
         await asyncio.sleep(2.1)
         assert "harbour pilot" in (await client.call_tool("web_fetch", {"url": url})).content[0].text
+
+
+def test_the_sdk_loads_without_its_client_and_still_has_it_on_demand():
+    program = """
+import sys
+from webken.faces.mcp.sdk import lean_import
+with lean_import():
+    import webken.faces.mcp.server
+assert not {"mcp.client", "mcp.server.mcpserver"} & sys.modules.keys()
+from mcp import Client
+from mcp.server import MCPServer
+"""
+    subprocess.run([sys.executable, "-c", program], check=True)

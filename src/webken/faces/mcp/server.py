@@ -7,9 +7,9 @@ from dataclasses import replace
 from typing import Any
 
 import mcp_types as types
-from mcp import MCPError
 from mcp.server.context import ServerRequestContext
 from mcp.server.lowlevel import Server
+from mcp.shared.exceptions import MCPError
 
 from webken import __version__
 from webken.faces.mcp.elicitation import Calls

@@ -1,7 +1,6 @@
 """MCP on stdin and stdout: one client, and so one session."""
 
 import asyncio
-import gc
 import os
 import signal
 from collections.abc import Mapping
@@ -9,6 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from webken.faces.mcp.sdk import lean_import
 from webken.faces.offering import Offer, offered_tools, program_name
 from webken.faces.setup.variables import unset_empty_variables
 from webken.faces.tuning import tune_for_serving
@@ -24,14 +24,12 @@ if TYPE_CHECKING:
 
 def serve_stdio() -> None:
     unset_empty_variables()
-    # The SDK's import makes many objects and no garbage.
-    gc.disable()
-    from mcp.server.stdio import stdio_server
+    with lean_import():
+        from mcp.server.stdio import stdio_server
 
-    from webken.faces.mcp.server import build_server
+        from webken.faces.mcp.server import build_server
 
-    tune_for_serving()
-    gc.enable()
+        tune_for_serving()
     sessions: list[Session] = []
 
     async def run(_: object, offer: Offer, arguments: Mapping[str, Any], caller: Caller) -> Result[Any]:
