@@ -86,6 +86,17 @@ async def test_an_expired_login_says_how_to_renew_it(web, site):
     assert Logins(Path.cwd()).find("old").cookies == []
 
 
+async def test_check_says_which_login_would_pass_a_sign_in_or_has_ended(web, site):
+    check = [step("check", url=site.origin)]
+    assert "give `app` as `login`" in (await web.browser(check)).text
+    assert "login" not in (await web.browser(check, login="app")).text
+    save_login(site.origin, name="ended", value="a-session-that-the-site-forgot")
+    for arguments in ({"login": "ended"}, {}):
+        text = (await web.browser(check, **arguments)).text
+        assert "no longer accepts the login `ended`" in text
+        assert f"webken login {site.origin} --name ended\n" in text
+
+
 async def test_a_login_is_no_grant_and_is_not_for_other_projects_readers_or_a_server(web, site, tmp_path):
     async with Session() as ungranted, Session(cwd=tmp_path, allow=[site.origin]) as elsewhere:
         assert (await failure(ungranted.fetch(site.origin, login="app"))).code == "not_permitted"

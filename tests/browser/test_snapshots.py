@@ -1,7 +1,11 @@
 """A snapshot shows what a person sees, and a selector means what a person would."""
 
+import re
+from collections import Counter
+
 from support.pages import failure
 from support.steps import ref, step
+from webken.browsing.frames import SCRIPTS
 
 HIDING = (
     "position:absolute;left:-9999px",
@@ -133,6 +137,8 @@ async def test_hidden_text_is_counted(browse):
         <iframe srcdoc="<p hidden>1234"></iframe>""")
     assert "Left out: 15 hidden characters." in shown.text
     assert "Left out: 15 hidden" in (await browse(step("find", text="12345"))).text
+    for action in ("get_text", "get_markdown"):
+        assert "Left out: 11 hidden characters." in (await browse(step(action))).text
     assert "Left out" not in (await browse.open("<p>Seen")).text
 
 
@@ -145,3 +151,59 @@ async def test_frozen_headers_a_calendars_days_and_tags_are_told_apart(browse):
     assert "Item | Price\nTea | 3\n[e" in shown.text
     assert 'clickable "2"]' in shown.text
     assert '= "South, Sudan"' in shown.text
+
+
+async def test_a_box_is_unticked_only_if_it_says_so(browse):
+    shown = await browse.open("""<div role=checkbox class=on>Painted</div>
+        <div role=checkbox aria-checked=false>Plain</div>
+        <div role=switch><input type=checkbox checked hidden>Stored</div>
+        <input id=some type=checkbox title=Some><script>some.indeterminate = true</script>
+        <div role=radiogroup><p role=radio aria-checked=true>A<p role=radio>B</div>
+        <div style="cursor:pointer"><input type=checkbox checked hidden>Roleless</div>""")
+    assert shown.data.steps[0].text.splitlines() == [
+        '[e1 checkbox "Painted" (tick unknown)]',
+        '[e2 checkbox "Plain"]',
+        '[e3 switch "Stored" checked]',
+        '[e4 checkbox "Some" mixed]',
+        '[e5 radio "A" checked]',
+        '[e6 radio "B"]',
+        "[e7 clickable checked] Roleless",
+    ]
+
+
+async def test_depth_is_shown_whether_it_is_stated_nested_or_only_drawn(browse):
+    shown = await browse.open("""<div role=tree><p role=treeitem aria-level=1>A<p role=treeitem aria-level=2>B</div>
+        <ul role=tree><li role=treeitem>C<ul role=group><li role=treeitem>D</ul><li role=treeitem>E</ul>
+        <div role=tree><p role=treeitem aria-expanded=true>F<p role=treeitem style="padding-left:20px">G
+        <p role=treeitem>H<p role=treeitem style="padding-left:20px">I</div>
+        <ul><li>J<ul><li>K<li></ul><li>L</ul><table role=treegrid><tr aria-level=3><td>M<td>1</table>N""")
+    lines = [re.sub(r'\[e\d+ treeitem "(.)".*', r"\1", line) for line in shown.data.steps[0].text.splitlines()]
+    assert lines == ["A", "  B", "C", "  D", "E", "F", "  G", "H", "I", "- J", "  - K", "- L", "    M | 1", "N"]
+
+
+ROWS = "".join(f"<div style='height:20px'>Row {number}</div>" for number in range(12))
+PANE = "<div id=pane style='height:200px;overflow:auto'>{}</div>"
+LISTS = {
+    "down": PANE.format(f"<div style='height:9000px'>{ROWS}</div>"),
+    "up": PANE.format(f"<div style='height:9000px'></div>{ROWS}") + "<script>pane.scrollTop = 9999</script>",
+    "up or down": PANE.format(f"<div style='padding:900px 0'>{ROWS}</div>") + "<script>pane.scrollTop = 910</script>",
+}
+WHOLE_LISTS = (
+    PANE.format(f"<div style='height:720px'>{ROWS * 3}</div>"),
+    PANE.format(f"<div style='min-height:900px'>{ROWS}<canvas height=660></canvas></div>"),
+    f"<div style='min-height:5000px'>{ROWS}</div>",
+)
+
+
+async def test_a_list_says_when_it_draws_only_some_rows(browse):
+    for ways, html in LISTS.items():
+        assert f"Row 11\n(Only some of these rows are drawn: scroll {ways} for more.)" in (await browse.open(html)).text
+    assert "draws only some of its rows" in (await browse(step("get_text"))).text
+    for html in WHOLE_LISTS:
+        assert "drawn" not in (await browse.open(html)).text
+
+
+def test_no_two_modules_of_the_page_script_declare_one_name():
+    sources = "".join(file.read_text(encoding="utf-8") for file in SCRIPTS.glob("*.js"))
+    names = re.findall(r"^(?:export )?(?:async )?(?:function|const|let|class) (\w+)", sources, re.MULTILINE)
+    assert [name for name, times in Counter(names).items() if times > 1] == []

@@ -212,3 +212,17 @@ JUDGED = {
 def test_whether_a_field_took_the_text(kind, text, before, after, expected):
     held = {"text": after, "around": "", "spread": "", "movedOn": False}
     assert judge(kind, text, before, held, replaces=True) is expected
+
+
+async def test_a_cell_is_opened_for_typing(browse):
+    await browse.open("""<table role=grid><tr><td id=name ondblclick="edit(this)">Bolt<td id=total>91
+        <td id=count tabindex=0 onkeydown="event.key == 'F2' && edit(this)">13</table><script>
+        function edit(cell) {
+          const editor = Object.assign(document.createElement("input"), {value: cell.textContent.trim()})
+          editor.onkeydown = (event) => { if (event.key == "Enter") cell.replaceChildren(editor.value) }
+          cell.replaceChildren(editor); editor.focus()
+        }</script>""")
+    assert "`press` Enter to keep" in (await browse(step("type", "text=Bolt", text="Nut"))).text
+    await browse(step("press", key="Enter"), step("type", "#count", text="14"), step("press", key="Enter"))
+    assert await browse.changes(step("get_text")) == "Nut\t91\t14"
+    assert "nothing was typed" in (await failure(browse(step("type", "#total", text="0")))).message

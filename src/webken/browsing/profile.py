@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple, Protocol
 
 from webken.browsing.steps import Step
 from webken.model.errors import Error
-from webken.model.logins import Secret
+from webken.model.logins import Login, Secret
 
 if TYPE_CHECKING:
     from webken.context import Context
@@ -132,6 +132,10 @@ class Profile(ABC):
 
     async def set_cookies(self, context: "Context", cookies: list[Json]) -> None:
         raise NotImplementedError
+
+    def login(self) -> Login | None:
+        """The saved login that the browser holds."""
+        return None
 
     def confine(self, secret: Secret) -> None:  # noqa: B027
         """This is about to be typed. A profile that can keeps requests from taking it to another origin."""

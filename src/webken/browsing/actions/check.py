@@ -3,6 +3,7 @@
 import asyncio
 import re
 from collections import defaultdict
+from contextlib import suppress
 from time import monotonic
 from typing import NamedTuple
 
@@ -15,12 +16,15 @@ from webken.browsing.running_step import Run
 from webken.browsing.settling import Unfinished
 from webken.browsing.tab import Tab
 from webken.model.errors import Error
+from webken.model.logins import Login
 from webken.model.text import shorten
 from webken.policy.redact import redact_url
 from webken.policy.urls import try_url
+from webken.store.logins import Logins, how_to_renew
 
 _DEVICES: tuple[Device, ...] = ("phone", "desktop")
 _SIGN_IN = re.compile(r"log-?in|sign[-_]?in|/auth|/sso|/session", re.IGNORECASE)
+_NOT_CHECKED = "not checked"
 SERVER_SECONDS = 20
 _LATE_SECONDS = 1.5
 _SHOWN_OF_A_KIND = 8
@@ -59,9 +63,35 @@ async def check(run: Run) -> None:
     run.value["url"] = redact_url(tab.url)
     run.title = faults["title"]
     if _place(tab.url) != _place(url):
-        run.said.append(f"It was redirected, so the page judged is {shorten(redact_url(tab.url), 200)}")
+        run.said.append(f"It was redirected, so the page judged is {shorten(redact_url(tab.url), 200)}\n")
     elif faults["asksPassword"]:
         run.said.append("The page judged asks for a password.")
+    document = tab.traffic.document
+    if any(kind == _NOT_CHECKED for kind, _, _ in sizes) or (document and document.status == 401):
+        _advise_on_login(run, url, is_wall=True)
+    elif faults["asksPassword"] and not _SIGN_IN.search(url):
+        _advise_on_login(run, url, is_wall=False)
+
+
+def _advise_on_login(run: Run, url: str, *, is_wall: bool) -> None:
+    """A page that only asks for a password may be meant to."""
+    profile, origin = run.browser.profile, _origin(url)
+    if profile.name != "isolated" or not run.context.caller.may_use.logins or not origin:
+        return
+    if (login := profile.login()) and origin in login.origins:
+        lead = "The site no longer accepts" if is_wall else "If it should not, the site has ended"
+        run.said.append(f"{lead} the login `{login.name}`. {how_to_renew(login)}\n")
+    elif is_wall and (saved := _saved_login(run, origin)):
+        run.said.append(f"This project has a login for that site: give `{saved.name}` as `login`.")
+    elif is_wall:
+        run.said.append(f"The user can save a sign-in for `login` by running: webken login {origin}\n")
+
+
+def _saved_login(run: Run, origin: str) -> Login | None:
+    # Only advice is lost; a call that names a login reports a damaged file.
+    with suppress(Error):
+        return next((each for each in Logins(run.context.cwd).here() if origin in each.origins), None)
+    return None
 
 
 def _place(url: str) -> str:
@@ -85,7 +115,7 @@ def _state_findings(run: Run, tab: Tab, asked: str, faults: Json) -> list[Findin
     found = [Finding("build error", text) for text in faults["overlays"]]
     has_moved = _place(tab.url) != _place(asked) or tab.url.partition("#")[2] != asked.partition("#")[2]
     if has_moved and not _SIGN_IN.search(asked) and (faults["asksPassword"] or _SIGN_IN.search(tab.url)):
-        found.append(Finding("not checked", f"it redirects to a sign-in page, {_place(tab.url)}"))
+        found.append(Finding(_NOT_CHECKED, f"it redirects to a sign-in page, {_place(tab.url)}"))
     is_awaiting = run.unfinished is Unfinished.REQUEST and bool(tab.traffic.pending(run.started))
     if faults["isUnfinished"] or is_awaiting:
         awaited = ", ".join(_tidy(each.url, _origin(tab.url)) for each in tab.traffic.pending(run.started)[:3])

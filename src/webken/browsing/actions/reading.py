@@ -4,6 +4,7 @@ import asyncio
 import re
 from unicodedata import normalize
 
+from webken.browsing.frames import Frame
 from webken.browsing.running_step import Run
 from webken.browsing.snapshots import snapshot
 from webken.browsing.targets import NotReady, patiently, scope, search
@@ -72,7 +73,15 @@ async def get_text(run: Run) -> None:
     """Give the visible text."""
     frame, ref = await scope(run)
     run.text, run.resume = await frame.call("visibleText", ref), run.step
+    await _count_left_out(run, frame, ref)
     _say_if_empty(run)
+
+
+async def _count_left_out(run: Run, frame: Frame, ref: str | None) -> None:
+    left_out = await frame.call("leftOut", ref)
+    run.hidden_chars = left_out["hidden"]
+    if left_out["hasMoreRows"]:
+        run.said.append("A list here draws only some of its rows: scroll it for more.")
 
 
 async def get_content(run: Run) -> None:
@@ -93,6 +102,7 @@ async def get_markdown(run: Run) -> None:
         raise Error(
             "too_large", f"The page's HTML is over {limit:,} characters.", "Give a `selector`, or use `get_text`."
         )
+    await _count_left_out(run, frame, ref)
     document = await run_in_worker(convert_html, html, url=frame.url, raw=True)
     run.text, run.resume = document.markdown, run.step
     _say_if_empty(run)

@@ -7,6 +7,7 @@ from webken.browsing.actions.pointer import click_on
 from webken.browsing.actions.sliders import slide, slide_several
 from webken.browsing.profile import CdpError, Json
 from webken.browsing.running_step import Run
+from webken.browsing.steps import Step
 from webken.browsing.tab import Tab
 from webken.browsing.targets import NotReady, Target, aim, enter_frame, look, patiently, unready
 from webken.browsing.typed_text import Outcome, judge, loses_marks, pieces_for
@@ -25,6 +26,8 @@ async def type_text(run: Run) -> None:
     if found["kind"] == "closed":
         await click_on(run, field, "open")
         field, found = await _focused(run, tab)
+    elif found["kind"] == "cell":
+        field, found = await _open_cell(run, tab, field)
     text = (run.step.text or "").replace("\r\n", "\n")
     parts = [Target(field.frame, ref) for ref in found.get("parts", ())]
     if found["kind"] == "slider":
@@ -58,6 +61,23 @@ async def _find_field(run: Run, tab: Tab) -> tuple[Target, Json]:
         raise await unready(target, "is not a text field", remedy=remedy)
     await run.browser.profile.point(tab.id, *await aim(field, "type"), click=False)
     return field, found
+
+
+async def _open_cell(run: Run, tab: Tab, cell: Target) -> tuple[Target, Json]:
+    """A grid gives a cell an editor after a double click or F2. It may replace the cell to do so."""
+    shown = await cell.frame.call("describe", cell.ref)
+    await patiently(run, lambda: aim(cell, "click", is_final=True))
+    place = await cell.frame.call("boxOf", cell.ref, False)
+    await click_on(run, cell, "open", Step(action="click", count=2))
+    if not (found := await cell.frame.call("editorAt", place)):
+        await press_keys(run, tab, "F2")
+        await run.settle(tab, cell.frame)
+        found = await cell.frame.call("editorAt", place)
+    if not found:
+        message = "The cell was double-clicked and F2 was pressed, but it opened no editor, so nothing was typed."
+        raise Error("not_actionable", message, "Take a snapshot.", quote=Quote(cell.frame.url, shown))
+    run.said.append("The cell's editor was opened and is still open: `press` Enter to keep the text.")
+    return Target(cell.frame, found["ref"]), found
 
 
 async def _focused(run: Run, tab: Tab, *, is_patient: bool = False) -> tuple[Target, Json]:

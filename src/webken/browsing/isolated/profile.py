@@ -14,7 +14,7 @@ from webken.browsing.profile import CdpError, Effect, Json, Profile, TabInfo
 from webken.browsing.steps import Step
 from webken.model.caller import Capability
 from webken.model.errors import Error
-from webken.model.logins import Secret, SiteData
+from webken.model.logins import Login, Secret, SiteData
 from webken.model.text import Quote, counted
 from webken.net.gate import Gate
 from webken.net.https_first import https_first
@@ -124,6 +124,9 @@ class IsolatedProfile(Profile):
         except CdpError as error:
             quote = Quote("the browser", str(error))
             raise Error("browser_failed", "The sign-in could not be read.", "Try again.", quote=quote) from None
+
+    def login(self) -> Login | None:
+        return self.guard.confinement.login
 
     def confine(self, secret: Secret) -> None:
         self.guard.confinement.secrets[secret.value] = secret

@@ -1,11 +1,12 @@
 // The page's text and HTML.
 
 import { isPassword } from "./describe.js";
-import { childrenOf, isInline, lineage, parentOf, queryAll, UNREAD } from "./dom.js";
+import { childrenOf, isInline, lineage, parentOf, queryAll, squash, UNREAD } from "./dom.js";
 import { textIn } from "./fields.js";
 import { elementOf } from "./refs.js";
 import { isEditor } from "./roles.js";
-import { childrenOnScreen, concealment, escapingFrom, isLegible } from "./sight.js";
+import { childrenOnScreen, concealment, escapingFrom, isLegible, seenElements } from "./sight.js";
+import { undrawnRows } from "./undrawn.js";
 import { editorOf, editorText } from "./widgets.js";
 
 /** @param {Element} element */
@@ -59,6 +60,24 @@ export function visibleText(ref) {
     .split(BREAK)
     .map((block) => block.replace(/^ (?! )/, "").trimEnd());
   return blocks.filter(Boolean).join("\n").replace(/^\n+/, "");
+}
+
+/** What a reading of the text lacks: how many characters are hidden, and whether a list is drawn in part. @param {string | null} ref */
+export function leftOut(ref) {
+  const root = ref ? elementOf(ref) : (document.body ?? document.documentElement);
+  const seen = seenElements(root);
+  /** @param {Element} element @returns {number} */
+  const hiddenIn = (element) => {
+    if (UNREAD.has(element.localName) || element.matches("select,textarea,canvas,video,audio,iframe")) return 0;
+    const shows = seen.has(element) && (!hasOwnText(element) || isLegible(element, getComputedStyle(element)));
+    let count = 0;
+    for (const child of childrenOf(element)) {
+      if (child instanceof Element) count += hiddenIn(child);
+      else if (child instanceof Text && !shows) count += squash(child.data).length;
+    }
+    return count;
+  };
+  return { hidden: hiddenIn(root), hasMoreRows: [...undrawnRows(root).keys()].some((list) => seen.has(list)) };
 }
 
 /**

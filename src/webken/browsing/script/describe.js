@@ -7,6 +7,7 @@ import { drawnText } from "./lines.js";
 import { nameOf } from "./names.js";
 import { refOf } from "./refs.js";
 import { isControl, isEditor, NAMED_BY_CONTENT, roleOf } from "./roles.js";
+import { tickOf } from "./ticks.js";
 import { editorOf, focusedElement } from "./widgets.js";
 
 const HINTS = ["data-tooltip", "data-tooltip-content", "data-original-title", "data-icon", "data-testid"];
@@ -16,8 +17,6 @@ const UNREMARKABLE_TYPES = new Set(
   "text email search tel url number range checkbox radio submit button image reset".split(" "),
 );
 const ARIA_STATES = [
-  ["aria-checked", "true", "checked"],
-  ["aria-checked", "mixed", "mixed"],
   ["aria-selected", "true", "selected"],
   ["aria-pressed", "true", "pressed"],
   ["aria-expanded", "true", "expanded"],
@@ -57,7 +56,7 @@ export function describeControl(element, role, withUrl = false) {
   if (role === "link" && (withUrl || !name) && element instanceof HTMLAnchorElement) {
     text += ` ${clip(element.origin === location.origin ? element.href.slice(element.origin.length) : element.href, 300)}`;
   }
-  return `${[text, ...contentsOf(element, role, name), ...statesOf(element)].join(" ")}]`;
+  return `${[text, ...contentsOf(element, role, name), ...statesOf(element, role)].join(" ")}]`;
 }
 
 /** Any element, for a message about it. @param {Element} element */
@@ -141,10 +140,11 @@ export function hasState(element, state) {
   return statesOf(element).includes(state) || (state === "selected" && element.matches("option:checked"));
 }
 
-/** @param {Element} element */
-function statesOf(element) {
+/** @param {Element} element @param {string} role */
+function statesOf(element, role = roleOf(element)) {
   const states = new Set();
-  if (element instanceof HTMLInputElement && element.checked) states.add("checked");
+  const tick = tickOf(element, role);
+  if (tick && tick !== "unchecked") states.add(tick === "unknown" ? "(tick unknown)" : tick);
   if (element.localName === "summary") states.add(element.closest("details")?.open ? "expanded" : "collapsed");
   if (element.hasAttributes()) {
     for (const [name, value, word] of ARIA_STATES) if (element.getAttribute(name) === value) states.add(word);

@@ -91,6 +91,8 @@ export function textField(ref) {
   const handles = handlesIn(widget).map(refOf);
   if (handles.length) return { ref: handles[0], kind: handles.length > 1 ? "sliders" : "slider", parts: handles };
   const opens = widget !== element || /^(combobox|textbox|searchbox)$/.test(roleOf(element));
+  const cell = opens || isControl(element) ? null : element.closest("td,[role=gridcell]");
+  if (cell && cell.ariaReadOnly !== "true") return { ref: refOf(cell), kind: "cell" };
   return { ref: refOf(widget), kind: opens && widget.localName !== "select" ? "closed" : null };
 }
 
@@ -98,6 +100,15 @@ export function textField(ref) {
 export function isPressable(ref) {
   const element = elementOf(ref);
   return element === document.body || (isControl(element) && roleOf(element) !== "combobox");
+}
+
+/** The focused field, if it is drawn in or over this place, as a cell's editor is. @param {DOMRect} place */
+export function editorAt(place) {
+  const field = focusedElement();
+  if (!field || !kindOf(field) || !isInPlainSight(field)) return null;
+  const { left, right, top, bottom } = field.getBoundingClientRect();
+  const isOver = left < place.x + place.width && right > place.x && top < place.y + place.height && bottom > place.y;
+  return isOver ? { ref: refOf(field), kind: kindOf(field) } : null;
 }
 
 export function focusedField() {

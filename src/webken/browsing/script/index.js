@@ -1,7 +1,7 @@
 // What Python may call. All of this runs in an isolated world, out of the page's sight.
 
 import { aim, aimThrough, hasMovedAway, mask, pointedAt } from "./aim.js";
-import { markup, visibleText } from "./content.js";
+import { leftOut, markup, visibleText } from "./content.js";
 import { describe } from "./describe.js";
 import {
   blur,
@@ -15,6 +15,7 @@ import {
 } from "./dropdowns.js";
 import { faults, ownFileText, showsNothingYet } from "./faults.js";
 import {
+  editorAt,
   fileInput,
   focus,
   focusedField,
@@ -54,6 +55,7 @@ const COMMANDS = {
   confirmAim,
   describe: (ref) => describe(elementOf(ref)),
   dropdownState,
+  editorAt,
   endPress,
   faults,
   fileInput,
@@ -64,6 +66,7 @@ const COMMANDS = {
   hasMovedAway,
   ignoreSpinners,
   isPressable,
+  leftOut,
   locate,
   lookForOption,
   showsChoice,

@@ -13,6 +13,8 @@ export class Lines {
   line = "";
   /** Marks the next line that has text: a heading's hashes, a list item's dash. */
   prefix = "";
+  /** How deep that line lies in a tree or a nested list. */
+  depth = 0;
   /** Inside a heading or a table row, which stay on one line. */
   joined = 0;
   /** How many characters were left out because they cannot be seen. */
@@ -25,8 +27,8 @@ export class Lines {
       const text = collapsed.trimEnd().replaceAll(KEPT_SPACE, " ").replaceAll(KEPT_TAB, "\t");
       this.line = "";
       if (!/[^\s\u200b\ufeff]/.test(text)) return;
-      this.push(this.prefix + text);
-      this.prefix = "";
+      this.push("  ".repeat(this.depth) + this.prefix + text);
+      [this.prefix, this.depth] = ["", 0];
     }
   }
 

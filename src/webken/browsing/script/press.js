@@ -1,10 +1,10 @@
 // A page may shift between the last look and the press. A press that would land elsewhere is swallowed.
 
 import { aim, elementAt, operated, reaches } from "./aim.js";
-import { hasState } from "./describe.js";
 import { markUsed } from "./identity.js";
 import { roleOf } from "./roles.js";
 import { nextFrame } from "./settle.js";
+import { tickOf } from "./ticks.js";
 
 const PRESS_EVENTS = [
   "pointerdown",
@@ -36,7 +36,7 @@ function guardPress(element) {
   endPress();
   markUsed(element);
   /** @type {NonNullable<typeof press>} */
-  const current = { listening: new AbortController(), wasTicked: tickOf(element) };
+  const current = { listening: new AbortController(), wasTicked: plainTick(element) };
   press = current;
   /** @param {Event} event */
   function judge(event) {
@@ -60,14 +60,15 @@ export function endPress() {
   return { missed: Boolean(ended?.missed), wasTicked: ended?.wasTicked ?? null };
 }
 
-/** Undefined for anything but a tick box or its label. @param {Element | undefined} element */
-function tickOf(element) {
+/** Undefined for anything but a box, or its label, that is plainly ticked or not. @param {Element | undefined} element */
+function plainTick(element) {
   const box = element instanceof HTMLLabelElement ? element.control : element;
   if (!box || !/^(checkbox|switch)$/.test(roleOf(box))) return undefined;
-  return box instanceof HTMLInputElement || box.ariaChecked ? hasState(box, "checked") : undefined;
+  const tick = tickOf(box, roleOf(box));
+  return tick === "checked" || tick === "unchecked" ? tick === "checked" : undefined;
 }
 
 /** @param {string} ref */
 export function tickState(ref) {
-  return tickOf(operated(ref)) ?? null;
+  return plainTick(operated(ref)) ?? null;
 }

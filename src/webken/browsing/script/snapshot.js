@@ -18,6 +18,9 @@ import { bareLabel, nameOf } from "./names.js";
 import { elementOf, refOf } from "./refs.js";
 import { FIELDS, isControl, isEditor, LIKELY_CONTROL, levelOf, roleOf } from "./roles.js";
 import { childrenOnScreen, concealment, escapingFrom, isSeen } from "./sight.js";
+import { tickOf } from "./ticks.js";
+import { Depths } from "./trees.js";
+import { undrawnRows } from "./undrawn.js";
 import { editorOf, editorText, isBackingField, isRendered, surfaceOf } from "./widgets.js";
 
 const LONGEST_CLICKABLE = 150;
@@ -41,10 +44,12 @@ class Outline extends Lines {
   described = new Set();
   /** The cells of frozen panes that were written in their places in the grid. @type {Set<Element>} */
   copies = new Set();
+  depths = new Depths();
 
-  /** @param {boolean} withUrls */
-  constructor(withUrls) {
+  /** @param {Element} root @param {boolean} withUrls */
+  constructor(root, withUrls) {
     super();
+    this.undrawn = undrawnRows(root);
     this.withUrls = withUrls;
     const named = queryAll("[aria-labelledby]:is(input,textarea,[aria-haspopup],[role=combobox],[role=spinbutton])");
     /** The ids of labels, whose clicks only focus their fields. */
@@ -74,7 +79,10 @@ class Outline extends Lines {
     if (block) this.endLine();
     if (style.visibility !== "visible") this.invisible(element, style, parentCursor);
     else if (reason) this.concealed(element, reason, style);
-    else this.visible(element, style, parentCursor);
+    else {
+      this.visible(element, style, parentCursor);
+      if (this.undrawn.has(element) && !this.muted) this.ownLine(this.undrawn.get(element) ?? "");
+    }
     if (block) this.endLine();
   }
 
@@ -179,6 +187,10 @@ class Outline extends Lines {
   control(element, role) {
     if (this.described.has(element)) return;
     const text = describeControl(element, role, this.withUrls);
+    if (role === "treeitem" && !this.joined) {
+      this.endLine();
+      this.depth = this.depths.of(element, role);
+    }
     if (!FIELDS.has(role) && role !== "listbox") {
       this.line += text;
       return;
@@ -229,8 +241,10 @@ class Outline extends Lines {
     }
     const invites =
       this.items.has(element) || style.cursor === "pointer" || element.getAttribute("draggable") === "true";
-    if (invites && !ANNOUNCED.has(role) && !element.shadowRoot && !onlyHoldsControls(element))
-      this.prefix += `[${shownRef(element, "box", nameOf(element, "box"))} clickable] `;
+    if (invites && !ANNOUNCED.has(role) && !element.shadowRoot && !onlyHoldsControls(element)) {
+      const tick = tickOf(element, "box");
+      this.prefix += `[${shownRef(element, "box", nameOf(element, "box"))} clickable${tick ? ` ${tick}` : ""}] `;
+    }
     if (this.joined || this.line.trim()) [this.line, this.prefix] = [this.line + this.prefix, ""];
     this.delegating++;
     this.container(element, role, style);
@@ -263,14 +277,6 @@ class Outline extends Lines {
     if (element instanceof SVGSVGElement) this.children(element, style);
   }
 
-  /** A virtual grid draws only the rows in sight. @param {Element} grid */
-  countRows(grid) {
-    const rows = [...grid.querySelectorAll("tr,[role=row]")];
-    const drawn = new Set(rows.map((row) => row.ariaRowIndex ?? row)).size;
-    if (drawn < Number(grid.ariaRowCount))
-      this.ownLine(`(${drawn} of ${grid.ariaRowCount} rows are drawn: scroll for more.)`);
-  }
-
   /** @param {Element} element */
   frame(element) {
     if (!isVisible(element)) return;
@@ -280,25 +286,30 @@ class Outline extends Lines {
 
   /** @param {Element} element @param {string} role @param {CSSStyleDeclaration} style */
   container(element, role, style) {
-    if (role === "heading")
+    const isItem = (role === "listitem" || role === "row") && !this.joined && !this.line;
+    if (isItem) this.depth = this.depths.of(element, role);
+    if (role === "heading") {
       this.prefix = `${"#".repeat(Math.min(6, levelOf(element)))} ${this.prefix.replace(/^- /, "")}`;
-    else if (role === "listitem" && !this.prefix.startsWith("- ")) this.prefix = `- ${this.prefix}`;
+      this.depth = 0;
+    } else if (role === "listitem" && !this.prefix.startsWith("- ")) this.prefix = `- ${this.prefix}`;
     else if (role === "progressbar" || role === "meter") this.line += ` ${describeControl(element, role)} `;
     else if (ANNOUNCED.has(role) && element.textContent?.trim()) this.ownLine(describeControl(element, role));
     const oneLine = role === "heading" || (role === "row" && !element.querySelector("table,h1,h2,h3,pre,form"));
     if (oneLine) this.joined++;
     this.children(element, style);
     if (role === "row" && element.ariaSelected === "true") this.line += " (selected)";
+    if (role === "row" && element.ariaExpanded)
+      this.line += element.ariaExpanded === "true" ? " (expanded)" : " (collapsed)";
     if (role === "columnheader" && /^(ascending|descending)$/.test(element.ariaSort ?? ""))
       this.line += ` (${element.ariaSort})`;
     if (role === "row" && oneLine) this.line = this.line.replace(/ \| +$/, "");
     if (oneLine) this.joined--;
-    if (element.ariaRowCount) this.countRows(element);
     if (this.joined && /cell|header/.test(role) && element.nextElementSibling) this.line += " | ";
     if (role === "heading" || role === "listitem") {
       this.endLine();
       if (!this.joined && !this.prefix.includes("[")) this.prefix = "";
     }
+    if (isItem && !this.line) this.depth = 0;
   }
 }
 
@@ -320,8 +331,8 @@ function numbersAnEditor(element) {
 /** @param {string | null} ref @param {boolean} withUrls */
 export function snapshot(ref, withUrls) {
   learnListeners();
-  const outline = new Outline(withUrls);
   const root = elementOf(ref);
+  const outline = new Outline(root, withUrls);
   outline.element(editorOf(root) ?? root, "auto");
   outline.endLine();
   if (ref && root instanceof HTMLSelectElement) outline.lines.push(...[...root.options].map((option) => option.label));
