@@ -22,3 +22,14 @@ async def test_a_rendered_page_drops_what_its_linked_styles_hide(web, site):
     assert "4 hidden passages" in result.text
     for shown in ("White on a dark page.", "Shown after all.", "~~40~~ 25", "In the second tab.", "[x] Migrate"):
         assert shown in result.text
+
+
+async def test_the_browser_and_not_the_markup_says_which_dialog_is_open(web, site):
+    site["/site.css"] = Response("#shut { display: none }", content_type="text/css")
+    prose = f"<p>{SENTENCE * 3}</p>"
+    dialogs = f"<div class=modal><p>Berth 4 is closed. {SENTENCE}</div>"
+    dialogs += "<div id=shut class='modal fade show'><p>Remove it?</div>"
+    page = f"<!doctype html><link rel=stylesheet href=/site.css><main><h1>Guide</h1>{prose}{dialogs}{prose}</main>"
+    result = await web.fetch(site.serve("/", page), via="render")
+    assert "Berth 4 is closed." in result.text
+    assert "Remove it?" not in result.text

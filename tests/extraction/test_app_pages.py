@@ -51,7 +51,7 @@ def test_a_closed_dialog_is_left_out_and_named(opening):
     document = read(f"{PROSE}<{opening}><p>{QUESTION}</p></{opening.split()[0]}>{PROSE}")
     assert QUESTION not in document.markdown
     assert QUESTION in document.left_out
-    assert "closed dialogs" in describe_receipt(document.receipt)
+    assert "dialogs" in describe_receipt(document.receipt)
 
 
 @pytest.mark.parametrize(
@@ -66,6 +66,31 @@ def test_a_closed_dialog_is_left_out_and_named(opening):
 )
 def test_an_open_dialog_is_read(opening):
     assert QUESTION in read(f"<{opening}><p>{QUESTION}</p>{PROSE}").markdown
+
+
+@pytest.mark.parametrize(
+    "holder, menu", [("class='ui dropdown'", "class=menu"), ("", "class=dropdown-menu"), ("", "role=menu")]
+)
+def test_a_closed_menu_is_not_read_as_the_page_s_state(holder, menu):
+    dropdown = f"<div {holder}><b>Pilot</b><div {menu}><div>Clear pilots</div><div>Ada</div></div></div>"
+    document = read(f"<p>{SENTENCE}</p>{dropdown}<p>No pilot</p>")
+    assert "Pilot**\n\nNo pilot" in document.markdown
+    assert "## Menu" in document.left_out
+    assert "Ada" in document.left_out
+
+
+@pytest.mark.parametrize(
+    "kind, chosen, shown",
+    [("", 7, "Crew 7 (selected)"), ("", None, "Crew 0 (selected)"), ("multiple", None, "none selected")],
+)
+def test_a_long_select_gives_its_state_and_leaves_its_options_to_a_query(kind, chosen, shown):
+    options = "".join(f"<option {'selected' if number == chosen else ''}>Crew {number}" for number in range(40))
+    form = row(0, "Name", "<input value=Quay>") + row(1, "Crew", f"<select {kind}>{options}</select>")
+    document = read(f"<form>{form}</form>")
+    assert f"{shown}, of 40 options" in document.markdown
+    assert "Crew 39" not in document.markdown
+    assert "Crew 39" in document.left_out
+    assert "Crew 39" in convert(f"<form>{form}</form>", content_type="text/html", raw=True).markdown
 
 
 @pytest.mark.parametrize("words", ["See the chart.", "Aground", SENTENCE])

@@ -61,3 +61,17 @@ def test_an_empty_shell_must_declare_its_twin():
     shell = "<!doctype html><div id=app></div><script src=/app.js></script>"
     assert stands_for(shell, TWIN)
     assert not stands_for(shell, TWIN, is_declared=False)
+
+
+MASTHEAD = (
+    "<h1>Tides</h1><h4>Ada Quill</h4><p>Source: <a href=/tides.R>tides.R</a></p><p>Wait 60 s.</p><p>Then sail.</p>"
+)
+
+
+def test_a_twin_gets_the_lines_that_the_template_sets_under_the_title():
+    twin = twin_of(convert(MASTHEAD, content_type="text/html"), b"# Tides\n\nWait 60 s.\n\nThen sail.", None, False)
+    assert twin.markdown.startswith("# Tides\n\n#### Ada Quill\n\nSource: [tides.R](/tides.R)\n\nWait 60 s.")
+
+
+def test_a_stale_line_under_the_title_is_no_such_line():
+    assert not stands_for(MASTHEAD, "# Tides\n\nWait 30 s.\n\nThen sail.")

@@ -21,6 +21,8 @@ _AT_ONCE = 4
 _EMPTY_SECONDS = 2.0
 _AWAITED_SECONDS = 20.0
 _LITTLE_TEXT = 40
+# A parser gives this tag's attribute to the root. It tells the reader that what is not marked as hidden is shown.
+_RENDERED_MARK = "<html data-webken-rendered>"
 
 
 class RenderedPage(NamedTuple):
@@ -74,4 +76,4 @@ async def _render(run: Run, url: Url, awaited: str | None) -> None:
     html, limit = await tab.main.call("markup", None, "flat"), run.context.settings.max_page_bytes
     if len(html) > limit:
         raise Error("too_large", f"{url.shown} renders to more than {limit:,} characters.", "Use `web_browser`.")
-    run.value = html, tab.url, document.status or 200, tab.traffic.caching
+    run.value = html + _RENDERED_MARK, tab.url, document.status or 200, tab.traffic.caching

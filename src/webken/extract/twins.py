@@ -16,7 +16,8 @@ from webken.model.receipts import HtmlReceipt
 _MARKUP = re.compile(
     r"!\[[^\[\]]*+\]\([^()]*+\)|\]\((?:[^()\n]++|\([^()\n]*+\))*+\)|\]\[[^\[\]\n]*+\]|\[\^[^\[\]\n]*+\]:?|<br ?/?>"
     r"|\{#[\w-]++\}|^title:|^:{3,}"
-    r"|</?(?:a|b|i|em|strong|span|code|kbd|sup|sub|abbr)\b[^<>]*+>|^[ \t>]*+(?:(?:[-*+]|\d{1,9}[.)]) +)*+(?:`{3,}.*)?",
+    r"|</?(?:a|b|i|em|strong|span|code|kbd|sup|sub|abbr)\b[^<>]*+>"
+    r"|^[ \t>]*+(?:(?:[-*+]|\d{1,9}[.)]) +)*+(?:`{3,}[^`\n]*+$)?",
     re.MULTILINE,
 )
 # Words, numbers with their signs and points, and the symbols that change what a line says.
@@ -26,12 +27,14 @@ _TOKEN = re.compile(
 )
 _MOST_GROWTH = 1.1
 _MOST_FRONT_MATTER = 400
+_MOST_MASTHEAD_LINES = 3
+_LONGEST_MASTHEAD_LINE = 60
 
 
 def twin_of(page: Document, data: bytes, content_type: str | None, is_declared: bool) -> Document | None:
     """The Markdown as the page's Document, or None if the page says something that it does not."""
     text, undecoded = read_text(data, content_type)
-    twin = convert_markdown(text, url=page.url)
+    twin = convert_markdown(_with_masthead(text, page.markdown), url=page.url)
     if twin.obstacle or not twin.markdown.strip():
         return None
     is_declaring_shell = is_declared and page.obstacle == "empty_shell"
@@ -43,6 +46,25 @@ def twin_of(page: Document, data: bytes, content_type: str | None, is_declared: 
         # The Markdown lacks the page's comments and sidebars too, but the other counts are of our own conversion.
         twin.receipt = structs.replace(page.receipt, code_blocks_found=0, tables_found=0, hidden=0)
     return twin
+
+
+def _with_masthead(twin: str, page: str) -> str:
+    """A template sets an author, a date or a link to the source under the title. The twin gets them from the page."""
+    title, _, rest = twin.partition("\n\n")
+    page_title, *blocks = page.split("\n\n", _MOST_MASTHEAD_LINES + 2)[:-1] or [""]
+    if not title.startswith("# ") or _words(title) != _words(page_title):
+        return twin
+    opening = _words(rest.lstrip("\n").partition("\n\n")[0])
+    for number, block in enumerate(blocks):
+        if opening and _words(block) == opening:
+            return "\n\n".join([title, *blocks[:number], rest])
+        if "\n" in block or block.startswith(("# ", "## ", "### ", ">")) or len(_words(block)) > _LONGEST_MASTHEAD_LINE:
+            break
+    return twin
+
+
+def _words(markdown: str) -> str:
+    return " ".join(filter(None, _lines(markdown)))
 
 
 def _holds_every_block(twin: str, page: str) -> bool:

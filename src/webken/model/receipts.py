@@ -5,7 +5,18 @@ from typing import Literal
 from msgspec import Struct
 
 PageState = Literal["text", "blank", "scanned", "picture", "drawn", "garbled", "ocr", "damaged"]
-LeftOutKind = Literal["menu", "comment", "footer", "promotion", "form", "sidebar", "dialog", "paragraph", "short line"]
+LeftOutKind = Literal[
+    "menu",
+    "comment",
+    "uncounted comments",
+    "footer",
+    "promotion",
+    "form",
+    "sidebar",
+    "dialog",
+    "paragraph",
+    "short line",
+]
 DataForm = Literal["json", "jsonl", "yaml", "csv", "openapi", "notebook", "feed", "archive"]
 OfficeItem = Literal[
     "pictures",

@@ -45,9 +45,10 @@ _METHODS = {
 }
 _LEFT_OUT_KINDS = {
     "menu": "menus",
+    "uncounted comments": "comments",
     "footer": "footer",
     "promotion": "related links and offers",
-    "dialog": "closed dialogs",
+    "dialog": "dialogs",
     "form": "forms",
     "sidebar": "sidebar",
 }

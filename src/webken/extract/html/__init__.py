@@ -7,7 +7,7 @@ from webken.extract.html.blocks import Blocks
 from webken.extract.html.headings import unlist_sections
 from webken.extract.html.obstacles import find_obstacle
 from webken.extract.html.parsing import read_page
-from webken.extract.html.receipt import Tally
+from webken.extract.html.receipt import LeftOut, Tally
 from webken.extract.html.writer import Writer
 from webken.model.document import Document
 
@@ -18,18 +18,18 @@ _LONGEST_SIGNPOST = 500
 
 def convert_html(text: str, *, url: str | None = None, raw: bool = False, abs_links: bool = True) -> Document:
     """The main content of a page, or with `raw` all that a reader can see of a page or a fragment."""
-    body, metadata, hidden = read_page(text, url, raw=raw)
+    body, metadata, hidden, popups = read_page(text, url, raw=raw)
     page = Blocks(body)
     tally = Tally(body, page)
     main = None
     if not raw and 1 < len(page.blocks) <= _MOST_BLOCKS:
         from webken.extract.html.main_content import MainContent
 
-        main = MainContent(page, metadata)
+        main = MainContent(page, metadata, popups)
     content = main.blocks if main else page.blocks
     obstacle = find_obstacle(text, page, content, metadata.titles)
     addresses = (metadata.base, url) if abs_links else (None, None)
-    left_out, kinds, headings = main.take_the_rest(Writer(*addresses)) if main else ("", {}, [])
+    left_out = main.take_the_rest(Writer(*addresses)) if main else LeftOut()
     unlist_sections(body)
     writer = Writer(*addresses)
     writer.write(body)
@@ -42,8 +42,8 @@ def convert_html(text: str, *, url: str | None = None, raw: bool = False, abs_li
         author=metadata.author,
         date=metadata.date,
         anchors=writer.output.anchors,
-        left_out=left_out,
-        receipt=tally.receipt(content, kinds, headings, writer, hidden + writer.line.hidden),
+        left_out=left_out.markdown,
+        receipt=tally.receipt(content, left_out, writer, hidden + writer.line.hidden),
         obstacle=obstacle,
         markdown_alternate=metadata.markdown_alternate,
         moved_to=metadata.refresh if is_signpost else None,

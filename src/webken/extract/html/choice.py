@@ -1,14 +1,16 @@
 """The blocks that are kept so far, and the questions that the rules ask about them."""
 
 from functools import cached_property
+from itertools import compress, count
 
 import numpy as np
 from numpy.typing import NDArray
+from turbohtml import Element
 
 from webken.extract.html import parts
 from webken.extract.html.blocks import Blocks
-from webken.extract.html.dialogs import closed_dialogs
 from webken.extract.html.features import Features, Floats, Indexes
+from webken.extract.html.popups import Popups
 
 Flags = NDArray[np.bool_]
 
@@ -19,13 +21,14 @@ _ALL_OF_THE_PAGE = 0.95
 
 
 class Choice:
-    def __init__(self, page: Blocks, features: Features, chances: Floats) -> None:
+    def __init__(self, page: Blocks, features: Features, chances: Floats, popups: Popups) -> None:
         self.page = page
         self.features = features
         self.regions = features.regions
         self.words = features.words
-        self.is_in_closed_dialog = self._in_closed_dialogs()
-        self.chances = np.where(self.is_in_closed_dialog, 0, chances)
+        self.is_in_closed_dialog = self._in_popups(popups.dialogs)
+        self.is_in_closed_menu = self._in_popups(popups.menus)
+        self.chances = np.where(self.is_in_closed_dialog | self.is_in_closed_menu, 0, chances)
         self.kept = _best_cut(self.chances, features.words)
         self.is_link = features.linked > _LINKED_SHARE
         self.tags = [page.tags[block.owner] for block in page.blocks]
@@ -38,10 +41,12 @@ class Choice:
         of_region[1] = np.where(kept_words > kept_words[0] / 2, 0, of_region[0])
         self._parts_around, self._parts_believed = _inherited(of_region, self.regions.parents)[:, self.regions.leaves]
 
-    def _in_closed_dialogs(self) -> Flags:
+    def _in_popups(self, popups: set[Element]) -> Flags:
         """One that holds the title, or nearly all of the text, is the page itself."""
         inside = np.zeros(len(self.words), bool)
-        for span in map(self.span, closed_dialogs(self.page)):
+        if not popups:
+            return inside
+        for span in map(self.span, compress(count(), map(popups.__contains__, self.page.elements))):
             if not span.start <= self.features.title < span.stop:
                 inside[span] = True
         if self.words[inside].sum() >= _ALL_OF_THE_PAGE * self.words.sum():

@@ -8,6 +8,7 @@ from itertools import islice
 from turbohtml import Element, Text
 
 from webken.extract.html.elements import holds_at_most, name_words, one_line
+from webken.extract.html.popups import OPTIONS
 
 FILLED = "data-webken-filled"
 """Marks the text that stands for a filled-in field."""
@@ -16,6 +17,7 @@ _SWITCHES = frozenset({"toggle", "toggler", "menu", "nav", "tab", "tabs", "tabbe
 _TYPED_IN = ("text", "url", "number", "email", "tel", "date", "time", "datetime-local", "month", "week")
 _HOLDERS = "li, td, p, div"
 _MOST_NODES = 20
+_MOST_OPEN_OPTIONS = 12
 _LONGEST_PROMPT = 40
 
 
@@ -32,7 +34,7 @@ def show_controls(body: Element) -> None:
         if control.tag == "textarea":
             _show_text_area(control, labels)
         elif control.tag == "select":
-            _show_options(control)
+            _show_options(control, labels)
         elif control.tag == "input":
             _show_field(control, labels)
         elif (value := control.attr("value")) and not control.text.strip():
@@ -111,13 +113,21 @@ def _put_beside_label(box: Element) -> None:
         paragraph.insert(0, box)
 
 
-def _show_options(select: Element) -> None:
-    """In a sentence or a cell it reads as the chosen option. Elsewhere it is a menu of them all."""
+def _show_options(select: Element, labels: _Labels) -> None:
+    """In a sentence or a cell it reads as the chosen option. Elsewhere it is a menu; a long field's is closed."""
     options = [(option, text) for option in select.iter_elements("option") if (text := one_line(option.text))]
     chosen = dict.fromkeys(text for option, text in options if option.attr("selected") is not None)
     if _fills_cell(select) or select.closest("p"):
         select.tag = "span"
         select.text = f" {', '.join(chosen or [text for _, text in options[:1]])} "
-    else:
-        select.tag = "nav"
-        select.text = " / ".join(f"{text} (selected)" if text in chosen else text for _, text in options)
+        return
+    select.tag = "nav"
+    menu = " / ".join(f"{text} (selected)" if text in chosen else text for _, text in options)
+    if len(options) <= _MOST_OPEN_OPTIONS or not (chosen or _is_labelled(select, labels)):
+        select.text = menu
+        return
+    if not chosen and select.attr("multiple") is None:
+        chosen = {options[0][1]: None}
+    state = " / ".join(f"{text} (selected)" for text in chosen) or "none selected"
+    select.text = f"{state}, of {len(options)} options"
+    select.append(Element("div", {OPTIONS: ""}, [Text(menu)]))

@@ -12,6 +12,7 @@ BLOCKS = frozenset(
     footer form header hgroup hr legend li main nav noscript p pre search section summary table tbody td tfoot th thead
     tr""".split()  # noqa: SIM905
 ).union(HEADINGS, LISTS)
+PERMALINK_SIGNS = "¶¤#§ "
 NAME_WORD = re.compile(r"[a-z][a-z]++|[A-Z][a-z][a-z]++|[A-Z][A-Z]+(?![a-z])")
 
 # The parser nests 512 levels at most, as browsers do. Moving streamed content can add more; that part is read as text.

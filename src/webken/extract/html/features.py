@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from webken.extract.html import cues
 from webken.extract.html.blocks import Blocks
 from webken.extract.html.distinct import numbered
+from webken.extract.html.elements import PERMALINK_SIGNS
 from webken.extract.html.metadata import Metadata
 from webken.extract.html.naming import Name, NameWords, words_of
 
@@ -185,7 +186,7 @@ def _title_likeness(texts: list[str], headings: Indexes, titles: list[str]) -> F
         if 3 < len(text) <= longest and (lower := text.lower()) in together:
             likeness[number] = max((len(lower) / len(title) for title in stated if lower in title), default=0)
     for number in np.flatnonzero((headings > 0) & (headings < 4)).tolist():
-        own = set(texts[number].lower().split())
+        own = set(texts[number].lower().rstrip(PERMALINK_SIGNS).split())
         likeness[number] = max(likeness[number], len(own & title_words) / (len(own | title_words) or 1))
     return likeness
 

@@ -5,6 +5,7 @@ from itertools import islice
 from turbohtml import Element, Text
 
 from webken.extract.html.elements import HEADINGS, child_elements, holds_at_most, parent_element
+from webken.extract.html.finder import Finder
 from webken.extract.html.lists import numbering_of
 
 _LONGEST_HEADING = 500
@@ -13,8 +14,13 @@ _MOST_BADGES = 3
 _LONGEST_BADGES = 120
 
 
-def plain_headings(body: Element) -> None:
-    for heading in list(body.iter_elements(HEADINGS)):
+def plain_headings(finder: Finder) -> None:
+    # Doxygen gives its sections the first level, and the page's title none.
+    for title in finder.select(".headertitle > div.title"):
+        title.tag = "h1"
+        for groups in title.select(".ingroups"):
+            title.insert_after(groups)
+    for heading in list(finder.body.iter_elements(HEADINGS)):
         if len(heading) > 1 and holds_at_most(heading, _LONGEST_HEADING):
             for part in heading.iter_elements("div"):
                 part.insert(0, Text(" "))

@@ -3,7 +3,6 @@
 from collections import Counter
 from copy import copy
 from itertools import chain, islice, takewhile
-from typing import NamedTuple
 
 import numpy as np
 from turbohtml import Element, Node, Range
@@ -11,8 +10,10 @@ from turbohtml import Element, Node, Range
 from webken.extract.html import parts
 from webken.extract.html.blocks import Block
 from webken.extract.html.choice import Choice, Flags
+from webken.extract.html.comments import left_out_comments
 from webken.extract.html.elements import BLOCKS
 from webken.extract.html.features import Indexes
+from webken.extract.html.receipt import LeftOut
 from webken.extract.html.threads import Posts
 from webken.extract.html.writer import Writer
 from webken.model.receipts import LeftOutKind
@@ -25,7 +26,7 @@ _KINDS: list[tuple[int, LeftOutKind, str]] = [
     (parts.PROMOTION, "promotion", "Related links and offers"),
     (parts.FORM, "form", "Form"),
     (parts.SIDEBAR, "sidebar", "Sidebar"),
-    (0, "dialog", "Closed dialog"),
+    (0, "dialog", "Dialog"),
     (0, "paragraph", "Other text"),
 ]
 _MENU, _COMMENT, _FOOTER, _FORM, _DIALOG, _OTHER = 0, 1, 2, 4, 6, 7
@@ -33,20 +34,15 @@ _PARAGRAPH_WORDS = 8
 _LONGEST_HEADING = 200
 
 
-class LeftOut(NamedTuple):
-    markdown: str
-    counts: dict[LeftOutKind, int]
-    headings: list[str]
-
-
 def write_left_out(choice: Choice, writer: Writer) -> LeftOut:
     """Call it before the blocks are taken from the tree."""
     left = np.flatnonzero(~choice.kept)
     if not len(left):
-        return LeftOut("", {}, [])
+        return LeftOut()
     kinds = np.full(len(choice.kept), _OTHER)
     for number in range(_OTHER - 1, -1, -1):
         kinds[choice.named(_KINDS[number][0])] = number
+    kinds[choice.is_in_closed_menu] = _MENU
     kinds[choice.is_in_closed_dialog] = _DIALOG
     is_prose = ~choice.is_link & (choice.words >= _PARAGRAPH_WORDS)
     kinds[(kinds == _OTHER) & choice.is_link & choice.is_tagged("ul", "nav")] = _MENU
@@ -69,7 +65,13 @@ def write_left_out(choice: Choice, writer: Writer) -> LeftOut:
             writer.write(_copy_of(block, choice.page.elements[block.owner]))
         else:
             writer.write_text(block.text)
-    return LeftOut(writer.output.markdown(), _count(choice, kinds, is_prose), _sections(choice, kinds, is_prose, above))
+    in_menus = left[(kinds[left] == _MENU) | (kinds[left] == _FOOTER)].tolist()
+    return LeftOut(
+        markdown=writer.output.markdown(),
+        counts=_count(choice, kinds, is_prose),
+        headings=_sections(choice, kinds, is_prose, above),
+        menu_tables=sum(choice.tags[number] == "table" and not blocks[number].nodes for number in in_menus),
+    )
 
 
 def _sections(choice: Choice, kinds: Indexes, is_prose: Flags, above: Indexes) -> list[str]:
@@ -127,15 +129,21 @@ def _outermost_inline(node: Node) -> Node:
 
 
 def _count(choice: Choice, kinds: Indexes, is_prose: Flags) -> dict[LeftOutKind, int]:
-    comments = 0
+    comments, has_uncounted = 0, False
     is_left = ~choice.kept
     if (is_left & (kinds == _COMMENT)).any():
-        comments, in_comments = Posts(choice).left_out()
+        comments, in_comments = left_out_comments(choice)
+        if not comments:
+            in_comments = Posts(choice).inside
+            has_uncounted = bool((in_comments & is_left & (kinds == _COMMENT)).any())
         # What is named for comments but is none, such as the words above their form, is counted as other text.
         kinds = np.where((kinds == _COMMENT) & ~in_comments, _OTHER, kinds)
+        kinds[in_comments] = _COMMENT
     counted = Counter(kinds[is_left & (is_prose | (kinds != _OTHER))].tolist())
     counted[_COMMENT] = comments
     counts = {_KINDS[kind][1]: count for kind, count in sorted(counted.items()) if count}
+    if has_uncounted:
+        counts["uncounted comments"] = 1
     if short_lines := int((is_left & ~is_prose & (kinds == _OTHER)).sum()):
         counts["short line"] = short_lines
     return counts

@@ -18,6 +18,7 @@ from webken.extract.html.lists import nest_lists
 from webken.extract.html.marks import mark_struck_text, spell_scripts
 from webken.extract.html.maths import mark_formulas_in_prose, plain_formulas
 from webken.extract.html.metadata import Metadata, read_metadata
+from webken.extract.html.popups import Popups, closed_popups
 from webken.extract.html.sheets import Sheets
 from webken.extract.html.spacing import keep_apart
 from webken.extract.html.streaming import place_deferred_content
@@ -33,6 +34,7 @@ class ParsedPage(NamedTuple):
     metadata: Metadata
     hidden: int
     """How many hidden passages were removed."""
+    popups: Popups
 
 
 def read_page(text: str, url: str | None, *, raw: bool = False) -> ParsedPage:
@@ -60,14 +62,14 @@ def read_page(text: str, url: str | None, *, raw: bool = False) -> ParsedPage:
     for paragraph in body.select("span[data-as=p]"):
         paragraph.tag = "p"
     nest_lists(body)
-    plain_headings(body)
+    plain_headings(finder)
     spell_scripts(body)
     mark_struck_text(finder, sheets.struck)
     plain_code_blocks(finder)
     mark_formulas_in_prose(body)
     pair_footnotes(body)
     keep_apart(finder)
-    return ParsedPage(body, metadata, hidden)
+    return ParsedPage(body, metadata, hidden, closed_popups(finder))
 
 
 def _parse(text: str) -> Document:

@@ -12,7 +12,7 @@ MAIN, QUOTATION, BUTTON, AUTHOR, WARNING, FACTS, COMMENT, POST, SIGNATURE = (1 <
 MENU, FOOTER, HEADER, SIDEBAR, FORM, PROMOTION, BYLINE, DECLARED, RENDERED_TEXT, NOTE = (
     1 << bit for bit in range(9, 19)
 )
-_USER, _AFTER_USER, _CHOOSES_ITS_ID, _SECTION, _OF_THE_TEXT = (1 << bit for bit in range(19, 24))
+STATED_AUTHOR, _USER, _AFTER_USER, _CHOOSES_ITS_ID, _SECTION, _OF_THE_TEXT = (1 << bit for bit in range(19, 25))
 BOILERPLATE = MENU | FOOTER | SIDEBAR | PROMOTION | BYLINE | COMMENT | DECLARED
 
 _OF_TAG = {
@@ -32,7 +32,7 @@ _OF_TAG = {
 }
 _OF_ROLE = {
     "main": MAIN,
-    "author": AUTHOR,
+    "author": AUTHOR | STATED_AUTHOR,
     "comment": POST,
     "note": WARNING,
     "alert": NOTE,

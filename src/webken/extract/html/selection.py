@@ -45,7 +45,8 @@ def apply_rules(choice: Choice, *, is_declared_thread: bool) -> None:
     _open_with_title(choice)
     keep_essentials(choice)
     _keep_notes(choice)
-    choice.kept &= ~choice.is_in_closed_dialog
+    _keep_labels(choice)
+    choice.kept &= ~(choice.is_in_closed_dialog | choice.is_in_closed_menu)
 
 
 def _keep_small_page(choice: Choice) -> None:
@@ -133,6 +134,14 @@ def _keep_buttons_whole(choice: Choice) -> None:
     if "button" in choice.page.tags:
         buttons = choice.regions_named(parts.BUTTON)
         choice.kept |= choice.blocks_in(buttons[choice.by_region(choice.kept)[buttons] > 0])
+
+
+def _keep_labels(choice: Choice) -> None:
+    """Without its label, a tab or a fold reads as more of the one before."""
+    for index in choice.page.indexes_of(("summary",)):
+        label, holder = choice.span(index), choice.span(choice.page.parents[index])
+        if choice.kept[label.stop : holder.stop].any():
+            choice.kept[label] = True
 
 
 def _keep_notes(choice: Choice) -> None:

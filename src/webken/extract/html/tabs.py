@@ -8,6 +8,7 @@ from webken.extract.html.elements import HEADINGS, child_elements, holds_at_most
 from webken.extract.html.finder import Finder
 
 _TAB_BARS = "[role=tablist], .tabbed-labels, .nav-tabs, div.tabs"
+_LINES = ", ".join(("p", "div", "li", "summary", "figcaption", *HEADINGS))
 _LONGEST_LABEL = 60
 _MOST_TABS = 40
 
@@ -25,6 +26,11 @@ def label_tab_panels(finder: Finder) -> None:
         named = [by_id.get(tab.attr("aria-controls") or (tab.attr("href") or "#")[1:] or "#") for tab in tabs]
         panels = named if any(named) else _panels_in_order(bar, len(tabs))
         _label_panels(tabs, panels)
+    # With no bar, each label stands before its panel, and a radio button shows that.
+    for label in finder.select("[class*=tab-set] > input + label, .tabbed-set > input + label"):
+        panel = next((node for node in label.next_siblings if isinstance(node, Element)), None)
+        if panel and panel.tag == "div":
+            _label_panels([label], [panel])
 
 
 def _label_panels(tabs: list[Element], panels: list[Element | None]) -> None:
@@ -50,9 +56,18 @@ def _label_panels(tabs: list[Element], panels: list[Element | None]) -> None:
     for panel, (label, *rest) in labels.items():
         if others := [other for other in dict.fromkeys(rest) if other and other != label]:
             label = f"{label} (other tabs: {', '.join(others)})".strip()
-        if label and next(panel.stripped_strings, label) != label:
+        if label and not _needs_no_label(panel, label):
             _label(panel, Element("summary", {}, [Text(label)]))
         panel.attrs["role"] = "tabpanel"
+
+
+def _needs_no_label(panel: Element, label: str) -> bool:
+    """It is empty, or its first line is the label. `pip install` under the tab "pip" only starts like it."""
+    first = next((node for node in panel.descendants if isinstance(node, Text) and node.data.strip()), None)
+    if first is None or first.parent is None:
+        return True
+    line = first.parent.closest(_LINES) if first.data.strip() == label else None
+    return line is not None and holds_at_most(line, len(label) + 1) and not line.closest("pre")
 
 
 def _is_selected(tab: Element) -> bool:

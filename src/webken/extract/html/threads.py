@@ -5,15 +5,18 @@ The comments under an article are not: they are left out, and the receipt counts
 
 import re
 from collections import Counter
+from itertools import compress
 
 import numpy as np
 from turbohtml import Text
 
 from webken.extract.html import parts
 from webken.extract.html.choice import SENTENCE_ENDS, Choice, Flags
+from webken.extract.html.features import Indexes
 
 _PROFILE = re.compile(r"/(?:u|users?|members?|people|profiles?)[/?.]|/[@~]\w")
 _WROTE = re.compile(r"^\S+(?: \S+)? (?:commented|wrote|replied|says|said|opened|schrieb)\b|\d+ \w+ ago\b")
+_QUOTES_A_MEMBER = re.compile(r"\b(?:said|wrote|schrieb|Quote from|Originally Posted)\b")
 _TOOLS = parts.MENU | parts.FORM | parts.BUTTON | parts.PROMOTION | parts.SIGNATURE
 _LINE_WORDS = 12
 _THREAD_SHARE = 0.5
@@ -21,6 +24,8 @@ _POSTS_SHARE = 0.4
 _LONGEST_BYLINE = 30
 _BLOCKS_BEFORE_BYLINE = 6
 _SENTENCE_WORDS = 4
+_QUOTE_START = 80
+_MOST_QUOTATIONS = 500
 
 
 def keep_thread(choice: Choice, is_declared: bool) -> bool:
@@ -41,13 +46,14 @@ class Posts:
         self._choice = choice
         named = np.unique(choice.regions_named(parts.POST))
         self._is_byline, self._is_signed = _find_authors(choice)
+        self._is_stated_author = choice.named(parts.STATED_AUTHOR)
         self._is_text = ~self._is_byline & ~choice.named(_TOOLS)
         is_signed = choice.by_region(self._is_byline | self._is_signed)[named] > 0
         has_text = choice.by_region(self._is_text & ~choice.is_link)[named] > 0
         starts = choice.regions.starts[named]
         is_apart = choice.named(parts.MENU | parts.SIDEBAR | parts.PROMOTION) & ~self._is_byline
         self.regions = named[is_signed & has_text & ~is_apart[starts] & (starts > choice.features.title)]
-        self._inside = choice.blocks_in(self.regions)
+        self.inside = choice.blocks_in(self.regions)
 
     def are_like_the_opening(self) -> bool:
         """Trackers write the opening post and the comments in one editor, and mark them up alike."""
@@ -55,12 +61,12 @@ class Posts:
         is_rendered = choice.within(parts.RENDERED_TEXT)
         first = int(choice.regions.starts[self.regions].min())
         is_first_kept = (is_rendered & choice.kept)[: choice.regions.ends[self.regions].min()].any()
-        return bool(is_first_kept and is_rendered[first:][self._inside[first:]].any())
+        return bool(is_first_kept and is_rendered[first:][self.inside[first:]].any())
 
     def keep(self) -> None:
         choice, regions = self._choice, self._choice.regions
         said = self._said()
-        choice.kept |= said & self._inside
+        choice.kept |= (said | self._outside_quotations()) & self.inside
         title = choice.features.title
         if title >= 0:
             opening = slice(title + 1, int(regions.starts[self.regions].min()))
@@ -78,15 +84,36 @@ class Posts:
             if len(bylines) and (choice.kept[span] & texts).any():
                 if not choice.kept[bylines].any():
                     choice.kept[bylines[choice.is_link[bylines].argmax()]] = True
+                self._prefer_stated_author(bylines)
                 is_free[span] = False
 
-    def left_out(self) -> tuple[int, Flags]:
-        """How many posts have nothing kept, and the blocks of all posts."""
-        regions = self._choice.regions
-        posts = self.regions[self._choice.by_region(self._choice.kept)[self.regions] == 0]
-        # Wrappers of one post, and a list of posts, share their first byline.
-        bylines = np.flatnonzero(self._is_byline | self._is_signed)
-        return len(np.unique(np.searchsorted(bylines, regions.starts[posts]))), self._inside
+    def _prefer_stated_author(self, bylines: Indexes) -> None:
+        """Whoever edited a post may sign it first, and would be taken for its author."""
+        choice, blocks = self._choice, self._choice.page.blocks
+        names = [name for name in bylines.tolist() if self._is_byline[name] and _PROFILE.search(blocks[name].href)]
+        author = next((name for name in names if self._is_stated_author[name]), None)
+        if author is None:
+            return
+        editors = [name for name in names if name < author and blocks[name].href != blocks[author].href]
+        if choice.kept[editors].any():
+            choice.kept[editors] = False
+            choice.kept[author] = True
+
+    def _outside_quotations(self) -> Flags:
+        """From a manual or a log, say. One that names its speaker, or repeats a post, is of the thread itself."""
+        choice, regions = self._choice, self._choice.regions
+        is_quoted = choice.named(parts.QUOTATION)
+        is_outside = np.zeros(len(is_quoted), bool)
+        quotations = choice.regions_named(parts.QUOTATION)[:_MOST_QUOTATIONS].tolist()
+        texts = [block.text for block in choice.page.blocks]
+        unquoted = "\n".join(compress(texts, (~is_quoted).tolist())) if quotations else ""
+        end = 0
+        for quotation in quotations:
+            if (start := regions.starts[quotation]) >= end:
+                end = regions.ends[quotation]
+                is_reply = _QUOTES_A_MEMBER.search(texts[start][:_QUOTE_START])
+                is_outside[start:end] = not is_reply and max(texts[start:end], key=len)[:_QUOTE_START] not in unquoted
+        return is_outside & self._is_text
 
     def _said(self) -> Flags:
         """What people wrote, as against the ranks, dates and buttons that every post has."""

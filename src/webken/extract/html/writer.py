@@ -6,7 +6,7 @@ from turbohtml import Element
 
 from webken.extract.html import tables
 from webken.extract.html.code import LANGUAGE
-from webken.extract.html.elements import HEADINGS, LISTS, holds_at_most
+from webken.extract.html.elements import HEADINGS, LISTS, PERMALINK_SIGNS, holds_at_most
 from webken.extract.html.inline import longest_backticks
 from webken.extract.html.lists import Numbering, numbering_of
 from webken.extract.html.phrases import Methods, PhraseWriter
@@ -63,7 +63,7 @@ class Writer(PhraseWriter):
                 self.output.pending_names.append(name)
             self._last_heading = self.output.add(f"{'#' * HEADINGS[element.tag]} {text}")
             if element.tag == "h1" and self.heading is None:
-                self.heading = " ".join(element.text.split()).strip("¶#§ ")
+                self.heading = " ".join(element.text.split()).strip(PERMALINK_SIGNS)
 
     def _code_block(self, element: Element, depth: int) -> None:
         code = self.line.clean(element.text).replace("\xa0", " ").replace("\u200b", "")
