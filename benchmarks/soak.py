@@ -112,7 +112,9 @@ async def work(number: int) -> tuple[Counter[str], list[str]]:
     stop_workers()
     await asyncio.sleep(1)
     outcomes["processes left"] = len(psutil.Process().children(recursive=True))
-    outcomes["descriptors left"] = psutil.Process().num_fds() - descriptors
+    # The `webken do` sessions are still open, and this process's own site holds the other end of their connections.
+    served = [each for each in psutil.Process().net_connections() if local.origin.endswith(f":{each.laddr.port}")]
+    outcomes["descriptors left"] = psutil.Process().num_fds() - descriptors - len(served)
     return outcomes, kept
 
 
