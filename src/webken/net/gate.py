@@ -12,7 +12,7 @@ from webken.net import refusals
 from webken.net.deadline import Deadline
 from webken.net.network import Network, Route, Streams
 from webken.net.permissions import Permissions
-from webken.policy.decisions import Decision, Grant, decide
+from webken.policy.decisions import Decision, Grant, decide, seen_key
 from webken.policy.local_files import may_read_unasked
 from webken.policy.urls import Url, try_url
 from webken.store.settings import Settings
@@ -130,7 +130,8 @@ class Gate:
     def note_seen(self, urls: Iterable[Url | str]) -> None:
         """These stood in a search result or a trusted page, so reading exactly them gives nothing away."""
         if self.tracks_seen_urls:
-            self.permissions.note_seen(filter(None, (try_url(url) if isinstance(url, str) else url for url in urls)))
+            parsed = (try_url(url) if isinstance(url, str) else url for url in urls)
+            self.permissions.note_seen(seen_key(url) for url in parsed if url)
 
     @property
     def tracks_seen_urls(self) -> bool:

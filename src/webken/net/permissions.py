@@ -7,10 +7,9 @@ from pathlib import Path
 
 from webken.model.caller import Capability
 from webken.net.single_flight import SharedWork
-from webken.policy.decisions import Grant, Grants, Rules, seen_key
+from webken.policy.decisions import Grant, Grants, Rules
 from webken.policy.patterns import Patterns
 from webken.policy.preapproved import PREAPPROVED
-from webken.policy.urls import Url
 from webken.store.grants import DURATIONS, SavedGrants
 from webken.store.settings import Settings
 
@@ -54,8 +53,9 @@ class Permissions:
             expires = round(time.time() + DURATIONS[duration])
             self.saved.add(Grant(grant.origin, grant.capability, grant.private, expires) for grant in grants)
 
-    def note_seen(self, urls: Iterable[Url]) -> None:
-        self._seen.update(dict.fromkeys(map(seen_key, urls)))
+    def note_seen(self, keys: Iterable[str]) -> None:
+        """Each is a URL's `seen_key`."""
+        self._seen.update(dict.fromkeys(keys))
         if len(self._seen) > _MOST_SEEN:
             self._seen = dict.fromkeys(list(self._seen)[-_MOST_SEEN // 2 :])
 

@@ -3,6 +3,7 @@
 import asyncio
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 
 from msgspec import structs
 
@@ -11,9 +12,11 @@ from webken.extract.sniffing import is_binary
 from webken.model.document import Reading
 from webken.model.errors import Error
 from webken.net.contact import with_contact_advice
+from webken.policy.decisions import seen_key
 from webken.policy.targets import interpret, urls_in
 from webken.policy.urls import Url, try_url
 from webken.reading.conversion import read_bytes
+from webken.reading.data_files import Parsed
 from webken.reading.direct import read_page
 from webken.reading.hosted import fall_back, read_hosted, require_reader
 from webken.reading.options import Declined, ReadOptions
@@ -176,15 +179,20 @@ async def _read_file(context: Context, path: str, options: ReadOptions) -> Readi
     return reading
 
 
+class _Links(Parsed):
+    """Of the latest pages: finding them takes longer than all the rest of a second read."""
+
+
 async def _note_links(context: Context, reading: Reading) -> None:
     """A link on a page that the user trusts may be read with no prompt."""
     gate, markdown = context.gate, reading.document.markdown
     if gate.tracks_seen_urls and (url := try_url(reading.url)) and gate.decide(url, "read").reason in _TRUSTED:
-        links = await run_off_loop(len(markdown), _links_in, markdown)
+        find = partial(run_off_loop, len(markdown), _links_in, markdown)
+        links = await context.shared_by_reader(_Links).get(markdown, len(markdown), find)
         for start in range(0, len(links), _LINKS_AT_ONCE):
-            gate.note_seen(links[start : start + _LINKS_AT_ONCE])
+            gate.permissions.note_seen(links[start : start + _LINKS_AT_ONCE])
             await asyncio.sleep(0)
 
 
 def _links_in(markdown: str) -> list[str]:
-    return [url.href for url in urls_in(markdown)]
+    return [seen_key(url) for url in urls_in(markdown)]
