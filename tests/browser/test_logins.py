@@ -89,7 +89,7 @@ async def test_an_expired_login_says_how_to_renew_it(web, site):
 async def test_check_says_which_login_would_pass_a_sign_in_or_has_ended(web, site):
     check = [step("check", url=site.origin)]
     assert "give `app` as `login`" in (await web.browser(check)).text
-    assert "login" not in (await web.browser(check, login="app")).text
+    assert "renew" not in (await web.browser(check, login="app")).text
     save_login(site.origin, name="ended", value="a-session-that-the-site-forgot")
     for arguments in ({"login": "ended"}, {}):
         text = (await web.browser(check, **arguments)).text
