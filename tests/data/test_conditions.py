@@ -39,6 +39,18 @@ PLACES = {
     "wave height > 1,000": ["Wick"],
     "wave height=9": ["Quillby"],
     "wave height > 5000": [],
+    "wave height is over 9": ["Marlow", "Wick"],
+    "sky is not sun": ["Quillby", "Marlow", "Tarn"],
+    "day before 2020-03": ["Quillby", "Wick"],
+    "wave height=10.50": ["Marlow"],
+    'wave height=""': ["Tarn"],
+    'wave height!=""': ["Quillby", "Marlow", "Tomé", "Wick"],
+    "day=2020-03": ["Marlow", "Tomé"],
+    "day!=2020-03": ["Quillby", "Tarn", "Wick"],
+    "sky=light snow pier height=1": ["Tarn"],
+    "sky!=light snow": ["Quillby", "Marlow", "Tomé", "Wick"],
+    "sky=light snow or sky=fog": ["Marlow", "Tarn"],
+    "sky=sun Wick": ["Wick"],
     "day>=2020-03 day<=2020-03": ["Marlow", "Tomé"],
     "day>2020": ["Tarn"],
     "sky!=Sun": ["Quillby", "Marlow", "Tarn"],
@@ -132,3 +144,63 @@ async def test_a_value_after_a_column_of_several_words_is_looked_for_in_that_col
     url = serve(site, "a.csv", as_csv())
     for query in ("pier height 100", "the pier height is 100"):
         assert "1 of 5 rows holds: pier height=100." in (await web.fetch(url, query=query)).text
+
+
+SALE_FIELDS = ["buyer", "shop", "price", "paid", "sent", "due"]
+SALES = [
+    ["Auk", "Tarn, North", "$1,200", "2020-03-04T10:00:00Z", "3/4/2020 10:00", "3/4/2020"],
+    ["Tern", "Tarn", "$9.50", "2020-03-04", "3/14/2020 9:00", "4/3/2020"],
+    ["Skua", "Molly's", "$30.00", "2020-03-05T00:00:00Z", "4/1/2020 9:00", "5/5/2020"],
+    ["Gull", "Wick & Co.", "$2.00", "2021-03-04T10:00:00Z", "12/31/2019 9:00", "1/2/2020"],
+]
+BUYERS = {
+    "shop=Tarn, North price>1": ["Auk"],
+    "shop=Tarn": ["Tern"],
+    "shop=Molly's": ["Skua"],
+    "shop=Wick & Co.?": ["Gull"],
+    "price>=$30": ["Auk", "Skua"],
+    "price=9.5": ["Tern"],
+    "paid=2020-03-04": ["Auk", "Tern"],
+    "sent>2020-03-04": ["Tern", "Skua"],
+    "sent=2020-03-14": ["Tern"],
+}
+
+
+def serve_sales(site, name):
+    text = io.StringIO()
+    csv.writer(text).writerows([SALE_FIELDS, *SALES])
+    records = [dict(zip(SALE_FIELDS, row, strict=True)) for row in SALES]
+    return serve(
+        site, name, {"a.csv": text.getvalue(), "a.json": json.dumps(records), "a.yaml": yaml.dump(records)}[name]
+    )
+
+
+@pytest.mark.parametrize("name", FILES)
+async def test_values_as_people_write_them(site, web, name):
+    url = serve_sales(site, name)
+    for query, buyers in BUYERS.items():
+        reply = (await web.fetch(url, query=query)).text
+        assert f"{len(buyers)} of 4 " in reply, query
+        assert [row[0] for row in SALES if row[0] in reply] == buyers, query
+
+
+async def test_dates_that_may_be_read_two_ways_are_not_called_no_match(site, web):
+    reply = (await web.fetch(serve_sales(site, "a.csv"), query="due>2020-03-15")).text
+    assert "Could not test due>2020-03-15 on any of 4 rows." in reply
+
+
+@pytest.mark.parametrize("name", FILES)
+async def test_values_that_only_contain_a_conditions_text_are_counted(site, web, name):
+    reply = (await web.fetch(serve(site, name, FILES[name]), query="sky=light")).text
+    assert "No match for sky=light in 5 " in reply
+    assert "Left out: 1 r" in reply
+
+
+async def test_a_count_of_whole_cells_says_how_many_more_contain_the_text(site, web):
+    reply = (await web.fetch(serve(site, "a.csv", as_csv()), query="sky=snow")).text
+    assert "1 of 5 rows holds: sky=snow. Left out: 1 row " in reply
+
+
+async def test_a_star_before_a_file_ending_is_ignored(site, web):
+    url = serve(site, "a.csv", "file,size\nsrc/a.py,1\npy/b.js,2\n")
+    assert "1 of 2 rows holds: .py." in (await web.fetch(url, query="*.py")).text

@@ -151,3 +151,9 @@ def test_a_tar_is_unpacked_only_so_far(monkeypatch):
     monkeypatch.setattr(archives, "MOST_UNPACKED_BYTES", 10_000)
     with pytest.raises(webken.Error, match="unpacks to more than"):
         webken.convert(make_tar({"zeros": bytes(20_000)}))
+
+
+@pytest.mark.parametrize(("declared", "used"), [("windows-1251", "cp1251"), ("utf-16", "utf-16"), ("utf-16", "utf-8")])
+def test_a_feed_is_read_in_the_encoding_that_it_declares(declared, used):
+    feed = f'<?xml version="1.0" encoding="{declared}"?><rss><channel><title>Чайник</title></channel></rss>'
+    assert webken.convert(feed.encode(used), content_type="application/xml").title == "Чайник"

@@ -128,7 +128,7 @@ def test_version_2_in_json_and_in_yaml():
     markdown = webken.convert(json.dumps(SWAGGER)).markdown
     assert markdown == webken.convert(yaml.safe_dump(SWAGGER, sort_keys=False)).markdown
     for line in (
-        "- Server: https://pots.test",
+        "- Server (base URL): https://pots.test",
         "- Authentication: `login` (oauth2, scopes `write`)",
         "- `dry` (boolean, in query, default `false`)",
         "Request body: application/json, `Pot`\n\nBody parameters:\n- `litres` (integer, required)",
@@ -215,3 +215,39 @@ async def test_a_very_large_spec_answers_with_the_few_sections_that_hold_every_w
     monkeypatch.setattr("webken.tools.data_selection._LONGEST_RANKED_AT_ONCE", 100)
     assert quoted((await web.fetch(url, query="pours the old one away")).text) == [PUT]
     assert "Pours the old one away" in (await web.fetch(url, query="pours the old kettle away")).text
+
+
+ROUTES = ["/api/v2/pots", "/api/v2/pots/{id}", "/api/v2/pots/spare", "/api/v2/pots/{id}/lids", "/v1/cups", "/v2/cups"]
+
+
+async def test_a_request_as_it_is_sent_names_its_operation(site, web):
+    url = site.serve("/routes", SWAGGER | {"paths": {path: {"get": {}} for path in ROUTES}})
+    wanted = {"/pots": 0, "/api/v2/pots/7": 1, "/pots/spare": 2, "https://pots.test/api/v2/pots/7/lids?full=1": 3}
+    for path, number in wanted.items():
+        assert quoted((await web.fetch(url, section=f"GET {path}")).text) == [f"### GET {ROUTES[number]}"]
+    for name in ("GET /cups", "GET /lids", "PUT /pots"):
+        with pytest.raises(webken.Error, match="No section"):
+            await web.fetch(url, section=name)
+
+
+async def test_an_operation_whose_name_is_in_the_query_leads(site, web):
+    crowd = {"description": "Body fields of a brew run. The trigger of the brew run, in the body, has these fields."}
+    paths = {f"/runs/step{n}": {"post": crowd} for n in range(3)} | {"/runs": {"post": {"operationId": "triggerRun"}}}
+    paths["/runs"]["post"]["description"] = "Use it to trigger one run, when the water is hot and the pot is empty."
+    reply = await web.fetch(site.serve("/runs", SWAGGER | {"paths": paths}), query="body fields to trigger a brew run")
+    assert quoted(reply.text)[0].startswith("### POST /runs\n")
+
+
+def test_version_2_forms_examples_and_titles_that_repeat_a_name():
+    schema = {"properties": {"pot_id": {"type": "string", "title": "Pot Id"}, "size": {"title": "Litres"}}}
+    operation = {
+        "consumes": ["multipart/form-data"],
+        "parameters": [{"name": "photo", "in": "formData", "type": "file"}],
+        "responses": {"200": {"schema": schema, "examples": {"application/json": {"pot_id": "a"}}}},
+    }
+    markdown = webken.convert(json.dumps(SWAGGER | {"paths": {"/pots": {"post": operation}}})).markdown
+    assert "Request body: multipart/form-data, with the parameters in formData" in markdown
+    assert "- `pot_id` (string)\n" in markdown
+    assert "- `size`: Litres" in markdown
+    assert '"pot_id": "a"' in markdown
+    assert '"application/json"' not in markdown

@@ -58,7 +58,7 @@ COUNTS = {
     "year=2003": "45 of 900 rows hold: year=2003.",
     "how many towns have year 2003": "45 of 900 rows hold: year=2003.",
     '"the river" year=2003': '45 of 900 rows hold all of: "the river", year=2003.',
-    "rate=1.1": "No match for rate=1.1 in 900 rows.",
+    "rate=1.1": "899 of 900 rows hold: rate=1.1 (as a number).",
     "code of Atlantis": "No match for Atlantis in 900 rows.",
     "Town7 port": "None of 900 rows holds all of: Town7, port. 1 holds: Town7.",
     "no": "1 of 900 rows holds: no.",
@@ -172,3 +172,10 @@ async def test_the_caption_of_a_table_does_not_bring_its_rows_again(site, web):
     assert "224 of 900 rows hold" in reply
     assert reply.count("| Town0 |") == 1
     assert "beside the river" not in reply
+
+
+async def test_rows_that_hold_every_word_are_not_followed_by_weak_passages(site, web):
+    page = f"# Coast\n\nThe rate of each town is set by year. {SENTENCE * 9}\n\n## Towns\n\n{markdown_table()}"
+    reply = (await web.fetch(serve(site, page, "coast.md"), query="year>2018.5 rate<1.25 code>890.5")).text
+    assert "1 of 900 rows holds" in reply
+    assert "weak match" not in reply

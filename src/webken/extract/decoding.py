@@ -6,7 +6,13 @@ from contextlib import suppress
 from typing import Any, NamedTuple, TypeVar
 
 import msgspec
-from w3lib.encoding import html_to_unicode, http_content_type_encoding, read_bom, to_unicode
+from w3lib.encoding import (
+    html_body_declared_encoding,
+    html_to_unicode,
+    http_content_type_encoding,
+    read_bom,
+    to_unicode,
+)
 
 from webken.model.receipts import Undecoded
 
@@ -28,10 +34,15 @@ def decode_html(data: bytes, content_type: str | None = None) -> str:
 
 
 def read_text(data: bytes, content_type: str | None = None) -> Decoded:
-    """By the byte order mark or the stated charset, and otherwise as UTF-8. A bad byte becomes U+FFFD."""
+    """By the byte order mark, the stated charset or an XML declaration, else as UTF-8. A bad byte becomes U+FFFD."""
     marked, mark = read_bom(data)
-    encoding = marked or http_content_type_encoding(content_type) or "utf-8"
+    encoding = marked or http_content_type_encoding(content_type) or _declared_by_xml(data) or "utf-8"
     return _counted(data, to_unicode(data.removeprefix(mark or b""), encoding), encoding)
+
+
+def _declared_by_xml(data: bytes) -> str | None:
+    declaration = re.match(rb"<\?xml[^>]{0,200}>", data)
+    return html_body_declared_encoding(declaration[0]) if declaration else None
 
 
 def read_html(data: bytes, content_type: str | None = None) -> Decoded:

@@ -8,7 +8,7 @@ from webken.facts.data import Answer, Operation, Overview, TableStart
 from webken.facts.selection import Selection
 from webken.model.result import Budget, Part, render
 from webken.model.text import Quote, Speller, counted
-from webken.passages.hits import Ranking
+from webken.passages.hits import Match, Ranking
 from webken.present.allocator import Shown, most_that_fit
 from webken.present.excerpts import Excerpt, fits_whole, show_excerpt
 from webken.present.matches import show_matches
@@ -46,7 +46,8 @@ def _answer(selection: Selection, answer: Answer, budget: Budget, spell: Speller
         return show_matches(selection, answer, budget, spell)
     rows = show_matches(selection, answer, budget.share(2), spell)
     others = _beside_rows(selection.ranking, answer, {passage.start for passage in rows.data.passages})
-    if not others.hits:
+    is_answered = any(matched.is_exact for matched in answer.matched)
+    if not others.hits or (is_answered and others.match is Match.WEAK):
         return show_matches(selection, answer, budget, spell)
     if budget.chars < _LEAST_ROOM_FOR_BOTH:
         return show_excerpt(selection, budget, spell)

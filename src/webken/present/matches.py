@@ -77,6 +77,11 @@ class _Matches:
             line += " Long values are split, and each part counts as a record."
         if count := self._matched.uncompared:
             line += f" Not compared: {counted(count, 'value')} in another form than 1234.5 or 2020-12-31."
+        if count := self._matched.partial:
+            line += (
+                f" Left out: {counted(count, self._noun)} in which the text after = is only a part of the value."
+                " To include them, ask for that text without the name."
+            )
         return line
 
     def _counts(self) -> str:
@@ -84,6 +89,8 @@ class _Matches:
         words = shorten(", ".join(matched.words), _LONGEST_WORDS)
         scope = counted(matched.total, self._noun) + (" in this part" if matched.is_narrowed else "")
         missing = shorten(", ".join(matched.missing), _LONGEST_WORDS)
+        if missing and not matched.entries and matched.uncompared >= matched.total:
+            return f"Could not test {missing} on any of {scope}."
         if missing and not matched.entries:
             return f"No match for {missing} in {scope}."
         if not matched.words:

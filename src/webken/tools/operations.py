@@ -5,8 +5,10 @@ import re
 from webken.extract.data.openapi import METHODS
 from webken.facts.data import Operation
 from webken.facts.selection import Selection
+from webken.model.document import Document
 from webken.passages.outline import Section, outline_of
 from webken.passages.queries import looks_like_code, parse_query
+from webken.passages.terms import token_terms
 from webken.reading.data_files import MEMBER_PART
 
 _OPERATION = re.compile(rf"\b({'|'.join(METHODS)})\s+`?(?:https?://[^/\s]+)?(/[^\s`?,;]*)", re.IGNORECASE)
@@ -16,7 +18,8 @@ _ABOUT_ALL_OF_IT = re.compile(
     re.IGNORECASE,
 )
 _LEVEL = 3
-_FIRST_HITS = 3
+_FIRST_HITS, _HITS_WITH_NAMES = 3, 12
+_SERVERS_PART = re.compile(r"^(/api)?(/v\d[\d.]*)?(?=/)")
 _ROOM_FOR_NOTES = 600
 
 
@@ -24,7 +27,7 @@ def narrow_to_operation(selection: Selection, query: str, room: int) -> bool:
     """True if the section is the answer as it stands. A long one is searched for words that its opening lacks."""
     if not _is_all(selection):
         return False
-    sections = [section for section in outline_of(selection.document).sections if section.level == _LEVEL]
+    sections = _sections(selection.document)
     named = {(method.upper(), path.rstrip(".")) for method, path in _OPERATION.findall(query)}
     # With one word that counts, a query of fillers alone is not taken at its word.
     words = parse_query(_OPERATION.sub(" ", query) + " request").words
@@ -49,13 +52,40 @@ def lead_with_operation(selection: Selection, query: str) -> None:
     ranking = selection.ranking
     if not (ranking and _is_all(selection) and _ABOUT_ALL_OF_IT.search(query) and selection.again.tool == "web_fetch"):
         return
-    outline = outline_of(selection.document)
-    for hit in ranking.hits[:_FIRST_HITS]:
+    outline, asked = outline_of(selection.document), _terms(query)
+    found: list[tuple[int, Section]] = []
+    for place, hit in enumerate(ranking.hits[:_HITS_WITH_NAMES]):
         inner = outline.section_at(hit.entry.piece.end - 1)
         for section in inner.lineage if inner else ():
             if section.level == _LEVEL and _OPERATION.match(section.title):
-                selection.data = Operation(_as_section(selection, section), section.start, section.end)
-                return
+                named = _words_naming(section, selection.document.markdown, asked)
+                if named or place < _FIRST_HITS:
+                    found.append((named, section))
+    if found:
+        _, best = max(found, key=lambda each: each[0])
+        selection.data = Operation(_as_section(selection, best), best.start, best.end)
+
+
+def find_operation(document: Document, name: str) -> Section | None:
+    """By a request's method and address."""
+    request = _OPERATION.fullmatch(name.strip().partition("?")[0])
+    return _by_path(_sections(document), request[1].upper(), request[2]) if request else None
+
+
+def _sections(document: Document) -> list[Section]:
+    return [section for section in outline_of(document).sections if section.level == _LEVEL]
+
+
+def _terms(text: str) -> set[str]:
+    words = re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", text)
+    return {token_terms(word.lower()) for word in words if word.lower() not in ("a", "an", "the")}
+
+
+def _words_naming(section: Section, markdown: str, asked: set[str]) -> int:
+    """How many words its id or its summary has, if the query has them all. "Trigger a run" names `trigger_run`."""
+    summary = "".join(markdown[section.start : section.end].split("\n", 3)[2:3])
+    names = [_terms(section.anchor or ""), _terms(summary)]
+    return max((len(name) for name in names if len(name) > 1 and name <= asked), default=0)
 
 
 def _is_all(selection: Selection) -> bool:
@@ -76,7 +106,7 @@ def _name_in(query: str, words: list[str]) -> str | None:
 
 
 def _by_path(sections: list[Section], method: str, path: str) -> Section | None:
-    """A placeholder may have another name, and the path may begin with the server's."""
+    """A placeholder may have another name or be filled in, and either path may begin with `/api/v1` or the like."""
     paths = {
         section.title.partition(" ")[2]: section for section in sections if section.title.startswith(f"{method} /")
     }
@@ -84,4 +114,20 @@ def _by_path(sections: list[Section], method: str, path: str) -> Section | None:
         return paths[path]
     paths = {_PLACEHOLDER.sub("{}", own): section for own, section in reversed(paths.items())}
     wanted = _PLACEHOLDER.sub("{}", path)
-    return paths.get(wanted) or paths.get(re.sub(r"^(/api)?(/v\d+)?(?=/)", "", wanted))
+    shortened = _SERVERS_PART.sub("", wanted)
+    for fits in (
+        [own for own in paths if own in (wanted, shortened)],
+        [own for own in paths if _SERVERS_PART.sub("", own) == wanted],
+        [own for own in paths if _is_filled_in(own, wanted)],
+        [own for own in paths if _is_filled_in(own, shortened) or _is_filled_in(_SERVERS_PART.sub("", own), wanted)],
+    ):
+        # As in a router, a fixed step wins over a placeholder. Between two versions of a path there is no telling.
+        fewest = min((own.count("{}") for own in fits), default=0)
+        if best := [own for own in fits if own.count("{}") == fewest]:
+            return paths.get(wanted) or (paths[best[0]] if len(best) == 1 else None)
+    return None
+
+
+def _is_filled_in(template: str, path: str) -> bool:
+    steps, given = template.rstrip("/").split("/"), path.rstrip("/").split("/")
+    return len(steps) == len(given) and all(step in ("{}", each) for step, each in zip(steps, given, strict=True))

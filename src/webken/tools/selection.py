@@ -74,4 +74,9 @@ def _locate(document: Document, name: str) -> tuple[Document, Section] | None:
     for part in (document, Document(markdown=document.left_out)):
         if part.markdown and (section := find_section(outline_of(part), name)):
             return part, section
+    if document.kind == "openapi":
+        from webken.tools.operations import find_operation
+
+        if section := find_operation(document, name):
+            return document, section
     return None

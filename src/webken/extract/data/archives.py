@@ -73,7 +73,7 @@ def read_member(data: bytes, url: str | None, wanted: str | None, limit: int) ->
         file = member.open() if (member.size or 0) <= limit else None
         # The size that an archive states may be false.
         if file is None or len(body := file.read(limit + 1)) > limit:
-            message = f"That member unpacks to more than the limit of {limit / 1e6:.0f} MB."
+            message = f"That member unpacks to more than the limit of {limit / 2**20:.0f} MB."
             raise Error("too_large", message, "Save the archive with `raw`, and unpack it yourself.")
         return member.name, body
 

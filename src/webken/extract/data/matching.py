@@ -1,4 +1,4 @@
-"""A query over rows or records: its words as typed, its `name=value` conditions, and the order of what matches."""
+"""Where the words of a query stand in rows or records, and the order of what matches."""
 
 import re
 from collections.abc import Callable
@@ -6,65 +6,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from webken.extract.data.comparing import compare, has_order
+from webken.extract.data.comparing import compare, has_order, is_date
+from webken.extract.data.queries import Word
 from webken.extract.data.words import Places, WordIndex, fold
-from webken.passages.queries import parse_query
-from webken.passages.terms import token_terms
 
-_QUOTED = r'"[^"]+"|“[^”]+”|`[^`]+`|\'[^\']+\'(?!\w)'
-_NAME = r"\([^()\s<>=]+\)|[\w.$@%#-]+"
-_PART = re.compile(rf"(?:({_QUOTED}|{_NAME})\s*([<>!=]?=|[<>])\s*|({_QUOTED}):\s*)?({_QUOTED}|\S+)")
-_ABOUT_THE_SEARCH = re.compile(r"many|much|all|every|list|show|find|give|tell|rows?|records?|entry|entries", re.I)
 _WHOLE_NUMBER = re.compile(r"[1-9][0-9]{0,17}|0")
-_GROUPED_NUMBER = re.compile(r"-?[1-9][0-9]{0,2}(,[0-9]{3})+")
 _EXTENSION = re.compile(r"\.[a-z]\w*")
-_MOST_WORDS = 20
-_LONGEST_LEAD = 5
-_SHORTEST_STEM = 4
 # What a word is worth beside a name or a number, and when only another form of it was found.
 _AS_PLAIN_WORD = _AS_OTHER_FORM = 0.5
 _NEAR_SHARE = 0.8
 _MOST_NEAR = 10
-
-
-class Word(NamedTuple):
-    text: str
-    name: str = ""
-    """The column or key whose whole value it must be."""
-    is_exact: bool = False
-    after: str = ""
-    """The word just before it in the query."""
-    relation: str = "="
-    others: tuple["Word", ...] = ()
-    """Those that `or` joins to it."""
-    lead: tuple[str, ...] = ()
-    """What was typed before it, which may be its name or the start of that name."""
-
-    def __str__(self) -> str:
-        text = f'"{self.text}"' if " " in self.text else self.text
-        return f"{self.name}{self.relation}{text}" if self.name else text
-
-    @property
-    def names(self) -> list[str]:
-        """What its name may be, longest first: `Body Mass (g)`, `Mass (g)`, `(g)`."""
-        return [" ".join([*self.lead[first:], self.name]) for first in range(len(self.lead) + 1)]
-
-    @property
-    def alternatives(self) -> list["Word"]:
-        return [self._replace(others=()), *self.others]
-
-    @property
-    def is_plain(self) -> bool:
-        """Neither a name nor a number."""
-        return self.text.isalpha() and self.text.islower() and not self.is_exact
-
-    @property
-    def stem(self) -> str | None:
-        """What its other forms begin with. A name has none: Niger is not Nigeria."""
-        if not self.is_plain:
-            return None
-        stem = token_terms(self.text).partition(" ")[0].removesuffix("i")
-        return stem if len(stem) >= _SHORTEST_STEM or self.text == f"{stem}s" else None
 
 
 class Uses(NamedTuple):
@@ -74,6 +25,8 @@ class Uses(NamedTuple):
     ends: Places
     uncompared: int = 0
     """How many values a comparison could not read."""
+    inside: Places = np.zeros(0, int)
+    """Where a condition's value is only a part of the value that its column or key has."""
 
 
 class Matches(NamedTuple):
@@ -87,65 +40,45 @@ class Matches(NamedTuple):
     missing: list[str]
     """Words that stand in none."""
     uncompared: int = 0
-
-
-def words_of(query: str, file_name: str) -> list[Word]:
-    """Every row of airports.csv is an airport, so the words of the file's name choose none."""
-    meaningful = " ".join(parse_query(query).words).split()
-    subject = token_terms(file_name.rpartition(".")[0] or "_").split()
-    words: list[Word] = []
-    fillers: list[Word] = []
-    before = ""
-    parts = _PART.findall(query[:1_000])[: 2 * _MOST_WORDS]
-    for place, (name, relation, key, text) in enumerate(parts):
-        is_quoted = bool(re.fullmatch(_QUOTED, text))
-        bare = text[1:-1] if is_quoted else re.sub(r"['’]s$", "", text.lstrip("([{\"'").rstrip(".,;:?!)]}\"'"))
-        is_empty = bare.isalpha() and (bare not in meaningful or _ABOUT_THE_SEARCH.fullmatch(bare))
-        is_subject = bare.isalpha() and bare.islower() and token_terms(bare) in subject
-        count = len(words)
-        lead = tuple(part[-1] for part in parts[:place][-_LONGEST_LEAD:])
-        if name or key or is_quoted:
-            condition = Word(bare or text, (name or key).strip("\"'`“”"), is_exact=True, after=before, lead=lead)
-            words += _with_relation(condition, relation)
-        elif bare == "OR" and words:
-            bare = "or"
-        # "May" and "Will" are names, unless they open the sentence.
-        elif is_subject or (is_empty and (bare.islower() or bare == "I" or (not place and bare.istitle()))):
-            fillers.append(Word(bare))
-        elif any(map(str.isalnum, bare)):
-            words.append(Word(bare, after=before, lead=lead))
-        if before == "or" and count and len(words) == count + 1:
-            last = words.pop()
-            words[-1] = words[-1]._replace(others=(*words[-1].others, last))
-        before = before if bare == "is" else bare
-    return (words or fillers)[:_MOST_WORDS] or [Word(query.strip(), is_exact=True)]
-
-
-def _with_relation(word: Word, relation: str) -> list[Word]:
-    if relation in ("", "=", "=="):
-        return [word]
-    bound = word.text.replace(",", "") if _GROUPED_NUMBER.fullmatch(word.text) else word.text
-    if relation == "!=":
-        return [word._replace(relation=relation)]
-    if has_order(bound):
-        return [word._replace(text=bound, relation=relation)]
-    # As in "server > port".
-    return [Word(word.name, after=word.after), Word(word.text, after=word.name)]
+    partial: int = 0
+    """How many more would meet every condition if a part of a value counted."""
 
 
 def uses_of_any(word: Word, find: Callable[[Word], Uses]) -> Uses:
     """Of the word and those that `or` joins to it."""
     if not word.others:
         return find(word)
-    labels, starts, ends, uncompared = zip(*map(find, word.alternatives), strict=True)
-    order = np.argsort(np.concatenate(starts), kind="stable")
-    return Uses(f"({' or '.join(labels)})", np.concatenate(starts)[order], np.concatenate(ends)[order], sum(uncompared))
+    found = [find(each) for each in word.alternatives]
+    return _together(f"({' or '.join(each.label for each in found)})", found)
+
+
+def _together(label: str, found: list[Uses]) -> Uses:
+    _, starts, ends, uncompared, inside = zip(*found, strict=True)
+    firsts, order = np.unique(np.concatenate(starts), return_index=True)
+    return Uses(label, firsts, np.concatenate(ends)[order], sum(uncompared), np.concatenate(inside))
+
+
+def uses_equal(word: Word, index: WordIndex, written: Uses, values: Callable[[], Places]) -> Uses:
+    """`written` has the value as it was typed. `values` are the starts and the ends of all in its column or key.
+
+    A day stands for its times. `1.1` finds `1.10` only if nothing says `1.1`, since they may be two versions.
+    """
+    if is_date(word.text):
+        may_be_more = not 0 < len(written.starts) == len(index.find(word.text, as_prefix=True)[0])
+    else:
+        may_be_more = has_order(word.text) and not len(written.starts)
+    if not may_be_more:
+        return written
+    compared = uses_compared(word, index, *values())
+    if is_date(word.text):
+        return _together(written.label, [written, compared])
+    return _together(f"{word} (as a number)", [written, compared._replace(uncompared=0)])
 
 
 def uses_compared(word: Word, index: WordIndex, starts: Places, ends: Places) -> Uses:
     """Those of these values that meet the word's comparison."""
-    bound, values = fold(word.text), index.texts(starts, ends)
-    verdicts = {value: compare(value, word.relation, bound) for value in set(values)}
+    values = index.texts(starts, ends)
+    verdicts = compare(set(values), word.relation, fold(word.text))
     kept = np.array([bool(verdicts[value]) for value in values], bool)
     return Uses(str(word), starts[kept], ends[kept], sum(verdicts[value] is None for value in values))
 
@@ -182,13 +115,16 @@ class Tally:
         self._held: dict[str, Places] = {}
         self._missing: list[tuple[Word, str]] = []
         self._uncompared = 0
+        self._loosely = within.copy()
 
-    def add(self, word: Word, uses: Uses, holds: Places) -> float:
+    def add(self, word: Word, uses: Uses, holds: Places, holds_inside: Places | bool = False) -> float:
         """Returns the word's weight, which is greater the rarer it is."""
         label = uses.label
         self._uncompared += uses.uncompared
         if word.name:
             self._allowed &= holds
+        if word.name or holds.any():
+            self._loosely &= holds | holds_inside
         if not (held := int(np.count_nonzero(holds))):
             self._missing.append((word, label if word.others else str(word)))
             return 0
@@ -201,6 +137,7 @@ class Tally:
     def matches(self) -> Matches:
         """Those that hold every word, or failing that every word that the best one holds. Equals keep their order."""
         missing, scores = [label for _, label in self._missing], self.scores * self._allowed
+        partial = int(np.count_nonzero(self._loosely & ~self._allowed))
         words, complete = list(self._held), self._holding(list(self._held))
         if not complete.any() and scores.any():
             best = int(scores.argmax())
@@ -210,14 +147,14 @@ class Tally:
         # Without the name that was asked for, what most of them hold is no answer.
         is_vague = count * 2 > self._total and (not words or not all(word.is_plain for word, _ in self._missing))
         if not count or (missing and (is_vague or not words)):
-            return Matches(np.zeros(0, int), 0, list(self._held), [], missing, self._uncompared)
+            return Matches(np.zeros(0, int), 0, list(self._held), [], missing, self._uncompared, partial)
         dropped = [word for word in self._held if word not in words]
         best_score = scores[complete].max()
         near = np.flatnonzero(~complete & (scores > (_NEAR_SHARE if dropped else 1) * best_score))
         near = near[np.argsort(-scores[near], kind="stable")[:_MOST_NEAR]]
         chosen = np.concatenate([np.flatnonzero(complete), near])
         order = chosen[np.argsort(-scores[chosen], kind="stable")]
-        return Matches(order, count, words, dropped, missing, self._uncompared)
+        return Matches(order, count, words, dropped, missing, self._uncompared, partial)
 
     def _holding(self, words: list[str]) -> Places:
         holding = self._allowed.copy()

@@ -14,6 +14,7 @@ from webken.model.document import Anchor
 METHODS = ("get", "put", "post", "delete", "options", "head", "patch", "trace", "query")
 _ABOUT_PARAMETER = ("name", "in", "required", "description", "schema", "content")
 _EXTENSION = re.compile(r"""x-(?<=[\s"'{]x-)(?!nullable|webhooks)[\w.-]+["']?:""")
+_SERVER = "Server (base URL)"
 _FEWEST_INDEXED = 30
 _LONGEST_EXAMPLE = 1_500
 _LONGEST_BODY, _LONGEST_RESPONSE, _LONGEST_FAILURE = 60_000, 6_000, 300
@@ -101,7 +102,7 @@ class _Writer:
         facts = [item("Version", as_text(info.get("version")) or "not stated"), *_servers(spec)]
         if base := as_text(spec.get("host")) + as_text(spec.get("basePath")):
             schemes = [f"{each}://" for each in as_list(spec.get("schemes")) if "host" in spec]
-            facts += [item("Server", scheme + base) for scheme in schemes or [""]]
+            facts += [item(_SERVER, scheme + base) for scheme in schemes or [""]]
         about = {"externalDocs": spec.get("externalDocs")} | info
         facts += [
             item(key, spell(about[key]))
@@ -144,6 +145,8 @@ class _Writer:
         parameters = {spell([each.get(key) for key in ("name", "in", "$ref")]): each for each in listed}.values()
         if plain := [self._parameter(each) for each in parameters if each.get("in") != "body"]:
             self._add("Parameters:\n" + "\n".join(plain))
+        if any(each.get("in") == "formData" for each in parameters) and (types := self._types(operation, "consumes")):
+            self._add(f"Request body: {types}, with the parameters in formData")
         for body in parameters:
             if body.get("in") == "body":
                 self._body(body, self._content(body, operation, "consumes"))
@@ -203,8 +206,11 @@ class _Writer:
         """Version 2's body or response, in the form of version 3."""
         if "schema" not in holder:
             return as_dict(holder.get("content"))
-        types = ", ".join(map(as_text, as_list(operation.get(key, self._spec.get(key)))))
-        return {types: {"schema": holder["schema"], "example": holder.get("examples")}}
+        examples = {name: {"value": each} for name, each in as_dict(holder.get("examples")).items()}
+        return {self._types(operation, key): {"schema": holder["schema"], "examples": examples}}
+
+    def _types(self, operation: dict[str, Any], key: str) -> str:
+        return ", ".join(map(as_text, as_list(operation.get(key, self._spec.get(key)))))
 
     def _body(self, body: dict[str, Any], content: dict[str, Any]) -> None:
         label = "Request body (required)" if is_true(body.get("required")) else "Request body"
@@ -276,5 +282,5 @@ def _servers(holder: dict[str, Any]) -> list[str]:
     for server in map(as_dict, as_list(holder.get("servers"))):
         variables = "\n".join(item(code(name), spell(each)) for name, each in as_dict(server.get("variables")).items())
         about = f" ({one_line(text)})" if (text := as_text(server.get("description"))) else ""
-        lines.append(item("Server", as_text(server.get("url")) + about, variables))
+        lines.append(item(_SERVER, as_text(server.get("url")) + about, variables))
     return lines

@@ -6,7 +6,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from webken.extract.data.matching import Matches, Tally, Uses, Word, uses_compared, uses_of, uses_of_any
+from webken.extract.data.matching import Matches, Tally, Uses, uses_compared, uses_equal, uses_of, uses_of_any
+from webken.extract.data.queries import Word
 from webken.extract.data.trees import Node, Tree, aligned, compact, pointer_step
 from webken.extract.data.values import Syntax
 from webken.extract.data.words import CELL, Places, WordIndex, fold
@@ -122,7 +123,7 @@ class Records:
             uses = uses_of_any(word, self._uses)
             in_path, is_key = np.any([self._in_paths(each) for each in word.alternatives], axis=0)
             holds = (bodies.holders(uses.starts) | in_path) & within
-            weight = tally.add(word, uses, holds)
+            weight = tally.add(word, uses, holds, bodies.holders(uses.inside))
             found.append((uses, weight))
             # A word that nearly all have, such as a key, tells none apart.
             if np.count_nonzero(holds) > _NEARLY_ALL * len(holds) and not is_key.any():
@@ -137,22 +138,40 @@ class Records:
             tally.scores += _IN_ORDER * (one + other) * bodies.holders(bodies.following(second.starts, first.ends))
         return tally.matches()
 
+    def is_met(self, condition: Word) -> bool:
+        return bool(len(self._uses(condition).starts))
+
     def _uses(self, word: Word) -> Uses:
         bodies = self._bodies
         if not word.name:
             return uses_of(word, bodies)
         word = word._replace(name=next((name for name in word.names if len(self._ends_of_key(name))), word.name))
         key = word.name if len(self._ends_of_key(word.name)) else word.name.rpartition(".")[2]
-        if word.relation != "=":
-            spans = np.hstack([np.array(bodies.values_of(key)), self._lone_values(key)])
-            return uses_compared(word, bodies, *spans[:, np.argsort(spans[0])])
+        if word.relation != "=" or not word.text:
+            return uses_compared(word, bodies, *self._values(key))
         uses = uses_of(word, bodies)
+        if not len(uses.starts):
+            return uses_equal(word, bodies, uses, lambda: self._values(key))
         whole, key_ends = bodies.are_whole(uses.starts, uses.ends), self._ends_of_key(key)
         starts, ends = uses.starts[whole], uses.ends[whole]
         kept = np.isin(starts, bodies.following(starts, key_ends))
+        if self.language == "yaml" and kept.any():
+            # Tarn is not all of `shop: Tarn, North`.
+            firsts, lasts = self._values(key)
+            kept &= np.isin(ends, lasts) | ~np.isin(starts, firsts)
         others = starts[~kept], ends[~kept]
         kept[~kept] = bodies.are_listed(*others, key_ends, self._with_key(key)) | self._are_lone_items(*others, key)
-        return Uses(uses.label, starts[kept], ends[kept])
+        written = Uses(uses.label, starts[kept], ends[kept])
+        # Reading all of a key's values takes long, so it is done only to explain an empty answer.
+        if not kept.any() and (values := self._values(key)).size:
+            before = np.searchsorted(values[0], uses.starts, side="right") - 1
+            written = written._replace(inside=uses.starts[(before >= 0) & (uses.ends <= values[1][before])])
+        return uses_equal(word, bodies, written, lambda: self._values(key))
+
+    def _values(self, key: str) -> Places:
+        """The starts and the ends of all that this key has."""
+        spans = np.hstack([np.array(self._bodies.values_of(key)), self._lone_values(key)])
+        return spans[:, np.argsort(spans[0])]
 
     def _are_lone_items(self, starts: Places, ends: Places, key: str) -> Places:
         """Which of these uses are all of a record that was split from this key's long list."""
@@ -190,7 +209,7 @@ class Records:
 
     def _in_paths(self, word: Word) -> tuple[Places, Places]:
         """Which records have the word in their path, and which have it as their own key."""
-        if word.relation != "=":
+        if word.relation != "=" or not word.text:
             return np.zeros(self._keys.count, bool), np.zeros(self._keys.count, bool)
         if word.name:
             is_key = self._keys.holders(self._keys.find(word.name)[0])

@@ -67,7 +67,11 @@ class Schemas:
         described = self.describe(schema)
         facts = ", ".join(filter(None, (described.type, *notes, *described.facts)))
         label = f"{name} ({facts})" if name and facts else name or facts or "any"
-        return item(label, text or described.text, described.fields)
+        text = text or described.text
+        # Generators give `dag_id` the title "Dag Id".
+        if name and text == as_dict(schema).get("title") and _letters(text) == _letters(name):
+            text = ""
+        return item(label, text, described.fields)
 
     def named(self, reference: str) -> Described:
         if reference not in self._described:
@@ -205,6 +209,10 @@ class Schemas:
             elif key not in _SAYS_NOTHING and not key.startswith("x-"):
                 facts.append(f"{key} {code(spell(value))}")
         return facts
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, text)).casefold()
 
 
 def name_of(reference: str) -> str:

@@ -5,7 +5,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from webken.extract.data.matching import Matches, Tally, Word, uses_of, uses_of_any
+from webken.extract.data.matching import Matches, Tally, uses_of, uses_of_any
+from webken.extract.data.queries import Word
 from webken.extract.data.words import Places, WordIndex
 
 _HEADING = re.compile(r"\n(?=#{2,3} )")
@@ -23,6 +24,10 @@ class Sections:
 
     def written(self, text: str, number: int) -> str:
         return text[self.starts[number] : self.ends[number]].rstrip()
+
+    def is_met(self, condition: Word) -> bool:
+        """Sections have no named values."""
+        return False
 
     def search(self, words: list[Word], within: Places) -> Matches:
         tally = Tally(within)

@@ -6,7 +6,8 @@ from itertools import pairwise
 import numpy as np
 
 from webken.extract.data.delimited import as_csv, header_among, read_sheet, split_rows
-from webken.extract.data.matching import Matches, Tally, Uses, Word, uses_compared, uses_of, uses_of_any
+from webken.extract.data.matching import Matches, Tally, Uses, uses_compared, uses_equal, uses_of, uses_of_any
+from webken.extract.data.queries import Word
 from webken.extract.data.words import CELL, Places, WordIndex
 from webken.extract.text import inside_fence
 from webken.passages.inline import LINK_TARGET
@@ -42,10 +43,13 @@ class Table:
             worth = holds + _AS_CELL * rows.holders(whole)
             if len(columns):
                 worth += _IN_COLUMN * rows.holders(whole[np.isin(rows.columns(whole), columns)])
-            tally.scores += tally.add(word, uses, holds) * worth
+            tally.scores += tally.add(word, uses, holds, rows.holders(uses.inside)) * worth
         for first, second in pairwise(found.values()):
             tally.scores += _IN_ORDER * rows.holders(rows.following(second.starts, first.ends))
         return tally.matches()
+
+    def is_met(self, condition: Word) -> bool:
+        return bool(len(self._uses(condition).starts))
 
     def _as_condition(self, word: Word) -> Word:
         """The words "year 2020" are year=2020, if that column has such a cell. A name may have several words."""
@@ -56,7 +60,7 @@ class Table:
         if word.name or word.others or not name:
             return word
         condition = Word(word.text, name, is_exact=True)
-        return condition if len(self._uses(condition).starts) else word
+        return condition if self.is_met(condition) else word
 
     def _columns_named(self, word: Word) -> Places:
         """The title counts as a last column."""
@@ -89,12 +93,18 @@ class Table:
             return uses_of(word, self._rows)
         word = word._replace(name=next(filter(self._columns_called, word.names), word.name))
         columns = self._columns_called(word.name)
-        if word.relation != "=":
-            cells = np.hstack([np.zeros((2, 0), np.int32), *(np.array(self._rows.cells_of(n)) for n in columns)])
-            return uses_compared(word, self._rows, *cells[:, np.argsort(cells[0])])
-        uses = uses_of(word, self._rows)
-        kept = self._rows.are_whole(uses.starts, uses.ends) & np.isin(self._rows.columns(uses.starts), columns)
-        return Uses(uses.label, uses.starts[kept], uses.ends[kept])
+        if word.relation != "=" or not word.text:
+            return uses_compared(word, self._rows, *self._cells(columns))
+        label, starts, ends, *_ = uses_of(word, self._rows)
+        is_there, is_whole = np.isin(self._rows.columns(starts), columns), self._rows.are_whole(starts, ends)
+        written = Uses(
+            label, starts[is_there & is_whole], ends[is_there & is_whole], inside=starts[is_there & ~is_whole]
+        )
+        return uses_equal(word, self._rows, written, lambda: self._cells(columns))
+
+    def _cells(self, columns: list[int]) -> Places:
+        cells = np.hstack([np.zeros((2, 0), np.int32), *(np.array(self._rows.cells_of(n)) for n in columns)])
+        return cells[:, np.argsort(cells[0])]
 
     def _columns_called(self, name: str) -> list[int]:
         """Those with just that name, or else with a name that holds it."""

@@ -21,6 +21,7 @@ _BEFORE_VALUE, _AFTER_VALUE = [ord(mark) for mark in f"{CELL}\n\"'[{{"], [ord(ma
 _VALUE_OF_KEY = re.compile(
     r"""["']?[ \t]*:[ \t]*(?:"((?:[^"\\\x1f]|\\.)*+)"|'([^'\x1f]*+)'|((?:[^\s,}\]\x1f]| +(?=[^\s#,}\]]))++))?"""
 )
+_REST_OF_LINE = re.compile(r"""[ \t]*:[ \t]+([^\s"'#\x1f](?:[^\s,\x1f]|,(?![ \t]*[\r\n])| +(?=[^\s#]))*+)""")
 _WIDEST_GAP = 8
 _MARGIN = 256
 LONGEST_WORD = _MARGIN - 2
@@ -88,7 +89,8 @@ class WordIndex:
         """The starts and the ends of the values that this key has in JSON or YAML. A block has only its colon."""
         starts, ends = self.find(key)
         text = _as_text(self._codes)
-        values = (_VALUE_OF_KEY.match(text, end) for end in ends[self.are_whole(starts, ends)].tolist())
+        whole = self.are_whole(starts, ends)
+        values = (_value_of_key(text, *key) for key in zip(starts[whole].tolist(), ends[whole].tolist(), strict=True))
         spans = np.array([value.span(value.lastindex or 0) for value in values if value], np.int32).reshape(-1, 2)
         return spans[:, 0], spans[:, 1]
 
@@ -117,7 +119,11 @@ class WordIndex:
         opens = is_spaced | np.isin(before, [*_BEFORE_VALUE, ord(":"), ord(",")])
         # As before a comment of YAML, or in `{ port: 80 }`.
         is_padded = (after == ord(" ")) & np.isin(self._codes[ends + 1], [ord(mark) for mark in " #}]\r\n"])
-        return np.asarray(opens & (is_padded | np.isin(after, [*_AFTER_VALUE, ord(":"), ord(",")])))
+        closes = is_padded | np.isin(after, [*_AFTER_VALUE, ord(":"), ord(",")])
+        # Nothing ends at the comma of "Korea, Rep.", or at the colon of a bare 12:30.
+        closes &= ~np.isin(before, [ord('"'), ord("'")]) | (after == before)
+        closes &= (after != ord(":")) | np.isin(self._codes[ends + 1], [ord(mark) for mark in f" \t\r\n{CELL}"])
+        return np.asarray(opens & closes)
 
     def following(self, starts: Places, ends: Places) -> Places:
         """Those of `starts` that are the next word after one of `ends`."""
@@ -134,6 +140,12 @@ class WordIndex:
 def fold(text: str) -> str:
     """As an index holds it."""
     return _as_text(_folded(unicodedata.normalize("NFC", text))[0])
+
+
+def _value_of_key(text: str, start: int, end: int) -> re.Match[str] | None:
+    """After a bare key that opens its line, as in a block of YAML, a comma is part of the value."""
+    opens_line = text[start - _MARGIN : start].rstrip(" -").endswith(("\n", CELL))
+    return (opens_line and _REST_OF_LINE.match(text, end)) or _VALUE_OF_KEY.match(text, end)
 
 
 def _as_text(codes: Places) -> str:
