@@ -169,7 +169,7 @@ async def test_a_symbol_gives_its_definition_with_file_and_line(project, service
     assert services.called == []
 
 
-@pytest.mark.parametrize("symbol", ["Kettle._secret", "kettle.helper", "kettle.os", "kettle.empty", "Timer.empty"])
+@pytest.mark.parametrize("symbol", ["Kettle._secret", "kettle.helper", "kettle.os", "Timer.empty"])
 async def test_what_is_not_public_or_not_there_is_said_not_to_be_found(project, symbol):
     async with Session(cwd=project) as web:
         result = await web.docs("kettle", symbol, via="package")
@@ -238,7 +238,7 @@ async def test_pnpm_workspaces_and_aliases(tmp_path):
 
 
 async def test_a_symbol_in_a_large_package_is_found_before_the_rest_is_read(tmp_path, monkeypatch):
-    monkeypatch.setattr("webken.libraries.packages.lookup._LARGE_BYTES", 0)
+    monkeypatch.setattr("webken.libraries.packages.indexes._LARGE_BYTES", 0)
     install_python(tmp_path, "py-kettle", "1.0", PYTHON)
     install_node(tmp_path, "pot", "1.0.0", DECLARATIONS, types="dist/index.d.ts")
     async with Session(cwd=tmp_path) as web:

@@ -20,6 +20,42 @@ PYTHON = {
     },
     "heir": {"heir/__init__.py": "from hardware import Vessel\nclass Pot(Vessel): ...\n"},
     "hidden": {"hidden/__init__.py": "", "hidden/_plugin.py": "use(spare_lid)\ndef spare_lid(): ...\n"},
+    "pruned": {
+        "pruned/__init__.py": """\
+from ._stove import Stove as _Stove
+stove = _Stove()
+class Pot(Exception):
+    def fill(self): send("count")
+class Other:
+    def __getattr__(self, name): ...
+""",
+        "pruned/_stove.py": "class Stove:\n    def light(self): 'Light it.'\n",
+        "pruned/tools.py": """\
+def __getattr__(name): ...
+# OldPot is gone.
+def cover(pot):
+    [].count(1)
+    pot.lid = 1
+""",
+    },
+    "typed": {
+        "typed/__init__.py": """\
+from ._oven import Oven as _Oven
+class _Options(TypedDict):
+    heat: int
+if TYPE_CHECKING:
+    def bake(**options: Unpack[_Options]): ...
+else:
+    def bake(**options): "Bake it."
+if not typing.TYPE_CHECKING:
+    def fry(*things): "Fry it."
+else:
+    def fry(egg: Egg): ...
+def roast(heat: Annotated[int, Doc("In degrees.")] = 200, fan: Annotated[bool, Doc("Blow."), Old()] = False): "Roast."
+""",
+        "typed/__init__.pyi": "class Oven:\n    def open(self) -> None: ...\n",
+        "typed/_oven.py": "class Oven:\n    def open(self): 'Mind the heat.'\n",
+    },
     "aged": {
         "aged/__init__.py": """\
 import sys
@@ -37,7 +73,12 @@ class Small(Pot):
     },
 }
 NODE = {
-    "plain": {"index.d.ts": "export function fill(): void;"},
+    "plain": {
+        "index.d.ts": "export function fill(): void;",
+        "index.js": "// drainAll is gone.\nexports.undeclaredOne = 1;",
+    },
+    "twice": {"index.js": "/**\n * Whisk it.\n * @param speed\n */\nexport function whisk(speed) {}"},
+    "@types/twice": {"index.d.ts": "/** Whisk it well. */\nexport function whisk(speed: number): void;"},
     "starry": {"index.d.ts": 'export * from "fs";'},
     "bare": {"index.js": "for (const name of names) exports[name] = make(name);"},
     "ladle": {"index.d.ts": "/** Scoop it. */\nexport function scoop(): void;"},
@@ -80,14 +121,14 @@ async def ask(project, library, query):
     [
         ("python:relay", "Lid.lift", "Lid is imported from hardware.lids, which was not read. Give that as `library`."),
         ("python:relay", "codes.HOT", "codes is imported from hardware,"),
-        ("python:starry", "spare_lid", "passes on their names: hardware."),
+        ("python:starry", "spare_lid", "passes on the names of hardware."),
         ("built", "spare_lid", "compiled with no stubs: built._core."),
-        ("lazy", "spare_lid", "made at run time in lazy/__init__.py."),
-        ("proxy", "Pot.drain", "made at run time in proxy/_base.py."),
+        ("pruned", "Pot.lid", "stands in the code at pruned/tools.py:5."),
+        ("npm:plain", "undeclaredOne", "stands in the code at plain/index.js:2."),
         ("proxy", "pot.drain", "The members of pot are not known."),
-        ("heir", "drain_all", "inherited from outside the package: Vessel."),
+        ("heir", "drain_all", "inherited from outside the package: Vessel of hardware."),
         ("hidden", "spare_lid", "stands in the code at hidden/_plugin.py:2."),
-        ("npm:starry", "readFileSync", "passes on their names: fs."),
+        ("npm:starry", "readFileSync", "passes on the names of fs."),
         ("bare", "spareLid", "The package has no declarations"),
         ("npm:relay", "Id.isValid", "inherited from outside the package: Id."),
     ],
@@ -107,7 +148,16 @@ async def test_a_name_that_an_unread_part_may_hold_is_not_denied(project, librar
             "No public definition of Pot.drain was found in them. Pot itself is shown instead.\n",
         ),
         ("python:plain", "plain.drain", "No public definition of plain.drain was found in them.\n"),
-        ("npm:plain", "drainAll", "drainAll is not in its declarations. Its scripts may have more"),
+        ("npm:plain", "drainAll", "drainAll is in neither its declarations nor its scripts.\n"),
+        ("lazy", "spare_lid", "was found in them. It could still be made at run time in lazy/__init__.py."),
+        ("proxy", "Pot.drain", "shown instead. It could still be made at run time in proxy/_base.py."),
+        ("pruned", "pruned.OldPot", "No public definition of pruned.OldPot was found in them.\n"),
+        (
+            "pruned",
+            "pot.count",
+            "No public definition of pot.count was found in them. It was sought in the class Pot.\n",
+        ),
+        ("pruned", "stove.count", "No public definition of stove.count was found in them.\n"),
         ("python:relay", "Lid", "Lid is imported from hardware.lids"),
         ("npm:relay", "suite.each", "The type of suite is not known"),
     ],
@@ -122,6 +172,15 @@ async def test_the_reply_says_what_was_checked(project, library, symbol, words):
         ("python:relay", "relay.Lid", "from hardware.lids import Lid"),
         ("aged", "boil", "Just right."),
         ("aged", "max_heat", "Takes max_heat."),
+        ("typed", "bake", "Unpack[_Options])\n# The keywords of _Options:\n#   heat: int\n```\n\nBake it."),
+        ("typed", "fry", "def fry(egg: Egg)\n```\n\nFry it."),
+        (
+            "typed",
+            "roast",
+            "(heat: int = 200, fan: Annotated[bool, Old()] = False)\n```\n\nRoast.\n\n`heat`: In degrees.",
+        ),
+        ("pruned", "stove.light", "Light it."),
+        ("typed", "Oven.open", "Mind the heat."),
         ("npm:relay", "scoop", "Scoop it."),
         ("npm:relay", "mesh.sift", "Sift it."),
         ("npm:relay", "tools.Whisk", "const Whisk"),
@@ -133,6 +192,11 @@ async def test_the_definition_that_a_program_gets_comes_first(project, library, 
     result = await ask(project, library, symbol)
     assert words in result.data.passages[0].text
     assert "not among" not in result.text
+
+
+async def test_a_script_does_not_repeat_what_its_declarations_explain(project):
+    result = await ask(project, "twice", "whisk")
+    assert [each.url for each in result.data.passages] == ["@types/twice/index.d.ts:2"]
 
 
 async def test_a_failed_download_of_a_known_package_is_the_first_cause_given(project, site, monkeypatch):

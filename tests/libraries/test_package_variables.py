@@ -10,10 +10,12 @@ POST = {
     "post/__init__.py": """\
 from .files import load_letter as open
 from .files import load_letter
-from .client import ClientReply, Limits, Office
+from .client import ClientReply, Limits, Office, Post
 """,
     "post/abc.py": "if TYPE_CHECKING:\n    from .wire import Reply\nelse:\n    Reply = Any\n",
-    "post/app.py": "def start(): ...\n",
+    "post/app/__init__.py": "def start(): ...\n",
+    "post/app/route.py": "'About routes.'\ndef plan(): ...\n",
+    "post/box.py": "class PillarBox:\n    status = 1\n" + "".join(f"    slot{each} = 1\n" for each in range(20)),
     "post/client.py": """\
 class ClientReply:
     def status(self): "Of what came back."
@@ -24,6 +26,9 @@ class Limits:
     def doubled(self): ...
 class Office:
     def send_letter(self, to): "Send it."
+    def route(self): "Add a route."
+class Post:
+    def deliver(self): "Hand it over."
 """,
     "post/stamp.py": "class Stamp:\n    def stick(self): 'Stick it on.'\n",
     "post/files.py": "def load_letter(path): 'Read it.'\n",
@@ -101,10 +106,26 @@ async def test_what_comes_first_and_whether_it_is_in_doubt(project, library, que
     assert ("check which of these definitions is meant" in text) == doubted
 
 
-async def test_a_variable_named_like_a_module_gets_the_namesakes_and_is_told_so(project):
-    text = await ask(project, "post", "app.send_letter")
-    assert titles(text)[0] == "post.Office.send_letter"
-    assert "Definitions of that name under another owner follow" in text
+@pytest.mark.parametrize(
+    ("query", "first"),
+    [
+        ("app.send_letter", "post.Office.send_letter"),
+        ("app.route", "post.Office.route"),
+        ("post.deliver", "post.Post.deliver"),
+    ],
+)
+async def test_a_variable_named_like_a_module_is_not_denied(project, query, first):
+    text = await ask(project, "post", query)
+    assert titles(text)[0] == first
+    assert "is taken for a variable, not the module" in text
+    assert "not among" not in text
+    assert "No public definition" not in text
+
+
+async def test_a_namesake_does_not_pass_for_a_member_of_the_class_that_the_initials_name(project):
+    text = await ask(project, "post", "pb.stick")
+    assert "No public definition of pb.stick was found in them. It was sought in the class PillarBox." in text
+    assert titles(await ask(project, "post", "pb.status"))[0] == "post.box.PillarBox.status"
 
 
 async def test_a_data_class_shows_its_fields_with_their_defaults(project):
@@ -123,7 +144,7 @@ async def test_a_missing_member_gives_its_class_and_still_asks_other_sources(pro
     monkeypatch.setenv("WEBKEN_CONTEXT7_URL", f"{site.origin}/nothing")
     async with Session(cwd=project) as web:
         text = (await web.docs("quern", "SchemaBuilder.createView")).text
-    assert "SchemaBuilder.createView is not in its declarations." in text
+    assert "SchemaBuilder.createView is in neither its declarations nor its scripts." in text
     assert "SchemaBuilder itself is shown instead." in text
     assert titles(text)[0] == "Quern.SchemaBuilder"
     assert "Context7 did not answer" in text

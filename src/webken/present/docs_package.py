@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from webken.libraries.entries import Package
 from webken.libraries.packages.files import Standing, is_private_module
+from webken.libraries.packages.imported import imported_in
 from webken.model.result import Budget, Part
 from webken.model.text import Call, Quote, counted, shorten
 from webken.present.allocator import most_that_fit
@@ -40,39 +41,64 @@ def package_status(answer: "PackageAnswer") -> str:
     status += "."
     if totals.unread:
         status += f" Not read, being too large, unreadable or linked from outside: {counted(totals.unread, 'file')}."
-    return " ".join([status, *_on_symbol(answer), *_on_unread(answer)])
+    return " ".join([status, *_on_followed(answer), *_on_missing(answer), *_on_symbol(answer), *_on_unread(answer)])
+
+
+def _on_followed(answer: "PackageAnswer") -> Iterator[str]:
+    if not (followed := answer.followed):
+        return
+    other, name = followed.copy, shorten(followed.name.name, 80)
+    place = f", under {other.base}" if other.base != answer.copy.base else ""
+    package = name_package(other.package, is_standard=other.is_standard)
+    yield f"The package takes {name} from {shorten(followed.name.module, 80)}."
+    yield f"The definition is that of {package}{place}."
+
+
+def _on_missing(answer: "PackageAnswer") -> Iterator[str]:
+    symbol = shorten(answer.undefined, 80)
+    if not symbol:
+        return
+    if answer.may_exist:
+        yield f"{symbol} is not among the definitions that were read, but may exist."
+    elif answer.copy.package.name.startswith("@types/"):
+        yield f"{symbol} is not in its declarations."
+    elif answer.copy.package.ecosystem == "node":
+        yield f"{symbol} is in neither its declarations nor its scripts."
+    else:
+        yield f"No public definition of {symbol} was found in them."
+    if answer.taken_for:
+        yield f"It was sought in the class {shorten(answer.taken_for, 80)}."
+    if answer.defining and not answer.origin:
+        yield "Definitions of that name under another owner follow: check whether one is meant."
 
 
 def _on_symbol(answer: "PackageAnswer") -> Iterator[str]:
-    symbol, owner = shorten(answer.undefined, 80), shorten(answer.unknown_owner, 80)
-    if symbol and answer.may_exist:
-        yield f"{symbol} is not among the definitions that were read, but may exist."
-    elif symbol and answer.copy.package.ecosystem == "node":
-        yield f"{symbol} is not in its declarations. Its scripts may have more than those declare."
-    elif symbol:
-        yield f"No public definition of {symbol} was found in them."
-    if symbol and answer.defining and not answer.origin:
-        yield "Definitions of that name under another owner follow: check whether one is meant."
+    owner = shorten(answer.unknown_owner, 80)
     if answer.origin:
-        imported, origin = shorten(answer.imported, 80), shorten(answer.origin, 80)
-        yield f"{imported} is imported from {origin}, which was not read."
-        if origin.partition(".")[0] not in answer.copy.modules and not is_private_module(origin):
+        module = answer.origin.module
+        yield f"{shorten(answer.imported, 80)} is imported from {shorten(module, 80)}, which was not read."
+        if module.partition(".")[0] not in answer.copy.modules and not is_private_module(module):
             yield "Give that as `library`."
     elif answer.foreign_bases:
-        yield f"It may be inherited from outside the package: {_some(answer.foreign_bases, _NAMED_IN_STATUS)}."
-    elif owner and symbol:
+        bases = [_name_base(each) for each in answer.foreign_bases]
+        yield f"It may be inherited from outside the package: {_some(bases, _NAMED_IN_STATUS)}."
+    elif owner and answer.undefined:
         yield f"The members of {owner} are not known."
+    elif owner and answer.is_owner_a_module:
+        yield f"{owner} is taken for a variable, not the module, so check which of these definitions is meant."
     elif owner:
         yield f"The type of {owner} is not known, so check which of these definitions is meant."
-    if answer.gaps and not (answer.origin or answer.defining):
-        if answer.gaps.mention:
-            yield f"That name stands in the code at {shorten(answer.gaps.mention, 200)}."
-        elif answer.may_exist:
-            yield "That name stands nowhere in the code that was read."
+    if answer.gaps and not (answer.origin or answer.defining) and answer.gaps.mention:
+        yield f"That name stands in the code at {shorten(answer.gaps.mention, 200)}."
     if answer.shown_owner:
         yield f"{shorten(answer.shown_owner, 80)} itself is shown instead."
     if answer.other_name:
         yield f"{shorten(answer.other_name, 80)} is inherited or an alias: its definition bears another name."
+
+
+def _name_base(base: str) -> str:
+    imported = imported_in(base)
+    return f"{imported.name} of {imported.module}" if imported else base
 
 
 def _on_unread(answer: "PackageAnswer") -> Iterator[str]:
@@ -81,10 +107,10 @@ def _on_unread(answer: "PackageAnswer") -> Iterator[str]:
         yield f"Not read, being compiled with no stubs: {_some(compiled, _NAMED_IN_STATUS)}."
     if not (gaps := answer.gaps) or answer.origin:
         return
-    if gaps.passed_on:
-        yield f"Not read, though the package passes on their names: {_some(gaps.passed_on, _NAMED_IN_STATUS)}."
+    if answer.passed_on:
+        yield f"The package also passes on the names of {_some(answer.passed_on, _NAMED_IN_STATUS)}."
     if gaps.making_names:
-        yield f"Names may be made at run time in {_some(gaps.making_names, _NAMED_IN_STATUS)}."
+        yield f"It could still be made at run time in {_some(gaps.making_names, _NAMED_IN_STATUS)}."
     if gaps.is_undeclared:
         yield "The package has no declarations, and its scripts may export more than was found."
 

@@ -79,6 +79,17 @@ class Copy(NamedTuple):
             return next((root.path.parents[root.name.count("/")] for root in code), place)
         return next((each for each in place.parents if each.name == "node_modules"), place.parent)
 
+    def is_named(self, name: str) -> bool:
+        return name in (self.package.name, *self.modules)
+
+    def has_node_module(self, module: str) -> bool:
+        """What that name imports is among its files."""
+        bare = module.removeprefix("node:")
+        if self.is_standard:
+            return any(root.name == f"@types/node/{package_part(bare)}.d.ts" for root in self.roots)
+        names = {self.package.name, *(root.name for root in self.roots)}
+        return package_part(module) in names or types_of(package_part(module)) in names
+
 
 class File(NamedTuple):
     name: str
@@ -91,6 +102,10 @@ class File(NamedTuple):
     @property
     def is_prose(self) -> bool:
         return is_prose(self.name)
+
+    @property
+    def is_text_code(self) -> bool:
+        return not self.is_prose and not self.name.endswith(COMPILED)
 
     @property
     def is_metadata(self) -> bool:
@@ -121,13 +136,25 @@ class Reader:
         return self.read[file.name]
 
 
+def package_part(name: str) -> str:
+    return "/".join(name.split("/")[: 2 if name.startswith("@") else 1])
+
+
+def types_of(name: str) -> str:
+    return f"@types/{name.removeprefix('@').replace('/', '__')}"
+
+
 def standing_of(licence: str, has_public_repository: bool) -> Standing:
     return Standing.OPEN if has_public_repository and _OPEN_LICENCE.search(licence) else Standing.UNKNOWN
 
 
-def list_files(copy: Copy) -> list[File]:
-    """Its prose, and its code in its own language. This runs at every call, so it looks at no other file."""
-    files = {file.name: file for root in copy.roots for file in _files_under(root, _code_endings(copy, root))}
+def list_files(copy: Copy, *, with_scripts: bool = False) -> list[File]:
+    """Its prose, and its code in its own language. This runs at every call, so it looks at no other file.
+
+    `with_scripts` adds those of a Node package that has declarations.
+    """
+    listed = (_files_under(root, _code_endings(copy, root, with_scripts=with_scripts)) for root in copy.roots)
+    files = {file.name: file for each in listed for file in each}
     return sorted(files.values())
 
 
@@ -144,12 +171,13 @@ def is_private_module(module: str) -> bool:
     return "._" in f".{module}"
 
 
-def _code_endings(copy: Copy, root: Root) -> tuple[str, ...]:
+def _code_endings(copy: Copy, root: Root, *, with_scripts: bool) -> tuple[str, ...]:
     if root.is_prose_only:
         return ()
     if copy.package.ecosystem == "python":
         return (".py", ".pyi", *COMPILED)
-    return DECLARATIONS if not root.entry or root.entry.endswith(DECLARATIONS) else _SCRIPTS
+    is_declared = not root.entry or root.entry.endswith(DECLARATIONS)
+    return DECLARATIONS if is_declared and not with_scripts else _SCRIPTS
 
 
 def _files_under(root: Root, endings: tuple[str, ...]) -> Iterator[File]:

@@ -1,80 +1,122 @@
 """Where a name that the index lacks may still be defined. A worker searches the package's code as text."""
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from webken.libraries.packages.files import DECLARATIONS, Copy, File, Reader
+from webken.libraries.packages.files import DECLARATIONS, Copy, Reader, list_files
 from webken.libraries.packages.index import lineage
 
-_STAR = {
-    "python": re.compile(r"^[ \t]*from (\w[\w.]*) import \*", re.MULTILINE),
-    "node": re.compile(r"""(?:\bexport \* from |(?:\bexports = |\.\.\.|__exportStar\()require\()["']([@\w][^"'\n]*)"""),
-}
 _MAKES_NAMES = re.compile(
-    r"\ndef __getattr__\(|globals\(\)(?:\[[^\n]*\] =|\.update)|\n {0,8}(?:setattr|exec)\(|lazy(?:_loader)?\.attach"
-    r"|sys\.modules\[__name__\]|(?:=|return) type\((?:[^()\n]|\([^()\n]*\))*,"
+    r"\ndef __getattr__\(|globals\(\)(?:\[[^\n]*\] =|\.update)|\n {0,8}(?:setattr\((?!\s*self\b)|exec\()"
+    r"|lazy(?:_loader)?\.attach|sys\.modules\[__name__\]|(?:=|return) type\((?:[^()\n]|\([^()\n]*\))*,"
 )
-_MAKES_MEMBERS = re.compile(r"def __getattr(?:ibute)?__\(|setattr\(|metaclass=(?!(?:abc\.)?ABCMeta)|\[\w+: string\]")
+_MAKES_MEMBERS = re.compile(
+    r"def __getattr(?:ibute)?__\(|setattr\(|__dict__(?:\[|\.update)|metaclass=(?!(?:abc\.)?ABCMeta)|\[\w+: string\]"
+)
 _PYTHON_CLASS = re.compile(r"class (\w+)\(([^()]*)\)")
+_NEXT_DECLARATION = re.compile(r"\n(?:class|def|async def|export|declare|interface) ")
 _DECLARING = ("def", "class", "function", "const", "let", "var", "type", "interface")
-_LONGEST_KEYWORD = 20
+_LONGEST_LEAD_IN = 120
 
 
 class Gaps(NamedTuple):
-    passed_on: list[str]
-    """Modules from outside, not read, of which the package passes on every name."""
     making_names: list[str]
     """Files whose code makes names or members when it runs."""
     mention: str
     """The file and line at which the name stands in the code, or nothing."""
     is_undeclared: bool
     """It has only scripts, whose exports cannot all be told without running them."""
+    is_unsearched: bool
+    """Some of its code was too large to search."""
 
 
-def find_gaps(copy: Copy, files: list[File], name: str, owners: list[str]) -> Gaps:
-    """`owners` are the type that it was asked of and those that this extends."""
+class _Span(NamedTuple):
+    file: str
+    start: int
+    end: int
+
+
+def find_gaps(copy: Copy, name: str, owners: list[str], *, is_member: bool) -> Gaps:
+    """`owners` are the module or type that it was asked of, and the types that this extends.
+
+    For the member of a class only that class's code counts, as the same word means other things elsewhere.
+    """
     reader = Reader()
-    code = sorted((file for file in files if not file.is_prose), key=lambda file: file.name.count("/"))
-    texts = {file.name: reader.text(file) for file in code}
+    code = (file for file in list_files(copy, with_scripts=True) if file.is_text_code and "/codemods/" not in file.name)
+    texts = {file.name: reader.text(file) for file in sorted(code, key=lambda file: file.name.count("/"))}
     is_python = copy.package.ecosystem == "python"
-    making_names = _making_members(texts, owners) if owners else []
-    if is_python:
-        making_names += [file for file, text in texts.items() if _MAKES_NAMES.search(text)]
+    classes = _with_ancestors(texts, owners)
+    bodies = list(_bodies(texts, classes))
+    making_names = [each.file for each in bodies if _MAKES_MEMBERS.search(texts[each.file], each.start, each.end)]
+    if is_python and is_member and bodies:
+        patching = re.compile(rf"setattr\(\s*(?:[\w.]*\.)?(?:{_any_of(classes)})\b")
+        making_names += [file for file, text in texts.items() if "setattr(" in text and patching.search(text)]
+        mention = _member_mention(texts, name, bodies)
+    else:
+        if is_python:
+            making_names += [file for file in _files_of_module(texts, owners) if _MAKES_NAMES.search(texts[file])]
+        mention = _mention(texts, name)
     is_undeclared = not is_python and not any(file.endswith(DECLARATIONS) for file in texts)
-    return Gaps(_passed_on(copy, texts), list(dict.fromkeys(making_names)), _mention(texts, name), is_undeclared)
+    return Gaps(list(dict.fromkeys(making_names)), mention, is_undeclared, bool(reader.unread))
 
 
-def _passed_on(copy: Copy, texts: dict[str, str]) -> list[str]:
-    origins = dict.fromkeys(each for text in texts.values() for each in _STAR[copy.package.ecosystem].findall(text))
-    if copy.package.ecosystem == "python":
-        read = {re.sub(r"(?:/__init__)?\.pyi?$", "", file).replace("/", ".") for file in texts}
-        return [each for each in origins if each not in read]
-    inside = tuple(f"{root.name}/" for root in copy.roots)
-    declared = {each for text in texts.values() for each in re.findall(r"""declare module ["']([^"'\n]+)""", text)}
-    return [each for each in origins if not f"{each}/".startswith(inside) and each not in declared]
+def _any_of(names: list[str]) -> str:
+    return "|".join(map(re.escape, names))
 
 
-def _making_members(texts: dict[str, str], owners: list[str]) -> list[str]:
+def _with_ancestors(texts: dict[str, str], owners: list[str]) -> list[str]:
+    """The index leaves out a Python class's bases in its own package."""
     bases: dict[str, list[str]] = {}
-    for name, listed in (each for text in texts.values() for each in _PYTHON_CLASS.findall(text)):
+    for name, listed in (each for text in texts.values() for each in _PYTHON_CLASS.findall(text)) if owners else ():
         bases.setdefault(name, []).extend(re.findall(r"\w+", listed))
-    # The index leaves out a Python class's bases in its own package.
-    owners = [each for owner in owners for each in lineage(owner, lambda name: bases.get(name, []))]
-    defines_owner = re.compile(rf"(?:class|interface) (?:{'|'.join(map(re.escape, owners))})\b")
-    return [file for file, text in texts.items() if defines_owner.search(text) and _MAKES_MEMBERS.search(text)]
+    return [each for owner in owners for each in lineage(owner, lambda name: bases.get(name, []))]
+
+
+def _bodies(texts: dict[str, str], classes: list[str]) -> Iterator[_Span]:
+    """Each runs to the next declaration at the margin, which for a nested class is too far but loses nothing."""
+    header = re.compile(rf"(?:class|interface) (?:{_any_of(classes)})\b")
+    for file, text in texts.items() if classes else ():
+        end = 0
+        while found := header.search(text, end):
+            following = _NEXT_DECLARATION.search(text, found.end())
+            end = following.start() if following else len(text)
+            yield _Span(file, found.start(), end)
+
+
+def _files_of_module(texts: dict[str, str], owners: list[str]) -> list[str]:
+    """Those that can give a module a name. That is all of them if it is not known or has `import *`."""
+    endings = tuple(f"/{owner}{ending}" for owner in owners[:1] for ending in (".py", "/__init__.py"))
+    own = [file for file in texts if f"/{file}".endswith(endings)]
+    return own if own and not any("import *" in texts[file] for file in own) else list(texts)
+
+
+def _member_mention(texts: dict[str, str], name: str, bodies: list[_Span]) -> str:
+    word = re.escape(name)
+    inside = re.compile(rf"""(?:def |self\.|cls\.){word}\b|__slots__ = [^)\]]*["']{word}["']|\n {{4}}{word}(?: =|:)""")
+    for file, start, end in bodies:
+        if found := inside.search(texts[file], start, end):
+            return _place(file, texts[file], found.end())
+    assigned = re.compile(rf"\.(?<!self\.){word} = ")
+    places = ((file, found) for file, text in texts.items() if (found := assigned.search(text)))
+    return next((_place(file, texts[file], found.end()) for file, found in places), "")
 
 
 def _mention(texts: dict[str, str], name: str) -> str:
-    """Where it is declared, or else where it first stands."""
+    """Where it is declared, or else where it first stands outside a comment."""
     word = re.compile(rf"{re.escape(name)}(?![\w$])(?<![\w$]{re.escape(name)})")
     first = ""
     for file, text in texts.items():
         for found in word.finditer(text):
-            before = text[max(found.start() - _LONGEST_KEYWORD, 0) : found.start()].rpartition("\n")[2].split()
-            is_declaration = bool(before) and before[-1] in _DECLARING
-            if is_declaration or not first:
-                line = text.count("\n", 0, found.start()) + 1
-                first = f"{file}:{line}"
-            if is_declaration:
-                return first
+            before = text[max(found.start() - _LONGEST_LEAD_IN, 0) : found.start()].rpartition("\n")[2].split()
+            if before and before[0] in ("#", "//", "*", "/**"):
+                continue
+            if before and before[-1] in _DECLARING:
+                return _place(file, text, found.start())
+            first = first or _place(file, text, found.start())
     return first
+
+
+def _place(file: str, text: str, offset: int) -> str:
+    line = text.count("\n", 0, offset) + 1
+    return f"{file}:{line}"

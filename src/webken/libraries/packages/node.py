@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from webken.libraries.entries import Package
 from webken.libraries.packages.api.node_exports import packages_passed_on
-from webken.libraries.packages.files import Copy, Root, Standing, standing_of
+from webken.libraries.packages.files import Copy, Root, Standing, package_part, standing_of, types_of
 from webken.libraries.packages.project_files import VERSION, first_site, is_repository, read_as, read_text
 
 _NAME = re.compile(r"(?:@\w[\w.-]*/)?\w[\w.-]*", re.ASCII)
@@ -40,13 +40,13 @@ class _Manifest(Struct, rename="camel"):
 
 def installed(folder: Path, name: str) -> Copy | None:
     """`name` may go on to a path within the package."""
-    name = _package_part(name)
+    name = package_part(name)
     return _copy_at(folder / "node_modules" / name, name, folder)
 
 
 def elsewhere(folder: Path, name: str) -> Copy | None:
     """Under an alias, in a workspace or one of its members, in pnpm's store, or as its `@types` alone."""
-    name, modules = _package_part(name), folder / "node_modules"
+    name, modules = package_part(name), folder / "node_modules"
     manifest = _manifest(folder)
     asked = _mapping(manifest.dev_dependencies) | _mapping(manifest.dependencies)
     aliases = [key for key, value in asked.items() if str(value).startswith(f"npm:{name}@") and _NAME.fullmatch(key)]
@@ -59,12 +59,12 @@ def elsewhere(folder: Path, name: str) -> Copy | None:
         *sorted(modules.glob(f".pnpm/{name.replace('/', '+')}@*/node_modules/{name}"), reverse=True),
     ]
     found = next(filter(None, (_copy_at(place, name, folder) for place in places)), None)
-    return found or installed(folder, _types_of(name))
+    return found or installed(folder, types_of(name))
 
 
 def built_in(folder: Path, name: str) -> Copy | None:
     """One of Node's own modules, as the project's `@types/node` declares it."""
-    name, copy = _package_part(name), installed(folder, "@types/node")
+    name, copy = package_part(name), installed(folder, "@types/node")
     if not (copy and (copy.roots[0].path / f"{name}.d.ts").is_file()):
         return None
     types = copy.roots[0]
@@ -72,6 +72,14 @@ def built_in(folder: Path, name: str) -> Copy | None:
     parts = sorted(each.name for each in types.path.glob(f"{name}.*.d.ts"))
     roots = tuple(Root(f"{types.name}/{each}", types.path / each) for each in (f"{name}.d.ts", *parts, name))
     return copy._replace(roots=roots, companions=(), is_standard=True)
+
+
+def imported_by(copy: Copy, module: str) -> Copy | None:
+    """As Node would find it from the package's own folder, which may be another version than the project's."""
+    folders = list(dict.fromkeys(each for root in copy.roots for each in (root.path, *root.path.parents)))
+    name = module.removeprefix("node:")
+    finders = (built_in, installed) if name == module else (built_in,)
+    return next(filter(None, (find(folder, name) for find in finders for folder in folders)), None)
 
 
 def _copy_at(place: Path, name: str, project: Path) -> Copy | None:
@@ -114,8 +122,8 @@ def companions_wanted(name: str, folder: Path) -> dict[str, str]:
         return {key: version for key, version in dependencies.items() if key.startswith(f"{name}-")}
     entry = _entry(folder, manifest)
     if not entry.endswith("ts"):
-        return {_types_of(name): _text(manifest.version)}
-    passed_on = {_package_part(each) for each in packages_passed_on(read_text(folder / entry))}
+        return {types_of(name): _text(manifest.version)}
+    passed_on = {package_part(each) for each in packages_passed_on(read_text(folder / entry))}
     return {key: version for key, version in dependencies.items() if key in passed_on}
 
 
@@ -177,14 +185,6 @@ def _repository(manifest: _Manifest) -> str | None:
 
 def _manifest(folder: Path) -> _Manifest:
     return read_as(folder / "package.json", _Manifest) or _Manifest()
-
-
-def _package_part(name: str) -> str:
-    return "/".join(name.split("/")[: 2 if name.startswith("@") else 1])
-
-
-def _types_of(name: str) -> str:
-    return f"@types/{name.removeprefix('@').replace('/', '__')}"
 
 
 def _text(value: object) -> str:

@@ -2,6 +2,8 @@
 
 import re
 
+from webken.libraries.packages.files import Copy
+
 _NAME = r"[A-Za-z_$][\w$]*"
 _USE = re.compile(rf"(?:await |new )?[@<.]?({_NAME}(?:(?:\.|#|::)[\w$]+)*)(?:\([^()]*\)|>)?")
 _PYTHON_IMPORT = re.compile(rf"from ([A-Za-z_][\w.]*) import ({_NAME})(?: as \w+)?")
@@ -15,3 +17,11 @@ def symbol_in(query: str) -> str:
         return f"{imported[1]}.{imported[2]}"
     named = _USE.fullmatch(code) or _NODE_IMPORT.fullmatch(code)
     return re.sub(r"\.prototype\.|#|::", ".", named[1]) if named else ""
+
+
+def inner_path(copy: Copy, library: str) -> str:
+    """What a library's name has after the package's: `promises` of `fs/promises`, `resolver` of `dns.resolver`."""
+    if copy.package.ecosystem == "node":
+        return "/".join(library.split("/")[2 if library.startswith("@") else 1 :]).replace(".", "/")
+    inner = (library.removeprefix(f"{top}.") for top in copy.modules if library.startswith(f"{top}."))
+    return next(inner, "").replace(".", "/")

@@ -10,13 +10,29 @@ from webken.libraries.packages.index import Contents, PageRows, SymbolRow
 from webken.libraries.packages.python_standard import is_our_python
 from webken.store.pieces import rows_of
 
+_STAR = {
+    "python": re.compile(r"^[ \t]*from (\w[\w.]*) import \*", re.MULTILINE),
+    "node": re.compile(r"""(?:\bexport \* from |(?:\bexports = |\.\.\.|__exportStar\()require\()["']([@\w][^"'\n]*)"""),
+}
+
 
 def read_contents(copy: Copy, files: list[File], only: str = "") -> Contents:
     """With `only`, a dotted name, nothing but the symbols that it may mean."""
     reader = Reader()
     pages = [] if only else _prose(files, reader)
     pages += pages_of(_symbols(copy, files, reader, only))
-    return Contents([_rows(page) for page in pages], len(reader.read), len(reader.unread))
+    passed_on = [] if only else _passed_on(copy, files, reader)
+    return Contents([_rows(page) for page in pages], len(reader.read), len(reader.unread), passed_on)
+
+
+def _passed_on(copy: Copy, files: list[File], reader: Reader) -> list[str]:
+    texts = [reader.read.get(file.name, "") for file in files if not file.is_prose]
+    origins = dict.fromkeys(each for text in texts for each in _STAR[copy.package.ecosystem].findall(text))
+    if copy.package.ecosystem == "python":
+        own = {re.sub(r"(?:/__init__)?\.pyi?$", "", file.name).replace("/", ".") for file in files}
+        return [each for each in origins if each not in own]
+    declared = {each for text in texts for each in re.findall(r"""declare module ["']([^"'\n]+)""", text)}
+    return [each for each in origins if not copy.has_node_module(each) and each not in declared]
 
 
 def _prose(files: list[File], reader: Reader) -> list[Page]:

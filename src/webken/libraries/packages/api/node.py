@@ -8,6 +8,7 @@ from webken.libraries.packages.api.node_exports import renamed_exports, stem_fro
 from webken.libraries.packages.api.symbols import Symbol
 from webken.libraries.packages.api.typescript import typescript_symbols
 from webken.libraries.packages.files import DECLARATIONS, Copy, File, Reader, Root
+from webken.libraries.packages.imported import imported_in
 from webken.libraries.packages.index import lineage
 
 _NO_API = re.compile(r"[.-](?:min|test|spec|production|config)\.|/(?:test|examples?|benchmarks?|scripts|docs|bin)/")
@@ -43,10 +44,15 @@ def node_symbols(copy: Copy, files: list[File], reader: Reader, wanted: re.Patte
         known_texts.add(text)
         default_name = package_name if file.name in entries else file.name.rpartition("/")[2].partition(".")[0]
         for symbol in typescript_symbols(text.encode(), file.name, default_name, dict(renamed)):
+            if (origin := imported_in(symbol.origin)) and copy.has_node_module(origin.module):
+                continue
+            symbol.bases = [_own_if_read(copy, base) for base in symbol.bases]
             if namespace:
                 symbol.names = [f"{namespace}.{name}" for name in symbol.names]
             symbol.is_aside = is_aside
             symbols.setdefault((symbol.names[0], symbol.doc or " ".join(symbol.signature.split())), symbol)
+    declared = {each.names[0] for each in symbols.values() if each.doc and each.file.endswith(DECLARATIONS)}
+    symbols = {key: each for key, each in symbols.items() if each.language == "ts" or key[0] not in declared}
     # The first of each name is the likeliest to be meant. Another is offered only if it explains something.
     first = {symbol.names[0]: symbol for symbol in reversed(symbols.values())}
     for each in symbols.values():
@@ -74,6 +80,11 @@ def one_node_symbol(copy: Copy, files: list[File], reader: Reader, dotted: str) 
                 symbol.names.append(dotted)
             break
     return found
+
+
+def _own_if_read(copy: Copy, base: str) -> str:
+    origin = imported_in(base)
+    return origin.name.rpartition(".")[2] if origin and copy.has_node_module(origin.module) else base
 
 
 def _tells(file: File, text: str, is_declared: bool) -> bool:

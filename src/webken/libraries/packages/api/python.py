@@ -1,5 +1,6 @@
 """A Python package's public symbols, under the names that its users import."""
 
+import re
 from collections.abc import Iterator, Sequence
 from textwrap import indent
 
@@ -9,6 +10,7 @@ from webken.libraries.packages.api.python_syntax import Definition
 from webken.libraries.packages.api.symbols import Symbol
 
 _CONSTRUCTORS = ("__init__", "__new__")
+_UNPACKED = re.compile(r"""\*\*\w+: ["']?(?:\w+\.)?Unpack\[["']?([\w.]+)""")
 _MOST_NAMES = 200
 _LONGEST_FIELDS = 1_200
 
@@ -27,6 +29,8 @@ def python_symbols(modules: Modules, tops: Sequence[str]) -> list[Symbol]:
             if inner.kind == "class" and not key.startswith("_") and inner not in names:
                 names[inner] = [f"{name}.{key}" for name in names[owner][:_MOST_NAMES]]
                 classes.append(inner)
+    # The instance of a private class is the only way to its members.
+    classes += [each for each in names if (made_by := modules.class_of(each)) and made_by not in names]
     # A member is named after the class that defines it, before those that inherit it.
     for is_inherited in (False, True):
         for owner in classes:
@@ -52,7 +56,11 @@ def one_python_symbol(modules: Modules, tops: Sequence[str], dotted: str) -> lis
             name = dotted if is_known else rest
         else:
             continue
-        if "._" not in f".{name}" and (found := modules.follow(top, name)) and found.kind != "module":
+        if (
+            not name.rpartition(".")[2].startswith("_")
+            and (found := modules.follow(top, name))
+            and found.kind != "module"
+        ):
             return [_symbol(modules, found, [f"{top}.{name}"])]
     return []
 
@@ -123,14 +131,25 @@ def _symbol(modules: Modules, definition: Definition, names: list[str], *, is_fi
         elif fields := _fields(definition, public):
             signature += ":\n" + indent("\n".join(each.signature for each in fields.values()), "    ")
             members = [name for name in members if name not in fields]
+    for name in dict.fromkeys(_UNPACKED.findall(signature)):
+        signature += _keywords(modules, definition, name)
     doc = "\n\n".join(comment_as_markdown(each) for each in dict.fromkeys(docs) if each)
     symbol = Symbol(names, signature, doc, "python", definition.file, definition.line, members, is_field=is_field)
     symbol.is_obscure, symbol.origin = definition.is_argument, definition.origin
     if definition.kind == "class":
         symbol.bases = modules.foreign_bases(definition)
-    elif not is_field and modules.class_of(definition):
-        symbol.bases = [definition.made_by.rpartition(".")[2]]
+    elif not is_field and (made_by := modules.class_of(definition)):
+        symbol.bases = re.findall(r"^class (\w+)", made_by.signature, re.MULTILINE)
     return symbol
+
+
+def _keywords(modules: Modules, user: Definition, name: str) -> str:
+    """`**kwargs: Unpack[Options]` stands for the fields of a class, which is often private."""
+    options = modules.follow(user.module, name)
+    if not options or options.kind != "class":
+        return ""
+    fields = "\n".join(each.signature for each in modules.members(options).values() if each.kind == "value")
+    return f"\n# The keywords of {name}:\n{indent(fields, '#   ')}" if fields else ""
 
 
 def _fields(owner: Definition, public: dict[str, Definition]) -> dict[str, Definition]:

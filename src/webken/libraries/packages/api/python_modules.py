@@ -1,5 +1,6 @@
 """Following a name through a Python package's imports to its definition. A file is parsed when a name leads to it."""
 
+import builtins
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -7,6 +8,7 @@ from dataclasses import replace
 from webken.libraries.packages.api.python_built_in import built_in_scope
 from webken.libraries.packages.api.python_syntax import Definition, Scope, parse_module
 from webken.libraries.packages.files import File, Reader
+from webken.libraries.packages.imported import Imported, imported_in
 
 _SELF = re.compile(r"\(\s*self\b(?:, ?(?:/, ?)?)?")
 _DOTTED = re.compile(r"[\w.]+")
@@ -71,6 +73,8 @@ class Modules:
             return self._found.get(key)
         self._following.add(key)
         found = [each for scope in scopes if (each := self._bound(scope, name))]
+        if len(found) == 1 and len(scopes) > 1 and (source := self._imported_privately(scopes[0], name)):
+            found.insert(0, source)
         self._following.remove(key)
         merged = _with_stub(*found[:2]) if found else self.module(f"{module}.{name}")
         # Amid a circle of imports, "nothing" may hold only for the way that was taken.
@@ -87,8 +91,10 @@ class Modules:
                 statement = f"from {first.module} import {first.name}" if first.name else f"import {first.module}"
                 if name != (first.name or first.module):
                     statement += f" as {name}"
-                origin = f"{module}.{first.name}" if first.module == module else first.module
-                imported = Definition("value", statement, "", module, scope.file, first.line, origin=origin)
+                origin = Imported(first.module, first.name)
+                if first.module == module:
+                    origin = Imported(f"{module}.{first.name}", "")
+                imported = Definition("value", statement, "", module, scope.file, first.line, origin=origin.text)
                 return self._imported.setdefault((module, name), imported)
             if offering := next((each for each in scope.stars if name in self.exports(each)), None):
                 return self.passed_on(offering, name, steps + 1)
@@ -106,8 +112,13 @@ class Modules:
     def foreign_bases(self, owner: Definition) -> list[str]:
         """Those of other packages that a class extends, by itself or through its own bases."""
         bases = ((each.module, base) for each in self._lineage(owner) for base in each.bases)
-        foreign = (base for module, base in bases if _DOTTED.fullmatch(base) and not self.follow(module, base))
-        return [base for base in dict.fromkeys(foreign) if base.rpartition(".")[2] not in _WITHOUT_MEMBERS]
+        foreign = [
+            self._imported_base(module, base)
+            for module, base in bases
+            if _DOTTED.fullmatch(base) and base.rpartition(".")[2] not in _WITHOUT_MEMBERS
+            if not self.follow(module, base)
+        ]
+        return list(dict.fromkeys(foreign))
 
     def class_of(self, value: Definition) -> Definition | None:
         if not value.made_by or value in self._instances:
@@ -149,6 +160,24 @@ class Modules:
             return self._meant_by(own) if own.alias_of and not own.doc else own
         offering = (origin for origin in scope.stars if name in self.exports(origin))
         return next(filter(None, (self.find(origin, name) for origin in offering)), None)
+
+    def _imported_base(self, module: str, dotted: str) -> str:
+        first, _, rest = dotted.partition(".")
+        passed_on = self.passed_on(module, first)
+        origin = imported_in(passed_on.origin) if passed_on else None
+        if origin:
+            return origin.member(rest).text
+        if hasattr(builtins, first):
+            return dotted
+        stars = [each for scope in self.scopes(module) for each in scope.stars]
+        return Imported(stars[-1] if stars else module, dotted).text
+
+    def _imported_privately(self, scope: Scope, name: str) -> Definition | None:
+        """A stub may declare a class that the source, which has the words, only imports as `_Name`."""
+        if name in scope.definitions or name in scope.imports:
+            return None
+        imports = (each for each in scope.imports.get(f"_{name}", ()) if each.name == name)
+        return next((self.find(each.module, name) for each in imports), None)
 
     def _meant_by(self, alias: Definition) -> Definition:
         meant = self.follow(alias.module, alias.alias_of)

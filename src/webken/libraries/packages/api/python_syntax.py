@@ -4,12 +4,9 @@ The parser is tree-sitter's, since the project's Python may be newer than ours a
 """
 
 import ast
-import os
-import platform
 import re
-import sys
 import warnings
-from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from inspect import cleandoc
 from typing import Literal, NamedTuple
@@ -18,20 +15,12 @@ import tree_sitter_python
 from tree_sitter import Language, Node, Parser
 
 from webken.libraries.packages.api.nodes import source_of, text_of
+from webken.libraries.packages.api.python_branches import is_for_checkers, statements
 
 _LANGUAGE = Language(tree_sitter_python.language())
-_BRANCHES = frozenset(
-    (
-        *("if_statement", "elif_clause", "else_clause", "try_statement", "except_clause", "finally_clause"),
-        *("with_statement", "block", "ERROR"),
-    )
-)
 _STRINGS = ("string", "concatenated_string")
 _DOCUMENTERS = ("add_newdoc", "_array_method_doc")
 _DOTTED = re.compile(r"[^\W\d][\w.]*")
-_PLATFORM = {"sys.platform": sys.platform, "os.name": os.name, "platform.system()": platform.system()}
-_PLATFORM_TEST = re.compile(r"([\w.]+(?:\(\))?)(?: (==|!=|in|not in) |\.(startswith)\()([^()]+|\([^()]+\))\)?")
-_VERSION_TEST = re.compile(r"(?:sys\.)?version_info(?:\[:2\])? (>=|<) \((\d),(?: ?(\d\d?)(?:, ?0)?)?\)")
 _LONGEST_VALUE = 300
 _LONGEST_DECORATOR = 100
 _MOST_NESTED = 8
@@ -47,6 +36,8 @@ class Definition:
     line: int
     is_typed: bool = False
     is_overload: bool = False
+    is_for_checkers: bool = False
+    """It stands under `if TYPE_CHECKING`, and so says what the code that runs leaves to `**kwargs`."""
     is_argument: bool = False
     """An attribute that only keeps an argument of the constructor or adjusts a base's, and is described there."""
     members: "dict[str, Definition]" = field(default_factory=dict)
@@ -56,7 +47,7 @@ class Definition:
     made_by: str = ""
     """The dotted name that is called for its value."""
     origin: str = ""
-    """The module, not read, from which it is only imported."""
+    """An `Imported`'s text, if it is only imported from a module that was not read."""
 
 
 class Import(NamedTuple):
@@ -97,7 +88,7 @@ def parse_module(source: bytes, module: str, file: str, python: tuple[int, ...] 
     scope = Scope(module, file, is_package=file.rpartition("/")[2].startswith("__init__."), doc=_docstring(root))
     scope.python = python
     changes_to_all = []
-    for node in _statements(root, python):
+    for node in statements(root, python):
         if node.type in ("import_statement", "import_from_statement"):
             _note_import(node, scope)
         elif node.type == "expression_statement" and source.startswith(b"__all__", node.start_byte):
@@ -109,43 +100,6 @@ def parse_module(source: bytes, module: str, file: str, python: tuple[int, ...] 
     is_literal = re.compile(r"""__all__[^=]*=\s*[\[(](?:\s|,|#.*+|["']\w+["'])*+[\])]""")
     scope.lists_all = bool(scope.listed) and all(map(is_literal.fullmatch, changes_to_all))
     return scope
-
-
-def _statements(block: Node, python: tuple[int, ...]) -> Iterator[Node]:
-    """With those under `if` and `try`, whichever way they would go. Those that would not run here come last."""
-    waiting = block.named_children[::-1]
-    foreign: list[Node] = []
-    while waiting or foreign:
-        node = waiting.pop() if waiting else foreign.pop(0)
-        if node.type not in _BRANCHES:
-            yield node
-            continue
-        condition = text_of(node.child_by_field_name("condition"))
-        children = node.named_children
-        is_elsewhere = _is_for_another_platform(condition) or _is_for_another_version(condition, python)
-        if is_elsewhere and (branch := node.child_by_field_name("consequence")):
-            foreign.append(branch)
-            children = [each for each in children if each != branch]
-        if "__main__" not in condition:
-            waiting += children[::-1]
-
-
-def _is_for_another_platform(condition: str) -> bool:
-    test = _PLATFORM_TEST.fullmatch(condition)
-    if not test or test[1] not in _PLATFORM or re.search(r"\b(?:and|or)\b", condition):
-        return False
-    ours, named = _PLATFORM[test[1]], tuple(re.findall(r"""["'](\w+)["']""", test[4]))
-    if test[3]:
-        return not ours.startswith(named)
-    return (ours in named) != (test[2] in ("==", "in"))
-
-
-def _is_for_another_version(condition: str, python: tuple[int, ...]) -> bool:
-    test = _VERSION_TEST.fullmatch(condition)
-    if not (test and python):
-        return False
-    is_reached = python >= (int(test[2]), int(test[3] or 0))
-    return is_reached != (test[1] == ">=")
 
 
 def _note_import(node: Node, scope: Scope) -> None:
@@ -189,23 +143,50 @@ def _note_definition(node: Node, into: dict[str, Definition], scope: Scope, dept
 def _function_or_class(decorated: Node, node: Node, body: Node, scope: Scope, depth: int) -> Definition:
     decorators = [source_of(each) for each in decorated.named_children if each.type == "decorator"]
     colon = next((each for each in node.children if each.type == ":"), body)
-    header = source_of(node, colon.start_byte)
+    header, parameter_docs = _without_parameter_docs(source_of(node, colon.start_byte))
     definition = Definition(
         kind="class" if node.type == "class_definition" else "function",
         signature="\n".join([*map(_brief_decorator, decorators), header]),
-        doc=_docstring(body),
+        doc="\n\n".join(filter(None, [_docstring(body), *parameter_docs])),
         module=scope.module,
         file=scope.file,
         line=node.start_point[0] + 1,
         is_typed=":" in header or "->" in header,
         is_overload=any(re.match(r"@[\w.]*overload\b", each) for each in decorators),
+        is_for_checkers=is_for_checkers(decorated),
     )
     if definition.kind == "class":
         bases = node.child_by_field_name("superclasses")
         definition.bases = [text_of(each).partition("[")[0] for each in bases.named_children] if bases else []
-        for statement in _statements(body, scope.python):
+        for statement in statements(body, scope.python):
             _note_definition(statement, definition.members, scope, depth + 1)
     return definition
+
+
+def _without_parameter_docs(header: str) -> tuple[str, list[str]]:
+    """`Annotated[int, Doc("...")]` can make a signature pages long, and so hide most of its parameters."""
+    if "Doc(" not in header:
+        return header, []
+    source = f"{header}: ...".encode()
+    function = Parser(_LANGUAGE).parse(source).root_node.named_children[0]
+    parameters = function.child_by_field_name("parameters")
+    docs = []
+    for parameter in reversed(parameters.named_children) if parameters else ():
+        annotation = parameter.child_by_field_name("type")
+        if annotation and (parts := _documented_type(text_of(annotation))):
+            docs.append(f"`{text_of(parameter.named_children[0])}`: {parts[1]}")
+            source = source[: annotation.start_byte] + parts[0].encode() + source[annotation.end_byte :]
+    return source.decode().removesuffix(": ..."), docs[::-1]
+
+
+def _documented_type(annotation: str) -> tuple[str, str] | None:
+    """The annotation without its `Doc`, and what that says."""
+    with suppress(SyntaxError, ValueError, RecursionError), warnings.catch_warnings(action="ignore"):
+        match ast.parse(annotation, mode="eval").body:
+            case ast.Subscript(ast.Name("Annotated"), ast.Tuple([kind, ast.Call(ast.Name("Doc"), [text]), *others])):
+                parts = ", ".join(map(ast.unparse, [kind, *others]))
+                return f"Annotated[{parts}]" if others else parts, _storable(str(ast.literal_eval(text)))
+    return None
 
 
 def _brief_decorator(text: str) -> str:
@@ -216,6 +197,10 @@ def _joined(earlier: Definition | None, later: Definition) -> Definition:
     """Of two under one name, such as overloads, a property and its setter, or one for each platform."""
     if earlier is None or earlier.kind == "value":
         return later
+    if earlier.kind == later.kind == "function" and earlier.is_for_checkers != later.is_for_checkers:
+        declared, running = (earlier, later) if earlier.is_for_checkers else (later, earlier)
+        declared.doc = declared.doc or running.doc
+        return declared
     if not earlier.is_overload:
         return earlier if earlier.doc or not later.doc else later
     if not later.is_overload and not re.search(r"\(\s*(?:self,\s*)?\*args", later.signature):
@@ -242,7 +227,7 @@ def _note_assignment(statement: Node, into: dict[str, Definition], scope: Scope)
 
 def _note_attributes(initialiser: Node, body: Node, into: dict[str, Definition], scope: Scope) -> None:
     parameters = set(re.findall(r"\w+", text_of(initialiser.child_by_field_name("parameters"))))
-    for statement in _statements(body, scope.python):
+    for statement in statements(body, scope.python):
         if statement.type == "expression_statement" and statement.named_children[0].type == "assignment":
             owner, _, name = text_of(statement.named_children[0].child_by_field_name("left")).partition(".")
             if owner == "self" and name.isidentifier() and name not in into:
@@ -297,8 +282,12 @@ def _docstring(block: Node) -> str:
 
 def _string(node: Node) -> str:
     value = _literal(node) if node.type in _STRINGS else None
+    return _storable(value) if isinstance(value, str) else ""
+
+
+def _storable(doc: str) -> str:
     # An escape can spell half of a surrogate pair, which cannot be stored.
-    return cleandoc(value).encode(errors="replace").decode() if isinstance(value, str) else ""
+    return cleandoc(doc).encode(errors="replace").decode()
 
 
 def _literal(node: Node) -> object:

@@ -24,7 +24,10 @@ class Symbol:
     members: list[str] = field(default_factory=list)
     """Those that the signature does not show."""
     bases: list[str] = field(default_factory=list)
-    """The types whose members it has too, where those are not among the members' own `names`."""
+    """The types whose members it has too, where those are not among the members' own `names`.
+
+    One from outside the package is an `Imported`'s text.
+    """
     is_aside: bool = False
     """The package's main entry does not lead to it."""
     is_field: bool = False
@@ -32,7 +35,7 @@ class Symbol:
     is_obscure: bool = False
     """It is found only when its owner or its module is named too."""
     origin: str = ""
-    """The module, not read, from which it is only imported."""
+    """An `Imported`'s text, if it is only imported from a module that was not read."""
 
 
 class Page(NamedTuple):

@@ -11,7 +11,9 @@ from tree_sitter import Language, Node, Parser
 from webken.libraries.packages.api.nodes import source_of, text_of
 from webken.libraries.packages.api.prose import comment_as_markdown
 from webken.libraries.packages.api.symbols import Symbol
+from webken.libraries.packages.api.typescript_imports import imports_in
 from webken.libraries.packages.files import DECLARATIONS
+from webken.libraries.packages.imported import Imported
 
 _TYPESCRIPT = Language(tree_sitter_typescript.language_typescript())
 _WITH_JSX = Language(tree_sitter_typescript.language_tsx())
@@ -57,14 +59,22 @@ class _File:
         self._symbols: dict[str, Symbol] = {}
         self._exported: dict[str, str] = {}
         """The name under which each local one is exported."""
+        self._imported: dict[str, Imported] = {}
+        """By local name, what comes from other packages."""
+        self._import_lines: dict[str, Node] = {}
         self._default = ""
         self._overloads: dict[str, list[tuple[str, bool]]] = {}
         """Each signature of a name, and whether it is deprecated."""
 
     def symbols(self, renamed: dict[str, str]) -> list[Symbol]:
         public = []
+        for name in self._exported if self._is_declarations else ():
+            if name not in self._symbols and (origin := self._imported.get(name)):
+                line = self._import_lines[name]
+                self._add(name, _briefly(source_of(line)), "", line).origin = origin.text
         for name, symbol in self._symbols.items():
             _mark_deprecated(symbol, self._overloads[name])
+            symbol.bases = [self._base(each) for each in symbol.bases]
             top, dot, rest = name.partition(".")
             outer = self._exported.get(top, "")
             if top == self._default and "default" in renamed:
@@ -88,7 +98,16 @@ class _File:
                     self._read_statement(node, owner, comment, depth)
                 comment = ""
 
+    def _base(self, dotted: str) -> str:
+        first, _, rest = dotted.partition(".")
+        origin = self._imported.get(first)
+        if not origin or first in self._symbols:
+            return dotted.rpartition(".")[2]
+        return origin.member(rest or ("" if origin.name else first)).text
+
     def _read_statement(self, statement: Node, owner: str, comment: str, depth: int) -> None:
+        for local, origin in imports_in(statement):
+            self._imported[local], self._import_lines[local] = origin, statement
         node = statement
         while node.type in _WRAPPERS and node.named_children:
             node = (
@@ -236,7 +255,11 @@ def _signature(statement: Node, value: Node, *, has_members: bool) -> str:
     if has_members:
         return re.sub(r"\n\s*\n", "\n", text)
     is_value = value.type.endswith(("_expression", "array", "string", "arrow_function"))
-    return f"{text[:_LONGEST_VALUE]} …" if is_value and len(text) > _LONGEST_VALUE else text
+    return _briefly(text) if is_value else text
+
+
+def _briefly(text: str) -> str:
+    return f"{text[:_LONGEST_VALUE]} …" if len(text) > _LONGEST_VALUE else text
 
 
 def _bases(node: Node) -> list[str]:
@@ -246,7 +269,7 @@ def _bases(node: Node) -> list[str]:
     elif node.type == "variable_declarator" and (annotation := node.child_by_field_name("type")):
         clauses = [annotation]
     text = re.sub(r"(?s)\{.*\}|<[^<>]*>|\bimplements\b.*|\bextends\b", " ", " ".join(map(text_of, clauses)))
-    return [name.rpartition(".")[2] for name in re.findall(r"[\w$.]+", text) if name not in _NO_BASES]
+    return [name for name in re.findall(r"[\w$.]+", text) if name not in _NO_BASES]
 
 
 def _markdown(comment: str) -> str:
