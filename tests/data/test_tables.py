@@ -6,6 +6,8 @@ import webken
 from support.office import xlsx
 from support.pages import SENTENCE, cli, quoted
 from support.site import Response
+from webken import retrieval
+from webken.passages.hits import Match
 
 HEADER = ["town", "code", "year", "rate", "note"]
 ROWS = [
@@ -174,8 +176,15 @@ async def test_the_caption_of_a_table_does_not_bring_its_rows_again(site, web):
     assert "beside the river" not in reply
 
 
-async def test_rows_that_hold_every_word_are_not_followed_by_weak_passages(site, web):
-    page = f"# Coast\n\nThe rate of each town is set by year. {SENTENCE * 9}\n\n## Towns\n\n{markdown_table()}"
-    reply = (await web.fetch(serve(site, page, "coast.md"), query="year>2018.5 rate<1.25 code>890.5")).text
+@pytest.mark.parametrize(("grade", "has_passages"), [(Match.LIKELY, True), (Match.WEAK, False)])
+async def test_only_weak_passages_are_left_out_after_exact_rows(site, web, monkeypatch, grade, has_passages):
+    search = retrieval.search_documents
+
+    async def graded(*arguments, **options):
+        return (await search(*arguments, **options))._replace(match=grade)
+
+    monkeypatch.setattr(retrieval, "search_documents", graded)
+    page = f"# Coast\n\nTown7 has the oldest lighthouse. {SENTENCE * 9}\n\n## Towns\n\n{markdown_table()}"
+    reply = (await web.fetch(serve(site, page, "coast.md"), query="Town7")).text
     assert "1 of 900 rows holds" in reply
-    assert "weak match" not in reply
+    assert ("oldest lighthouse" in reply) == has_passages
