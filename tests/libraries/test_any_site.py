@@ -1,48 +1,25 @@
-"""Finding a site's pages, counting them truly, and reading few of them before the first answer."""
+"""Finding a site's pages and counting them truly."""
 
 import asyncio
 import base64
 import json
-import threading
 import zlib
 
 import pytest
 
 from support.apps import docsify, routed_app, storybook
+from support.docs_sites import mkdocs, opened_site, page
 from support.pages import SENTENCE, article, failure
 from support.site import Response, redirect
-from webken import Session
-from webken.libraries.site.crawler import Crawler
 from webken.libraries.site.dumps import read_dump
-from webken.libraries.site.lookup import _Inquiry
-from webken.libraries.site.scope import Link
+from webken.libraries.site.scope import Link, page_at
 from webken.libraries.site.search_indexes import read_search_index
-from webken.libraries.site.sites import Sites
 from webken.libraries.site.variants import variant_folders
-from webken.retrieval import Effort, find_passages
-
-
-def page(title, text=SENTENCE, *links, head="", language="en"):
-    menu = "".join(f"<a href='{link}'>more</a>" for link in links)
-    return f"<html lang={language}><title>{title}</title>{head}<nav>{menu}</nav><main><h1>{title}</h1><p>{text}</main>"
 
 
 def inventory(version, *lines):
     head = f"# Sphinx inventory version 2\n# Project: Port\n# Version: {version}\n# The rest is compressed.\n"
     return Response(head.encode() + zlib.compress("\n".join(lines).encode() + b"\n"))
-
-
-def mkdocs(site, count=40):
-    """Pages that only the search index names, and whose addresses say nothing. Page 31 is about winches."""
-    head = """<script id="__config" type="application/json">{"base": "%s"}</script>"""
-    site["/manual/"] = page("Port", head=head % ".")
-    records = []
-    for number in range(count):
-        text = "Grease the winch monthly." if number == 31 else f"Berth {number} is free. {SENTENCE}"
-        site[f"/manual/part/p{number}/"] = page(f"Page {number}", text, head=head % "../..")
-        records.append({"location": f"part/p{number}/#top", "title": f"Page {number}", "text": f"<p>{text}</p>"})
-    site["/manual/search/search_index.json"] = {"docs": records}
-    return f"{site.origin}/manual/"
 
 
 async def test_every_list_adds_its_pages(web, site):
@@ -67,81 +44,6 @@ async def test_pages_that_were_not_read_are_counted_with_their_reasons(web, site
     assert (data.found, data.indexed, data.known, data.complete) == (6, 1, 2, False)
     assert "1 refused (HTTP 401 or 403)" in result.text
     assert "server error" in result.text
-
-
-def hold_back(site, is_held):
-    """These pages answer once the event that is returned is set, or when a call has wrongly waited for them."""
-    gate = threading.Event()
-    for path, body in list(site.pages.items()):
-        if is_held(path):
-            site[path] = lambda _, body=body: (gate.wait(40), body)[1]
-    return gate
-
-
-def is_not_needed(path):
-    """A first answer needs the page about winches and three others, of which the front page is one."""
-    return "/part/" in path and path.split("/")[-2] not in ("p31", "p0", "p1")
-
-
-def opened_site(web):
-    (opened,) = Sites.of(web.context()).open.values()
-    return opened
-
-
-async def test_a_first_answer_reads_few_pages_and_the_rest_follow(online, internet):
-    site = internet.host("port.test")
-    root = mkdocs(site)
-    site["/manual/sitemap.xml"] = f"<url><loc>{root}part/unsearchable/</loc></url>"
-    gate = hold_back(site, is_not_needed)
-    data = (await online.docs(root, "grease winch")).data.site
-    assert (data.passages[0].text, data.indexed, data.complete) == ("Grease the winch monthly.", 4, False)
-    gate.set()
-    await opened_site(online).background
-    assert len({path for path in site.paths if "/part/" in path}) == 41
-
-
-async def test_other_pages_do_not_pour_in_while_the_likeliest_is_on_its_way(online, internet, monkeypatch):
-    site = internet.host("port.test")
-    root = mkdocs(site)
-    gate, need = hold_back(site, lambda path: "/p31/" in path), _Inquiry._need
-
-    async def opening_the_gate(inquiry):
-        if (found := await need(inquiry)).pages:
-            gate.set()
-        return found
-
-    monkeypatch.setattr(_Inquiry, "_need", opening_the_gate)
-    data = (await online.docs(root, "grease winch")).data.site
-    assert (data.passages[0].text, gate.is_set()) == ("Grease the winch monthly.", True)
-    assert data.indexed <= 7, "three pages, and the four that can be on their way when a fourth is still needed"
-
-
-async def test_a_reply_counts_only_the_pages_that_were_searched(online, internet, monkeypatch):
-    site = internet.host("port.test")
-    root = mkdocs(site, count=32)
-    gate = hold_back(site, is_not_needed)
-
-    async def overtaken(context, *arguments, effort, **options):
-        ranking = await find_passages(context, *arguments, effort=effort, **options)
-        if effort is not Effort.WORDS:
-            gate.set()
-            await Crawler(context, opened_site(online)).read_waiting(None)
-        return ranking
-
-    monkeypatch.setattr("webken.libraries.site.lookup.find_passages", overtaken)
-    assert "4 of 33 known pages" in (await online.docs(root, "grease winch")).text
-
-
-async def test_indexing_in_the_background_ends_with_the_leave_for_it(internet, monkeypatch):
-    monkeypatch.setenv("WEBKEN_MODE", "strict")
-    site = internet.host("port.test")
-    root = mkdocs(site)
-    gate = hold_back(site, is_not_needed)
-    async with Session(network=internet.network(), ask=lambda _: "once") as web:
-        await web.docs(root, "grease winch")
-        gate.set()
-        await opened_site(web).background
-        assert (await opened_site(web).catalog.counts())["indexed"] == 4
 
 
 @pytest.mark.parametrize("opening", ["# Winch Care", "# Tools\nSource: {url}", "---\nurl: {url}\n---\n# Tools"])
@@ -241,6 +143,11 @@ def test_a_folder_is_left_out_only_when_it_mirrors_a_better_one(paths, left_out)
 
 
 _MDBOOK = {"doc_urls": ["a.html#x"], "index": {"documentStore": {"docs": {"0": {"body": "the crew's winch"}}}}}
+_VITEPRESS = {
+    "documentIds": {"0": "a.html#x"},
+    "storedFields": {"0": {"title": "The crew's gear"}},
+    "index": [["winch", {"2": {"0": 1}}]],
+}
 _TYPEDOC = base64.b64encode(zlib.compress(b'{"rows": [{"name": "winch", "url": "a.html#winch"}]}')).decode()
 
 
@@ -251,9 +158,10 @@ _TYPEDOC = base64.b64encode(zlib.compress(b'{"rows": [{"name": "winch", "url": "
         "Object.assign(window.search, JSON.parse('" + json.dumps(_MDBOOK).replace("'", "\\'") + "'));",
         f'window.searchData = "{_TYPEDOC}";',
         'var documenterSearchIndex = {"docs": [{"location": "a.html#x", "text": "winch"}]}',
+        "const t='" + json.dumps(_VITEPRESS).replace("'", "\\'") + "';",
         '[{"path": []}, {"path": "a.html", "text": "winch"}]',
     ],
-    ids=["Sphinx", "mdBook", "TypeDoc", "Documenter", "pkgdown"],
+    ids=["Sphinx", "mdBook", "TypeDoc", "Documenter", "VitePress", "pkgdown"],
 )
 def test_search_indexes_say_what_is_on_each_page(script):
     (link,) = read_search_index(script.encode(), pages_are_folders=False).links
@@ -274,6 +182,11 @@ async def test_docsify_is_indexed_from_its_markdown_and_stays_current(web, site,
 async def test_a_site_that_scripts_draw_is_indexed_in_the_browser(web, site, app, address):
     root = app(site)
     assert (await web.docs(root, "oil crane")).data.site.passages[0].url.startswith(root + address)
+
+
+@pytest.mark.parametrize("link", ["#/cranes", "#/cranes?id=oil", "#/cranes#oil"])
+def test_a_place_on_a_route_is_no_page_of_its_own(link):
+    assert page_at("https://port.test/", link, "https://port.test/", routes=True) == "https://port.test/#/cranes"
 
 
 async def test_without_a_browser_such_a_site_says_so(web, site, monkeypatch):
@@ -297,12 +210,13 @@ async def test_a_search_index_names_no_page_that_is_not_there(web, site):
     assert (data.found, data.not_read) == (2, {})
 
 
-async def test_menus_are_no_passages(web, site):
+async def test_menus_are_no_passages_and_a_footer_only_for_words_of_its_own(web, site):
     menu = "<nav><h3>Contents</h3><ul><li><a href='/'>Winch care</a><li><a href='#x'>Buoy lamps</a></ul></nav>"
     footer = "<footer><p>A winch made before 1990 is not covered by this manual at all.</footer>"
     root = site.serve("/", f"{menu}<main><h1>Winch care</h1><p>Grease the winch. {SENTENCE * 5}</main>{footer}")
     text = (await web.docs(root, "winch")).text
-    assert ("Buoy lamps" in text, "before 1990" in text) == (False, True)
+    assert ("Buoy lamps" in text, "before 1990" in text) == (False, False)
+    assert "before 1990" in (await web.docs(root, "winch made in 1990")).text
 
 
 @pytest.mark.parametrize(("name", "anchor"), [("Port.lift", "Port.lift"), ("Port.lower", "Port.lower%21")])
@@ -392,3 +306,56 @@ async def test_one_page_that_takes_a_browser_does_not_keep_the_rest_unread(web, 
     await web.docs(root, "grease winch")
     indexed = opened_site(web)
     assert (indexed.renderings > 0, indexed.is_drawn) == (True, False)
+
+
+@pytest.mark.parametrize(("settings", "home"), [("", "#/?id=kettle"), ("onlyCover: true", "#/README?id=kettle")])
+async def test_a_docsify_cover_is_read_where_it_shows(web, site, settings, home):
+    root = docsify(site, f"coverpage: true, {settings}")
+    site["/docs/_coverpage.md"] = Response("# Kettle\n\n> Boils in a minute.\n", content_type="text/markdown")
+    cited = (await web.docs(root, "boils minute")).data.site.passages[0].url
+    assert cited.partition("?")[0] == f"{root}#/"
+    assert "Boils in a minute" in (await web.fetch(cited)).text
+    assert (await web.docs(root, "welcome")).data.site.passages[0].url == root + home
+
+
+@pytest.mark.parametrize(("settings", "route"), [("", "#/care"), ("relativePath: true", "#/guide/care")])
+async def test_a_docsify_pages_links_lead_to_its_routes(web, site, settings, route):
+    root = docsify(site, settings)
+    kept = "`[a](b.md)` [c](https://port.test/c.md) [raw](/raw.md ':ignore')\n\n```\n[d](e.md)\n```"
+    text = f"# Limits\n\n[how](care.md#how) [up](#limits) ![jug](jug.png) {kept}\n"
+    site["/docs/guide/limits.md"] = Response(text, content_type="text/markdown")
+    links = f"[how]({route}?id=how) [up](#/guide/limits?id=limits) ![jug]({root}guide/jug.png)"
+    assert f"{links} {kept}" in (await web.fetch(f"{root}#/guide/limits")).text
+
+
+async def test_a_page_is_read_in_place_of_its_markdown(web, site):
+    root = site.serve("/", page("Port", SENTENCE))
+    site["/llms.txt"] = Response("- [Gear](gear.md)")
+    site["/objects.inv"] = inventory("1.0", "port.more py:module 1 more -")
+    site["/more"] = page("More", SENTENCE, "gear")
+    site["/gear"] = "<main><h1 id=kit>Gear</h1><p>Grease the winch.</main>"
+    await web.docs(root, "port.more")
+    assert (await web.docs(root, "grease winch")).data.site.passages[0].url == f"{root}gear#kit"
+
+
+async def test_lists_of_names_and_copies_of_source_are_not_quoted(web, site):
+    root = site.serve("/", page("Port", SENTENCE, "index-all.html", "functions.html", "src-html/Winch.html"))
+    names = "".join(f"<li><a href='Winch.html#{name}'>Winch.{name}</a>" for name in ("grease", "stop", "wind"))
+    site["/index-all.html"] = f"<main><h1>Index</h1><ul>{names}</ul></main>"
+    site["/functions.html"] = page("Functions", f"Some need grease. {SENTENCE}")
+    site["/src-html/Winch.html"] = page("Source", "void grease() {}")
+    site["/Winch.html"] = page("Winch", "Grease it monthly.")
+    data = (await web.docs(root, "grease")).data.site
+    assert {each.url for each in data.passages} == {f"{root}Winch.html", f"{root}functions.html"}
+    assert data.left_out == {"name_list": 1}
+
+
+async def test_a_haskell_function_gives_its_definition(web, site):
+    entries = "".join(
+        f"<div class=top><p class=src><a id='v:{name}' class=def>{name}</a> :: Winch a =&gt; a -&gt; IO Load "
+        f"<a href='#v:{name}' class=selflink>#</a></p><div class=doc><p>{text}</p></div></div>"
+        for name, text in (("liftAll", "Like liftOne, for every load."), ("liftOne", "Raises a load."))
+    )
+    root = site.serve("/", f"<main><h1>Port.Winch</h1><p>{SENTENCE * 5}</p>{entries}</main>")
+    best = (await web.docs(root, "liftOne")).data.site.passages[0]
+    assert (best.url, best.text) == (f"{root}#v:liftOne", "`liftOne :: Winch a => a -> IO Load`\n\nRaises a load.")

@@ -42,6 +42,8 @@ class Anchor(Struct, frozen=True, array_like=True, gc=False):
     """The start of the line on which the heading, definition or other block begins."""
     end: int | None = None
     """Where a definition (or a line range) ends. None for a heading, which ends at the next one, or a plain place."""
+    is_in_tab: bool = False
+    """It is a tab, or inside one that is closed, where a browser cannot scroll to it."""
 
 
 class Document(Struct, kw_only=True, omit_defaults=True):
@@ -71,6 +73,13 @@ class Document(Struct, kw_only=True, omit_defaults=True):
     """The fenced source of a small spec, which is shown to a call that asks for all of it."""
     members: int = 0
     """How many archives deep it was found, each by one step of `section`."""
+    has_all_anchors: bool = False
+    """It stands for a web page, so a heading that has none in `anchors` has none there either."""
+
+    @property
+    def citable_anchors(self) -> tuple[Anchor, ...]:
+        """Those that a browser cannot show keep their places, without their names."""
+        return tuple(Anchor("", each.start, each.end) if each.is_in_tab else each for each in self.anchors)
 
 
 class Reading(Struct, kw_only=True, omit_defaults=True):

@@ -26,8 +26,6 @@ _UNDERLINE = re.compile(r" {0,3}(?:=+|-+)\s*\n")
 _BLANK = re.compile(r"(?:[ \t\r]*\n)*")
 _NEXT_BLOCK = re.compile(r"\n\n(?:(?:---|\* \* \*|\*\*\*)\n\n)?")
 _LONGEST = 2000
-# The ids that Sphinx, Starlight and Quarto give to tabs. A browser cannot scroll to a tab that is closed.
-_TAB_PANEL = re.compile(r"panel-\d+-.+|tab-panel-\d+|tabset-\d+-\d+")
 
 
 class Piece(Struct, frozen=True, array_like=True):
@@ -83,8 +81,8 @@ class Entry(Struct, frozen=True, array_like=True):
 
 def entries_of(document: Document, source: str) -> list[Entry]:
     # A piece is cited by its anchor, and a browser finds only those that the HTML has.
-    slugs = document.kind != "html"
-    pieces = list(_pieces(build_outline(document.markdown, tuple(document.anchors), slugs=slugs)))
+    slugs = document.kind != "html" and not document.has_all_anchors
+    pieces = list(_pieces(build_outline(document.markdown, document.citable_anchors, slugs=slugs)))
     for piece, section in _pieces(build_outline(document.left_out, (), slugs=slugs)):
         pieces.append((_outside(piece, len(document.markdown)), section))
     last = {piece.section: number for number, (piece, _) in enumerate(pieces)}
@@ -213,8 +211,7 @@ def _first_piece(section: Section | None, first: int, stop: int, markdown: str) 
 
 def _at_place(piece: Piece, whole: Piece, anchor: str, terms: list[str], start: int) -> Piece:
     """A term at an anchor opens a definition. `whole` is the first piece of the section that it stands in."""
-    is_tab = _TAB_PANEL.fullmatch(anchor)
-    piece = replace(piece, anchor=whole.anchor if is_tab else anchor, is_at_anchor=not is_tab)
+    piece = replace(piece, anchor=anchor, is_at_anchor=True)
     if terms:
         path = (*whole.path, shorten(terms[0], 100))
         return replace(piece, path=path, section=start, reach=start, is_first=True, is_definition=True)
@@ -244,6 +241,8 @@ def _opening_terms(text: str) -> list[str]:
 
 def _names(section: Section) -> list[str]:
     symbol = section.anchor if section.level == DEFINITION else _member(section)
+    # Haddock's anchors say whether a name is a value's or a type's.
+    symbol = symbol.removeprefix("v:").removeprefix("t:")
     if not symbol and not section.parent and (named := _NAME_AND_SUMMARY.match(section.title)):
         symbol = named[1]
     return _names_in(section.title) + (spellings(symbol) if symbol else [])

@@ -52,8 +52,8 @@ class Url(NamedTuple):
 
     @property
     def page(self) -> str:
-        """The address of what a reader sees: the resource, and its route if it has one."""
-        return f"{self.resource}#{self.route}" if self.route else self.resource
+        """The address of what a reader sees: the resource, and its route without a place on it (`#/limits#size`)."""
+        return f"{self.resource}#{self.route.partition('#')[0]}" if self.route else self.resource
 
     @property
     def shown(self) -> str:

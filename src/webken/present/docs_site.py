@@ -28,6 +28,7 @@ _REASONS = {
     LeftOut.COPY: "repeating other pages",
     LeftOut.TRANSLATION: "in other languages",
     LeftOut.OTHER_VERSION: "of other versions",
+    LeftOut.NAME_LIST: "only listing names",
 }
 _TROUBLES = {
     Trouble.SERVER_ERROR: "the site answered with a server error",

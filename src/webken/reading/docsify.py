@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from functools import partial
 from typing import NamedTuple
 
 from msgspec import Struct, structs
@@ -13,7 +14,8 @@ from webken.model.errors import Error
 from webken.passages.inline import plain
 from webken.passages.layout import line_start, scan
 from webken.policy.urls import Url, try_url
-from webken.reading.docsify_embeds import GetFile, text_of, with_embeds
+from webken.reading.docsify_embeds import GetFile, download_text, text_of, with_embeds
+from webken.reading.docsify_links import with_targets
 from webken.reading.downloads import Download, Downloads
 from webken.reading.options import ReadOptions
 from webken.workers.off_loop import run_off_loop
@@ -64,6 +66,12 @@ class Docsify(Struct):
     aliases: list[Alias]
     home: str
     """The route that shows its homepage: `README` when a cover page fills the first screen alone."""
+    cover: str = ""
+    """The file of its cover page."""
+
+    @property
+    def cover_page(self) -> str:
+        return f"{self.shell}#/"
 
     def page_at(self, route: str) -> str:
         path = route.lstrip("!/").partition("?")[0].partition("#")[0].removesuffix(self.extension)
@@ -71,6 +79,8 @@ class Docsify(Struct):
 
     def source_of(self, page: str) -> Url | None:
         """None when only the browser can tell."""
+        if self.home and page == self.cover_page:
+            return try_url(self.cover, self.base)
         path = f"/{page.partition('#/')[2]}"
         if alias := next((each for each in self.aliases if each.may_match(path)), None):
             path = alias.target
@@ -94,7 +104,7 @@ class Docsify(Struct):
 
     def linked_page(self, target: str, page: str) -> str | None:
         """The page that a link in this page's Markdown leads to, if it is one of the site's."""
-        target = target.removeprefix(f"{self.shell}#").removeprefix("#/")
+        target = re.sub("^#/", "/", target.removeprefix(f"{self.shell}#"))
         if not target or target.startswith(("#", "?", "//")) or ":" in target.partition("?")[0]:
             return None
         start = page.partition("#/")[2] if self.relative_links or target.startswith("../") else ""
@@ -102,6 +112,17 @@ class Docsify(Struct):
         if not url or re.search(r"\.[a-z]{1,5}$", url.path.removesuffix(self.extension)):
             return None
         return self.page_at(url.path)
+
+    def link_target(self, target: str, page: str) -> str:
+        """As the browser shows it: `care.md#how` is `#/care?id=how`."""
+        path, _, place = target.replace("?id=", "#").partition("#")
+        if target.startswith("#/") or not (linked := self.linked_page(path, page) if path else page):
+            return target
+        return linked.removeprefix(self.shell) + (f"?id={place}" if place else "")
+
+    def image_target(self, target: str, page: str) -> str:
+        url = None if ":" in target else self.embedded_file(target, page)
+        return url.href if url else target
 
 
 class DrawnPage(NamedTuple):
@@ -131,7 +152,9 @@ def docsify_of(shell: Download) -> Docsify | None:
         if (menu := settings.get(name, "false")) != "false":
             menus.append(usual + extension if menu == "true" else menu.lstrip("/"))
     aliases = _ALIAS.findall(listed[1]) if (listed := _ALIASES.search(config)) else []
-    is_covered = settings.get("onlyCover") == "true" and settings.get("coverpage", "false") != "false"
+    cover = settings.get("coverpage", "false")
+    cover = {"false": "", "true": f"_coverpage{extension}"}.get(cover, cover.lstrip("/"))
+    is_covered = settings.get("onlyCover") == "true" and cover
     return Docsify(
         shell=shell.url,
         base=base.href,
@@ -141,13 +164,17 @@ def docsify_of(shell: Download) -> Docsify | None:
         relative_links=settings.get("relativePath") == "true",
         aliases=[Alias(*each) for each in aliases],
         home="README" if is_covered else "",
+        cover=cover,
     )
 
 
 async def read_docsify(context: Context, shell: Download, route: str, options: ReadOptions) -> Reading | None:
     """None when the file is not to be had, which leaves the page to the browser."""
     site = docsify_of(shell)
-    if not site or not (source := site.source_of(page := site.page_at(route))):
+    if not site:
+        return None
+    page = site.cover_page if route.partition("?")[0] == "/" else site.page_at(route)
+    if not (source := site.source_of(page)):
         return None
     # The shell chose this address, so it gets no prompt.
     downloads = Downloads(context, source, ask=False)
@@ -187,16 +214,26 @@ async def draw_page(site: Docsify, source: Download, page: str, get: GetFile) ->
     if not (decoded := await text_of(source)):
         return None
     expanded = await with_embeds(decoded.text, lambda target: site.embedded_file(target, page), get)
-    document = await run_off_loop(len(expanded.markdown), _convert, expanded.markdown, page)
+    document = await run_off_loop(len(expanded.markdown), _convert, site, expanded.markdown, page)
     if document.obstacle or not document.markdown.strip():
         return None
-    return DrawnPage(
-        structs.replace(document, undecoded=decoded.undecoded), expanded.has_embeds, source.private or expanded.private
-    )
+    has_cover = bool(site.cover) and page == site.cover_page and not site.home
+    if cover := await download_text(try_url(site.cover, site.base), get) if has_cover else None:
+        document = _below(await run_off_loop(len(cover.text), _convert, site, cover.text, page), document)
+    private = source.private or expanded.private or bool(cover and cover.private)
+    return DrawnPage(structs.replace(document, undecoded=decoded.undecoded), expanded.has_embeds or has_cover, private)
 
 
-def _convert(text: str, page: str) -> Document:
-    """With the anchors that Docsify gives, so that a citation opens at its place."""
+def _below(cover: Document, home: Document) -> Document:
+    """The cover's headings get no anchors: it is the top of the page, and the homepage may have the same ones."""
+    opening = f"{cover.markdown.strip()}\n\n"
+    anchors = [Anchor(each.name, each.start + len(opening)) for each in home.anchors]
+    return structs.replace(home, markdown=opening + home.markdown, anchors=anchors, has_all_anchors=True)
+
+
+def _convert(site: Docsify, text: str, page: str) -> Document:
+    """With the links and anchors that Docsify gives, so that a citation opens at its place."""
+    text = with_targets(text, partial(site.link_target, page=page), partial(site.image_target, page=page))
     document = convert_markdown(text, url=page)
     markdown, uses = document.markdown, Counter[str]()
     anchors = [Anchor(found[1], line_start(markdown, found.end())) for found in _HTML_ANCHOR.finditer(markdown)]

@@ -37,7 +37,7 @@ class Expanded(NamedTuple):
     """An embedded file is not to be kept past the session."""
 
 
-class _File(NamedTuple):
+class TextFile(NamedTuple):
     text: str
     private: bool
 
@@ -71,7 +71,7 @@ async def with_embeds(markdown: str, locate: Callable[[str], Url | None], get: G
     if not embeds:
         return Expanded(markdown, has_embeds=False, private=False)
     targets = list(dict.fromkeys(embed.target for embed in embeds[:_MOST_FILES]))
-    downloads = await asyncio.gather(*(_download(locate(target), get) for target in targets))
+    downloads = await asyncio.gather(*(download_text(locate(target), get) for target in targets))
     files = {target: file for target, file in zip(targets, downloads, strict=True) if file}
     size = len(markdown) + sum(len(file.text) for file in files.values())
     expanded = await run_off_loop(size, _expanded, markdown, embeds, files)
@@ -90,7 +90,7 @@ def _embeds_in(markdown: str) -> list[_Embed]:
     return embeds
 
 
-async def _download(url: Url | None, get: GetFile) -> _File | None:
+async def download_text(url: Url | None, get: GetFile) -> TextFile | None:
     if not url:
         return None
     try:
@@ -99,10 +99,10 @@ async def _download(url: Url | None, get: GetFile) -> _File | None:
         return None
     may_be_html = url.path.endswith((".html", ".htm"))
     decoded = await text_of(file, may_be_html=may_be_html) if len(file.body) <= _LARGEST_FILE else None
-    return _File(decoded.text, file.private) if decoded else None
+    return TextFile(decoded.text, file.private) if decoded else None
 
 
-def _expanded(markdown: str, embeds: list[_Embed], files: dict[str, _File]) -> str:
+def _expanded(markdown: str, embeds: list[_Embed], files: dict[str, TextFile]) -> str:
     parts, done = [], 0
     for number, embed in enumerate(embeds):
         file = files.get(embed.target) if number < _MOST_FILES else None

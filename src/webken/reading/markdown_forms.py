@@ -15,6 +15,7 @@ from webken.model.document import Method, Reading
 from webken.model.errors import Error
 from webken.policy.urls import Url, parse_url, try_url
 from webken.reading.downloads import Download, Downloads
+from webken.reading.twin_anchors import with_anchors_of
 from webken.workers.off_loop import run_off_loop
 
 _LINK_HEADER = re.compile(r'<([^>]+)>(?=[^<]*rel="?alternate)(?=[^<]*type="?text/markdown)', re.IGNORECASE)
@@ -118,6 +119,7 @@ async def _read_form(context: Context, url: Url, page: Reading, fresh: bool, is_
     document = await run_off_loop(size, twin_of, page.document, download.body, content_type, is_own)
     if document is None:
         return None
+    document = await run_off_loop(size, with_anchors_of, page.document, document)
     await downloads.keep(download)
     return Reading(
         document=document,

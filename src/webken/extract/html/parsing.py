@@ -12,6 +12,7 @@ from webken.extract.html.elements import holds_at_most
 from webken.extract.html.embedded import label_drawings, link_embedded, open_frames
 from webken.extract.html.finder import Finder
 from webken.extract.html.footnotes import pair_footnotes
+from webken.extract.html.haddock import mark_haddock_definitions
 from webken.extract.html.headings import plain_headings
 from webken.extract.html.icons import name_icons
 from webken.extract.html.lists import nest_lists
@@ -63,6 +64,7 @@ def read_page(text: str, url: str | None, *, raw: bool = False) -> ParsedPage:
         paragraph.tag = "p"
     nest_lists(body)
     plain_headings(finder)
+    mark_haddock_definitions(finder)
     spell_scripts(body)
     mark_struck_text(finder, sheets.struck)
     plain_code_blocks(finder)

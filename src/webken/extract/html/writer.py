@@ -10,6 +10,7 @@ from webken.extract.html.elements import HEADINGS, LISTS, PERMALINK_SIGNS, holds
 from webken.extract.html.inline import longest_backticks
 from webken.extract.html.lists import Numbering, numbering_of
 from webken.extract.html.phrases import Methods, PhraseWriter
+from webken.extract.html.tab_anchors import with_tabs_marked
 from webken.model.document import Anchor
 
 _SIGNATURE = re.compile(r"(?:^| )(?:sig|code-header)(?: |$)")
@@ -37,6 +38,7 @@ class Writer(PhraseWriter):
     def write(self, root: Element) -> None:
         super().write(root)
         self._end_undescribed()
+        self.output.anchors = with_tabs_marked(root, self.output.anchors)
 
     def write_text(self, text: str, level: int = 0) -> None:
         """A paragraph of plain text, or with a level a heading."""

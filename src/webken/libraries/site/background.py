@@ -38,7 +38,7 @@ async def _index(context: Context, site: Site) -> None:
             with suppress(TimeoutError):
                 await asyncio.wait_for(survey_again(later, crawler, site), _ROUND_SECONDS)
         count = 1 if site.is_drawn else _PAGES_IN_ROUND
-        waiting = await site.catalog.next_pages(None, count + len(crawler.postponed))
+        waiting = await site.catalog.next_pages(None, None, count + len(crawler.postponed))
         pages = [page for page in waiting if page.id not in crawler.postponed][:count]
         if not pages:
             break

@@ -16,9 +16,9 @@ from msgspec import Struct
 
 from webken.libraries.site.data import LeftOut, SitePage, Trouble, Unread
 from webken.libraries.site.listings import Symbol
-from webken.libraries.site.page_priority import HINTS_SCHEMA, add_hints, hinted_pages
+from webken.libraries.site.page_priority import HINTS_SCHEMA, IN_FOLDER, add_hints, hinted_pages
 from webken.libraries.site.robots import Robots
-from webken.libraries.site.scope import Link, page_key, path_in
+from webken.libraries.site.scope import Link, is_in_folder, page_key, path_in
 from webken.libraries.site.variants import may_yield, variant_folders
 from webken.passages.pieces import Entry
 from webken.passages.queries import Query
@@ -67,6 +67,8 @@ class Facts(Struct):
     """All of its lists of pages have been read."""
     has_text_hints: bool = False
     """It told us what its pages say, and not only what they are called."""
+    pagefind: str | None = None
+    """The folder that may hold its Pagefind index."""
 
 
 class Page(NamedTuple):
@@ -124,8 +126,8 @@ class Catalog:
 
     @_in_thread
     def add_pages(self, facts: Facts, robots: Robots, links: list[Link], depth: int) -> None:
-        # A site that is read to the end, or has told us its text, needs no more hints.
-        hinting = not (facts.private or facts.has_text_hints)
+        # A site that has told us its text needs no more hints.
+        hinting = not facts.has_text_hints
         self.database.write(lambda connection: self._add(connection, facts, robots, links, depth, hinting))
 
     def _add(
@@ -133,10 +135,15 @@ class Catalog:
     ) -> None:
         """With `hinting`, what the links say also counts for pages that were known already and still wait."""
         by_key = _by_page(connection, links)
-        sql = "SELECT key, id, state FROM pages WHERE key IN (SELECT value FROM json_each(?))"
-        known = {key: (page, state) for key, page, state in connection.execute(sql, [json.dumps(list(by_key))])}
+        sql = "SELECT key, id, state, url FROM pages WHERE key IN (SELECT value FROM json_each(?))"
+        rows = connection.execute(sql, [json.dumps(list(by_key))]).fetchall()
+        known = {key: (page, state) for key, page, state, _ in rows}
+        in_markdown = {key for key, _, state, url in rows if state == "waiting" and url.endswith(".md")}
         paths = {key: path_in(facts.root, each[0].url) for key, each in by_key.items()}
         for key, (page, state) in known.items():
+            if key in in_markdown and not (url := by_key[key][0].url).endswith(".md") and robots.allows(url):
+                # A reader is sent to the page and its anchors, and not to its Markdown.
+                connection.execute("UPDATE pages SET url = ? WHERE id = ?", (url, page))
             if hinting and state == "waiting":
                 add_hints(connection, page, paths[key], by_key[key])
                 self.additions += 1
@@ -160,16 +167,25 @@ class Catalog:
             _leave_out_variants(connection, facts)
 
     @_in_thread
-    def next_pages(self, query: Query | None, count: int) -> list[Page]:
-        """Of those that wait: the likeliest for the query, and then the nearest to the root."""
-        hinted = self._by_id(hinted_pages(self.database, query)) if query else []
-        nearest = self._pages("WHERE state = 'waiting' ORDER BY worth DESC, depth, id LIMIT ?", count)
-        return list(dict.fromkeys([*(page for page in hinted if page.state == "waiting"), *nearest]))[:count]
+    def next_pages(self, query: Query | None, folder: str | None, count: int) -> list[Page]:
+        """Of those that wait: the likeliest for the query, the others in the folder, and the nearest to the root."""
+        return self._next_pages(query, folder, count)[:count]
 
     @_in_thread
-    def likeliest(self, query: Query, count: int, least_share: float) -> list[Page]:
+    def waiting_in(self, folder: str, query: Query, count: int) -> list[Page]:
+        return [page for page in self._next_pages(query, folder, count) if is_in_folder(folder, page.url)]
+
+    def _next_pages(self, query: Query | None, folder: str | None, count: int) -> list[Page]:
+        hinted = self._by_id(hinted_pages(self.database, query, folder)) if query else []
+        order = "ORDER BY worth DESC, depth, id LIMIT ?"
+        inside = self._pages(f"WHERE state = 'waiting' AND {IN_FOLDER} {order}", folder, count) if folder else []
+        nearest = self._pages(f"WHERE state = 'waiting' {order}", count)
+        return list(dict.fromkeys([*(page for page in hinted if page.state == "waiting"), *inside, *nearest]))
+
+    @_in_thread
+    def likeliest(self, query: Query, folder: str | None, count: int, least_share: float) -> list[Page]:
         """Read or not. Each scores at least this share of the best one's score."""
-        scores = hinted_pages(self.database, query)
+        scores = hinted_pages(self.database, query, folder)
         least = least_share * max(scores.values(), default=0)
         return self._by_id([page for page, score in scores.items() if score >= least][:count])
 
@@ -182,10 +198,10 @@ class Catalog:
         return [page for key in dict.fromkeys(map(page_key, urls)) for page in self._pages("WHERE key = ?", key)]
 
     @_in_thread
-    def main_pages(self, count: int) -> list[SitePage]:
-        sql = """SELECT url, title FROM pages WHERE state IN ('waiting', 'indexed')
-                 ORDER BY worth DESC, length(key) - length(replace(key, '/', '')), depth, id LIMIT ?"""
-        return [SitePage(*row) for row in self.database.read(sql, [count])]
+    def main_pages(self, folder: str | None, count: int) -> list[SitePage]:
+        sql = f"""SELECT url, title FROM pages WHERE state IN ('waiting', 'indexed') ORDER BY {IN_FOLDER} DESC,
+                  worth DESC, length(key) - length(replace(key, '/', '')), depth, id LIMIT ?"""
+        return [SitePage(*row) for row in self.database.read(sql, [folder, count])]
 
     @_in_thread
     def counts(self) -> Counter[str]:

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import deque
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import Awaitable, Callable, Iterable, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -26,8 +26,8 @@ class Need(NamedTuple):
     """What a call still needs before it can answer."""
 
     is_met: bool = False
-    pages: frozenset[int] = frozenset()
-    """These may be all that it needs. Empty when any page may help."""
+    pages: Sequence[Page] = ()
+    """These may be all that it needs, likeliest first. Empty when any page may help."""
 
 
 NeedCheck = Callable[[], Awaitable[Need]]
@@ -36,7 +36,8 @@ NeedCheck = Callable[[], Awaitable[Need]]
 class Crawler:
     """One call's reading of one site."""
 
-    def __init__(self, context: Context, site: Site) -> None:
+    def __init__(self, context: Context, site: Site, folder: str | None = None) -> None:
+        """The pages in `folder` come first."""
         self.visitor = Visitor(context, site)
         self.trouble: Trouble | None = None
         self.stopped = False
@@ -45,6 +46,7 @@ class Crawler:
         self.barred: dict[int, str | None] = {}
         """Those of them that may not be read, each with the other site that holds its text, if one does."""
         self._site = site
+        self._folder = folder
         self._failures = 0
 
     async def read(self, pages: Iterable[Page]) -> None:
@@ -61,9 +63,10 @@ class Crawler:
 
         async def next_page(running: set[int]) -> Page | None:
             nonlocal queue, additions
+            queue = deque(page for page in queue if page.id not in running | self.postponed)
             if not queue or (query and additions != catalog.additions):
                 additions, taken = catalog.additions, running | self.postponed
-                chosen = await catalog.next_pages(query, _CHOSEN_AT_ONCE + len(taken))
+                chosen = await catalog.next_pages(query, self._folder, _CHOSEN_AT_ONCE + len(taken))
                 queue = deque(page for page in chosen if page.id not in taken)
             return queue.popleft() if queue else None
 
@@ -93,10 +96,11 @@ class Crawler:
         slow: set[int] = set()
         try:
             while not (need := await check() if check else Need()).is_met:
-                awaited = need.pages - slow
+                awaited = [page for page in need.pages if page.id not in slow]
                 while len(running) < _AT_ONCE and not self.stopped:
                     started = set(running.values())
-                    if (awaited and awaited <= started) or not (page := await next_page(started)):
+                    unstarted = (page for page in awaited if page.id not in started)
+                    if not (page := next(unstarted, None) if awaited else await next_page(started)):
                         break
                     running[asyncio.create_task(self.attempt(page, partial(self.visitor.visit, page)))] = page.id
                 if not running:

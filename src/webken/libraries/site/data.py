@@ -27,6 +27,7 @@ class LeftOut(StrEnum):
     COPY = auto()
     TRANSLATION = auto()
     OTHER_VERSION = auto()
+    NAME_LIST = auto()
 
 
 class Trouble(StrEnum):

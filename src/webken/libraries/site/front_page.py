@@ -26,6 +26,11 @@ _ROOTS = (
     (r'src="((?:https?://[^"/]+)?/(?:[\w.-]+/)*)assets/js/just-the-docs\.js"', "assets/js/search-data.json"),
 )
 _HASHED_INDEX = re.compile(r'\bpath_to_searchindex_js =\s*"[./]*([\w-]+\.js)"')
+_VITEPRESS_THEME = re.compile(r'href="([^"]{0,300}/chunks/theme\.[\w-]+\.js)"')
+# Its settings are in the page, or in a script of their own.
+_LOCAL_SEARCH = re.compile(r'provider\\?":\\?"local|/chunks/metadata\.')
+# Starlight and Nextra load Pagefind from beside their own assets.
+_PAGEFIND_FOLDER = re.compile(r'(?:src|href)="((?:[^"]{0,300}?/)??)(?:pagefind|_astro|_next)/')
 _INDEXES_BESIDE_INVENTORY = ("search_index.json", "searchindex.js", "search_index.js", "/search.json")
 _WITHOUT_INVENTORY = re.compile(r"docusaurus|vitepress|vuepress|starlight|mintlify|gitbook|rspress", re.IGNORECASE)
 _STORYBOOK = re.compile(r"""window\[['"](?:STORYBOOK_\w+|DOCS_OPTIONS|DOCS_MODE)['"]\]\s*=""")
@@ -51,6 +56,9 @@ class FrontPage(NamedTuple):
     is_storybook: bool = False
     is_flat: bool = False
     """Its pages are `guide.html`, and not `guide/`."""
+    vitepress_theme: str | None = None
+    """The script that leads to its search index."""
+    pagefind: str | None = None
 
     @property
     def may_have_inventory(self) -> bool:
@@ -84,7 +92,15 @@ def inspect_front_page(download: Download) -> FrontPage:
         is_generated=bool(_WITHOUT_INVENTORY.search(generators)),
         is_storybook=len(links) <= _LINKS_OF_A_STUB and bool(_STORYBOOK.search(html)),
         is_flat=root is not None and _is_flat(page, root, base),
+        vitepress_theme=_address_in(html, _VITEPRESS_THEME, base) if _LOCAL_SEARCH.search(html) else None,
+        pagefind=_address_in(html, _PAGEFIND_FOLDER, base) if "pagefind" in html else None,
     )
+
+
+def _address_in(html: str, pattern: re.Pattern[str], base: str) -> str | None:
+    found = pattern.search(html)
+    url = try_url(found[1] or ".", base) if found else None
+    return url.resource if url else None
 
 
 def _is_flat(page: turbohtml.Document, root: str, base: str) -> bool:

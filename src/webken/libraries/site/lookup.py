@@ -8,18 +8,20 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from webken.context import Context
-from webken.libraries.site.answers import clearly_answers, vetted
+from webken.libraries.site.answers import favouring, vetted
 from webken.libraries.site.background import keep_indexing
 from webken.libraries.site.catalog import MOST_PAGES, Facts, Page
-from webken.libraries.site.crawler import FINAL_TROUBLES, Crawler, Need, NeedCheck
+from webken.libraries.site.crawler import FINAL_TROUBLES, Crawler, NeedCheck
 from webken.libraries.site.data import LeftOut, SiteData, SitePage, Trouble, Unread
+from webken.libraries.site.needs import Needs
 from webken.libraries.site.opening import open_site, survey_again
+from webken.libraries.site.scope import part_named
 from webken.libraries.site.sites import Site
 from webken.libraries.site.symbols import definitions_of
 from webken.libraries.versions import covers, numbers_of, site_of_version
 from webken.model.errors import Error
 from webken.model.text import Call
-from webken.passages.hits import Match, Ranking
+from webken.passages.hits import Ranking
 from webken.passages.pieces import Entry
 from webken.passages.queries import parse_query
 from webken.policy.urls import parse_url
@@ -37,11 +39,6 @@ _LATER_SECONDS = 5
 # For a call that only lists pages, and for checking pages that are indexed.
 _BRIEF_SECONDS = 1.5
 _ANSWERING_SECONDS = 2
-# These pages are read before any answer counts as clear.
-_LIKELIEST, _LIKELIEST_IN_DOUBT = 4, 12
-_SHARE_OF_LIKELIEST = 0.5
-# Ranking tells rare words from common ones by the pages that it has, and on one page its subject looks common.
-_FEWEST_PAGES = 4
 _HITS_CHECKED = 5
 _SMALL_SITE = 30
 _MAIN_PAGES = 100
@@ -130,13 +127,13 @@ async def _ask_version(context: Context, url: str, query: str | None, version: s
     if version and not named and not covers(site.facts.version or "", version):
         root, named = await _root_of_version(context, site, version)
         site = await open_site(context, parse_url(root)) if root != site.facts.root else site
-    answer = await _ask(context, site, query, began)
+    answer = await _ask(context, site, url, query, began)
     if version and not named and not covers(answer.version or "", version):
         # Links may have led to that version only now.
         root, named = await _root_of_version(context, site, version)
         if root != site.facts.root:
             site = await open_site(context, parse_url(root))
-            answer = await _ask(context, site, query, began)
+            answer = await _ask(context, site, url, query, began)
     answer.version = named or answer.version
     if not answer.complete and answer.trouble not in (Trouble.UNREACHABLE, *FINAL_TROUBLES):
         keep_indexing(context, site)
@@ -152,10 +149,10 @@ async def _root_of_version(context: Context, site: Site, version: str) -> tuple[
     return await site_of_version(context, site.facts.root, version)
 
 
-async def _ask(context: Context, site: Site, query: str | None, began: float) -> SiteAnswer:
+async def _ask(context: Context, site: Site, url: str, query: str | None, began: float) -> SiteAnswer:
     site.callers += 1
     try:
-        return await _Inquiry(context, site, query, began).answer()
+        return await _Inquiry(context, site, url, query, began).answer()
     finally:
         site.callers -= 1
         if path := site.catalog.database.path:
@@ -163,14 +160,18 @@ async def _ask(context: Context, site: Site, query: str | None, began: float) ->
 
 
 class _Inquiry:
-    def __init__(self, context: Context, site: Site, text: str | None, began: float) -> None:
+    def __init__(self, context: Context, site: Site, url: str, text: str | None, began: float) -> None:
         self._context = context
         self._site = site
         self._catalog = site.catalog
-        self._crawler = Crawler(context, site)
+        self._folder = part_named(parse_url(url), site.facts.root)
+        self._crawler = Crawler(context, site, self._folder)
         self._text = text
         self._query = parse_query(text) if text else None
         self._began = began
+        self._check: NeedCheck | None = None
+        if self._query:
+            self._check = Needs(context, site, self._crawler, self._query, self._folder, began + _FIRST_SECONDS).check
 
     async def answer(self) -> SiteAnswer:
         if await self._catalog.is_full():
@@ -200,34 +201,13 @@ class _Inquiry:
         else:
             seconds = _FIRST_SECONDS if self._site.facts.surveyed >= self._began else _LATER_SECONDS
             seconds = DEADLINE_SECONDS if self._site.facts.private or self._site.is_drawn else seconds
-            await self._within(self._read_on(self._need), seconds)
+            await self._within(self._read_on(self._check), seconds)
 
     async def _read_on(self, check: NeedCheck | None = None) -> None:
         await self._crawler.read_waiting(self._query, check)
         if not (self._site.facts.is_listed or self._crawler.stopped or (check and (await check()).is_met)):
             await survey_again(self._context, self._crawler, self._site)
             await self._crawler.read_waiting(self._query, check)
-
-    async def _need(self) -> Need:
-        """A server of the user's own is quick, so it is read to the end, unless each page takes a browser."""
-        facts, query = self._site.facts, self._query
-        if not query or (facts.private and not self._site.is_drawn):
-            return Need()
-        if not self._site.is_drawn and (await self._catalog.counts())["indexed"] < _FEWEST_PAGES:
-            return Need()
-        likeliest = await self._catalog.likeliest(query, _LIKELIEST_IN_DOUBT, _SHARE_OF_LIKELIEST)
-        due = {page.id for page in likeliest if page.state == "waiting"} - self._crawler.postponed
-        # A browser may take longer for one page than a call usually waits for all.
-        is_overdue = time.time() - self._began > _FIRST_SECONDS
-        if first := due.intersection(page.id for page in likeliest[: 1 if is_overdue else _LIKELIEST]):
-            return Need(pages=frozenset(first))
-        ranking = await find_passages(self._context, query.text, [self._catalog.database], effort=Effort.WORDS)
-        if is_overdue:
-            return Need(is_met=bool(ranking.hits))
-        if facts.has_text_hints and likeliest and ranking.hits:
-            # The site has told us what its other pages say, and they say less.
-            return Need(is_met=ranking.match is not Match.WEAK or not due)
-        return Need(is_met=clearly_answers(query, ranking))
 
     async def _definitions(self) -> list[Entry]:
         symbols = await definitions_of(self._catalog, self._text) if self._text else []
@@ -248,9 +228,9 @@ class _Inquiry:
                 defining=answer.defining,
                 effort=Effort.ONE_OF_SEVERAL if is_picked else Effort.SITE,
             )
-            answer.ranking = vetted(self._context, facts, ranking)
+            answer.ranking = vetted(self._context, facts, self._query.text, favouring(self._folder, ranking))
         else:
-            pages = await self._catalog.main_pages(_MAIN_PAGES)
+            pages = await self._catalog.main_pages(self._folder, _MAIN_PAGES)
             answer.pages = [page for page in pages if gate.decide(parse_url(page.url), "read").allowed]
         return answer
 
@@ -265,13 +245,14 @@ class _Inquiry:
         costly = [page for page in answering if not page.digest and page.url in sources[:1]]
         await self._within(self._crawler.read(costly), _FIRST_SECONDS)
         additions = catalog.additions
-        if is_miss and facts.surveyed < stale:
+        # While pages wait to be read, the reply says so, and looking for further ones would add nothing.
+        if is_miss and facts.surveyed < stale and answer.waiting <= len(self._crawler.postponed):
             await self._within(survey_again(self._context, self._crawler, self._site), _LATER_SECONDS)
         if is_miss or (facts.private and (await catalog.counts())["indexed"] <= _SMALL_SITE):
             answering += await catalog.checked_before(stale)
         await self._within(self._crawler.read(page for page in dict.fromkeys(answering) if page.digest), _BRIEF_SECONDS)
         if self._query and catalog.additions > additions:
-            await self._within(self._crawler.read_waiting(self._query, self._need), _LATER_SECONDS)
+            await self._within(self._crawler.read_waiting(self._query, self._check), _LATER_SECONDS)
 
     def _is_stale(self, page: Page) -> bool:
         age = self._began - page.checked

@@ -24,7 +24,7 @@ async def offer_nearest_page(context: Context, url: Url, error: Error) -> Error:
     """The error, with that page as its remedy if there is one. No request is made."""
     for root in dict.fromkeys([*folders_above(url), *folders_above(url.as_https())]):
         if site := await Sites.of(context).existing(context, root):
-            pages = await site.catalog.main_pages(MOST_PAGES)
+            pages = await site.catalog.main_pages(None, MOST_PAGES)
             asked = (url.as_https() if root.startswith("https:") else url).page
             nearest = await asyncio.to_thread(_nearest, root, asked, pages)
             if nearest and context.gate.decide(parse_url(nearest), "read").allowed:

@@ -9,10 +9,11 @@ from webken.libraries.site.data import Trouble
 from webken.libraries.site.nearest import offer_nearest_page
 from webken.libraries.site.scope import Link, folder_of, is_under
 from webken.libraries.site.sites import Site, Sites
-from webken.libraries.site.survey import Survey, find_site
+from webken.libraries.site.survey import Survey, find_site, get_list
 from webken.model.errors import Error
 from webken.model.text import Call
 from webken.net.https_first import first_form
+from webken.passages.queries import Query
 from webken.policy.urls import Url, parse_url
 from webken.reading.walls import require_origin, with_login_advice
 
@@ -56,6 +57,19 @@ async def survey_again(context: Context, crawler: Crawler, site: Site) -> None:
             crawler.trouble, crawler.stopped = Trouble.UNREACHABLE, True
             return
     site.facts.is_listed = True
+
+
+async def ask_search_index(context: Context, site: Site, query: Query) -> list[str]:
+    """The pages that the site's Pagefind index names for this query, if it has one."""
+    facts = site.facts
+    if not facts.pagefind:
+        return []
+    from webken.libraries.site.pagefind import ask_pagefind
+
+    get = partial(get_list, context.led_by(public=not facts.private), facts, site.robots, site.pace)
+    links = await ask_pagefind(get, facts.pagefind, facts.root, facts.language, query)
+    await site.catalog.add_pages(facts, site.robots, links, 1)
+    return [link.url for link in links]
 
 
 async def _existing(context: Context, root: str) -> Site | None:

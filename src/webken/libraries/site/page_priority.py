@@ -17,11 +17,13 @@ CREATE TABLE IF NOT EXISTS hint_pages (
 );
 CREATE VIRTUAL TABLE IF NOT EXISTS hints USING fts5(address, title, text, content='', tokenize="porter unicode61");
 """
-_BEST = """SELECT page, -score, worth FROM (
+IN_FOLDER = "instr(key || '/', ?) = 1"
+_BEST = f"""SELECT page, -score, worth, {IN_FOLDER} FROM (
                SELECT rowid, bm25(hints, 3, 3, 1) AS score FROM hints WHERE hints MATCH ? ORDER BY score LIMIT ?
            ) AS best JOIN hint_pages ON hint_pages.id = best.rowid JOIN pages ON pages.id = page
            WHERE state IN ('waiting', 'indexed') ORDER BY score DESC"""
 _HINTS_SCORED = 500
+_WORTH_IN_FOLDER = 2
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _WORD = re.compile(r"[^\W_]+")
 # What each of a page's further matches is worth beside the one before.
@@ -40,14 +42,14 @@ def add_hints(connection: sqlite3.Connection, page: int, address: str, links: It
             connection.execute(sql, [cursor.lastrowid, *(each.decode() for each in encoded)])
 
 
-def hinted_pages(database: Database, query: Query) -> dict[int, float]:
+def hinted_pages(database: Database, query: Query, folder: str | None) -> dict[int, float]:
     """Each page's score, by its id, best first."""
     phrases = [" ".join(_WORD.findall(word)) for word in query.words]
     words = [word for phrase in phrases for word in _with_parts(phrase).split()]
     match = " OR ".join(f'"{each}"' for each in dict.fromkeys([*phrases, *words]) if each)
     scores: dict[int, float] = {}
-    for page, score, worth in database.read(_BEST, [match, _HINTS_SCORED]) if match else ():
-        scores[page] = score * worth + _DECAY * scores.get(page, 0)
+    for page, score, worth, is_inside in database.read(_BEST, [folder, match, _HINTS_SCORED]) if match else ():
+        scores[page] = score * worth * (_WORTH_IN_FOLDER if is_inside else 1) + _DECAY * scores.get(page, 0)
     return dict(sorted(scores.items(), key=lambda item: -item[1]))
 
 

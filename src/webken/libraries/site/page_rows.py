@@ -10,10 +10,11 @@ import turbohtml
 from webken.extract.decoding import decode, decode_html
 from webken.extract.sniffing import Format, sniff
 from webken.libraries.site.catalog import Facts
+from webken.libraries.site.data import LeftOut
 from webken.libraries.site.front_page import declared_language, refresh_links
 from webken.libraries.site.listings import markdown_links
 from webken.libraries.site.scope import Link, page_at, path_in
-from webken.libraries.site.variants import is_print_page, originals_of
+from webken.libraries.site.variants import is_name_list, is_print_page, originals_of
 from webken.model.document import Document
 from webken.model.text import shorten
 from webken.passages.inline import LINK_TARGET
@@ -22,7 +23,7 @@ from webken.store.pieces import Row, rows_of
 
 _WORD = re.compile(r"\w+")
 _LINKED_IN_MENU = 0.7
-_HINTS_FOR_A_PAGE = 30
+_HINTS_FOR_A_PAGE, _HINTS_FROM_A_NAME_LIST = 30, 1000
 _LONGEST_HINT = 100
 
 
@@ -40,26 +41,30 @@ class Converted(NamedTuple):
     links: list[Link]
     originals: list[str]
     """If any of these is a page of the site, this one is its translation."""
-    is_print_copy: bool = False
+    left_out: LeftOut | None = None
 
 
 def index_page(source: Source, document: Document | None, facts: Facts) -> Converted:
     """A page that is no content has no Document, but its links may still lead to some."""
     text, path = decode(source.body, source.content_type), path_in(facts.root, source.url)
     originals, is_print_copy = [], False
+    lists_names = bool(document and is_name_list(path, document.markdown))
+    most_hints = _HINTS_FROM_A_NAME_LIST if lists_names else _HINTS_FOR_A_PAGE
     if sniff(source.body, source.content_type, source.url) is Format.HTML and (source.is_rendered or not facts.docsify):
         page = turbohtml.parse(decode_html(source.body, source.content_type), positions=False)
         # Every link, since the menus that extraction drops are what leads to other pages.
         elements = page.select("a[href], frame[src]")
         found = [Link(each.attr("href") or each.attr("src") or "", each.text) for each in elements]
-        links = _own_pages([*found, *refresh_links(text)], page.base_url(source.url), source, facts)
+        links = _own_pages([*found, *refresh_links(text)], page.base_url(source.url), source, facts, most_hints)
         originals = [facts.root + each for each in originals_of(path, declared_language(page), facts.language)]
         is_print_copy = is_print_page(path) and page.select_one("meta[name=robots i][content*=noindex i]") is not None
     else:
         found = markdown_links(text)
-        links = _own_pages(found, source.url, source, facts)
+        links = _own_pages(found, source.url, source, facts, most_hints)
     if not document or is_print_copy:
-        return Converted([], links, originals, is_print_copy)
+        return Converted([], links, originals, LeftOut.COPY if is_print_copy else None)
+    if lists_names:
+        return Converted([], links, originals, LeftOut.NAME_LIST)
     linked = {word for link in found for word in _WORD.findall(link.hint)}
     return Converted(rows_of(document, source.url, lambda piece: not _is_menu(piece, linked)), links, originals)
 
@@ -72,7 +77,7 @@ def _is_menu(piece: Piece, linked: set[str]) -> bool:
     return piece.is_bare or sum(word in linked for word in words) >= _LINKED_IN_MENU * len(words)
 
 
-def _own_pages(links: list[Link], base: str, source: Source, facts: Facts) -> list[Link]:
+def _own_pages(links: list[Link], base: str, source: Source, facts: Facts, most_hints: int) -> list[Link]:
     """Each with its link's words, and with its fragment, which often names a symbol."""
 
     @cache
@@ -88,6 +93,6 @@ def _own_pages(links: list[Link], base: str, source: Source, facts: Facts) -> li
     for target, words, _ in links:
         is_route = (source.is_rendered or facts.docsify) and ("#/" in target or "#!" in target)
         address, _, fragment = (target, "", "") if is_route else target.partition("#")
-        if address and (page := page_of(address)) and len(hints[page]) < _HINTS_FOR_A_PAGE:
+        if address and (page := page_of(address)) and len(hints[page]) < most_hints:
             hints[page][shorten(f"{words} {fragment}", _LONGEST_HINT)] = None
     return [Link(page, hint) for page, each in hints.items() for hint in each]

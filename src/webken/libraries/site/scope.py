@@ -11,6 +11,8 @@ _NOT_A_PAGE = re.compile(
     r"|whl|jar|exe|dmg|deb|rpm|msi|woff2?|ttf|otf|mp[34]|webm|ipynb|csv|wasm)$"
     # Sphinx's copies of sources and its generated lists, and whole sites in one file.
     r"|/_(?:sources|static|images|modules|downloads|llms-txt)/|/cdn-cgi/|/llms(?:-[\w-]+)?\.txt$"
+    # The copies of sources that Javadoc, Doxygen, rustdoc and Haddock make.
+    r"|/src-html/|_8[a-z]+_source\.html$|/src/.+\.rs\.html$|/src/(?-i:[A-Z])\w*(?:\.(?-i:[A-Z])\w*)+\.html$"
     r"|/(?:genindex[^/]*|py-modindex(?:\.html)?|404\.(?:html|md))/?$",
     re.IGNORECASE,
 )
@@ -41,6 +43,18 @@ def folders_above(url: Url) -> list[str]:
 
 def is_under(root: str, href: str) -> bool:
     return href.startswith(root) or href == root[:-1]
+
+
+def is_in_folder(folder: str, url: str) -> bool:
+    return f"{page_key(url)}/".startswith(folder)
+
+
+def part_named(url: Url, root: str) -> str | None:
+    """The folder below the root that this address names, unless it names one page's file."""
+    path = parse_url(f"{page_key(url.resource)}/").path
+    folder = parse_url(root).origin + path
+    is_file = _PAGE_FILE.search(path[:-1]) or url.query
+    return folder if folder.startswith(root) and folder != root and not is_file else None
 
 
 def page_at(root: str, link: str, base: str | None = None, *, routes: bool = False) -> str | None:

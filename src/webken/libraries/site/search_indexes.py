@@ -9,11 +9,12 @@ from typing import Any
 
 from webken.libraries.site.listings import Listing, Symbol, inflate
 from webken.libraries.site.scope import Link
+from webken.policy.urls import try_url
 
 _ADDRESS_KEYS = ("location", "path", "href", "url")
 _TAGS = re.compile(r"</?[a-z][^<>]{0,200}>")
 _PACKED = re.compile(r'window\.searchData = "(?:data:[^,"]*,)?([\w+/=]+)"')
-_QUOTED = re.compile(r"JSON\.parse\('")
+_QUOTED = re.compile(r"""JSON\.parse\('|^(?:const|var|export default) ?\w* ?=? ?['`]""")
 
 
 def read_search_index(body: bytes, *, pages_are_folders: bool) -> Listing:
@@ -24,6 +25,8 @@ def read_search_index(body: bytes, *, pages_are_folders: bool) -> Listing:
             return Listing(_sphinx(index, pages_are_folders))
         if isinstance(index, dict) and "doc_urls" in index:
             return Listing(_mdbook(index))
+        if isinstance(index, dict) and "documentIds" in index:
+            return Listing(_vitepress(index))
         if isinstance(index, dict) and "rows" in index:
             return _typedoc(index["rows"])
         return Listing(list(_records(index)))
@@ -31,11 +34,19 @@ def read_search_index(body: bytes, *, pages_are_folders: bool) -> Listing:
         return Listing([])
 
 
+def script_named(script: bytes, name: str, address: str) -> str | None:
+    """The address of a script that this one imports. Of one for each language, the site's main language's."""
+    files = re.findall(rb"""import\(["'`](\./%s[\w.-]+\.js)""" % name.encode(), script)
+    file = min(files, key=lambda each: (b"root." not in each, b"Indexen." not in each), default=None)
+    url = try_url(file.decode(), address) if file else None
+    return url.href if url else None
+
+
 def _json_in(script: str) -> Any:
     if packed := _PACKED.match(script):
         return json.loads(inflate(base64.b64decode(packed[1])))
     if quoted := _QUOTED.search(script[:200]):
-        script = re.sub(r"\\([\\'])", r"\1", script[quoted.end() :])
+        script = re.sub(r"\\([\\'`$])", r"\1", script[quoted.end() :])
     start = re.search(r"[\[{]", script)
     return json.JSONDecoder().raw_decode(script, start.start() if start else 0)[0]
 
@@ -77,6 +88,18 @@ def _mdbook(index: dict[str, Any]) -> list[Link]:
     return [
         Link(index["doc_urls"][int(number)], _text(section.get("breadcrumbs")), _text(section.get("body")))
         for number, section in sections.items()
+    ]
+
+
+def _vitepress(index: dict[str, Any]) -> list[Link]:
+    """It has each section's words, but not their order."""
+    words = defaultdict(list)
+    for word, fields in index["index"]:
+        for number in {number for counts in fields.values() for number in counts}:
+            words[number].append(word)
+    return [
+        Link(address, _text(index["storedFields"][number].get("title")), " ".join(words[number]))
+        for number, address in index["documentIds"].items()
     ]
 
 

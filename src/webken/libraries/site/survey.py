@@ -15,7 +15,7 @@ from webken.libraries.site.front_page import FrontPage, inspect_front_page, root
 from webken.libraries.site.listings import Listing, Symbol
 from webken.libraries.site.robots import Pace, Robots, parse_robots
 from webken.libraries.site.scope import Link, folder_of, folders_above, is_under, page_at
-from webken.libraries.site.search_indexes import read_search_index
+from webken.libraries.site.search_indexes import read_search_index, script_named
 from webken.model.errors import Error
 from webken.model.text import Call
 from webken.policy.redirects import redirect_target
@@ -50,6 +50,7 @@ async def find_site(context: Context, url: Url, pace: Pace) -> "Survey":
     if docsify or front.is_storybook or not context.gate.decide(parse_url(root), "read").allowed:
         root = folder_of(landing)
     facts = Facts(root, robots.text, not start.from_public, time.time(), front.language, docsify, front.is_storybook)
+    facts.pagefind = front.pagefind
     return Survey(context, pace, facts, robots, start, front)
 
 
@@ -84,6 +85,8 @@ class Survey:
         if docsify := self.facts.docsify:
             home = docsify.page_at("")
             self.links.append(Link(home))
+            if docsify.home:
+                self.links.append(Link(docsify.cover_page))
             for name in docsify.menus:
                 menu = await self._read(docsify.base + name, listings.read_markdown_list)
                 self.links += await asyncio.to_thread(listings.docsify_links, docsify, menu.links, home)
@@ -116,7 +119,7 @@ class Survey:
         top = f"{parse_url(root).origin}/"
         sitemap = try_url(front.sitemap, self.start.url) if front.sitemap else None
         search, inventory = await asyncio.gather(
-            self._read(front.search_index, partial(read_search_index, pages_are_folders=not front.is_flat)),
+            self._search_index(),
             self._read(f"{root}objects.inv" if front.may_have_inventory else None, listings.read_inventory),
         )
         searchable = await asyncio.to_thread(self._take, search, root)
@@ -160,18 +163,36 @@ class Survey:
         self.symbols += [each._replace(page=pages[each.page]) for each in listing.symbols if each.page in pages]
         return len(pages)
 
+    async def _search_index(self) -> Listing:
+        address = self.front.search_index
+        if theme := self.front.vitepress_theme:
+            # Its name has a hash, which only the script before it knows.
+            box = script_named(await self._file(theme), "VPLocalSearchBox", theme)
+            address = box and script_named(await self._file(box), "@localSearchIndex", box)
+        return await self._read(address, partial(read_search_index, pages_are_folders=not self.front.is_flat))
+
     async def _read(self, address: str | None, parse: Callable[[bytes], Listing]) -> Listing:
         """A list that is missing, slow or damaged lists nothing: links still lead to the pages."""
-        url, private = try_url(address or ""), self.facts.private
-        is_own = url and url.origin == parse_url(self.facts.root).origin
-        if not url or not (self.robots.allows(url.href) if is_own else self.facts.docsify):
-            return Listing([])
-        await self.pace.wait(self.robots.pause(private))
         try:
-            async with asyncio.timeout(min(_LISTING_SECONDS, self.context.deadline.remaining / 3)):
-                response = await self.context.http.get(url, ask=False, retry=False)
-            if response.status == 200 and (private or not response.private):
-                return await run_off_loop(len(response.body), parse, response.body)
-        except (Error, TimeoutError):
-            pass
-        return Listing([])
+            body = await self._file(address)
+            return await run_off_loop(len(body), parse, body) if body else Listing([])
+        except Error:
+            return Listing([])
+
+    async def _file(self, address: str | None) -> bytes:
+        return await get_list(self.context, self.facts, self.robots, self.pace, address)
+
+
+async def get_list(context: Context, facts: Facts, robots: Robots, pace: Pace, address: str | None) -> bytes:
+    """One of the files in which a site describes itself, or nothing."""
+    url = try_url(address or "")
+    is_own = url and url.origin == parse_url(facts.root).origin
+    if not url or not (robots.allows(url.href) if is_own else facts.docsify):
+        return b""
+    await pace.wait(robots.pause(facts.private))
+    try:
+        async with asyncio.timeout(min(_LISTING_SECONDS, context.deadline.remaining / 3)):
+            response = await context.http.get(url, ask=False, retry=False)
+    except (Error, TimeoutError):
+        return b""
+    return response.body if response.status == 200 and (facts.private or not response.private) else b""

@@ -20,6 +20,14 @@ _PRINT_PAGE = re.compile(
     r"(?:^|/)(?:_?print(?:[-_]page)?|single-?(?:html|page)|all-in-one)(?:\.html?|/index\.html|/)?$"
 )
 _PRIVATE_MODULE = re.compile(r"(?:^|[/.])_[a-z]")
+# The lists of names that Javadoc, Doxygen and Haddock make. Up to half of their lines describe the link above.
+_NAME_LIST = re.compile(
+    r"(?:^|/)(?:index-all|index-files/[^/]+|all(?:classes|packages)(?:-\w+)?|(?:overview|package)-tree|package-use"
+    r"|class-use/[^/]+|(?:class|struct|union|interface)[^/]+-members|namespacemembers\w*|doc-index[^/]*)\.html$"
+)
+# Those of Doxygen, rustdoc, Texinfo and DocBook have addresses that a chapter may have too.
+_MAYBE_NAME_LIST = re.compile(r"(?:^|/)(?:(?:functions|globals)(?:_\w+)?|all|(?:\w+-)*Index|ix\d+)\.html$")
+_LINKED_LINES, _LINKED_LINES_IN_DOUBT = 0.3, 0.9
 _LEAST_TWINS = 2
 # An old version has many pages that were since renamed.
 _LEAST_SHARE_OF_TWINS = 1 / 3
@@ -36,6 +44,16 @@ def is_variant_folder(segment: str) -> bool:
 
 def is_print_page(path: str) -> bool:
     return bool(_PRINT_PAGE.search(path))
+
+
+def is_name_list(path: str, markdown: str) -> bool:
+    """It names everything and explains nothing."""
+    is_usual = _NAME_LIST.search(path)
+    if not (is_usual or _MAYBE_NAME_LIST.search(path)):
+        return False
+    least = _LINKED_LINES if is_usual else _LINKED_LINES_IN_DOUBT
+    lines = [line for line in markdown.splitlines() if any(map(str.isalpha, line)) and not line.startswith("#")]
+    return sum("](" in line for line in lines) >= least * len(lines) > 0
 
 
 def may_yield(path: str, language: str) -> bool:

@@ -225,8 +225,8 @@ class Visitor:
             return
         if await self._catalog.pages_at(converted.originals):
             await self._settle(page, LeftOut.TRANSLATION)
-        elif converted.is_print_copy:
-            await self._settle(page, LeftOut.COPY)
+        elif converted.left_out:
+            await self._settle(page, converted.left_out)
         elif not converted.rows:
             await self._settle(page, Unread.NO_TEXT)
         else:

@@ -59,7 +59,7 @@ async def _together(found: LookedUp, context: Context) -> Ranking:
     if found.site:
         from webken.libraries.site.answers import vetted
 
-        ranking = vetted(context, found.site.facts, ranking)
+        ranking = vetted(context, found.site.facts, found.query or "", ranking)
     return ranking._replace(model_trouble=trouble)
 
 

@@ -137,10 +137,10 @@ async def _package_page(context: Context, target: str, args: FetchArgs) -> Readi
 
 
 def _fragment_of(context: Context, target: str) -> str | None:
-    """A route names no section but by `?id=`, nor does a text fragment, and a local file's name may hold a `#`."""
+    """A route names a section only by `?id=` or `#`, a text fragment names none, and a file name may hold a `#`."""
     if "#" not in target or locate(context, target) == target.strip():
         return None
     fragment = target.strip().partition("#")[2].partition(":~:")[0]
     if fragment.startswith(("/", "!")):
-        return unquote(fragment.partition("?id=")[2]) or None
+        return unquote(fragment.partition("?id=")[2] or fragment.partition("#")[2]) or None
     return unquote(fragment) if fragment not in ("", "top") else None
