@@ -18,6 +18,7 @@ from webken.reading.data_files import MEMBER_PART, Parsed, open_archive
 from webken.reading.downloads import digest_of
 from webken.reading.options import ReadOptions
 from webken.workers.off_loop import import_off_loop, run_off_loop
+from webken.workers.pool import has_worker_ahead, run_in_worker
 
 TEXT_FORMATS = (Format.HTML, Format.MARKDOWN, Format.TEXT)
 _DEEPEST_ARCHIVE = 3
@@ -109,11 +110,9 @@ async def _convert(
         convert, data, url=url, content_type=content_type, raw=options.raw, abs_links=options.abs_links
     )
     if options.crawling:
-        from webken.workers.pool import run_in_worker
-
         # In threads, page after page would take the interpreter from every other call.
         return await run_in_worker(conversion)
-    document = await run_off_loop(len(data), conversion)
+    document = await (run_in_worker(conversion) if has_worker_ahead() else run_off_loop(len(data), conversion))
     # Only HTML takes longer to convert than to load.
     if document.kind == "html" and not document.obstacle:
         await context.cache(private).save(key, document)

@@ -16,8 +16,10 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import ParamSpec, TypeVar, cast
 
+from webken.model.errors import Error
 from webken.workers.pickling import pickled, unpickled
 from webken.workers.process import WorkerProcess
+from webken.workers.worker import preload
 
 Arguments = ParamSpec("Arguments")
 Value = TypeVar("Value")
@@ -61,6 +63,15 @@ async def _run(pool: "_Pool", call: object) -> object:
     return value
 
 
+def start_worker_ahead(module: str) -> None:
+    """Have a worker import this on another core while we go on. The next job waits for that worker."""
+    _pool.start_ahead(module)
+
+
+def has_worker_ahead() -> bool:
+    return _pool.is_ahead
+
+
 def stop_workers() -> None:
     """End every worker now, instead of when it has been idle for a while. Later jobs start new ones."""
     _pool.stop()
@@ -94,6 +105,7 @@ class _Pool:
 
     def __init__(self, *, is_for_model: bool = False) -> None:
         self._is_for_model = is_for_model
+        self.is_ahead = False
         self._lock = threading.RLock()
         self._waiting: deque[_Job] = deque()
         self._workers: dict[_Worker, threading.Thread] = {}
@@ -102,6 +114,11 @@ class _Pool:
         with self._lock:
             self._waiting.append(job)
             self.hand_out()
+
+    def start_ahead(self, module: str) -> None:
+        with self._lock:
+            self.is_ahead = True
+            self._start_worker(module)
 
     def hand_out(self) -> None:
         """Quick jobs queue for a core, which beats starting a process for each. A slow job gives up its turn."""
@@ -136,15 +153,19 @@ class _Pool:
         for thread in threads:
             thread.join()
 
-    def _start_worker(self) -> _Worker:
+    def _start_worker(self, module: str | None = None) -> _Worker:
         worker = _Worker(threading.Condition(self._lock))
-        thread = threading.Thread(target=self._supervise, args=(worker,), name="webken worker", daemon=True)
+        thread = threading.Thread(target=self._supervise, args=(worker, module), name="webken worker", daemon=True)
         thread.start()
         self._workers[worker] = thread
         return worker
 
-    def _supervise(self, worker: _Worker) -> None:
+    def _supervise(self, worker: _Worker, module: str | None) -> None:
         try:
+            if module:
+                # The first job meets the same fault, and reports it.
+                with suppress(Error):
+                    self._process_of(worker).exchange(pickled((preload, (module,), {})))
             while self._await_job(worker):
                 self._do_job(worker)
         finally:

@@ -9,6 +9,7 @@ import pickle
 import struct
 import sys
 import threading
+from importlib import import_module
 from queue import SimpleQueue
 from typing import IO
 
@@ -44,6 +45,10 @@ def serve() -> None:
     threading.Thread(target=_listen, args=(requests, jobs), daemon=True).start()
     while True:
         write_frame(answers, _answer(jobs.get()))
+
+
+def preload(module: str) -> None:
+    import_module(module)
 
 
 def end_with_parent() -> None:
