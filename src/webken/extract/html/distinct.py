@@ -16,3 +16,8 @@ def numbered(things: Sequence[T]) -> tuple[list[T], NDArray[np.intp]]:
     places: dict[T, int] = defaultdict(count().__next__)
     numbers = np.fromiter(map(places.__getitem__, things), np.intp, len(things))
     return list(places), numbers
+
+
+def each_once(indexes: NDArray[np.intp]) -> NDArray[np.intp]:
+    """Sorted. `np.unique` would import `numpy.ma`, which takes as long as converting a page."""
+    return np.flatnonzero(np.bincount(indexes))

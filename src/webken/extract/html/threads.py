@@ -12,6 +12,7 @@ from turbohtml import Text
 
 from webken.extract.html import parts
 from webken.extract.html.choice import SENTENCE_ENDS, Choice, Flags
+from webken.extract.html.distinct import each_once
 from webken.extract.html.features import Indexes
 
 _PROFILE = re.compile(r"/(?:u|users?|members?|people|profiles?)[/?.]|/[@~]\w")
@@ -44,7 +45,7 @@ class Posts:
 
     def __init__(self, choice: Choice) -> None:
         self._choice = choice
-        named = np.unique(choice.regions_named(parts.POST))
+        named = each_once(choice.regions_named(parts.POST))
         self._is_byline, self._is_signed = _find_authors(choice)
         self._is_stated_author = choice.named(parts.STATED_AUTHOR)
         self._is_text = ~self._is_byline & ~choice.named(_TOOLS)
@@ -164,7 +165,7 @@ def _keep_authors_of_kept_posts(choice: Choice) -> bool:
     kept_words = choice.by_region(words * kept)
     prose = choice.by_region(words * (~choice.blocks_in(authors) & ~choice.is_link & (words > _SENTENCE_WORDS) & kept))
     posts: dict[int, int] = {}
-    for block in np.unique(regions.starts[authors]).tolist():
+    for block in each_once(regions.starts[authors]).tolist():
         region = int(regions.leaves[block])
         while region and not prose[region]:
             region = int(regions.parents[region])
