@@ -109,6 +109,9 @@ from webken.faces.mcp.sdk import lean_import
 with lean_import():
     import webken.faces.mcp.server
 assert not {"mcp.client", "mcp.server.mcpserver"} & sys.modules.keys()
+import mcp_types.methods, pydantic
+assert not mcp_types._v2025_11_25.PingRequest.__pydantic_complete__
+assert pydantic.BaseModel.model_config == {}
 from mcp import Client
 from mcp.server import MCPServer
 """

@@ -1,9 +1,9 @@
-"""Importing the MCP SDK without the work that a stdio server has no use for, which is over a third of its time."""
+"""Importing the MCP SDK without the work that a stdio server has no use for, which is a third of its time."""
 
 import gc
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from importlib.util import find_spec, module_from_spec
 
 
@@ -12,17 +12,22 @@ def lean_import() -> Iterator[None]:
     """For a process that is ours. Within it, import each of the SDK's names from the module that defines it."""
     # The import makes many objects and no garbage.
     gc.disable()
-    from pydantic import BaseModel
-
-    # The SDK has 500 models, of which a session uses about twenty. Each now builds its validator on first use.
-    BaseModel.model_config["defer_build"] = True
     try:
+        _defer_wire_models()
         # Their `__init__` files import the SDK's client and its high-level server.
         with _left_empty("mcp"), _left_empty("mcp.server"):
             yield
     finally:
-        del BaseModel.model_config["defer_build"]
         gc.enable()
+
+
+def _defer_wire_models() -> None:
+    """The SDK has hundreds for each revision, and a session uses a dozen. Each now builds its validator when used."""
+    # Their base class is private. If it moves, the start is only slower.
+    with suppress(ImportError):
+        from mcp_types._wire_base import WireModel
+
+        WireModel.model_config["defer_build"] = True
 
 
 @contextmanager
