@@ -38,12 +38,16 @@ anyio.run(main)
 HELLO = {"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": {"name": "benchmark", "version": "1"}}
 
 
-def run_cold(command: list[str]) -> tuple[float, float]:
-    """Milliseconds, and peak megabytes. A small process starts it, since a child's peak begins at its parent's."""
+def run_cold(command: list[str]) -> tuple[float, ...]:
+    """Milliseconds, those of CPU in all its processes, and the peak megabytes of the largest.
+
+    A small process starts it, since a child's peak begins at its parent's.
+    """
     shutil.rmtree(harness.HOME / "cache", ignore_errors=True)
     code = (
         "import resource as r, subprocess as s, sys, time; start = time.perf_counter(); s.check_output(sys.argv[1:]);"
-        "print(1000 * (time.perf_counter() - start), r.getrusage(r.RUSAGE_CHILDREN).ru_maxrss / 1000)"
+        "wall, used = time.perf_counter() - start, r.getrusage(r.RUSAGE_CHILDREN);"
+        "print(1000 * wall, 1000 * (used.ru_utime + used.ru_stime), used.ru_maxrss / 1000)"
     )
     printed = subprocess.check_output([sys.executable, "-c", code, *command], stderr=subprocess.DEVNULL)
     return tuple(map(float, printed.split()))
@@ -82,7 +86,8 @@ def main(peers: Path, page: Path) -> None:
     }
     rounds = [[run_cold(command) for command in commands.values()] for _ in range(ROUNDS)]
     for name, runs in zip(commands, zip(*rounds, strict=True), strict=True):
-        print(f"{name:<16}{median(ms for ms, _ in runs):6.0f} ms {max(mb for _, mb in runs):5.0f} MB")
+        wall, cpu, megabytes = zip(*runs, strict=True)
+        print(f"{name:<16}{median(wall):6.0f} ms, {median(cpu):.0f} ms of CPU, largest process {max(megabytes):.0f} MB")
     servers = [[harness.WEBKEN, "mcp"], [sys.executable, "-c", EMPTY_SERVER]]
     ours, empty = map(median, zip(*([list_tools(each) for each in servers] for _ in range(ROUNDS)), strict=True))
     print(f"tools/list: {ours:.0f} ms; an empty server {empty:.0f} ms ({ours / empty:.2f}x)")

@@ -51,6 +51,14 @@ def test_help_imports_nothing_heavy():
     assert not {"numpy", "httpx2", "mcp", "msgspec", "asyncio"} & set(done.stderr.split())
 
 
+def test_a_fetch_leaves_the_extractor_to_its_worker(site):
+    urls = [site.serve(f"/{number}", article(text=f"Berth{number} is free.")) for number in range(3)]
+    command = [sys.executable, "-X", "importtime", "-m", "webken", "fetch", *urls]
+    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    assert all(f"Berth{number} is free." in done.stdout for number in range(3))
+    assert not {"numpy", "turbohtml"} & set(done.stderr.split())
+
+
 def test_completion():
     words = {"_WEBKEN_COMPLETE": "bash_complete", "COMP_WORDS": "webken config set fire", "COMP_CWORD": "3"}
     assert "plain,firecrawl_api_key" in cli(env=os.environ | words).stdout

@@ -83,15 +83,19 @@ async def test_links_count_as_seen_only_on_a_trusted_page(internet):
     linked["/a"] = article(text=f'{SENTENCE} <a href="https://further.test/">More on ships</a>.')
     async with Session(network=internet.network()) as web:
 
-        def fetch(url):
-            return web.call("web_fetch", {"url": url}, caller=Caller(mode="ask"))
+        def fetch(url, **more):
+            return web.call("web_fetch", {"url": url, **more}, caller=Caller(mode="ask"))
 
         await failure(fetch("https://linked.test/a"))
         await fetch("https://docs.python.org/")
         await fetch("https://linked.test/a")
         await failure(fetch("https://linked.test/a?data=secret"))
         await failure(fetch("https://further.test/"))
-    assert (linked.paths, further.connections) == (["/a"], 0)
+        trusted["/"] = article(text=f'{SENTENCE} <a href="https://linked.test/b">Now on tugs</a>.')
+        linked["/b"] = article()
+        await fetch("https://docs.python.org/", fresh=True)
+        await fetch("https://linked.test/b")
+    assert (linked.paths, further.connections) == (["/a", "/b"], 0)
 
 
 async def test_a_server_without_a_grant_gets_no_connection(web, site, other_site):

@@ -17,7 +17,7 @@ from webken.policy.redact import redact_url
 from webken.reading.data_files import MEMBER_PART, Parsed, open_archive
 from webken.reading.downloads import digest_of
 from webken.reading.options import ReadOptions
-from webken.workers.off_loop import import_off_loop, run_off_loop
+from webken.workers.off_loop import LARGEST_IN_THREAD, import_off_loop, run_off_loop
 from webken.workers.pool import has_worker_ahead, run_in_worker
 
 TEXT_FORMATS = (Format.HTML, Format.MARKDOWN, Format.TEXT)
@@ -103,6 +103,10 @@ async def _read_archive(
     return structs.replace(reading, document=document, url=url, notices=notices, provenance=provenance)
 
 
+class _TurnAtWorker(asyncio.Lock):
+    """Small pages queue for the worker that has the extractor loaded: another would take longer to start."""
+
+
 async def _convert(
     context: Context, data: bytes, url: str, content_type: str | None, options: ReadOptions, key: str, private: bool
 ) -> Document:
@@ -112,7 +116,11 @@ async def _convert(
     if options.crawling:
         # In threads, page after page would take the interpreter from every other call.
         return await run_in_worker(conversion)
-    document = await (run_in_worker(conversion) if has_worker_ahead() else run_off_loop(len(data), conversion))
+    if has_worker_ahead() and len(data) <= LARGEST_IN_THREAD:
+        async with context.shared(_TurnAtWorker):
+            document = await run_in_worker(conversion)
+    else:
+        document = await run_off_loop(len(data), conversion)
     # Only HTML takes longer to convert than to load.
     if document.kind == "html" and not document.obstacle:
         await context.cache(private).save(key, document)

@@ -22,6 +22,9 @@ def main() -> None:
 
 def _prepare_for_a_page(arguments: list[str]) -> None:
     """The extractor's imports are a third of a fetch. A worker does them while we do the rest, and the download."""
+    from webken.faces.tuning import tune_for_one_call
+
+    tune_for_one_call()
     if not any(map(os.path.isfile, arguments)):
         from webken.workers.pool import start_worker_ahead
 

@@ -13,6 +13,7 @@ import click
 import msgspec
 
 from webken.faces.cli import terminal
+from webken.faces.tuning import tune_for_one_call
 from webken.model.caller import Caller
 from webken.model.errors import Error
 from webken.model.result import Result
@@ -79,8 +80,7 @@ def run_tool(name: str, arguments: Mapping[str, Any], caller: Caller, lasting: s
         request = ("call", name, given, [*caller.typed, *caller.typed_files], caller.unbounded)
         result: Result[Any] = value_from(lasting, request, start=name == "web_browser")
         return result
-    # Nearly all that a short command allocates is imported code, which is never garbage.
-    gc.set_threshold(100_000)
+    tune_for_one_call()
     from webken.session import Session
     from webken.store.settings_file import mistyped_variables
 
