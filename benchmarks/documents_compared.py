@@ -2,7 +2,7 @@
 
     documents_compared.py FOLDER... [--exports FOLDER]
 
-PDFs are compared with pdftotext. Office files are compared with LibreOffice's exports: text and PDF for a text
+PDFs are compared with pdftotext, page by page. Office files are compared with LibreOffice's exports: text and PDF for a text
 document, CSV for a workbook, PDF for slides. `--exports` keeps those between runs. A difference of a known kind is
 only counted under that kind. Any other is printed, with the words around it.
 """
@@ -16,6 +16,8 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import unquote
 
 from markdown_it import MarkdownIt
 
@@ -45,7 +47,21 @@ BEYOND_EXPORT = re.compile(
     r"|\[Speaker notes\](?s:.*?)(?=^## |\Z)|\$[^$\n]+\$|`=.*?`|\d{4}-\d\d-\d\d",
     re.M,
 )
+PDF_NOTES = re.compile(
+    r"^\[(Not read|Left out|An equation|A table or|The words in|Formulas on|Text on this|Filled in).*\]$"
+    r"|^\[Watermark or stamp:",
+    re.M,
+)
 MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+
+
+class Difference(NamedTuple):
+    side: str
+    token: str
+    kind: str
+    """Empty if it is of no known kind."""
+    times: int
+    context: str
 
 
 def tokens(text: str) -> list[str]:
@@ -106,28 +122,26 @@ def scripted(markdown: str) -> Counter[str]:
     return found
 
 
-def differences(document: Document, theirs: str, counts: Counter[str]) -> Iterator[tuple[str, str, str, int]]:
-    """Each one's side, token, kind and count."""
+def office_differences(document: Document, theirs: str, counts: Counter[str]) -> Iterator[Difference]:
     ours = Counter(tokens(visible(document.markdown)))
     left_out = set(tokens(document.left_out))
     beyond = set(tokens(" ".join(BEYOND_EXPORT.findall(document.markdown))))
     scripts = scripted(document.markdown)
     dates = set(tokens(" ".join(re.findall(r"\d+[/.-]\d+[/.-]\d+", theirs))))
-    hides = document.kind == "office" and any(item.startswith("hidden") for item in document.receipt.counts)
-    unread = set(getattr(document.receipt, "read", {}).values()) & {"garbled", "scanned", "damaged"}
+    hides = any(item.startswith("hidden") for item in document.receipt.counts)
     our_letters, their_letters = "".join(tokens(visible(document.markdown))), "".join(tokens(theirs))
     for token, count in (counts - ours).items():
         kinds = {
             "a running header or footer, which the receipt names": token in left_out,
             "a superscript or subscript, which we mark": token in scripts,
             "spaced or hyphenated otherwise": is_word(token) and token in our_letters,
-            "a date, which we write year first": token in dates and document.kind == "office",
+            "a date, which we write year first": token in dates,
             "on the axis of a chart, whose data we give": "[Chart" in document.markdown and token.isdigit(),
             "worked out from a formula that we give": "`=" in document.markdown,
             "in a file whose receipt counts hidden parts": hides,
-            "in a file whose receipt names unread pages": unread,
         }
-        yield "lost", token, next((kind for kind, holds in kinds.items() if holds), ""), count
+        kind = next((kind for kind, holds in kinds.items() if holds), "")
+        yield Difference("lost", token, kind, count, "" if kind else around(token, theirs))
     # Merged cells are repeated, so only a token that the other reader never gives is an added one.
     for token in ours.keys() - set(tokens(theirs)):
         kinds = {
@@ -135,9 +149,52 @@ def differences(document: Document, theirs: str, counts: Counter[str]) -> Iterat
             "spaced or hyphenated otherwise": is_word(token) and token in their_letters,
             "a checkbox or symbol that is drawn, or coded in a symbol font": token in "☐☑☒✓✗",
             "a comment, note, formula, chart or description": token in beyond,
-            "in a file whose receipt names unread pages": unread,
         }
-        yield "added", token, next((kind for kind, holds in kinds.items() if holds), ""), ours[token]
+        kind = next((kind for kind, holds in kinds.items() if holds), "")
+        yield Difference("added", token, kind, ours[token], "" if kind else around(token, document.markdown))
+
+
+def pdf_differences(document: Document, theirs: str) -> Iterator[Difference]:
+    receipt = document.receipt
+    margins = set(tokens(visible(document.left_out)))
+    ours_by_page = re.split(r"^--- Page \d+ ---$", document.markdown, flags=re.M)[1:]
+    for number, (markdown, printed) in enumerate(zip(ours_by_page, theirs.split("\f"), strict=False), 1):
+        shown = visible(PDF_NOTES.sub(" ", markdown))
+        ours, counts = Counter(tokens(shown)), Counter(tokens(printed))
+        differing = [("lost", token, count) for token, count in (counts - ours).items()]
+        differing += [("added", token, count) for token, count in ours.items() if token not in counts]
+        if not differing:
+            continue
+        scripts = scripted(markdown.replace("\\", ""))
+        addresses = squeezed(unquote(" ".join(re.findall(r"(?:https?:|mailto:|www\.)\S+", markdown))))
+        headings = set(tokens(" ".join(re.findall(r"^#+ .*", markdown, re.M))))
+        filled = set(tokens(markdown.partition("[Filled in")[2]))
+        # pdftotext drops a hyphen at the end of a line, even between figures.
+        unhyphenated = {
+            token for word in re.findall(r"\S*-\S*", shown) for token in tokens(word) + tokens(word.replace("-", ""))
+        }
+        for side, token, count in differing:
+            other = squeezed(shown if side == "lost" else printed)
+            kinds = {
+                "a running header or footer, which the receipt counts": side == "lost" and token in margins,
+                "a superscript or subscript, which we mark": token in scripts,
+                "a word that is spaced or hyphenated otherwise": is_word(token) and token in other,
+                "on a page that is named as garbled, scanned or drawn": receipt.read[number] != "text",
+                "on a page with hidden words, which it counts": side == "lost" and "[Left out: words" in markdown,
+                "on a page with formulas, a drawing or a doubt, which it names": number in receipt.doubts,
+                "part of an address, which we give whole or as a link": squeezed(unquote(token)) in addresses,
+                "figures around a hyphen that ends a line": token in unhyphenated and squeezed(token) in other,
+                "a bookmark's title that the page does not print": side == "added" and token in headings,
+                "a note or a form's value": side == "added" and token in filled,
+                "a checkbox or symbol that is drawn, or coded in a symbol font": side == "added" and token in "☐☑☒✓✗",
+            }
+            kind = next((kind for kind, holds in kinds.items() if holds), "")
+            context = "" if kind else f"page {number}: {around(token, printed if side == 'lost' else shown)}"
+            yield Difference(side, token, kind, count, context)
+
+
+def squeezed(text: str) -> str:
+    return re.sub(r"[\W_]", "", "".join(tokens(text)))
 
 
 def is_word(token: str) -> bool:
@@ -167,16 +224,18 @@ def compare(files: list[Path], exports: Path, most_shown: int | None) -> None:
         totals["files"] += 1
         totals["tokens"] += counts.total()
         unexplained = []
-        for side, token, kind, count in differences(document, theirs, counts):
+        is_pdf = document.kind == "pdf"
+        found = pdf_differences(document, theirs) if is_pdf else office_differences(document, theirs, counts)
+        for side, token, kind, count, context in found:
             totals[f"{side}: {kind or ('other words' if is_word(token) else 'other numbers and signs')}"] += count
             if not kind:
-                unexplained.append((is_word(token), side, token, count))
+                unexplained.append((is_word(token), side, token, count, context))
         if unexplained:
             print(f"{file.name}: {len(unexplained)} different tokens")
         else:
             totals["files with no other difference"] += 1
-        for _, side, token, count in sorted(unexplained)[:most_shown]:
-            print(f"    {side} {token} ({count}): {around(token, theirs if side == 'lost' else document.markdown)}")
+        for _, side, token, count, context in sorted(unexplained)[:most_shown]:
+            print(f"    {side} {token} ({count}): {context}")
     for name, count in sorted(totals.items()):
         print(f"{count:>10,} {name}")
 

@@ -75,7 +75,7 @@ NOT_BOXES = {
 
 @pytest.mark.parametrize("marks", NOT_BOXES.values(), ids=list(NOT_BOXES))
 def test_other_small_shapes_are_no_checkboxes(marks):
-    assert markdown(*QUESTION, *marks) == "Hatches shut? Yes No"
+    assert markdown(*QUESTION, *marks) == "Hatches shut? Yes | No"
 
 
 def test_a_value_stands_with_its_printed_label():

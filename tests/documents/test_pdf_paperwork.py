@@ -91,11 +91,11 @@ def test_a_box_that_floats_on_the_right_is_apart_from_the_prose():
     assert " ".join([PROSE] * 12) in text
 
 
-def test_a_table_that_is_made_of_separate_boxes_is_called_a_guess():
+def test_a_table_that_is_made_of_separate_boxes_is_set_out_as_it_lies():
     rows = [[f"{name} {number}" for name in ("Pump", "Valve", "Tank")] for number in range(8)]
     words = table(rows, (72, 220, 370), 100)
-    assert "is a guess" in markdown(*words, stroke(200, 60, 200, 140), stroke(350, 170, 350, 260))
-    assert "is a guess" not in markdown(*words, stroke(200, 88, 200, 216), stroke(350, 88, 350, 216))
+    assert "cells are unclear" in markdown(*words, stroke(200, 60, 200, 140), stroke(350, 170, 350, 260))
+    assert "cells are unclear" not in markdown(*words, stroke(200, 88, 200, 216), stroke(350, 88, 350, 216))
 
 
 def test_a_slanted_watermark_joins_no_line():

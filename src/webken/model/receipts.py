@@ -5,6 +5,8 @@ from typing import Literal
 from msgspec import Struct
 
 PageState = Literal["text", "blank", "scanned", "picture", "drawn", "garbled", "ocr", "damaged"]
+Doubt = Literal["equation", "formulas", "drawing", "table", "scattered", "recognised"]
+"""Why a place on a PDF's page may be read wrongly."""
 LeftOutKind = Literal[
     "menu",
     "comment",
@@ -74,6 +76,10 @@ class PdfReceipt(Struct, kw_only=True, tag=True):
     """The lines of running headers and footers that were left out."""
     unknown_symbols: int = 0
     """Characters whose font does not say what they are."""
+    doubts: dict[int, list[Doubt]] = {}
+    """By page. Each is also marked where it stands."""
+    hidden_words: int = 0
+    """White on white, or painted over."""
     advice: str = ""
     """Why scans were not read, and how they can be."""
 

@@ -145,8 +145,8 @@ def _offer_of_pictures(found: Found, budget: Budget, audience: Audience) -> str:
     receipt = found.reading.document.receipt
     if not isinstance(receipt, PdfReceipt) or found.selection.is_continued or budget.chars < _LEAST_ROOM_FOR_RECEIPT:
         return ""
-    numbers = [number for number, state in receipt.read.items() if state in _BETTER_SEEN][:MOST_PICTURES]
-    return f" To see such pages: {_call_for_pictures(found, numbers, audience)}" if numbers else ""
+    numbers = [number for number, state in receipt.read.items() if state in _BETTER_SEEN or number in receipt.doubts]
+    return f" To see such pages: {_call_for_pictures(found, numbers[:MOST_PICTURES], audience)}" if numbers else ""
 
 
 def _call_for_pictures(found: Found, numbers: list[int], audience: Audience) -> str:

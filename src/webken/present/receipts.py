@@ -5,6 +5,7 @@ from webken.model.page_ranges import name_pages, name_unread
 from webken.model.receipts import (
     Count,
     DataReceipt,
+    Doubt,
     HtmlReceipt,
     ImageReceipt,
     OfficeItem,
@@ -60,6 +61,15 @@ _PAGE_STATES: dict[PageState, str] = {
     "ocr": "read by OCR",
     "damaged": "damaged",
 }
+_DOUBTS: dict[Doubt, str] = {
+    "table": "unclear tables",
+    "drawing": "charts or diagrams",
+    "equation": "equations",
+    "formulas": "formulas",
+    "scattered": "scattered text",
+    "recognised": "a scan's own OCR",
+}
+_MOST_DOUBTFUL_PAGES = 6
 
 _OFFICE_CLAUSES: dict[str, tuple[OfficeItem, ...]] = {
     "marked in the text: {}": ("tracked changes", "comments", "hidden slides", "formulas saved without a value"),
@@ -156,12 +166,25 @@ def _of_pdf(receipt: PdfReceipt) -> str:
     for state, note in _PAGE_STATES.items():
         if numbers := [number for number, each in receipt.read.items() if each == state]:
             notes.append(f"{name_pages(numbers)} {note}")
+    if receipt.doubts:
+        notes.append(f"marked as uncertain: {_doubts_in(receipt)}")
+    if receipt.hidden_words:
+        notes.append(f"{counted(receipt.hidden_words, 'hidden word')} left out (raw keeps them)")
     if receipt.unknown_symbols:
         notes.append(f"{counted(receipt.unknown_symbols, 'unreadable character')} shown as \ufffd")
     if receipt.trimmed:
         notes.append(f"{counted(receipt.trimmed, 'line')} of running headers or footers left out (raw keeps them)")
     line = _joined(*notes)
     return " ".join(filter(None, (f"{line[0].upper()}{line[1:]}.", receipt.advice, name_unread(receipt.unread))))
+
+
+def _doubts_in(receipt: PdfReceipt) -> str:
+    named = []
+    for doubt, name in _DOUBTS.items():
+        if numbers := [number for number, doubts in receipt.doubts.items() if doubt in doubts]:
+            is_many = len(numbers) > _MOST_DOUBTFUL_PAGES
+            named.append(f"{name} ({counted(len(numbers), 'page') if is_many else name_pages(numbers)})")
+    return ", ".join(named)
 
 
 def _of_image(receipt: ImageReceipt) -> str:

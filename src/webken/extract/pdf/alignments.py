@@ -17,6 +17,7 @@ from webken.extract.pdf.cells import (
 )
 from webken.extract.pdf.drawings import Rule
 from webken.extract.pdf.lines import WIDE_GAP, Line, Word, spell
+from webken.extract.pdf.spans import spread_in_header
 
 _CAPTION = re.compile(r"(table|figure|fig\.|exhibit|chart|sources?|notes?)\b[ :.]", re.IGNORECASE)
 _MAX_STRIPS = 400
@@ -49,6 +50,7 @@ def find_aligned(lines: list[Line], rules: list[Rule], *, typewritten: bool) -> 
         floors = sorted(rule.at for rule in rules if rule.start < gutters[-1] + _RULE_REACH and gutters[0] < rule.end)
         rows = join_wrapped(strips, divided, floors)
         if _is_table(strips, divided, rows):
+            spread_in_header(rows, rules)
             yield Table(rows, [word for strip in strips for line in strip.lines for word in line.words])
 
 

@@ -9,10 +9,10 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as api
 
 from webken.extract.fonts import TICKED, UNTICKED
+from webken.extract.pdf.boxes import Box
 from webken.extract.pdf.checkboxes import CROSSES, tick_box_under
 from webken.extract.pdf.drawings import Place, Rule
 from webken.extract.pdf.lines import Line, spell, usual_size
-from webken.extract.pdf.native import Box
 from webken.extract.pdf.overlays import has_label_before, label_near, label_of, lines_beside, put_word, words_under
 from webken.extract.pdf.strings import read_string
 from webken.model.text import shorten

@@ -8,6 +8,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from webken.extract.pdf.lines import MID_LETTER, Line, Word, phrases
+from webken.model.receipts import Doubt
 
 MARKER = re.compile(r"[•◦▪▫■□●○‣⁃∙·*–—\-➢►❖⬧◆✓\ue000-\uf8ff]|\(?(\d{1,2}|[a-z]|[ivx]{1,4})[.)]|\[\d{1,3}\]")
 _NUMBER = re.compile(r"[(\[<>≤≥±~+\-–−$€£¥ ]*[.,]?\d[\d.,  ]*[%)\]*†‡ ]*(\^\w+)?|[-–—−†‡#]|n\.?/?a\.?", re.IGNORECASE)
@@ -31,7 +32,8 @@ Cells = list[list[Word]]
 class Table(NamedTuple):
     rows: list[Cells]
     words: list[Word]
-    is_doubtful: bool = False
+    doubt: Doubt | None = None
+    """If there is one, the words are given as they lie, and not as rows."""
 
 
 class Strip(NamedTuple):
@@ -72,6 +74,18 @@ def strips_of(lines: list[Line]) -> list[Strip]:
             strips[-1].lines.append(line)
         else:
             strips.append(Strip(line.y, line.size, list(words), [line]))
+    for strip in strips:
+        strip.words.sort(key=attrgetter("left"))
+    return strips
+
+
+def strips_of_words(words: list[Word]) -> list[Strip]:
+    """The lines of one cell."""
+    strips: list[Strip] = []
+    for word in sorted(words, key=attrgetter("y")):
+        if not strips or word.top > strips[-1].words[0].y:
+            strips.append(Strip(word.bottom, word.bottom - word.top, [], []))
+        strips[-1].words.append(word)
     for strip in strips:
         strip.words.sort(key=attrgetter("left"))
     return strips

@@ -5,13 +5,15 @@ import re
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import repeat
+from unicodedata import normalize
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as api
 
 from webken.extract.fonts import UNKNOWN_SYMBOL, from_symbol_font, is_symbolic, repaired_symbols
-from webken.extract.pdf.figures import false_twos, late_points
+from webken.extract.pdf.digits import false_twos, late_points
 from webken.extract.pdf.garbling import MEANINGLESS, is_garbage, is_unpronounceable
+from webken.extract.pdf.math_fonts import MathFont, as_shown, math_font
 from webken.extract.pdf.native import (
     address_of,
     as_object,
@@ -26,6 +28,8 @@ from webken.extract.pdf.objects import PageObjects
 HYPHEN = "\ufffe"
 """What PDFium makes of a hyphen at the end of a line. No line break follows it."""
 
+# TeX's older fonts draw an accent and its letter as two characters.
+ACCENTS = dict(zip("´`¨ˆ˜ˇ˘˚˝¯¸", "\u0301\u0300\u0308\u0302\u0303\u030c\u0306\u030a\u030b\u0304\u0327", strict=True))
 _LIGATURES = {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st", "ﬆ": "st"}
 # Word's bullets and ticks, where their symbol font has lost its name.
 _BULLETS = dict.fromkeys("\uf0b7\uf0a7\uf0d8\uf076\uf06e", "•") | dict(
@@ -43,6 +47,8 @@ _TEX_LIGATURES = dict(zip("\x0b\x0c\x0e\x1b\x1c\x1d\x1e", "ﬀﬁﬃﬀﬁﬂﬃ
 _TEX_LIGATURE = re.compile(f"[{''.join(_TEX_LIGATURES)}](?:(?=[a-z])|(?<=[a-z][\x0b\x1b]))")
 _HYPHEN_OR_UNKNOWN = re.compile(f"[\x02{HYPHEN}]")  # PDFium also gives these for glyphs that it cannot name.
 _FALSE_SPACE = re.compile("[\x0b\x0c\x1c-\x1f\x85]")
+_BEFORE_CONTRACTION = re.compile(r" (?=(?:[st]|re|ll|ve) )(?<=[A-Za-z] )")
+_LEAST_INK = 0.5  # In points.
 _NO_WIDTH = 0.01
 _SAMPLES = 40
 _GARBLED_PASSAGE = 60  # Characters. Less garbage than this is marked where it stands.
@@ -59,15 +65,28 @@ class Characters:
         self._read = self._characters()
         self._names = {address: _name_of(font) for address, font in handles.items()}
         symbolic = {address: name for address, name in self._names.items() if is_symbolic(name)}
+        mathematical = {address: kind for address, name in self._names.items() if (kind := math_font(name))}
+        self.maths: dict[int, MathFont] = {
+            index: kind for font, kind in mathematical.items() for index in self._by_font.get(font, ())
+        }
+        """The characters that are set in a font for mathematics."""
         text = _UNIT_OR_SIGN.sub(lambda match: from_symbol_font(match[0], "Symbol"), self._with_symbols(symbolic))
+        text = _replaced(text, {index: as_shown(text[index], kind) for index, kind in self.maths.items()})
         minus_signs = dict.fromkeys(false_twos(self.page, text, self.font_at), "−")
-        text = _replaced(text, minus_signs | late_points(self.page, text))
+        text = _replaced(text, minus_signs | late_points(self.page, text) | _apostrophes(self.page, text))
         self._plain = _FALSE_SPACE.sub(UNKNOWN_SYMBOL, _TEX_LIGATURE.sub(lambda match: _TEX_LIGATURES[match[0]], text))
-        garbage = self._garbage(symbolic)
+        garbage = self._garbage({*symbolic, *mathematical})
         is_passage = len(garbage) >= min(_GARBLED_PASSAGE, len(text) / 2) > 0
         self.is_garbled = is_passage or is_unpronounceable(text)
         self.text = _replaced(self._plain, dict.fromkeys(garbage, " " if is_passage else UNKNOWN_SYMBOL))
         """One character for each of PDFium's indices. Those that are known to be garbage are blanked out."""
+
+    def blank_out(self, items: set[int]) -> int:
+        """Drops the text of these objects, and counts its words."""
+        owners = map(character_object, repeat(self._address), range(len(self.text)))
+        words = len(self.text.split())
+        self.text = _replaced(self.text, {index: " " for index, owner in enumerate(owners) if owner in items})
+        return words - len(self.text.split())
 
     def plain_text(self) -> str:
         return clean(self._plain.replace("\r\n", "\n").replace(HYPHEN, "-\n")).strip("\n")
@@ -97,7 +116,7 @@ class Characters:
         indices = ((index, name) for font, name in fonts.items() for index in self._by_font.get(font, ()))
         return _replaced(self._read, {index: repaired_symbols(self._read[index], name) for index, name in indices})
 
-    def _garbage(self, symbolic: dict[int, str]) -> list[int]:
+    def _garbage(self, symbolic: set[int]) -> list[int]:
         """Judged font by font: the labels of a diagram may be garbled on a page whose prose is sound."""
         text = self._read
         samples = range(0, len(text), len(text) // _SAMPLES + 1)
@@ -116,6 +135,16 @@ class Characters:
         return list(map(is_unmapped, repeat(self._address), indices)).count(1)
 
 
+def _apostrophes(page: pdfium.PdfTextPage, text: str) -> dict[int, str]:
+    """Visio says that its apostrophe is a space. But a space has no ink."""
+    found = {}
+    for index in (match.start() for match in _BEFORE_CONTRACTION.finditer(text)):
+        (_, bottom, _, top), (_, baseline, _, letter_top) = page.get_charbox(index), page.get_charbox(index + 1)
+        if top - bottom > _LEAST_INK and bottom > (baseline + letter_top) / 2:
+            found[index] = "’"
+    return found
+
+
 def _replaced(text: str, changes: dict[int, str]) -> str:
     if not changes:
         return text
@@ -123,6 +152,10 @@ def _replaced(text: str, changes: dict[int, str]) -> str:
     for index, character in changes.items():
         characters[index] = character
     return "".join(characters)
+
+
+def accented(letter: str, accent: str) -> str:
+    return normalize("NFC", letter.replace("ı", "i") + ACCENTS.get(accent, accent))
 
 
 def clean(text: str) -> str:

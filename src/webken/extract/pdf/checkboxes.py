@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from math import dist
 
 from webken.extract.fonts import TICKED, UNTICKED
+from webken.extract.pdf.boxes import Box
 from webken.extract.pdf.drawings import Drawing, Rule, Rules, Shape
 from webken.extract.pdf.lines import Line, Word, spell
-from webken.extract.pdf.native import Box
 from webken.extract.pdf.overlays import distance_across, lines_beside, put_word
 
 CROSSES = frozenset("xX×✓✔✕✖✗✘√●•■")

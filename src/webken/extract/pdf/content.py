@@ -5,22 +5,24 @@ from typing import NamedTuple
 import pypdfium2 as pdfium
 
 from webken.extract.pdf.annotations import Annotations, fill_in, mark_links, place_notes
+from webken.extract.pdf.boxes import Box, area_of, union_of
 from webken.extract.pdf.characters import Characters
 from webken.extract.pdf.checkboxes import count_icons, mark_checkboxes
 from webken.extract.pdf.drawings import Drawing, Rules
+from webken.extract.pdf.hidden import find_hidden, is_invisible
 from webken.extract.pdf.layer import TextLayer
 from webken.extract.pdf.lines import Line
 from webken.extract.pdf.margins import Edge, edges
-from webken.extract.pdf.native import Box
 from webken.extract.pdf.objects import PageObjects
 from webken.extract.pdf.overprints import without_overprints
 from webken.extract.pdf.strikes import mark_struck
-from webken.model.receipts import PageState
+from webken.model.receipts import Doubt, PageState
 
 # In characters:
 _STAMP = 100  # A scan may carry this much text, such as a page number or an archive's stamp.
 _CAPTIONS = 400  # A drawing may come with this much prose.
 _PROSE_LINE = 40
+_FEWEST_VARIABLES = 20
 # Shares of the page's area:
 _SCAN_COVER = 0.7
 _PICTURE_COVER = 0.35
@@ -41,6 +43,10 @@ class Content(NamedTuple):
     pictures: int
     """Those that may hold a table or a chart, on a page that is otherwise text."""
     icons: int
+    figure_parts: list[Box]
+    picture_boxes: list[Box]
+    doubts: list[Doubt]
+    hidden_words: int
 
 
 def read_plain(page: pdfium.PdfPage) -> tuple[PageState, str]:
@@ -52,6 +58,8 @@ def read_plain(page: pdfium.PdfPage) -> tuple[PageState, str]:
 def read_content(page: pdfium.PdfPage) -> Content:
     objects = PageObjects(page)
     characters = Characters(page, objects)
+    hidden = find_hidden(page, objects)
+    hidden_words = characters.blank_out(hidden) if hidden else 0
     layer = TextLayer(characters)
     lines = without_overprints(layer.lines())
     drawing = Drawing(objects, layer.place)
@@ -68,9 +76,24 @@ def read_content(page: pdfium.PdfPage) -> Content:
     extras = list(dict.fromkeys([*fill_in(lines, annotations.fields), *place_notes(lines, annotations.notes)]))
     if state == "blank" and (lines or extras):
         state = "text"
-    notable = sum(_NOTABLE_PICTURE * _area(whole) < _area(box) < _BACKGROUND * _area(whole) for box in set(pictures))
+    notable = sum(
+        _NOTABLE_PICTURE * area_of(whole) < area_of(box) < _BACKGROUND * area_of(whole) for box in set(pictures)
+    )
     unread = (notable, count_icons(lines, pictures)) if state == "text" else (0, 0)
-    return Content(state, lines, drawing.rules, edges(lines, top, bottom), extras, *unread)
+    doubts: list[Doubt] = []
+    if state == "text" and _is_recognised_scan(objects, whole):
+        doubts.append("recognised")
+    if len(layer.variables) >= _FEWEST_VARIABLES:
+        doubts.append("formulas")
+    margins = edges(lines, top, bottom)
+    return Content(
+        state, lines, drawing.rules, margins, extras, *unread, drawing.figure_parts, pictures, doubts, hidden_words
+    )
+
+
+def _is_recognised_scan(objects: PageObjects, page: Box) -> bool:
+    is_picture = sum(map(area_of, objects.pictures)) > _SCAN_COVER * area_of(page)
+    return is_picture and 2 * sum(map(is_invisible, objects.texts)) > len(objects.texts)
 
 
 def _state(page: pdfium.PdfPage, objects: PageObjects, characters: Characters) -> PageState:
@@ -79,7 +102,7 @@ def _state(page: pdfium.PdfPage, objects: PageObjects, characters: Characters) -
     text = characters.text.strip()
     if not text:
         return "scanned" if objects.count else "blank"
-    if len(text) <= _STAMP and sum(map(_area, objects.pictures)) > _SCAN_COVER * _area(page.get_bbox()):
+    if len(text) <= _STAMP and sum(map(area_of, objects.pictures)) > _SCAN_COVER * area_of(page.get_bbox()):
         return "scanned"
     return "text"
 
@@ -89,17 +112,12 @@ def _is_mostly_drawn(lines: list[Line], drawing: Drawing, pictures: list[Box], p
     if sum(map(len, prose)) > _CAPTIONS:
         return False
     inked = sum(line.size * (word.right - word.left) for line in lines for word in line.words)
-    covered = sum(area for area in map(_area, pictures) if area < _BACKGROUND * _area(page))
-    if covered > _PICTURE_COVER * _area(page):
+    covered = sum(area for area in map(area_of, pictures) if area < _BACKGROUND * area_of(page))
+    if covered > _PICTURE_COVER * area_of(page):
         return inked < _MOST_LABELS * covered
     boxes = {shape.box for shape in drawing.small_shapes if shape.form == "curve"}
     parts = [part for part in drawing.figure_parts if part not in boxes]
     if len(parts) < _FEWEST_FIGURE_PARTS:
         return False
-    lefts, tops, rights, bottoms = zip(*parts, strict=True)
-    extent = _area((min(lefts), min(tops), max(rights), max(bottoms)))
-    return extent > _FIGURE_COVER * _area(page) and inked < _MOST_LABELS * extent
-
-
-def _area(box: Box) -> float:
-    return (box[2] - box[0]) * (box[3] - box[1])
+    extent = area_of(union_of(parts))
+    return extent > _FIGURE_COVER * area_of(page) and inked < _MOST_LABELS * extent

@@ -8,7 +8,8 @@ from typing import Any, Literal, NamedTuple
 import pypdfium2 as pdfium
 import pypdfium2.raw as api
 
-from webken.extract.pdf.native import Box, address_of, as_object, bounds_of, path_segment, segment_point, segment_type
+from webken.extract.pdf.boxes import Box
+from webken.extract.pdf.native import address_of, as_object, bounds_of, path_segment, segment_point, segment_type
 from webken.extract.pdf.objects import IDENTITY, PageObjects, matrix_of
 
 Place = Callable[[float, float, float, float], Box]

@@ -3,6 +3,7 @@
 from functools import partial
 from itertools import pairwise
 
+from webken.extract.pdf.directions import RIGHT_TO_LEFT
 from webken.extract.pdf.lines import WIDE_GAP, Line, phrases
 
 _MAX_RUNS = 200
@@ -22,9 +23,12 @@ _INTERLEAVED_PROSE = 0.75
 _INTERLEAVED_RUNNING_ON = 0.5
 
 
+def in_order(lines: list[Line]) -> list[Line]:
+    return _top_first(_separate_interleaved(lines))
+
+
 def columns_of(lines: list[Line]) -> list[list[Line]]:
-    """The page's lines in order, cut wherever a new column of text begins."""
-    lines = _top_first(_separate_interleaved(lines))
+    """Lines that are in order, cut wherever a new column of text begins."""
     columns: list[list[Line]] = []
     start = 0
     for index, (last, line) in enumerate(pairwise(lines), 1):
@@ -113,6 +117,16 @@ def _runs_on(line: Line) -> bool:
     return line.text[0].islower() or len(line.words) >= _FULL_LINE_WORDS
 
 
+def _first_on_right(placed: list[tuple[float, float, list[Line]]], right: float, run: list[Line]) -> int:
+    """Where a column stands that was drawn before this one, and lies to its right."""
+    if sum(map(_is_prose, run)) >= _PROSE_ON_BOTH and not RIGHT_TO_LEFT.search(run[0].text):
+        for index, (start, _, other) in enumerate(placed):
+            is_beside = start > right and other[0].y < run[-1].y and run[0].y < other[-1].y
+            if is_beside and sum(map(_is_prose, other)) >= _PROSE_ON_BOTH:
+                return index
+    return len(placed)
+
+
 def _top_first(lines: list[Line]) -> list[Line]:
     """Footers, captions and text boxes are drawn before or after the text around them."""
     runs: list[list[Line]] = []
@@ -136,5 +150,6 @@ def _top_first(lines: list[Line]) -> list[Line]:
             if other[-1].y < run[0].y and min(right, end) > max(left, start)
         )
         position = next(below, len(placed))
+        position = min(position, _first_on_right(placed, right, run))
         placed.insert(max(position, max(above, default=-1) + 1), (left, right, run))
     return [line for _, _, run in placed for line in run]

@@ -19,6 +19,7 @@ from webken.extract.pdf.cells import (
 )
 from webken.extract.pdf.drawings import Rule, Rules
 from webken.extract.pdf.lines import Line, spell
+from webken.extract.pdf.spans import spread_in_grid
 
 _QUANTITY = re.compile(r"[<>≤≥±~+\-–−$€£¥ ]*\d")
 _TOUCH = 3.5  # In points: rules this close meet.
@@ -47,7 +48,7 @@ def find_grids(lines: list[Line], rules: Rules) -> Iterator[Table]:
             and (words := [word for word in line.words if left < word.x < right and word.index not in taken])
         ]
         rows = _read(strips_of(inside), grid)
-        if _is_table(rows):
+        if rows:
             words = [word for line in inside for word in line.words]
             taken.update(word.index for word in words)
             yield Table(rows, words)
@@ -127,13 +128,14 @@ def _area(grid: Rules) -> float:
 def _read(strips: list[Strip], grid: Rules) -> list[Cells]:
     left, _, right, _ = _bounds(grid)
     walls = sorted({rule.at for rule in grid.vertical if left + 2 * _TOUCH < rule.at < right - 2 * _TOUCH})
-    if not walls or len(strips) < 2:
+    if not walls or not strips:
         return []
     gutters = sorted([*walls, *_undrawn_gutters(strips, [left, *walls, right])])
     floors = sorted({rule.at for rule in grid.horizontal})
     rows: list[Cells] = []
     above: Cells = []
     border = _left_border(grid)
+    heights: list[float] = []
     last_band = 0
     for band, group in groupby(strips, lambda strip: bisect(floors, strip.middle)):
         # There are several when an empty row lies between.
@@ -143,6 +145,7 @@ def _read(strips: list[Strip], grid: Rules) -> list[Cells]:
         if _holds_rows([cells for cells, _ in divided], len(strips)):
             rows += _with_shared_labels(join_wrapped(members, divided, ()))
             above = rows[-1]
+            heights += [members[0].middle] * (len(rows) - len(heights))
             continue
         row = [[word for cells, _ in divided for word in cells[column]] for column in range(len(gutters) + 1)]
         if rows and not _is_outside(members[0], border):
@@ -150,7 +153,13 @@ def _read(strips: list[Strip], grid: Rules) -> list[Cells]:
         else:
             above = row
         rows.append(row)
-    return [row for row in rows if any(row)]
+        heights.append(members[0].middle)
+    heights = [height for height, row in zip(heights, rows, strict=True) if any(row)]
+    rows = [row for row in rows if any(row)]
+    if not _is_table(rows) and not _is_blank_form(rows, floors):
+        return []
+    spread_in_grid(rows, heights, [left, *gutters, right], grid)
+    return rows
 
 
 def _divide(strip: Strip, gutters: list[float], grid: Rules) -> tuple[Cells, bool]:
@@ -234,6 +243,14 @@ def _is_outside(strip: Strip, border: list[Rule]) -> bool:
 def _left_border(grid: Rules) -> list[Rule]:
     left = _bounds(grid)[0]
     return [rule for rule in grid.vertical if rule.at < left + 2 * _TOUCH]
+
+
+def _is_blank_form(rows: list[Cells], floors: list[float]) -> bool:
+    """A full row of labels over rows that are empty, or have only their own labels."""
+    if not rows or len(rows[0]) < 2 or not all(rows[0][1:]) or len(floors) < 3:
+        return False
+    is_on_top = all(word.y < floors[1] for cell in rows[0] for word in cell)
+    return is_on_top and sum(map(bool, rows[0])) > 1 and not any(any(row[1:]) for row in rows[1:])
 
 
 def _is_table(rows: list[Cells]) -> bool:

@@ -16,6 +16,7 @@ _MAX_LINES = 3
 _MAX_UNPRINTED = 30
 _MAX_LENGTH = 160
 _MAX_BOLD_LENGTH = 100  # Of a heading that is no larger than the text.
+_MAX_SENTENCE_WORDS = 6  # Of a heading that ends in a full stop.
 _MAX_LABEL_LENGTH = 16  # Of "Appendix B" before a bookmark's title.
 # Sizes, as multiples of the running text's:
 _NOT_SMALLER = 0.95
@@ -137,6 +138,8 @@ def _is_heading(lines: list[Line], index: int, group: list[Line], text: str, bod
     if len(group) > _MAX_LINES or len(text) > _MAX_LENGTH or sum(map(str.isalpha, text)) < 2:
         return False
     if _CONTENTS_ENTRY.search(text) or _CAPTION.match(text) or text[0] in "•[(" or text[-1] in ",;":
+        return False
+    if text[-1] == "." and len(text.split()) > _MAX_SENTENCE_WORDS and not first.bold:
         return False
     parts = phrases(last.words, _COLUMN_GAP * last.size)
     if len(parts) > (2 if _NUMBERING.match(text) else 1):

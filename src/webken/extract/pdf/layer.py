@@ -6,20 +6,20 @@ import re
 from array import array
 from bisect import bisect
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import accumulate, count, groupby, repeat, takewhile
-from unicodedata import normalize
 
 import pypdfium2.raw as api
 
 from webken.extract.fonts import is_monospaced
-from webken.extract.pdf.characters import HYPHEN, Characters, clean
+from webken.extract.pdf.boxes import Box, union_of
+from webken.extract.pdf.characters import ACCENTS, HYPHEN, Characters, accented, clean
+from webken.extract.pdf.digits import join_spaced_digits
 from webken.extract.pdf.directions import RIGHT_TO_LEFT, in_reading_order, without_false_spaces
-from webken.extract.pdf.figures import join_spaced_digits
+from webken.extract.pdf.formulas import Glyph, spell_formulas
 from webken.extract.pdf.lines import Line, Word, line_of
 from webken.extract.pdf.native import (
-    Box,
     address_of,
     character_matrix,
     character_object,
@@ -31,9 +31,7 @@ from webken.extract.pdf.native import (
 # A row of dots is one word.
 _WORD = re.compile(rf"(\.(?: \.){{4,}}|[^\s{HYPHEN}]+{HYPHEN}?|{HYPHEN})")
 
-# TeX's older fonts draw an accent and its letter as two characters.
-_ACCENTS = dict(zip("´`¨ˆ˜ˇ˘˚˝¯¸", "\u0301\u0300\u0308\u0302\u0303\u030c\u0306\u030a\u030b\u0304\u0327", strict=True))
-_ACCENT = re.compile(rf"[{''.join(_ACCENTS)}](?<=[^`])")
+_ACCENT = re.compile(rf"[{''.join(ACCENTS)}](?<=[^`])")
 _DIGIT_INSIDE_WORD = re.compile(r"(?<=\S)\d+(?=[^\s\d])")
 _SIGNS = "-−–+"
 # For each quarter turn: which of PDFium's left, top, right and bottom is each of ours, and its sign.
@@ -61,6 +59,8 @@ _ACCENT_OVERLAP = 0.15
 _SMALLEST_FONT, _LARGEST_FONT = 0.2, 4
 _BASELINE_SLACK = 1.5  # In points.
 _SAME_DIRECTION = math.cos(math.radians(22))  # Italics slant less.
+_SLANTED = 0.2  # Of a quarter turn.
+_AXIS = 0.25  # Above the baseline.
 _ANGLE_SAMPLES = 24
 _TEXT_FONT_IN_CODE = 0.25  # Of a line's characters.
 _PITCH_SLACK = 0.01
@@ -77,6 +77,12 @@ class TextLayer:
         self._matrix = api.FS_MATRIX()
         self._x, self._y = ctypes.c_double(), ctypes.c_double()
         self._right_to_left = bool(RIGHT_TO_LEFT.search(self._text))
+        self.variables = [
+            index
+            for index, font in characters.maths.items()
+            if font == "large signs" or (font in ("letters", "unicode") and self._text[index] not in ".,/<> ")
+        ]
+        """Where there is mathematics: its fonts also set bullets and rows of dots."""
 
     def place(self, left: float, bottom: float, right: float, top: float) -> Box:
         """From the PDF's coordinates to ours: left, top, right, bottom."""
@@ -98,12 +104,60 @@ class TextLayer:
             last = run[-1]
         if self._right_to_left:
             runs = [without_false_spaces(in_reading_order(words)) for words in runs]
-        return [self._line(words) for words in runs]
+        elif self.variables:
+            return _with_upended_joined(list(self._with_formulas(runs)))
+        return _with_upended_joined([self._line(words) for words in runs])
+
+    def _with_formulas(self, runs: list[list[Word]]) -> Iterator[Line]:
+        starts = [run[0].index for run in runs] + [len(self._text)]
+        accents = [match.start() for match in _ACCENT.finditer(self._text)]
+        holding = {bisect(starts, index) - 1 for index in self.variables + accents}
+        # PDFium cuts a line at a stacked script, and the piece may hold no letter of its own.
+        holding |= {other for number in holding for other in (number - 1, number + 1)}
+        for is_formula, group in groupby(
+            range(len(runs)), lambda number: number in holding and self._is_level(starts[number])
+        ):
+            numbers = list(group)
+            if not is_formula:
+                yield from (self._line(runs[number]) for number in numbers)
+                continue
+            for words, baseline in spell_formulas(self._glyphs(range(starts[numbers[0]], starts[numbers[-1] + 1]))):
+                line = self._line(words)
+                line.y = baseline
+                yield line
+
+    def _is_level(self, index: int) -> bool:
+        return self._turns_at(index) == self._turns
+
+    def _glyphs(self, span: range) -> list[Glyph]:
+        indices = [index for index in span if not self._text[index].isspace()]
+        lefts, _, rights, _ = self._sides(indices)
+        glyphs = []
+        for index, left, right in zip(indices, lefts, rights, strict=True):
+            size, y = self._size_at(index), self._baseline_at(index)
+            is_large = self._characters.maths.get(index) == "large signs" or self._text[index] == "√"
+            if is_large and self._text[index] not in ACCENTS:
+                # It hangs from its origin, centred on the line.
+                _, top, _, bottom = self.place(*self._characters.page.get_charbox(index))
+                y = (top + bottom) / 2 + _AXIS * size
+            glyphs.append(Glyph(self._text[index], index, left, right, y, size, is_large, self._text[index - 1] == " "))
+        return glyphs
+
+    def _size_at(self, index: int) -> float:
+        """Also sets `_matrix`."""
+        character_matrix(self._address, index, ctypes.addressof(self._matrix))
+        size: float = abs(character_size(self._address, index)) * math.hypot(self._matrix.c, self._matrix.d)
+        return size or 1.0
+
+    def _baseline_at(self, index: int) -> float:
+        character_origin(self._address, index, ctypes.addressof(self._x), ctypes.addressof(self._y))
+        x, y = self._x.value, self._y.value
+        return self.place(x, y, x, y)[1]
 
     def letters_of(self, word: Word) -> list[tuple[str, Box]]:
         """With their boxes. A word that was rewritten on the way counts as one letter."""
         if word.index < 0 or not self._text.startswith(word.text, word.index):
-            return [(word.text, (word.left, word.top, word.right, word.bottom))]
+            return [(word.text, word.box)]
         boxes = zip(*self._sides(range(word.index, word.index + len(word.text))), strict=True)
         return list(zip(word.text, boxes, strict=True))
 
@@ -193,6 +247,8 @@ class TextLayer:
         """A closer look at a word that may hold a superscript, run right to left, or span two cells of a table."""
         boxes = list(zip(*self._sides(range(start, start + len(text))), strict=True))
         split = _WORD_GAP
+        if self._turns_at(start) != self._turns:
+            return [Word(text, *union_of(boxes), start)]
         if self._right_to_left and RIGHT_TO_LEFT.search(text):
             # PDFium reverses the text by character, and so scrambles the letters of a ligature, which share a box.
             glyphs = groupby(zip(boxes, text, strict=True), key=lambda pair: pair[0])
@@ -219,10 +275,10 @@ class TextLayer:
                 and (letter.isdigit() or (word.text.isdigit() and letter.isalpha()))
             ):
                 word.text += " "
-            if letter in _ACCENTS and word.text[-1].isalpha() and (left + right) / 2 < last_right:
-                word.text = word.text[:-1] + _accented(word.text[-1], letter)
-            elif word.text[-1] in _ACCENTS and letter.isalpha() and left < last_right - _ACCENT_OVERLAP * height:
-                word.text = word.text[:-1] + _accented(letter, word.text[-1])
+            if letter in ACCENTS and word.text[-1].isalpha() and (left + right) / 2 < last_right:
+                word.text = word.text[:-1] + accented(word.text[-1], letter)
+            elif word.text[-1] in ACCENTS and letter.isalpha() and left < last_right - _ACCENT_OVERLAP * height:
+                word.text = word.text[:-1] + accented(letter, word.text[-1])
             else:
                 word.text += letter
             word.left, word.right = min(word.left, left), max(word.right, right)
@@ -236,18 +292,18 @@ class TextLayer:
         if len(longest.text) > 3 and longest.text[0].isdigit():
             # Past a footnote's number, which is smaller than its text.
             index += 2
-        matrix = self._matrix
-        character_matrix(self._address, index, ctypes.addressof(matrix))
-        size = abs(character_size(self._address, index)) * math.hypot(matrix.c, matrix.d)
+        size, matrix = self._size_at(index), self._matrix
         height = longest.bottom - longest.top
-        upright = round(math.atan2(matrix.c, matrix.a) / (math.pi / 2)) % 4 == self._turns
-        if (size < _SMALLEST_FONT * height and upright) or size > _LARGEST_FONT * height or not size:
+        turns = math.atan2(matrix.c, matrix.a) / (math.pi / 2)
+        upright = round(turns) % 4 == self._turns
+        # Italics lean, but keep their baseline level.
+        slope = math.atan2(matrix.b, matrix.a) / (math.pi / 2)
+        is_slanted = abs(slope - round(slope)) > _SLANTED
+        if (size < _SMALLEST_FONT * height and upright) or size > _LARGEST_FONT * height:
             # A bitmap font's size is in units of its own.
             size = height
-        character_origin(self._address, index, ctypes.addressof(self._x), ctypes.addressof(self._y))
-        baseline = self.place(self._x.value, self._y.value, self._x.value, self._y.value)[1]
-        line = line_of(words, baseline, max(round(size, 1), 1.0))
-        line.upright = upright
+        line = line_of(words, self._baseline_at(index), max(round(size, 1), 1.0))
+        line.upright, line.slanted = upright and not is_slanted, is_slanted
         # A listing's line numbers are set in the text's font.
         if len(words) > 1 and texts[0].isdigit() and words[0].bottom - words[0].top < _LINE_NUMBER_SIZE * height:
             words = words[1:]
@@ -269,6 +325,25 @@ class TextLayer:
         return _style_of(self._characters.font_at(index))
 
 
+def _with_upended_joined(lines: list[Line]) -> list[Line]:
+    """The words of a label that runs up or down the page become one, or they would be read from the top."""
+    joined: list[Line] = []
+    for line in lines:
+        last = joined[-1] if joined else line
+        if line.upright or last.upright or line.slanted or last is line or not _is_in_file(last, line):
+            joined.append(line)
+            continue
+        box = union_of(word.box for word in last.words + line.words)
+        joined[-1] = last.holding([Word(f"{last.text} {line.text}", *box, last.words[0].index)])
+    return joined
+
+
+def _is_in_file(last: Line, line: Line) -> bool:
+    one, other = last.words[-1], line.words[0]
+    gap = max(one.top - other.bottom, other.top - one.bottom)
+    return abs(one.x - other.x) < _SHARED_HEIGHT * line.size and gap < line.size
+
+
 @lru_cache(256)
 def _style_of(font: str) -> tuple[bool, bool]:
     """Whether a font is bold, and whether it is monospaced."""
@@ -278,10 +353,6 @@ def _style_of(font: str) -> tuple[bool, bool]:
 def _ends_in_script(word: str, drop: float) -> bool:
     """A subscript's box hardly drops, since it is smaller too. That matters only where it would lengthen a number."""
     return word[-2:].isdigit() or (abs(drop) > _BASELINE_SLACK and not word.isalpha())
-
-
-def _accented(letter: str, accent: str) -> str:
-    return normalize("NFC", letter.replace("ı", "i") + _ACCENTS[accent])
 
 
 def _is_power(text: str) -> bool:

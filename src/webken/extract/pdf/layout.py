@@ -1,33 +1,46 @@
 """One page's lines as Markdown."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import pairwise
 from statistics import median
+from typing import NamedTuple
 
 from webken.extract.escaping import escape
 from webken.extract.fonts import UNKNOWN_SYMBOL
 from webken.extract.pdf.alignments import find_aligned
 from webken.extract.pdf.bookmarks import Bookmark
-from webken.extract.pdf.cells import Cells, Table
-from webken.extract.pdf.drawings import Rules
-from webken.extract.pdf.flow import columns_of
+from webken.extract.pdf.boxes import Box, union_of
+from webken.extract.pdf.cells import Table
+from webken.extract.pdf.content import Content
+from webken.extract.pdf.diagrams import find_labels
+from webken.extract.pdf.equations import find_equations
+from webken.extract.pdf.flow import columns_of, in_order
 from webken.extract.pdf.grids import find_grids
 from webken.extract.pdf.headings import Heading, find_headings
-from webken.extract.pdf.lines import SAME_ROW, Line, Word, spell
+from webken.extract.pdf.lines import SAME_ROW, Line
 from webken.extract.pdf.prose import Prose, is_broken
+from webken.extract.pdf.scattered import by_place, is_scattered
+from webken.extract.pdf.sketches import sketch
 from webken.extract.pdf.strikes import STRIKE
+from webken.extract.pdf.tables import is_crowded, is_dense, is_drawn_by_column, runs_on, spans_boxes, write_table
 from webken.model.document import Anchor
+from webken.model.receipts import Doubt
 from webken.passages.outline import slug
 
 _PRIVATE = re.compile("[\ue000-\uf8ff]")
-_CURRENCIES = frozenset("$€£¥")
-_DOUBT = "[The table below is a guess at boxes or a diagram. What stands in one row may not belong together.]"
+_NOTES: dict[Doubt, str] = {
+    "equation": "[An equation, set out as on the page. Check it in a picture:]",
+    "drawing": "[The words in a chart or diagram, set out as on the page. Its lines and shapes are not read:]",
+    "table": "[A table or boxes whose cells are unclear, set out as on the page:]",
+    "scattered": "[This page's text is in scattered boxes. Their order, and which belong together, is a guess.]",
+}
+_STAMP_SIZE = 1.5  # Times the running text's.
+_MOSTLY = 0.7
 _MAX_INDENT = 200
 _TYPEWRITTEN = 0.9  # Of a page's lines.
 _FULL_LINE = 50  # Characters.
 _INDENT = 0.5
-_BOX_HEIGHT = 2
 _MAX_CODE_STEP = 4
 _COMMENT_STEP = 1.35
 _CODE_LEADING = 1.45
@@ -36,14 +49,26 @@ _NARROWEST_SPACE = 0.45
 _SPACE_SLACK = 0.3
 
 
-def write_page(
-    lines: list[Line], rules: Rules, bookmarks: list[Bookmark], body_size: float, *, outlined: bool
-) -> tuple[str, list[Anchor]]:
-    lines, tables = _take_tables(lines, rules)
+class Written(NamedTuple):
+    text: str
+    anchors: list[Anchor]
+    doubts: list[Doubt]
+
+
+def write_page(content: Content, bookmarks: list[Bookmark], body_size: float, *, outlined: bool) -> Written:
+    stamps = [line for line in content.lines if line.slanted and line.size > _STAMP_SIZE * body_size]
+    lines, tables, is_guess = _take_tables([line for line in content.lines if line not in stamps], content)
+    doubts = [table.doubt for table in tables.values() if table.doubt]
     text_lines = [line for line in lines if line not in tables]
     headings = find_headings(text_lines, bookmarks, body_size, outlined=outlined)
+    blocks = list(_blocks(lines, tables, headings))
+    if is_guess:
+        doubts.append("scattered")
+        blocks.insert(0, _NOTES["scattered"])
+    if stamps:
+        blocks.append(f"[Watermark or stamp: {escape(' '.join(dict.fromkeys(line.text for line in stamps)))}]")
     parts, anchors, offset = [], [], 0
-    for block in _blocks(lines, tables, headings):
+    for block in blocks:
         if isinstance(block, Heading):
             anchors.append(Anchor(slug(block.text), offset))
             if block.bookmark and not slug(block.text).endswith(slug(block.bookmark)):
@@ -51,7 +76,7 @@ def write_page(
         text = block if isinstance(block, str) else f"{'#' * block.level} {escape(block.text)}"
         parts.append(_with_marks(text))
         offset += len(parts[-1]) + 2
-    return "\n\n".join(parts), anchors
+    return Written("\n\n".join(parts), anchors, list(dict.fromkeys(doubts)))
 
 
 def _with_marks(text: str) -> str:
@@ -60,31 +85,43 @@ def _with_marks(text: str) -> str:
     return text if text.isascii() else _PRIVATE.sub(UNKNOWN_SYMBOL, text)
 
 
-def _take_tables(lines: list[Line], rules: Rules) -> tuple[list[Line], dict[Line, Table]]:
-    """The lines in reading order, with one line left in place of each table."""
+def _take_tables(lines: list[Line], content: Content) -> tuple[list[Line], dict[Line, Table], bool]:
+    """The lines in reading order, with one left in place of each table or sketch, and whether that order is a guess."""
+    rules, has_formulas = content.rules, "formulas" in content.doubts
     tables: dict[Line, Table] = {}
-    for table in list(find_grids(lines, rules)):
-        lines = _replace(lines, table, tables)
+    grids = list(find_grids(lines, rules))
+    drawings = list(find_labels(lines, content.figure_parts, content.picture_boxes, rules))
+    in_tables = {word.index for table in grids if drawings and is_dense(table) for word in table.words}
+    for words in drawings:
+        if sum(word.index in in_tables for word in words) < _MOSTLY * len(words):
+            lines = _replace(lines, Table([], words, "drawing"), tables)
+    if tables:
+        grids = list(find_grids([line for line in lines if line not in tables], rules))
+    for table in grids:
+        lines = _replace(lines, table._replace(doubt="table") if is_crowded(table) else table, tables)
+    free = [line for line in lines if line not in tables]
+    for words in list(find_equations(free, rules.horizontal, has_formulas=has_formulas)):
+        lines = _replace(lines, Table([], words, "equation"), tables)
     # In a typewritten page everything is monospaced; elsewhere, that is code.
     typewritten = sum(line.mono for line in lines) > _TYPEWRITTEN * len(lines) and not any(
         mark in line.text for line in lines for mark in ("{", "<-", ");", " = ", "> ")
     )
     ordered: list[Line] = []
-    for column in columns_of(lines):
+    is_guess = is_scattered([line for line in lines if line not in tables])
+    for column in columns_of(by_place(lines, _extents(tables)) if is_guess else in_order(lines)):
         free = [line for line in column if line.upright and line not in tables]
         for table in list(find_aligned(free, rules.horizontal, typewritten=typewritten)):
-            column = _replace(column, table._replace(is_doubtful=_spans_boxes(table, rules)), tables)
+            is_text = runs_on(table)
+            if is_text and (is_guess or is_drawn_by_column(table)):
+                continue
+            is_doubtful = is_text or spans_boxes(table, rules) or is_crowded(table)
+            column = _replace(column, table._replace(doubt="table") if is_doubtful else table, tables)
         ordered += column
-    return ordered, tables
+    return ordered, tables, is_guess
 
 
-def _spans_boxes(table: Table, rules: Rules) -> bool:
-    """Whether walls start or stop inside a table that was found by alignment. Those of a real one run through it."""
-    left, right = min(word.right for word in table.words), max(word.left for word in table.words)
-    top, bottom = min(word.bottom for word in table.words), max(word.top for word in table.words)
-    height = _BOX_HEIGHT * (table.words[0].bottom - table.words[0].top)
-    walls = [rule for rule in rules.vertical if left < rule.at < right and rule.end - rule.start > height]
-    return sum(top + height < wall.start < bottom or top < wall.end < bottom - height for wall in walls) > 1
+def _extents(tables: dict[Line, Table]) -> dict[Line, Box]:
+    return {line: union_of(word.box for word in table.words) for line, table in tables.items()}
 
 
 def _replace(lines: list[Line], table: Table, tables: dict[Line, Table]) -> list[Line]:
@@ -119,9 +156,8 @@ def _blocks(
             run = []
         yield from headings.get(line, ())
         if line in tables:
-            if tables[line].is_doubtful:
-                yield _DOUBT
-            yield _table(tables[line], prose)
+            table = tables[line]
+            yield f"{_NOTES[table.doubt]}\n{_fenced(sketch(table.words))}" if table.doubt else write_table(table, prose)
         elif line not in in_headings:
             is_code = is_code if run else line.mono
             run.append(line)
@@ -168,22 +204,9 @@ def _fence(lines: list[Line]) -> str:
                 text += " " * min(max(int(gap + _SPACE_SLACK), 1), _MAX_INDENT)
             text += word.text
             end = word.right
+    return _fenced(text)
+
+
+def _fenced(text: str) -> str:
     marks = "`" * max(3, 1 + max(map(len, re.findall("`+", text)), default=0))
     return f"{marks}\n{text}\n{marks}"
-
-
-def _holds_signs(column: Cells, following: Sequence[list[Word]]) -> bool:
-    """Accounts set a currency sign far left of its figure, where it looks like a column of its own."""
-    beside = [spell(cell) for cell, figure in zip(column, following, strict=True) if cell and figure]
-    return bool(beside) and _CURRENCIES.issuperset(beside)
-
-
-def _table(table: Table, prose: Prose) -> str:
-    columns: list[Cells] = []
-    for column in filter(any, zip(*table.rows, strict=True)):
-        if columns and _holds_signs(columns[-1], column):
-            columns[-1] = [sign + cell for sign, cell in zip(columns[-1], column, strict=True)]
-        else:
-            columns.append(list(column))
-    rows = [f"| {' | '.join(map(prose.cell, row))} |" for row in zip(*columns, strict=True)]
-    return "\n".join([rows[0], "|" + "---|" * len(columns), *rows[1:]])

@@ -10,6 +10,8 @@ from operator import sub
 
 from msgspec import Struct
 
+from webken.extract.pdf.boxes import Box
+
 WIDE_GAP = 1.0
 """More than a space between words."""
 MID_LETTER = 0.3
@@ -27,6 +29,10 @@ class Word(Struct, gc=False):
     index: int
     """Of its first character in the page's text layer."""
     link: str | None = None
+
+    @property
+    def box(self) -> Box:
+        return self.left, self.top, self.right, self.bottom
 
     @property
     def x(self) -> float:
@@ -53,6 +59,7 @@ class Line(Struct, eq=False):
     mono: bool = False
     upright: bool = True
     linked: bool = False
+    slanted: bool = False
 
     @property
     def width(self) -> float:
@@ -66,6 +73,7 @@ class Line(Struct, eq=False):
         """A part of this line."""
         part = line_of(words, self.y, self.size)
         part.bold, part.mono, part.upright, part.linked = self.bold, self.mono, self.upright, self.linked
+        part.slanted = self.slanted
         return part
 
 

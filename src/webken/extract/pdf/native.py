@@ -7,10 +7,11 @@ from typing import Any
 
 import pypdfium2.raw as api
 
-Box = tuple[float, float, float, float]
+from webken.extract.pdf.boxes import Box
 
 _ADDRESS, _INT = ctypes.c_void_p, ctypes.c_int
-_FLOAT_BYTES = 4
+_VALUE = 4  # Bytes.
+_FOUR_VALUES = 4 * _VALUE
 
 
 def _bare(function: Any, result: Any, *arguments: Any) -> Callable[..., Any]:
@@ -31,6 +32,7 @@ path_segment = _bare(api.FPDFPath_GetPathSegment, _ADDRESS, _ADDRESS, _INT)
 segment_type = _bare(api.FPDFPathSegment_GetType, _INT, _ADDRESS)
 segment_point = _bare(api.FPDFPathSegment_GetPoint, _INT, _ADDRESS, _ADDRESS, _ADDRESS)
 loose_box = _bare(api.FPDFText_GetLooseCharBox, _INT, _ADDRESS, _INT, _ADDRESS)
+_fill_colour = _bare(api.FPDFPageObj_GetFillColor, _INT, *[_ADDRESS] * 5)
 _object_bounds = _bare(api.FPDFPageObj_GetBounds, _INT, *[_ADDRESS] * 5)
 
 
@@ -44,9 +46,19 @@ def as_object(address: int) -> Any:
 
 def bounds_of(objects: Sequence[int]) -> list[Box]:
     """Each one's left, bottom, right and top."""
-    step = 4 * _FLOAT_BYTES
-    values = array("f", bytes(step * len(objects)))
-    start, _ = values.buffer_info()
-    sides = [range(start + side, start + step * len(objects), step) for side in range(0, step, _FLOAT_BYTES)]
-    list(map(_object_bounds, objects, *sides))
+    values = array("f", bytes(_FOUR_VALUES * len(objects)))
+    _fill_in(_object_bounds, objects, values)
     return list(zip(values[0::4], values[1::4], values[2::4], values[3::4], strict=True))
+
+
+def fill_colours(objects: Sequence[int]) -> list[tuple[int, int, int, int]]:
+    """Each one's red, green, blue and opacity."""
+    values = array("I", bytes(_FOUR_VALUES * len(objects)))
+    _fill_in(_fill_colour, objects, values)
+    return list(zip(values[0::4], values[1::4], values[2::4], values[3::4], strict=True))
+
+
+def _fill_in(function: Callable[..., Any], objects: Sequence[int], values: "array[Any]") -> None:
+    start, _ = values.buffer_info()
+    end = start + _FOUR_VALUES * len(objects)
+    list(map(function, objects, *[range(start + at, end, _FOUR_VALUES) for at in range(0, _FOUR_VALUES, _VALUE)]))

@@ -1,7 +1,7 @@
 """Putting what lies on top of the text layer, such as a form's value or a drawn tick, among its words."""
 
+from webken.extract.pdf.boxes import Box
 from webken.extract.pdf.lines import Line, Word, line_of, phrases, spell
-from webken.extract.pdf.native import Box
 
 _ROW_SLACK = 0.2
 _EDGE_SLACK = 2  # In points.

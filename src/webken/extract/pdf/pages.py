@@ -5,7 +5,7 @@ from msgspec import Struct, structs
 from webken.extract.fonts import UNKNOWN_SYMBOL
 from webken.model.document import Anchor, Document
 from webken.model.page_ranges import name_unread
-from webken.model.receipts import PageState, PdfReceipt
+from webken.model.receipts import Doubt, PageState, PdfReceipt
 
 _NOTES: dict[PageState, str] = {
     "blank": "[This page is blank.]",
@@ -26,6 +26,8 @@ class PdfPage(Struct, array_like=True):
     """Its headings, at offsets into `text`."""
     margins: list[str] = []
     """The running headers and footers that were left out."""
+    doubts: list[Doubt] = []
+    hidden_words: int = 0
     is_recognised: bool = False
     """OCR has been tried."""
 
@@ -76,6 +78,8 @@ def assemble(facts: Facts, pages: list[PdfPage], *, url: str | None, unread: lis
             unread=unread,
             trimmed=sum(len(page.margins) for page in pages),
             unknown_symbols=sum(page.text.count(UNKNOWN_SYMBOL) for page in pages),
+            doubts={page.number: page.doubts for page in pages if page.doubts},
+            hidden_words=sum(page.hidden_words for page in pages),
             advice=advice,
         ),
     )

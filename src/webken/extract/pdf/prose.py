@@ -7,8 +7,8 @@ from itertools import pairwise
 
 from webken.extract.escaping import escape, escape_line
 from webken.extract.pdf.cells import MARKER, is_number
-from webken.extract.pdf.directions import in_reading_order
-from webken.extract.pdf.lines import SAME_ROW, Line, Word, spell
+from webken.extract.pdf.directions import RIGHT_TO_LEFT, in_reading_order
+from webken.extract.pdf.lines import SAME_ROW, Line, Word, phrases, spell
 from webken.extract.pdf.links import with_links
 
 _BULLET = re.compile(r"[•◦▪▫■□●○‣⁃∙·➢►❖⬧◆\ue000-\uf8ff] *")
@@ -17,6 +17,9 @@ _LAST_TOKEN = re.compile(r"[^\W\d_]+(?=-$)")
 _TOKEN = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 _UNSPACED = re.compile("[\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]{2}")
 _BROKEN_URL = re.compile(r"(https?:|www\.)\S*[/=_:\-?&#]$|https?://[^\s/]*\.$")
+_LABEL = re.compile(rf"{MARKER.pattern}|\([*†‡]+\)|[A-Z]?\d*(\.\d+)+\.(\d+\.?)?|\d{{1,2}}")
+_PARTING_GAP = 2.5
+_FIGURE_GAP = 1.0  # Parts two figures.
 _NARROWEST_COLUMN = 12
 _WIDE_COLUMN = 30
 _RAGGED_EDGE = 1.5  # Room that a full line may leave.
@@ -59,21 +62,21 @@ class Prose:
             if len(lines) == 2
             else any(line.text[0].islower() for line in lines)
         )
-        paragraphs = [[lines[0].text]]
+        paragraphs = [[_with_gaps(lines[0])]]
         for (above, line), full in zip(pairwise(lines), fulls, strict=True):
-            texts = paragraphs[-1]
+            texts, text = paragraphs[-1], _with_gaps(line)
             runs_on = is_wrapped or (line.text[0].isalpha() and not line.text[0].isupper())
             indented = (
                 line.left - above.left > _INDENT * line.size and above.left - left < 1 and above.text[-1] in ".:?!”"
             )
-            if _starts_item(above, line, full) or _has_dots(above.text):
-                texts.append(line.text)
+            if _starts_item(above, line, full) or _has_dots(above.text) or text != line.text or _has_gap(above):
+                texts.append(text)
             elif indented and not MARKER.fullmatch(above.words[0].text):
-                paragraphs.append([line.text])
+                paragraphs.append([text])
             elif (full and runs_on) or is_broken(above, line) or _step(above, line) < SAME_ROW:
-                texts[-1] = self.join(texts[-1], line.text, hyphenates=self._justified and not line.mono)
+                texts[-1] = self.join(texts[-1], text, hyphenates=self._justified and not line.mono)
             else:
-                texts.append(line.text)
+                texts.append(text)
         text = "\n\n".join("\n".join(map(_as_line, texts)) for texts in paragraphs)
         return with_links(text, [word for line in lines if line.linked for word in line.words])
 
@@ -87,12 +90,14 @@ class Prose:
         lines.sort(key=lambda line: line[0].top)
         text = ""
         for above, line in pairwise([[], *lines]):
-            more = spell(line)
+            more = _parted(line, line[0].bottom - line[0].top)
             if is_number(above) and is_number(line):
                 # With a space between them, two figures could be read as one.
                 text += f"\n{more}"
                 continue
-            text = self.join(text, more if more.isascii() else spell(in_reading_order(line)), hyphenates=False)
+            text = self.join(
+                text, spell(in_reading_order(line)) if RIGHT_TO_LEFT.search(more) else more, hyphenates=False
+            )
         return with_links(escape(text.strip()), words).replace("|", r"\|").replace("\n", "<br>")
 
     def join(self, text: str, more: str, *, hyphenates: bool) -> str:
@@ -131,6 +136,27 @@ def is_broken(above: Line, line: Line) -> bool:
     return (above.text[-1] == "-" and line.text[0].islower()) or (
         link is not None and link == line.words[0].link and "/" in above.words[-1].text + line.words[0].text
     )
+
+
+def _has_gap(line: Line) -> bool:
+    return _with_gaps(line) != line.text
+
+
+def _with_gaps(line: Line) -> str:
+    return _parted(line.words, line.size) if line.gap > _FIGURE_GAP * line.size else line.text
+
+
+def _parted(words: list[Word], size: float) -> str:
+    """With a bar where the page leaves a gap, so that neighbours are not read as one value or phrase."""
+    runs = phrases(words, _FIGURE_GAP * size)
+    text = spell(runs[0])
+    for before, run in pairwise(runs):
+        is_label = before is runs[0] and len(before) == 1 and _LABEL.fullmatch(before[0].text)
+        is_answer = text[-1] in ":?☐☒" or run[0].text[0] in "☐☒"
+        is_wide = run[0].left - before[-1].right > _PARTING_GAP * size and not is_label and not is_answer
+        are_figures = is_number(before[-1:]) and is_number(run[:1]) and not is_label
+        text += f" | {spell(run)}" if is_wide or are_figures else f" {spell(run)}"
+    return text
 
 
 def _is_full(above: Line, line: Line, right: float) -> bool:

@@ -10,14 +10,18 @@ import pypdfium2.raw as api
 from webken.extract.escaping import escape_line
 from webken.extract.pdf.bookmarks import Bookmark, Bookmarks
 from webken.extract.pdf.content import Content, read_content, read_plain
-from webken.extract.pdf.layout import write_page
+from webken.extract.pdf.layout import Written, write_page
 from webken.extract.pdf.lines import Line, usual_size
 from webken.extract.pdf.margins import is_running
 from webken.extract.pdf.pages import PdfPage
 from webken.extract.pdf.strikes import STRIKE
 from webken.extract.pdf.strings import read_string
-from webken.model.document import Anchor
+from webken.model.receipts import Doubt
 
+_NOTES: dict[Doubt, str] = {
+    "recognised": "[This page is a scan. Its text is the file's own OCR, and may hold mistakes.]",
+    "formulas": "[Formulas on this page may lack bars, the extent of roots, or signs that are drawn.]",
+}
 _ENOUGH_PROSE = 500  # Characters, to tell the size of the running text.
 _PROSE_LINE = 40  # Characters.
 _LARGEST_BODY = 1.35  # Times the size of small print that outweighs it.
@@ -67,10 +71,13 @@ class _Reader:
             if is_running(edge, number, label, ((other, near.edges) for other, near in self._nearby(number)))
         ]
         dropped = {line for edge in running for line in edge.lines}
-        text, anchors = "", list[Anchor]()
+        text, anchors, doubts = Written("", [], [])
         if lines := [line for line in content.lines if line not in dropped]:
             bookmarks, size = self._bookmarks.get(number, []), self._body_size(number)
-            text, anchors = write_page(lines, content.rules, bookmarks, size, outlined=self._outlined)
+            text, anchors, doubts = write_page(content._replace(lines=lines), bookmarks, size, outlined=self._outlined)
+        text += "".join(f"\n\n{_NOTES[doubt]}" for doubt in content.doubts)
+        if content.hidden_words:
+            text += f"\n\n[Left out: words that are white or painted over ({content.hidden_words}).]"
         if content.extras:
             text += "\n\n[Filled in on this page:]\n" + "\n".join(f"- {escape_line(extra)}" for extra in content.extras)
         if content.pictures:
@@ -78,7 +85,8 @@ class _Reader:
         if content.icons:
             text += f"\n\n[Not read: small pictures among the words ({content.icons}), which may be ticks or icons.]"
         margins = [escape_line(edge.text.replace(STRIKE, "")) for edge in running]
-        return PdfPage(number, text.lstrip("\n"), content.state, anchors, margins)
+        doubts = [*doubts, *content.doubts]
+        return PdfPage(number, text.lstrip("\n"), content.state, anchors, margins, doubts, content.hidden_words)
 
     def _body_size(self, number: int) -> float:
         """The size of the running text, which a page of code, tables or small print cannot tell alone."""

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from itertools import groupby
 from operator import itemgetter
 
+from webken.extract.pdf.boxes import Box
 from webken.extract.pdf.drawings import Rule
 from webken.extract.pdf.lines import Line, Word, spell
-from webken.extract.pdf.native import Box
 
 STRIKE = "\x0e"
 """Stands for `~~` until the text around it has been escaped."""

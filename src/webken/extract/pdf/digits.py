@@ -7,8 +7,8 @@ from itertools import pairwise
 
 import pypdfium2 as pdfium
 
+from webken.extract.pdf.boxes import Box
 from webken.extract.pdf.lines import Word
-from webken.extract.pdf.native import Box
 
 _TWO_BEFORE_FIGURE = re.compile(r"2 ?(?=\.?\d)")
 _LATE_POINT = re.compile(r"\d( )\d+ ?([.,])(?!\S)")
