@@ -2,9 +2,9 @@
 
     documents_compared.py FOLDER... [--exports FOLDER]
 
-PDFs are compared with pdftotext, page by page. Office files are compared with LibreOffice's exports: text and PDF for a text
-document, CSV for a workbook, PDF for slides. `--exports` keeps those between runs. A difference of a known kind is
-only counted under that kind. Any other is printed, with the words around it.
+PDFs are compared with pdftotext, page by page. Office files are compared with LibreOffice's exports: text and PDF for
+a text document, CSV for a workbook, PDF for slides. `--exports` keeps those between runs. A difference of a known kind
+is only counted under that kind. Any other is printed, with the words around it.
 """
 
 import argparse
