@@ -10,6 +10,33 @@ from webken import Session
 
 TESTS = Path(__file__).parents[1]
 
+LONG_WAITS = (
+    "settling.SETTLE_SECONDS",
+    "browser.SETTLE_SECONDS",
+    "running_step.PARSE_SECONDS",
+    "runner._BEYOND_TIMEOUT",
+    "actions.navigation._SLOW_START_SECONDS",
+)
+
+
+@pytest.fixture(autouse=True)
+def unhurried(monkeypatch):
+    """A step stops waiting after some seconds. On a slow machine, that must not decide a test."""
+    monkeypatch.setenv("WEBKEN_TIMEOUT", "90")
+    for name in LONG_WAITS:
+        monkeypatch.setattr(f"webken.browsing.{name}", 30)
+
+
+@pytest.fixture
+def stop_waiting(monkeypatch):
+    """Call it before a step that starts what never ends."""
+
+    def stop():
+        for module in ("settling", "browser"):
+            monkeypatch.setattr(f"webken.browsing.{module}.SETTLE_SECONDS", 0)
+
+    return stop
+
 
 @pytest.fixture(scope="module")
 def running_chrome(tmp_path_factory):

@@ -9,6 +9,7 @@ import pytest
 from support.pages import failure, quoted
 from support.site import Response, redirect
 from support.steps import go, picture_size, ref, step
+from support.waiting import eventually
 from webken.browsing.running_step import Run
 
 SIGNUP = """<h1>Create account</h1><form id=f><label>Name <input></label> <label>Password <input type=password></label>
@@ -66,11 +67,12 @@ async def test_targets_that_cannot_be_used_say_why(run):
     assert f"The ref {first} is stale" in result.text
 
 
-async def test_an_action_waits_for_its_target_but_not_for_a_long_poll(run, site):
+async def test_an_action_waits_for_its_target_but_not_for_a_long_poll(run, site, stop_waiting):
     site["/poll"] = lambda _: site.closing.wait()
     await run.open("""<button id=b disabled onclick="fetch('/poll'); this.textContent = 'Polling'">Start</button>
         <script>setTimeout(() => b.disabled = false, 900)</script>""")
-    result = await run(step("click", "#b"))
+    stop_waiting()
+    result = await run(step("click", "#b", timeout=30))
     assert "Polling" in result.text
     assert "awaiting a request" in result.text
 
@@ -189,11 +191,21 @@ async def test_a_function_that_a_script_only_returns_is_not_run(run):
     assert quoted(result.text) == ["function wipe() { document.body.remove() }", "Kept"]
 
 
-async def test_a_slow_form_is_not_cancelled_or_sent_twice(run, site):
+async def test_a_slow_form_is_not_cancelled_or_sent_twice(run, site, monkeypatch):
     answer = threading.Event()
     site["/pay"] = lambda _: answer.wait() and "<p>Paid"
     await run.open("<form method=post action=/pay><button>Pay")
-    assert "do not repeat it" in (await failure(run(step("click", "button"), timeout=2))).message
+    send_input = Run.send_input
+
+    async def send_and_await_arrival(self, tab, *commands):
+        await send_input(self, tab, *commands)
+        await eventually(lambda: "/pay" in site.paths)
+
+    # The step's time runs out when the server has the form, and no sooner.
+    with monkeypatch.context() as patch:
+        patch.setattr(Run, "send_input", send_and_await_arrival)
+        patch.setattr(Run, "remaining", property(lambda _: 0 if "/pay" in site.paths else 1))
+        assert "do not repeat it" in (await failure(run(step("click", "button")))).message
     answer.set()
     assert "Paid" in (await run(step("wait_for", text="Paid"))).text
 

@@ -10,6 +10,7 @@ import pytest
 from support.pages import article, failure
 from support.site import Response, redirect
 from support.steps import go, step
+from support.waiting import eventually
 from webken import Session
 
 SCRIPT = "text/javascript"
@@ -83,11 +84,9 @@ class Ports(ExitStack):
     def reached(self):
         return {self._channels[each] for each in select.select(self._channels, [], [], 0)[0]}
 
-    async def reaching(self, wanted, seconds=20):
-        for _ in range(seconds * 10):
-            if self.reached() >= wanted:
-                break
-            await asyncio.sleep(0.1)
+    async def reaching(self, wanted):
+        with suppress(AssertionError):
+            await eventually(lambda: self.reached() >= wanted)
         return self.reached()
 
 
@@ -95,15 +94,21 @@ async def test_an_ungranted_port_receives_nothing(site):
     with Ports(site) as ports:
         async with Session(allow=[site.origin, ports.cross]) as web:
             assert not (await web.browser([go(site.origin), *POPUPS])).failed
-            await asyncio.sleep(2)
-            log = await web.browser([step("get_network_logs"), step("list_tabs")])
-        assert {"/frame", "/worker.js", "/nested.js", "/socket.js", "/redirect"} <= set(site.paths)
+            started = {"/frame", "/worker.js", "/nested.js", "/socket.js", "/redirect"}
+            await eventually(lambda: started <= set(site.paths))
+            log = await web.browser([step("get_network_logs")])
+            # A pop-up that was refused is closed.
+            async with asyncio.timeout(40):
+                while len((await web.browser([step("list_tabs")])).data.steps[0].value) > 1:
+                    await asyncio.sleep(0.05)
+            # Time for a leak to show. The test passes however short this is.
+            await asyncio.sleep(1)
         assert ports.reached() == set()
     assert "blocked by egress policy" in log.text
-    assert len(log.data.steps[1].value) == 1
 
 
-async def test_control_with_the_ports_granted(site):
+async def test_control_with_the_ports_granted(site, stop_waiting):
+    stop_waiting()
     with Ports(site) as ports:
         async with Session(allow=[site.origin, ports.cross, *ports.origins.values()]) as web:
             loading = asyncio.ensure_future(web.browser([go(site.origin), *POPUPS]))

@@ -1,7 +1,5 @@
 """Nothing that a public page or server starts reaches a private address, even a granted one."""
 
-import asyncio
-
 import pytest
 
 from support.pages import article, failure
@@ -23,15 +21,21 @@ WITHOUT_LEAVING = """<img src=URL/img><script src=URL/script></script><iframe sr
 <button id=popup onclick="window.open('URL/popup')">1</button> <a id=apart href=URL/apart target=_blank>2</a>
 <button id=blank onclick="const w = window.open(); w.fetch('URL/blank').finally(() => w.close())">3</button>
 <button id=top onclick="top.location = 'URL/top'">4</button>
-<script>document.forms[0].submit(); fetch('URL/fetch'); fetch('/redirect?to=URL/hop'); navigator.sendBeacon('URL/b');
-new WebSocket('URL/socket'.replace('http', 'ws')); new Worker('/worker.js'); new SharedWorker('/worker.js')</script>"""
+<script>document.forms[0].submit(); navigator.sendBeacon('URL/b')
+const end = (each) => new Promise((done) => { each.onerror = each.onmessage = (each.port ?? {}).onmessage = done })
+Promise.allSettled([fetch('URL/fetch'), fetch('/redirect?to=URL/hop'), end(new WebSocket('ws' + 'URL/socket'.slice(4))),
+  end(new Worker('/worker.js')), end(new SharedWorker('/worker.js'))]).then(() => document.body.append('All tried'))
+</script>"""
+WORKER = """const socket = new Promise((done) => { new WebSocket('ws' + 'URL/ws'.slice(4)).onerror = done })
+const tried = Promise.allSettled([fetch('URL/w'), socket])
+tried.then(() => self.postMessage?.(1)); self.onconnect = ({ports}) => tried.then(() => ports[0].postMessage(1))"""
 
 
 @pytest.fixture
 def public(internet, site):
     server = internet.host("port.test")
     server["/redirect"] = lambda request: redirect(request.query["to"], 307)
-    server["/worker.js"] = Response(f"fetch('{site.origin}/w'); new WebSocket('ws{site.origin[4:]}/ws')", 200, SCRIPT)
+    server["/worker.js"] = Response(WORKER.replace("URL", site.origin), 200, SCRIPT)
     return server
 
 
@@ -63,10 +67,10 @@ async def test_a_public_frame_in_a_private_page_reaches_nothing_private(granted,
     await granted.browser(
         [go(site.serve("/", page + "<img src=https://port.test/redirect?to=" + site.origin + "/via>"))]
     )
+    await granted.browser([step("wait_for", text="All tried", frame="iframe")])
     for button in ("#popup", "#apart", "#blank", "#top"):
         result = await granted.browser([step("switch_tab", index=0), step("click", button, frame="iframe")])
         assert not result.failed, result.text
-    await asyncio.sleep(1.5)
     assert site.paths == ["/"]
     own = await granted.browser([step("switch_tab", index=0), step("evaluate", script="(await fetch('/own')).text()")])
     assert own.data.steps[1].value == "Answered"
@@ -76,7 +80,7 @@ async def test_a_public_tab_beside_a_private_one_reaches_nothing_private(granted
     public = internet.host("plain.test", scheme="http")
     page = public.serve("/", WITHOUT_LEAVING.replace("URL", site.origin))
     await granted.browser([go(site.serve("/", "<link rel=icon href=data:,>App")), step("new_tab", url=page)])
-    await asyncio.sleep(1.5)
+    await granted.browser([step("wait_for", text="All tried")])
     assert site.paths == ["/"]
 
 

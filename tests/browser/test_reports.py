@@ -5,6 +5,7 @@ import base64
 import hashlib
 import threading
 import time
+from pathlib import Path
 
 import pytest
 
@@ -12,6 +13,9 @@ from support.pages import failure
 from support.site import Response, redirect
 from support.steps import go, picture_size, step
 from webken import Session
+from webken.browsing.actions import navigation
+
+TESTS = Path(__file__).parents[1]
 
 
 @pytest.fixture
@@ -61,9 +65,50 @@ async def test_a_page_that_its_server_draws_is_awaited_past_its_toolbar(site, sl
         assert "Drawn" in (await web.browser([go(site.origin)])).text
 
 
-async def test_a_blank_page_is_awaited_while_its_script_loads(browse, site):
+async def test_a_terminal_is_awaited_until_it_shows_its_prompt(site, slow_echo):
+    for path in ("lib/xterm.js", "css/xterm.css"):
+        body = (TESTS / "node_modules/@xterm/xterm" / path).read_bytes()
+        site[f"/{path}"] = Response(body, content_type="text/css" if path.endswith("css") else "text/javascript")
+    site["/"] = f"""<link rel=stylesheet href=/css/xterm.css><script src=/lib/xterm.js></script>
+        <button onclick="start()">Open</button><div id=shell></div><script>function start() {{
+          terminal = new Terminal({{rows: 3}}); terminal.open(shell); terminal.focus()
+          socket = new WebSocket("ws://127.0.0.1:{slow_echo}")
+          socket.onopen = () => {{ tick = setInterval(() => {{ clearInterval(tick); socket.send("ada$") }}, 700) }}
+          socket.onmessage = (event) => terminal.write(event.data)
+        }}</script>"""
+    async with Session(allow=[site.origin, f"http://127.0.0.1:{slow_echo}"]) as web:
+        await web.browser([go(site.origin)])
+        assert "ada$" in (await web.browser([step("click", "button")])).text
+        assert "does not show the text" in (await web.browser([step("type", "#shell", text="ls")])).text
+
+
+async def test_an_answer_that_comes_late_and_is_drawn_later_still(browse, site):
+    site["/rows"] = lambda _: time.sleep(0.7) or "Bolt"
+    await browse.open("""<button onclick="load()">Load</button><canvas id=table></canvas><script>async function load() {
+        const rows = await (await fetch("/rows")).text()
+        table.before("Loaded"); setTimeout(() => table.textContent = rows, 200) }</script>""")
+    assert "+ Bolt" in await browse.changes(step("click", "button"))
+
+
+async def test_a_ripple_is_not_awaited_but_what_follows_a_frame_is(browse):
+    await browse.open("""<style>i { pointer-events: none; position: absolute }</style>
+        <button id=save>Save</button><p id=out></p><script>save.onclick = () => {
+          ripple = save.appendChild(document.createElement("i"))
+          // It all but stands still, so that a wait for it would never end.
+          ripple.animate({scale: 2}, 550).playbackRate = 0.001
+          requestAnimationFrame(() => out.textContent = "Saved")
+        }</script>""")
+    assert "+ Saved" in await browse.changes(step("click", "#save"))
+    assert await browse.value("ripple.getAnimations()[0].currentTime < 20")
+
+
+async def test_a_blank_page_is_awaited_while_its_script_loads(browse, site, stop_waiting, monkeypatch):
     script = Response("document.body.append('Started')", content_type="text/javascript")
-    site["/app.js"] = lambda _: time.sleep(4) or script
+    gave_up, has_crashed = threading.Event(), navigation.has_crashed
+    site["/app.js"] = lambda _: gave_up.wait() and script
+    # That is asked only once the usual wait has ended, and the page has been found blank.
+    monkeypatch.setattr(navigation, "has_crashed", lambda tab: gave_up.set() or has_crashed(tab))
+    stop_waiting()
     result = await browse.open("<script>onload = () => import('/app.js')</script>")
     assert "Started" in result.text
     assert "wait_for" not in result.text

@@ -32,7 +32,8 @@ def _bundle() -> str:
 @cache
 def main_world_script() -> str:
     """timers.js comes first, so that its listeners are not counted as the page's."""
-    return "".join((SCRIPTS / "main" / name).read_text(encoding="utf-8") for name in ("timers.js", "listeners.js"))
+    names = ("timers.js", "drawing.js", "listeners.js")
+    return "".join((SCRIPTS / "main" / name).read_text(encoding="utf-8") for name in names)
 
 
 class Frame:
@@ -65,9 +66,12 @@ class Frame:
 
     async def world(self) -> int:
         """The isolated world that holds our script, made once for each document."""
+        return await asyncio.shield(self.start_world())
+
+    def start_world(self) -> asyncio.Task[int]:
         if self._world is None or (self._world.done() and self._world.exception()):
             self._world = spawn(self._make_world())
-        return await asyncio.shield(self._world)
+        return self._world
 
     async def _make_world(self) -> int:
         made = await self.send("Page.createIsolatedWorld", frameId=self.id, worldName="webken")

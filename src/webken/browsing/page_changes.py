@@ -61,7 +61,8 @@ async def _compare(run: Run, tab: Tab) -> tuple[list[str], list[str] | None]:
 def _seconds_worth_waiting(run: Run, tab: Tab) -> float:
     if run.unfinished or run.effect != "act":
         return 0
-    seconds = run.settled.timer + _PAUSE if 0 < run.settled.timer < SETTLE_SECONDS else 0
+    # Work that we cannot see, such as a worker's or a database's, gets one pause.
+    seconds = run.settled.timer + _PAUSE if run.settled.timer < SETTLE_SECONDS else _PAUSE
     if tab.traffic.sockets.were_used(run.started):
         seconds = max(seconds, _SOCKET_SECONDS)
     return min(seconds, run.remaining / 2)

@@ -1,5 +1,6 @@
 """Waiting for what a step started, and for nothing else."""
 
+import asyncio
 from contextlib import suppress
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -8,6 +9,11 @@ from time import monotonic
 from webken.browsing.frames import Frame
 from webken.browsing.profile import CdpError, Json
 from webken.browsing.tab import SETTLE_SECONDS, Tab
+
+_TIMERS = ("short", "long", "loose")
+"""The kinds that script/main/timers.js tells apart."""
+_LOOK_SECONDS = 0.05
+_LONGEST_LINGER = 0.3
 
 
 class Unfinished(Enum):
@@ -37,26 +43,39 @@ async def settle(tab: Tab, since: float, seconds: float, frame: Frame | None = N
             return Unfinished.REQUEST
         return Unfinished.SOCKET if tab.traffic.sockets.are_awaited(since) else None
 
+    was_answered = has_lingered = False
     while not tab.closed:
+        while awaited() and not (tab.closed or is_late()):
+            was_answered = True
+            await tab.next_event()
         frames = [tab.main, frame] if frame and frame.parent and frame.id in tab.frames else [tab.main]
         states = [await _activity(tab, each) for each in frames]
+        short, long, loose = (max(state["timers"][kind] for state in states) for kind in _TIMERS)
         unfinished = awaited() or (Unfinished.SPINNER if any(state["spinner"] for state in states) else None)
         if is_late():
             await _give_up(tab, frames)
-        if is_late() or not (unfinished or any(state["busy"] for state in states)):
-            return Settled(unfinished, max(state["timer"] for state in states))
-        while awaited() and not (tab.closed or is_late()):
-            await tab.next_event()
+            return Settled(unfinished, long)
+        if any(state["busy"] for state in states) or awaited():
+            continue
+        if short or unfinished:
+            # Looking at every frame would take the page's own time.
+            await tab.next_event(min(short or _LOOK_SECONDS, _LOOK_SECONDS))
+        elif loose and was_answered and not has_lingered:
+            # The page may have put off drawing its answer. Only once, or a poll would hold us.
+            has_lingered = True
+            await asyncio.sleep(min(loose, _LONGEST_LINGER))
+        else:
+            return Settled(None, long)
     return Settled()
 
 
 async def _activity(tab: Tab, frame: Frame) -> Json:
     try:
-        state: Json = await frame.call("activity")
+        state: Json = await frame.call("activity", tab.traffic.sockets.any_open)
     except CdpError:
         # The document was replaced meanwhile.
         await tab.next_event()
-        return {"busy": True, "spinner": False, "timer": 0}
+        return {"busy": True, "spinner": False, "timers": dict.fromkeys(_TIMERS, 0)}
     return state
 
 

@@ -56,6 +56,10 @@ class Sockets:
             socket.is_ticking &= now - socket.received < 2 * _QUIET
         return any(socket.is_awaited(since, now) for socket in self._open.values())
 
+    @property
+    def any_open(self) -> bool:
+        return bool(self._open)
+
     def were_used(self, since: float) -> bool:
         return any(
             max(socket.sent, socket.created) >= since and not socket.is_one_way for socket in self._open.values()

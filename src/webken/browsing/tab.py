@@ -198,6 +198,9 @@ class Tab:
             self.shown = None
             self.parsing_until = monotonic() + PARSE_SECONDS
             self.traffic.start_document()
+            if self.browser.interruption and self.main.readable:
+                # A step is under way and will need our script, which can be compiled while the page loads.
+                self.main.start_world()
 
     def _log(self, session: str | None, method: str, params: Json) -> None:
         if session in self._muted:

@@ -102,10 +102,11 @@ async def _await_first_drawing(run: Run, tab: Tab) -> None:
         return
     is_starting = run.unfinished or sockets.were_asked(run.started)
     seconds = min(_SLOW_START_SECONDS if is_starting else _FIRST_DRAWING_SECONDS, run.remaining / 2)
+    after_crash = _AFTER_CRASH_SECONDS if is_starting or run.settled.timer else 0
     has_waited = False
     with suppress(CdpError):
         while tab.main.readable and await tab.main.call("showsNothingYet", sockets.were_asked(run.started)):
-            if monotonic() - started > (_AFTER_CRASH_SECONDS if has_crashed(tab) else seconds):
+            if monotonic() - started > (after_crash if has_crashed(tab) else seconds):
                 return
             await tab.next_event(0.1)
             await run.settle(tab)

@@ -58,8 +58,10 @@ async def reach(run: Run, what: str | Target, purpose: Purpose, offset: Point | 
         else:
             # It may be covered now: what appears under a hovering mouse is the point of hovering.
             has_moved = await target.frame.call("hasMovedAway", target.ref)
-        # A tab that draws no frames, such as a popup moved into a group, holds a move for 5 s unless a press follows.
-        await asyncio.wait([moved], timeout=_MOVE_SECONDS if presses else None)
+        # A move waits for a frame, or for the press that follows it in the same queue. Inner frames have other queues.
+        # A tab that draws no frames, such as a popup moved into a group, would hold it for 5 s.
+        if not presses or len(tab.frames) > 1:
+            await asyncio.wait([moved], timeout=_MOVE_SECONDS if presses else None)
         if has_moved:
             await target.frame.call("endPress")
             raise NotReady(await unready(target, "keeps moving"))

@@ -16,6 +16,8 @@ from webken.model.text import Quote, shorten
 
 _MOST_KEYS = 100
 """A longer text is inserted, but for its end."""
+_KEYS_FOR = {"line": _MOST_KEYS, "lines": 20}
+"""Masks and suggestions need every key, and text areas seldom have them."""
 _NO_KEY = re.compile(r"[\x00-\x1f\x7f]")
 
 
@@ -97,6 +99,9 @@ async def enter_text(run: Run, tab: Tab, field: Target, kind: str | None, text: 
     state = await _prepare(run, field, replaces=replaces)
     if state["password"]:
         run.browser.secrets.add_passwords([text])
+    if kind == "terminal":
+        # It has the focus now, so a wait for its prompt can begin.
+        await run.settle(tab, field.frame)
     if text and kind in ("line", "lines") and not state["isHeard"]:
         await _insert(run, tab, text)
     else:
@@ -104,9 +109,12 @@ async def enter_text(run: Run, tab: Tab, field: Target, kind: str | None, text: 
         await run.settle(tab, field.frame)
     if kind is None:
         run.said.append("No text field had the focus, so the text went as keys, which the page may have ignored.")
-    if kind in ("terminal", None):
         return
     held = await _read_back(field)
+    if kind == "terminal":
+        if held and "".join(text.split()) not in "".join(held["text"].split()):
+            run.said.append("The terminal does not show the text: it may have lost it, or be hiding a password.")
+        return
     outcome = judge(kind, text, state["before"], held, replaces=replaces)
     if outcome is Outcome.REFUSED and kind == "line" and replaces and held and not 0 <= held["limit"] < len(text):
         # A mask may move the caret a moment after the focus or a key comes.
@@ -157,9 +165,9 @@ async def _write(run: Run, tab: Tab, field: Target, kind: str | None, text: str,
             await press_keys(run, tab, "Backspace")
     elif kind == "editor" or (kind == "rich" and _NO_KEY.search(text)):
         await _paste(run, tab, field, text)
-    elif kind in ("terminal", None) or (kind != "rich" and len(text) <= _MOST_KEYS and text.isprintable()):
+    elif kind in ("terminal", None) or (len(text) <= _KEYS_FOR.get(kind or "", 0) and text.isprintable()):
         await type_characters(run, tab, text)
-    elif text[-1].isalnum():
+    elif text[-1].isalnum() or (kind != "rich" and text.isprintable()):
         # The last key runs the handlers that count characters or offer completions.
         await _insert(run, tab, text[:-1])
         await type_characters(run, tab, text[-1])

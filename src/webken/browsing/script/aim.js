@@ -5,7 +5,7 @@ import { isDisabled, isVisible, lineage } from "./dom.js";
 import { labelsOf } from "./names.js";
 import { elementOf, lookUp, refOf } from "./refs.js";
 import { isControl, roleOf } from "./roles.js";
-import { inMotion, nextFrame } from "./settle.js";
+import { expectFrame, inMotion, nextFrame } from "./settle.js";
 import { isInPlainSight, isOwnSurface, surfaceOf, twinOf } from "./widgets.js";
 
 /** @typedef {{x: number, y: number}} Point */
@@ -124,6 +124,7 @@ export function aim(ref, purpose, offset = null) {
     return clear ?? points().find(reached);
   };
   let point = reachable();
+  if (!point) expectFrame();
   for (const block of /** @type {const} */ (["center", "end", "start"])) {
     if (point) break;
     surfaces[0].scrollIntoView({ block, inline: "center", behavior: "instant" });

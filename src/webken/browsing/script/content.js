@@ -19,11 +19,8 @@ function needsCare(element) {
   if (element.shadowRoot || element.localName === "slot") return true;
   if (!element.textContent || !element.checkVisibility()) return false;
   const style = getComputedStyle(element);
-  if (
-    concealment(element, style) ||
-    Array.isArray(childrenOnScreen(element, style)) !== Array.isArray(childrenOf(element))
-  )
-    return true;
+  const [written, shown] = [[...childrenOf(element)], [...childrenOnScreen(element, style)]];
+  if (concealment(element, style) || written.some((child, at) => child !== shown[at])) return true;
   return hasOwnText(element) && !isLegible(element, style);
 }
 

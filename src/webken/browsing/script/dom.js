@@ -9,9 +9,10 @@ export function childrenOf(element) {
   const assigned = element instanceof HTMLSlotElement ? element.assignedNodes() : [];
   if (assigned.length) return assigned;
   if (element instanceof HTMLDetailsElement && !element.open) return element.querySelectorAll(":scope > summary");
-  // Most elements have one child, and making a live list for each is slow.
-  const first = element.firstChild;
-  return first && !first.nextSibling ? [first] : element.childNodes;
+  // A live list is slow to make and to go through.
+  const children = [];
+  for (let child = element.firstChild; child; child = child.nextSibling) children.push(child);
+  return children;
 }
 
 /** @param {Element} element @returns {Element | null} */
@@ -33,11 +34,33 @@ export function lineage(element) {
  * @param {string} css @param {Document | ShadowRoot | Element} root @returns {Element[]}
  */
 export function queryAll(css, root = document) {
-  const found = [...root.querySelectorAll(css)];
+  return rootsUnder(root).flatMap((each) => [...each.querySelectorAll(css)]);
+}
+
+/** Finding the whole page's takes a visit to each element, so they are kept until the script next waits. @type {(Document | ShadowRoot)[] | undefined} */
+let pageRoots;
+
+/** The document and every shadow root in it. */
+export function allRoots() {
+  if (!pageRoots) queueMicrotask(() => (pageRoots = undefined));
+  pageRoots ??= [document, ...shadowRootsIn(document)];
+  return pageRoots;
+}
+
+/** @param {Document | ShadowRoot | Element} root */
+function rootsUnder(root) {
+  const isPage = root === document || root === document.documentElement;
+  return [root, ...(isPage ? allRoots().slice(1) : shadowRootsIn(root))];
+}
+
+/** @param {Node} root @param {ShadowRoot[]} found */
+function shadowRootsIn(root, found = []) {
   const hosts = document.createTreeWalker(root, NodeFilter.SHOW_ELEMENT);
   for (let host = /** @type {Node | null} */ (root); host; host = hosts.nextNode()) {
     const inner = /** @type {Element} */ (host).shadowRoot;
-    if (inner) found.push(...queryAll(css, inner));
+    if (!inner) continue;
+    found.push(inner);
+    shadowRootsIn(inner, found);
   }
   return found;
 }
@@ -59,8 +82,7 @@ export function isDisabled(element) {
 }
 
 /** @param {CSSStyleDeclaration} style */
-export function isInline(style) {
-  const display = style.display;
+export function isInline(style, display = style.display) {
   return display.startsWith("inline") || display === "contents" || display.startsWith("ruby") || display === "math";
 }
 

@@ -3,7 +3,7 @@
 import { aim, elementAt, operated, reaches } from "./aim.js";
 import { markUsed } from "./identity.js";
 import { roleOf } from "./roles.js";
-import { nextFrame } from "./settle.js";
+import { needsFrame, nextFrame } from "./settle.js";
 import { tickOf } from "./ticks.js";
 
 const PRESS_EVENTS = [
@@ -24,7 +24,7 @@ let press;
 
 /** Aims again a frame after the mouse arrived, and guards the press that follows. @param {Parameters<typeof aim>} aiming */
 export async function confirmAim(...aiming) {
-  await nextFrame();
+  if (needsFrame()) await nextFrame();
   const found = aim(...aiming);
   const element = operated(aiming[0]);
   if (element && !("problem" in found)) guardPress(element);

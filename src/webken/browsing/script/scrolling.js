@@ -3,12 +3,16 @@
 import { elementAt } from "./aim.js";
 import { lineage, queryAll } from "./dom.js";
 import { elementOf, lookUp, refOf } from "./refs.js";
+import { expectFrame } from "./settle.js";
 import { isSeen } from "./sight.js";
 
 /** Scrolls to the element and gives its box within the frame's viewport. @param {string} ref @param {boolean} scroll */
 export function boxOf(ref, scroll) {
   const element = elementOf(ref);
-  if (scroll) element.scrollIntoView({ block: "center", inline: "nearest", behavior: "instant" });
+  if (scroll) {
+    element.scrollIntoView({ block: "center", inline: "nearest", behavior: "instant" });
+    expectFrame();
+  }
   const { x, y, width, height } = element.getBoundingClientRect();
   return { x, y, width, height, border: element.clientLeft };
 }

@@ -14,22 +14,23 @@ const CLEAR = /^rgba\(.*, 0\)$/;
  * Why an element that is laid out does not show. What is "cropped" by overflow may still hold a layer that does.
  * @param {Element} element @param {CSSStyleDeclaration} style @returns {"transparent" | "cropped" | "away" | ""}
  */
-export function concealment(element, style = getComputedStyle(element)) {
+export function concealment(element, style = getComputedStyle(element), display = style.display) {
   if (Number(style.opacity) < FAINTEST && !fadesIn(element, style)) return "transparent";
-  if (style.position === "static" && style.clipPath === "none" && staysInPlace(element, style)) return "";
-  if (style.display === "contents" || element === document.body || element === document.documentElement) return "";
+  if (style.position === "static" && style.clipPath === "none" && staysInPlace(element, style, display)) return "";
+  if (display === "contents" || element === document.body || element === document.documentElement) return "";
   if (NO_AREA.test(style.clipPath) || isClippedAway(style)) return "away";
   const box = element.getBoundingClientRect();
   if (element instanceof HTMLElement && element.offsetWidth > 1 && element.offsetHeight > 1) {
     if (box.width < 1 || box.height < 1) return "away";
   }
   const crops = (box.width <= 1 && style.overflowX !== "visible") || (box.height <= 1 && style.overflowY !== "visible");
-  return (crops && style.display !== "inline") || isOutOfReach(element, box, style) ? "cropped" : "";
+  return (crops && display !== "inline") || isOutOfReach(element, box, style) ? "cropped" : "";
 }
 
-/** @param {Element} element @param {CSSStyleDeclaration} style */
-function staysInPlace(element, style) {
-  if (style.overflowY !== "visible" || Number.parseFloat(style.marginLeft) < -FAR) return false;
+/** Each reading of a style is slow, so none is made that cannot apply. @param {Element} element @param {CSSStyleDeclaration} style @param {string} display */
+function staysInPlace(element, style, display) {
+  if (display !== "inline" && style.overflowY !== "visible") return false;
+  if (display !== "table-cell" && display !== "table-row" && Number.parseFloat(style.marginLeft) < -FAR) return false;
   // `style.transform` works out a matrix from the layout, and takes three times as long.
   return element.computedStyleMap().get("transform") instanceof CSSKeywordValue;
 }
@@ -146,9 +147,8 @@ export function childrenOnScreen(element, style) {
   const nodes = childrenOf(element);
   const last = element.lastElementChild;
   if (!last || last === element.firstElementChild || element.shadowRoot) return nodes;
-  const lastStyle = getComputedStyle(last);
   const isFlexible = /flex|grid/.test(style.display);
-  if (!isFlexible && lastStyle.position !== "absolute") return nodes;
+  if (!isFlexible && getComputedStyle(last).position !== "absolute") return nodes;
   if ([...nodes].some((node) => node instanceof Text && node.data.trim())) return nodes;
   const children = [...element.children].map((child) => ({ child, style: getComputedStyle(child) }));
   const shown = children.filter((each) => each.style.display !== "none");

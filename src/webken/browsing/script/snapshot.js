@@ -70,12 +70,13 @@ class Outline extends Lines {
     if (UNREAD.has(tag)) return;
     const style = getComputedStyle(element);
     if (this.copies.has(element)) return;
-    if (style.display === "none") {
+    const display = style.display;
+    if (display === "none") {
       this.leaveOut(element);
       return;
     }
-    const reason = concealment(element, style);
-    const block = tag === "br" || !isInline(style);
+    const reason = concealment(element, style, display);
+    const block = tag === "br" || !isInline(style, display);
     if (block) this.endLine();
     if (style.visibility !== "visible") this.invisible(element, style, parentCursor);
     else if (reason) this.concealed(element, reason, style);

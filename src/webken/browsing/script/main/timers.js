@@ -18,7 +18,9 @@
     "resize",
   ];
   const now = performance.now.bind(performance);
-  /** @type {Map<unknown, {due: number, isShort: boolean}>} */
+  /** A page may put off drawing a late answer for this long. */
+  const LONGEST_LOOSE = 300;
+  /** A "loose" timer has no cause that we know, but is no poll or clock. @type {Map<unknown, {due: number, delay: number, kind: "short" | "long" | "loose"}>} */
   const pending = new Map();
   let [lastEvent, awaitedUntil] = [Number.POSITIVE_INFINITY, 0];
   /** Inside a timer's callback, whether that timer was counted. One that was not is a poll or a clock. @type {boolean | undefined} */
@@ -35,10 +37,8 @@
   for (const type of EVENTS) window.addEventListener(type, restart, { capture: true, passive: true });
 
   window.addEventListener("webken-timers", () => {
-    const left = [0, 0];
-    for (const { due, isShort } of pending.values())
-      left[isShort ? 0 : 1] = Math.max(left[isShort ? 0 : 1], due - now(), 1);
-    window.dispatchEvent(new CustomEvent("webken-timers-left", { detail: left.join(" ") }));
+    const timers = [...pending.values()].map(({ due, delay, kind }) => `${kind} ${delay} ${Math.max(due - now(), 1)}`);
+    window.dispatchEvent(new CustomEvent("webken-timers-left", { detail: timers.join(",") }));
   });
 
   /** The code after an `await` on the timer runs a few microtasks later. */
@@ -56,7 +56,8 @@
       const isCaused = parentCounted !== false && (now() - lastEvent <= CAUSED_WITHIN || (parentCounted && isShort));
       const watched = new Proxy(callback, {
         apply(inner, innerSelf, parameters) {
-          parentCounted = pending.delete(timer);
+          parentCounted = pending.has(timer) && pending.get(timer)?.kind !== "loose";
+          pending.delete(timer);
           try {
             return Reflect.apply(inner, innerSelf, parameters);
           } finally {
@@ -65,7 +66,9 @@
         },
       });
       const timer = Reflect.apply(target, self, [watched, ...rest]);
-      if (isCaused && delay <= LONGEST_COUNTED) pending.set(timer, { due: now() + delay, isShort });
+      const due = now() + delay;
+      if (isCaused && delay <= LONGEST_COUNTED) pending.set(timer, { due, delay, kind: isShort ? "short" : "long" });
+      else if (parentCounted !== false && delay <= LONGEST_LOOSE) pending.set(timer, { due, delay, kind: "loose" });
       return timer;
     },
   });
