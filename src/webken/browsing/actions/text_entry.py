@@ -167,7 +167,7 @@ async def _write(run: Run, tab: Tab, field: Target, kind: str | None, text: str,
         await _paste(run, tab, field, text)
     elif kind in ("terminal", None) or (len(text) <= _KEYS_FOR.get(kind or "", 0) and text.isprintable()):
         await type_characters(run, tab, text)
-    elif text[-1].isalnum() or (kind != "rich" and text.isprintable()):
+    elif text[-1].isalnum() or (kind == "lines" and text[-1].isprintable()):
         # The last key runs the handlers that count characters or offer completions.
         await _insert(run, tab, text[:-1])
         await type_characters(run, tab, text[-1])
