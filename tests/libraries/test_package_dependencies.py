@@ -8,7 +8,8 @@ from webken import Error, Session
 HARDWARE = {
     "hardware/__init__.py": "from ._pots import Pot, make_pot\ndef polish(): 'Rub it.'\n",
     "hardware/_pots.py": """\
-class Pot:
+from ore import Metal
+class Pot(Metal):
     def drain(self): "Pour it off."
     def max_heat(self): "Of the metal."
 def make_pot(): "Cast one."
@@ -19,9 +20,10 @@ KITCHEN = {
 from hardware import Pot as _Pot, make_pot as new_pot
 from hardware._pots import Pot as Pan
 from hardware import *
-__all__ = ["Pot", "Pan", "Sink", "new_pot"]
+__all__ = ["Pot", "Pan", "Sink", "new_pot", "pot_in_use"]
 class Pot(_Pot):
     def stir(self, max_heat): "Keeps under max_heat."
+pot_in_use: Pot = Proxy()
 class Sink:
     def drain(self): "Pull the plug."
 """
@@ -46,6 +48,7 @@ NODE_TYPES = {
 def project(tmp_path_factory):
     folder = tmp_path_factory.mktemp("project")
     install_python(folder, "ironmongery", "3.0", HARDWARE)
+    install_python(folder, "ore", "4.0", {"ore.py": "class Metal:\n    def melt(self): 'Heat it.'\n"})
     install_python(folder, "kitchen", "1.0", KITCHEN, headers=OPEN_SOURCE)
     hob = install_node(folder, "hob", "1.0.0", {"index.d.ts": HOB})
     write(hob / "node_modules/gas", node_files("gas", "2.0.0", {"index.d.ts": GAS % "In litres."}))
@@ -67,6 +70,8 @@ async def ask(project, library, query):
         ("kitchen", "Pot.drain", "Pour it off.", "ironmongery 3.0"),
         ("kitchen", "pot.drain", "Pour it off.", "ironmongery 3.0"),
         ("kitchen", "kitchen.polish", "Rub it.", "ironmongery 3.0"),
+        ("kitchen", "Pot.melt", "Heat it.", "ore 4.0"),
+        ("kitchen", "pot_in_use.drain", "Pour it off.", "ironmongery 3.0"),
         ("hob", "readFile", "Read it.", "@types/node 22.0.0"),
         ("hob", "fs.readFile", "Read it.", "@types/node 22.0.0"),
         ("hob", "Hob.once", "Just once.", "@types/node 22.0.0"),

@@ -26,7 +26,8 @@ from ._stove import Stove as _Stove
 stove = _Stove()
 class Pot(Exception):
     def fill(self): send("count")
-class Other:
+from enum import Enum
+class Other(Enum):
     def __getattr__(self, name): ...
 """,
         "pruned/_stove.py": "class Stove:\n    def light(self): 'Light it.'\n",
@@ -119,8 +120,8 @@ async def ask(project, library, query):
 @pytest.mark.parametrize(
     ("library", "symbol", "reason"),
     [
-        ("python:relay", "Lid.lift", "Lid is imported from hardware.lids, which was not read. Give that as `library`."),
-        ("python:relay", "codes.HOT", "codes is imported from hardware,"),
+        ("python:relay", "Lid.lift", "Lid is imported from hardware.lids. Give that as `library`."),
+        ("python:relay", "codes.HOT", "codes is imported from hardware."),
         ("python:starry", "spare_lid", "passes on the names of hardware."),
         ("built", "spare_lid", "compiled with no stubs: built._core."),
         ("pruned", "Pot.lid", "stands in the code at pruned/tools.py:5."),
@@ -157,6 +158,7 @@ async def test_a_name_that_an_unread_part_may_hold_is_not_denied(project, librar
             "pot.count",
             "No public definition of pot.count was found in them. It was sought in the class Pot.\n",
         ),
+        ("pruned", "read_pickle", "No public definition of read_pickle was found in them. It could still be made"),
         ("pruned", "stove.count", "No public definition of stove.count was found in them.\n"),
         ("python:relay", "Lid", "Lid is imported from hardware.lids"),
         ("npm:relay", "suite.each", "The type of suite is not known"),

@@ -76,7 +76,7 @@ def _on_symbol(answer: "PackageAnswer") -> Iterator[str]:
     owner = shorten(answer.unknown_owner, 80)
     if answer.origin:
         module = answer.origin.module
-        yield f"{shorten(answer.imported, 80)} is imported from {shorten(module, 80)}, which was not read."
+        yield f"{shorten(answer.imported, 80)} is imported from {shorten(module, 80)}."
         if module.partition(".")[0] not in answer.copy.modules and not is_private_module(module):
             yield "Give that as `library`."
     elif answer.foreign_bases:

@@ -86,7 +86,7 @@ def _namesakes(index: Database, copy: Copy, dotted: str, found: Definitions) -> 
         # As in `app.send`, where the package has a module `app` too.
         found.unknown_owner = first
     else:
-        found.is_elsewhere = _has_members(index, first)
+        found.is_elsewhere = _has_members(index, first) or bool(copy.modules and _bases(index, first))
     if len(places) > 1:
         found.unknown_owner = first
     return places

@@ -5,14 +5,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 from webken.libraries.packages import find_package, is_package_name, node
-from webken.libraries.packages.definitions import definitions_in
+from webken.libraries.packages.definitions import Definitions, definitions_in, foreign_bases_in
 from webken.libraries.packages.files import Copy, Standing
-from webken.libraries.packages.imported import Imported
+from webken.libraries.packages.imported import Imported, imported_in
 from webken.libraries.packages.indexes import Listed, index_of_symbol, list_copy
 from webken.libraries.packages.queries import inner_path
 from webken.passages.pieces import Entry
+from webken.store.database import Database
 
-_MOST_FOLLOWED = 6
+_MOST_STEPS = 6
 
 
 class Followed(NamedTuple):
@@ -26,19 +27,38 @@ async def follow(cwd: Path, copy: Copy, names: list[Imported]) -> Followed | Non
     """The first of them that is defined. What is installed says nothing about a download's dependencies."""
     if copy.standing is Standing.DOWNLOADED:
         return None
-    listings: dict[str, Listed | None] = {}
-    for each in [each for each in dict.fromkeys(names) if each.name][:_MOST_FOLLOWED]:
-        if each.module not in listings:
-            listings[each.module] = await asyncio.to_thread(_listing, cwd, copy, each.module)
-        if not (listed := listings[each.module]):
+    # Each is the name as this package has it, the package that was reached, and the name as that one has it.
+    waiting = [(each, copy, each) for each in dict.fromkeys(names) if each.name]
+    for _ in range(_MOST_STEPS):
+        if not waiting:
+            break
+        asked, importer, name = waiting.pop(0)
+        if not (listed := await asyncio.to_thread(_listing, cwd, importer, name.module)):
             continue
-        other = listed.copy
-        symbol = f"{each.module}.{each.name}" if other.package.ecosystem == "python" else each.name
-        index, _ = await index_of_symbol(listed, symbol)
-        found = await asyncio.to_thread(definitions_in, index, other, symbol, inner_path(other, each.module))
-        if found.entries and not (found.is_guess or found.is_elsewhere or found.origin):
-            return Followed(other, each, found.entries[:1], found.is_bare)
+        _, found = await _look_up(listed, name)
+        if found.entries and not found.origin:
+            return Followed(listed.copy, asked, found.entries[:1], found.is_bare)
+        further = [found.origin] if found.origin else await _through_owner(listed, name)
+        waiting += [(asked, listed.copy, each) for each in further]
     return None
+
+
+async def _look_up(listed: Listed, name: Imported) -> tuple[Database, Definitions]:
+    copy = listed.copy
+    symbol = f"{name.module}.{name.name}" if copy.package.ecosystem == "python" else name.name
+    index, _ = await index_of_symbol(listed, symbol)
+    found = await asyncio.to_thread(definitions_in, index, copy, symbol, inner_path(copy, name.module))
+    return index, Definitions() if found.is_guess or found.is_elsewhere else found
+
+
+async def _through_owner(listed: Listed, name: Imported) -> list[Imported]:
+    """What a member is in yet other packages, when its class is imported from one or extends one of theirs."""
+    owner, _, member = name.name.rpartition(".")
+    if not owner:
+        return []
+    index, found = await _look_up(listed, Imported(name.module, owner))
+    bases = await asyncio.to_thread(foreign_bases_in, index, name.name)
+    return [each.member(member) for each in (found.origin, *map(imported_in, bases)) if each]
 
 
 def _listing(cwd: Path, copy: Copy, module: str) -> Listed | None:

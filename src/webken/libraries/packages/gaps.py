@@ -8,7 +8,7 @@ from webken.libraries.packages.files import DECLARATIONS, Copy, Reader, list_fil
 from webken.libraries.packages.index import lineage
 
 _MAKES_NAMES = re.compile(
-    r"\ndef __getattr__\(|globals\(\)(?:\[[^\n]*\] =|\.update)|\n {0,8}(?:setattr\((?!\s*self\b)|exec\()"
+    r"(?m)^def __getattr__\(|globals\(\)(?:\[[^\n]*\] =|\.update)|\n {0,8}(?:setattr\((?!\s*self\b)|exec\()"
     r"|lazy(?:_loader)?\.attach|sys\.modules\[__name__\]|(?:=|return) type\((?:[^()\n]|\([^()\n]*\))*,"
 )
 _MAKES_MEMBERS = re.compile(

@@ -2,6 +2,7 @@
 
 import asyncio
 import builtins
+import sys
 from dataclasses import dataclass, field
 from functools import partial
 
@@ -204,7 +205,9 @@ async def _note_gaps(answer: PackageAnswer) -> None:
         owners = [owner.rpartition(".")[2], *owners] if named else owners
     answer.gaps = await run_in_worker(partial(find_gaps, is_member=is_member), copy, name, owners)
     if owners or copy.package.ecosystem == "python":
-        answer.foreign_bases = await asyncio.to_thread(_foreign_bases, answer, symbol)
+        bases = await asyncio.to_thread(_foreign_bases, answer, symbol)
+        # Nearly every package extends an Enum or a Mapping, which says nothing about a bare name.
+        answer.foreign_bases = [each for each in bases if owner or not _is_standard(each)]
     if owner and not (answer.origin or answer.foreign_bases or is_known or copy.is_named(owner)):
         answer.unknown_owner = owner
 
@@ -220,6 +223,11 @@ async def _show_owner(context: Context, answer: PackageAnswer) -> None:
         answer.shown_owner = owner
         search = partial(find_passages, context, answer.undefined, [answer.index], effort=Effort.WORDS)
         answer.ranking = await search(defining=found.entries[:1])
+
+
+def _is_standard(base: str) -> bool:
+    imported = imported_in(base)
+    return not imported or imported.module.partition(".")[0] in sys.stdlib_module_names
 
 
 def _note_other_owner(answer: PackageAnswer, symbol: str, *, is_elsewhere: bool) -> None:

@@ -56,11 +56,9 @@ def one_python_symbol(modules: Modules, tops: Sequence[str], dotted: str) -> lis
             name = dotted if is_known else rest
         else:
             continue
-        if (
-            not name.rpartition(".")[2].startswith("_")
-            and (found := modules.follow(top, name))
-            and found.kind != "module"
-        ):
+        module, _, last = f"{top}.{name}".rpartition(".")
+        found = modules.follow(top, name) or (last in modules.exports(module) and modules.passed_on(module, last))
+        if found and found.kind != "module" and not last.startswith("_"):
             return [_symbol(modules, found, [f"{top}.{name}"])]
     return []
 

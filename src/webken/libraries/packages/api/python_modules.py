@@ -121,12 +121,12 @@ class Modules:
         return list(dict.fromkeys(foreign))
 
     def class_of(self, value: Definition) -> Definition | None:
-        if not value.made_by or value in self._instances:
+        if not (value.made_by or value.declared_as) or value in self._instances:
             return self._instances.get(value)
         # Set first, so that `x = x.copy()` ends.
         self._instances[value] = None
-        if (maker := self.follow(value.module, value.made_by)) and maker.kind == "class":
-            self._instances[value] = maker
+        named = (self.follow(value.module, each) for each in (value.made_by, value.declared_as) if each)
+        self._instances[value] = next((each for each in named if each and each.kind == "class"), None)
         return self._instances[value]
 
     def exports(self, module: str) -> list[str]:

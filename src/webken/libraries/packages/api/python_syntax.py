@@ -46,6 +46,8 @@ class Definition:
     """The dotted name that is its whole value."""
     made_by: str = ""
     """The dotted name that is called for its value."""
+    declared_as: str = ""
+    """The dotted name that is its annotation."""
     origin: str = ""
     """An `Imported`'s text, if it is only imported from a module that was not read."""
 
@@ -219,6 +221,8 @@ def _note_assignment(statement: Node, into: dict[str, Definition], scope: Scope)
         scope.attached.append(AttachedDoc(scope.module, name.removesuffix(".__doc__"), doc))
     elif name.isidentifier() and (name not in into or into[name].is_argument):
         into[name] = _value(statement, scope)
+        if _DOTTED.fullmatch(annotation := text_of(assignment.child_by_field_name("type")).strip("'\"")):
+            into[name].declared_as = annotation
         if value and value.type in ("identifier", "attribute") and _DOTTED.fullmatch(text_of(value)):
             into[name].alias_of = text_of(value)
         elif value and value.type == "call" and _DOTTED.fullmatch(maker := text_of(value.named_children[0])):
