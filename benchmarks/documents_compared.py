@@ -170,9 +170,7 @@ def pdf_differences(document: Document, theirs: str) -> Iterator[Difference]:
         headings = set(tokens(" ".join(re.findall(r"^#+ .*", markdown, re.M))))
         filled = set(tokens(markdown.partition("[Filled in")[2]))
         # pdftotext drops a hyphen at the end of a line, even between figures.
-        unhyphenated = {
-            token for word in re.findall(r"\S*-\S*", shown) for token in tokens(word) + tokens(word.replace("-", ""))
-        }
+        hyphenated = [squeezed(word) for word in re.findall(r"\S+-\S+", shown)]
         for side, token, count in differing:
             other = squeezed(shown if side == "lost" else printed)
             kinds = {
@@ -183,7 +181,8 @@ def pdf_differences(document: Document, theirs: str) -> Iterator[Difference]:
                 "on a page with hidden words, which it counts": side == "lost" and "[Left out: words" in markdown,
                 "on a page with formulas, a drawing or a doubt, which it names": number in receipt.doubts,
                 "part of an address, which we give whole or as a link": squeezed(unquote(token)) in addresses,
-                "figures around a hyphen that ends a line": token in unhyphenated and squeezed(token) in other,
+                "figures around a hyphen": squeezed(token) in other
+                and any(squeezed(token) in word for word in hyphenated),
                 "a bookmark's title that the page does not print": side == "added" and token in headings,
                 "a note or a form's value": side == "added" and token in filled,
                 "a checkbox or symbol that is drawn, or coded in a symbol font": side == "added" and token in "☐☑☒✓✗",

@@ -88,6 +88,13 @@ async def test_a_garbled_page_is_read_by_ocr(web, site):
     assert "by OCR" in result.text
 
 
+async def test_a_doubtful_place_is_named_with_the_call_for_its_picture(web, site):
+    fraction = [Text("V + 2", 128, 93), Text("R", 138, 108), Text("I =", 108, 100), b"1 g", Text("Unseen", y=300)]
+    text = (await web.fetch(site.serve("/a.pdf", Response(make_pdf(SENTENCE, fraction))))).text
+    assert "marked as uncertain: equations (page 2); 1 hidden word left out" in text
+    assert '"pages":"2","output":"image"' in text
+
+
 async def test_only_a_pdf_or_an_image_has_pictures(web, site):
     url = site.serve("/a.txt", Response(SENTENCE.encode(), content_type="text/plain"))
     assert (await failure(web.fetch(url, output="image"))).code == "bad_arguments"

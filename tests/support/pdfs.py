@@ -4,7 +4,7 @@ import zlib
 from typing import NamedTuple
 
 FONTS = ("Helvetica", "Helvetica-Bold", "Courier")
-CODED_FONTS = ("Unicode", "Unmapped", "SymbolMT", "Wingdings")
+CODED_FONTS = ("Unicode", "Unmapped", "SymbolMT", "Wingdings", "CMMI10")
 """These take any character. All but `Unmapped` say which it is, as a font that Word embeds does."""
 WIDTH, HEIGHT = 612, 792
 _FIRST_CODE = 36

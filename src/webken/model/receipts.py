@@ -79,7 +79,7 @@ class PdfReceipt(Struct, kw_only=True, tag=True):
     doubts: dict[int, list[Doubt]] = {}
     """By page. Each is also marked where it stands."""
     hidden_words: int = 0
-    """White on white, or painted over."""
+    """White on white, painted over or off the page."""
     advice: str = ""
     """Why scans were not read, and how they can be."""
 

@@ -11,7 +11,9 @@ from webken.extract.pdf.lines import MID_LETTER, Line, Word, phrases
 from webken.model.receipts import Doubt
 
 MARKER = re.compile(r"[•◦▪▫■□●○‣⁃∙·*–—\-➢►❖⬧◆✓\ue000-\uf8ff]|\(?(\d{1,2}|[a-z]|[ivx]{1,4})[.)]|\[\d{1,3}\]")
-_NUMBER = re.compile(r"[(\[<>≤≥±~+\-–−$€£¥ ]*[.,]?\d[\d.,  ]*[%)\]*†‡ ]*(\^\w+)?|[-–—−†‡#]|n\.?/?a\.?", re.IGNORECASE)
+_NUMBER = re.compile(
+    r"[(\[<>≤≥±~+\-–−$€£¥ ]*[.,]?\d[\d.,  ]*(/\d[\d.,]*)?[%)\]*†‡ ]*(\^\w+)?|[-–—−†‡#]|n\.?/?a\.?", re.IGNORECASE
+)
 _DECIMAL = re.compile(r"\d[.,]\d")
 _LEADER = re.compile(r"[.…·_ ]{3,}|-{4,}|={4,}")
 _RANGE_DOTS = re.compile(r"(?<=\d) ?\. \. \. ?(?=[+\-–−]?\d)")
@@ -111,6 +113,8 @@ def _without_leaders(words: list[Word]) -> list[Word]:
 
 
 def is_number(cell: list[Word]) -> bool:
+    if len(cell) == 1:
+        return bool(_NUMBER.fullmatch(cell[0].text))
     return 0 < len(cell) <= _MAX_NUMBER_WORDS and bool(_NUMBER.fullmatch(" ".join([word.text for word in cell])))
 
 

@@ -50,6 +50,7 @@ _FALSE_SPACE = re.compile("[\x0b\x0c\x1c-\x1f\x85]")
 _BEFORE_CONTRACTION = re.compile(r" (?=(?:[st]|re|ll|ve) )(?<=[A-Za-z] )")
 _LEAST_INK = 0.5  # In points.
 _NO_WIDTH = 0.01
+_FEW_OBJECTS = 30
 _SAMPLES = 40
 _GARBLED_PASSAGE = 60  # Characters. Less garbage than this is marked where it stands.
 
@@ -67,7 +68,7 @@ class Characters:
         symbolic = {address: name for address, name in self._names.items() if is_symbolic(name)}
         mathematical = {address: kind for address, name in self._names.items() if (kind := math_font(name))}
         self.maths: dict[int, MathFont] = {
-            index: kind for font, kind in mathematical.items() for index in self._by_font.get(font, ())
+            index: kind for font, kind in mathematical.items() for index in self._set_in(font)
         }
         """The characters that are set in a font for mathematics."""
         text = _UNIT_OR_SIGN.sub(lambda match: from_symbol_font(match[0], "Symbol"), self._with_symbols(symbolic))
@@ -111,10 +112,35 @@ class Characters:
             indices.setdefault(font, []).append(index)
         return indices
 
+    def _set_in(self, font: int) -> list[int]:
+        """One font's characters. A few bullets are found faster by their places than by asking every character."""
+        items = [item for item, own in self._fonts.items() if own == font]
+        if len(items) > _FEW_OBJECTS:
+            return self._by_font.get(font, [])
+        found = []
+        for item, (left, bottom, right, top) in zip(items, bounds_of(items), strict=True):
+            reach = max(right - left, top - bottom)
+            start = api.FPDFText_GetCharIndexAtPos(self.page, (left + right) / 2, (bottom + top) / 2, reach, reach)
+            if start < 0 or character_object(self._address, start) != item:
+                return self._by_font.get(font, [])
+            for indices in (range(start, len(self._read)), range(start - 1, -1, -1)):
+                for index in indices:
+                    owner = character_object(self._address, index)
+                    if owner == item:
+                        found.append(index)
+                    elif owner:
+                        break
+        return found
+
     def _with_symbols(self, fonts: dict[int, str]) -> str:
         """`fonts` names those whose letters stand for symbols."""
-        indices = ((index, name) for font, name in fonts.items() for index in self._by_font.get(font, ()))
-        return _replaced(self._read, {index: repaired_symbols(self._read[index], name) for index, name in indices})
+        indices = ((index, name) for font, name in fonts.items() for index in self._set_in(font))
+        symbols = {index: repaired_symbols(self._read[index], name) for index, name in indices}
+        circled = [symbol for symbol in symbols.values() if symbol.isnumeric() and not symbol.isdecimal()]
+        if len(circled) > len(set(circled)) == 1:
+            # A font that is cut down may give its bullet or tick the code of a circled number. That never counts up.
+            symbols |= {index: UNKNOWN_SYMBOL for index, symbol in symbols.items() if symbol == circled[0]}
+        return _replaced(self._read, symbols)
 
     def _garbage(self, symbolic: set[int]) -> list[int]:
         """Judged font by font: the labels of a diagram may be garbled on a page whose prose is sound."""

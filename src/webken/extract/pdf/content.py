@@ -64,6 +64,9 @@ def read_content(page: pdfium.PdfPage) -> Content:
     lines = without_overprints(layer.lines())
     drawing = Drawing(objects, layer.place)
     _, top, _, bottom = whole = layer.place(*page.get_bbox())
+    if outside := {line for line in lines if _is_outside(line, whole)}:
+        hidden_words += sum(len(line.words) for line in outside)
+        lines = [line for line in lines if line not in outside]
     state = _state(page, objects, characters)
     pictures = [layer.place(*box) for box in objects.pictures]
     if state == "text" and _is_mostly_drawn(lines, drawing, pictures, whole):
@@ -89,6 +92,11 @@ def read_content(page: pdfium.PdfPage) -> Content:
     return Content(
         state, lines, drawing.rules, margins, extras, *unread, drawing.figure_parts, pictures, doubts, hidden_words
     )
+
+
+def _is_outside(line: Line, page: Box) -> bool:
+    left, top, right, bottom = page
+    return line.right < left or line.left > right or line.words[0].bottom < top or line.words[0].top > bottom
 
 
 def _is_recognised_scan(objects: PageObjects, page: Box) -> bool:

@@ -12,7 +12,7 @@ from webken.extract.pdf.lines import Word
 
 _TWO_BEFORE_FIGURE = re.compile(r"2 ?(?=\.?\d)")
 _LATE_POINT = re.compile(r"\d( )\d+ ?([.,])(?!\S)")
-_SPACED_DIGITS = re.compile(r"(?<!\S)\d(?: [.,]? ?\d){2,}(?!\S)")
+_SPACED_DIGITS = re.compile(r"\d(?<!\S\d)(?: [.,]? ?\d){2,}(?!\S)")
 _LETTER_GAP = 0.22  # In heights of a character. A space between words is wider.
 _FLAT = 5  # A dash is at least this many times longer than thick. No 2 is.
 _TOUCH = 0.5  # In points.

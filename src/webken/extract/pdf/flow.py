@@ -45,7 +45,7 @@ def _is_prose(line: Line) -> bool:
     return (
         len(words) >= _PROSE_WORDS
         and line.gap < _PROSE_GAP * line.size
-        and sum(word.text.isalpha() for word in words) > len(words) / 2
+        and sum([word.text.isalpha() for word in words]) > len(words) / 2
     )
 
 
@@ -69,6 +69,10 @@ def _separate_interleaved(lines: list[Line]) -> list[Line]:
     result: list[Line] = []
     index = 0
     while index < len(lines):
+        if lines[index].gap <= WIDE_GAP * lines[index].size:
+            result.append(lines[index])
+            index += 1
+            continue
         rows = _interleaved_rows(lines, index)
         parts = [part for row in rows for part in row]
         end = index + max(len(rows), 1)
@@ -119,10 +123,10 @@ def _runs_on(line: Line) -> bool:
 
 def _first_on_right(placed: list[tuple[float, float, list[Line]]], right: float, run: list[Line]) -> int:
     """Where a column stands that was drawn before this one, and lies to its right."""
-    if sum(map(_is_prose, run)) >= _PROSE_ON_BOTH and not RIGHT_TO_LEFT.search(run[0].text):
-        for index, (start, _, other) in enumerate(placed):
-            is_beside = start > right and other[0].y < run[-1].y and run[0].y < other[-1].y
-            if is_beside and sum(map(_is_prose, other)) >= _PROSE_ON_BOTH:
+    for index, (start, _, other) in enumerate(placed):
+        if start > right and other[0].y < run[-1].y and run[0].y < other[-1].y:
+            are_prose = all(sum(map(_is_prose, lines)) >= _PROSE_ON_BOTH for lines in (run, other))
+            if are_prose and not RIGHT_TO_LEFT.search(run[0].text):
                 return index
     return len(placed)
 

@@ -6,6 +6,8 @@ MEANINGLESS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ue000-\uf8ff\ufff
 
 _WORD_WITH_VOWEL = re.compile(r"\W?(?=\w*[aeiouy])[A-Z]?[a-z]{2,}\W?")
 _CONSONANTS = re.compile(r"^[^aeiouy]{4}|[^aeiouy]{5}")
+_COMMON_WORDS = frozenset(("the", "and", "of", "to", "in", "is", "for"))
+_ENOUGH_COMMON_WORDS = 8  # To spare most English pages the test.
 _FEWEST_CHARACTERS = 12
 _FEWEST_DIFFERENT_CHARACTERS = 8  # Fewer are bullets, or the pieces of large brackets.
 _FEWEST_DIFFERENT_WORDS = 15
@@ -37,6 +39,8 @@ def _is_word_or_number(word: str) -> bool:
 def is_unpronounceable(text: str) -> bool:
     """Prose with its letters swapped for others. A table of abbreviations has digits too, and a gene few letters."""
     words = text.split(maxsplit=_WORDS_TO_JUDGE)[:_WORDS_TO_JUDGE]
+    if sum(map(_COMMON_WORDS.__contains__, words)) >= _ENOUGH_COMMON_WORDS:
+        return False
     plain = [word for word in (word.rstrip(".,") for word in words) if word.isascii() and word.isalpha()]
     long = {word.lower() for word in plain if len(word) > 3}
     if len(plain) < _MIN_PLAIN_WORDS * len(words) or min(len(long), len(set("".join(long)))) < _FEWEST_DIFFERENT_WORDS:

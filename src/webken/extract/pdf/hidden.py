@@ -1,6 +1,7 @@
 """Text that no reader sees: it is white on white, or painted over."""
 
 import ctypes
+from bisect import bisect
 from collections.abc import Iterator
 from contextlib import closing
 from itertools import repeat
@@ -9,10 +10,11 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as api
 
 from webken.extract.pdf.boxes import Box, area_of, around, holds, union_of
-from webken.extract.pdf.native import as_object, bounds_of, fill_colours
+from webken.extract.pdf.native import as_object, bounds_of, draw_mode, fill_colours
 from webken.extract.pdf.objects import IDENTITY, PageObjects
 
 _PALEST = 250  # Of each channel's 255.
+_MAX_SHAPES = 3_000
 _MAX_PAIRS = 200_000
 _RECTANGLE = (4, 5)  # Segments.
 _LEAST_COVER = 4  # In points. A thinner shape is a rule.
@@ -25,6 +27,7 @@ _SLACK = 1  # In points.
 def find_hidden(page: pdfium.PdfPage, objects: PageObjects) -> set[int]:
     """Shapes and colours only make text suspect. It is hidden if the page looks the same without it."""
     suspects = dict(_suspects(objects)) if objects.texts else {}
+    suspects = {item: box for item, box in suspects.items() if area_of(box) > _SLACK and not is_invisible(item)}
     if not suspects:
         return set()
     # Of text that is drawn twice in one place, the text layer may hold only the covered copy.
@@ -78,34 +81,38 @@ def _in_pixels(page: pdfium.PdfPage, size: list[int], box: Box) -> tuple[int, in
 
 
 def _suspects(objects: PageObjects) -> Iterator[tuple[int, Box]]:
-    shapes = [
-        (path, box)
+    shapes = {
+        path: box
         for group, outer in objects.paths
-        for path, box in zip(group, _placed(group, outer), strict=True)
-        if min(box[2] - box[0], box[3] - box[1]) > _LEAST_COVER and _is_filled(path)
-    ]
-    if len(shapes) * len(objects.texts) > _MAX_PAIRS:
-        return
-    colours = fill_colours([path for path, _ in shapes])
-    grounds = [box for (_, box), colour in zip(shapes, colours, strict=True) if min(colour[:3]) < _PALEST]
-    grounds += objects.pictures + objects.shadings
+        for path, box in zip(group[:_MAX_SHAPES], _placed(group[:_MAX_SHAPES], outer), strict=True)
+        if box[3] - box[1] > _LEAST_COVER and box[2] - box[0] > _LEAST_COVER and _is_filled(path)
+    }
+    colours = dict(zip(shapes, fill_colours(list(shapes)), strict=True))
+    white = {item for item, colour in zip(objects.texts, fill_colours(objects.texts), strict=True) if _is_white(colour)}
     order = objects.order() if shapes else {}
-    covers = [
-        (order[path], around(box, _SLACK))
-        for (path, box), colour in zip(shapes, colours, strict=True)
-        if colour[3] > _PALEST and order[path] > order[objects.texts[0]]
-        if api.FPDFPath_CountSegments(as_object(path)) in _RECTANGLE
-    ]
-    for group, outer in objects.text_groups:
-        white = [min(colour[:3]) >= _PALEST for colour in fill_colours(group)]
-        if not covers and not any(white):
-            continue
-        for item, box, is_white in zip(group, _placed(group, outer), white, strict=True):
-            middle = ((box[0] + box[2]) / 2, (box[1] + box[3]) / 2) * 2
-            is_blank = is_white and not any(map(holds, grounds, repeat(middle)))
-            is_covered = any(place > order[item] and holds(cover, box) for place, cover in covers)
-            if (is_blank or is_covered) and area_of(box) > _SLACK and not is_invisible(item):
+    first = min(map(order.__getitem__, objects.texts)) if shapes else 0
+    covers = [path for path in shapes if order[path] > first and colours[path][3] > _PALEST]
+    if not covers and not white:
+        return
+    texts = sorted(
+        (box[1], item, box)
+        for group, outer in objects.text_groups
+        for item, box in zip(group, _placed(group, outer), strict=True)
+    )
+    grounds = [box for path, box in shapes.items() if not _is_white(colours[path])]
+    grounds += objects.pictures + objects.shadings
+    for _, item, box in texts if white and len(white) * len(grounds) < _MAX_PAIRS else ():
+        if item in white and not any(map(holds, grounds, repeat(((box[0] + box[2]) / 2, (box[1] + box[3]) / 2) * 2))):
+            yield item, box
+    for path in covers:
+        cover, turn = around(shapes[path], _SLACK), order[path]
+        for _, item, box in texts[bisect(texts, (cover[1],)) : bisect(texts, (cover[3],))]:
+            if order[item] < turn and holds(cover, box) and api.FPDFPath_CountSegments(as_object(path)) in _RECTANGLE:
                 yield item, box
+
+
+def _is_white(colour: tuple[int, int, int, int]) -> bool:
+    return colour[0] >= _PALEST and colour[1] >= _PALEST and colour[2] >= _PALEST
 
 
 def is_invisible(item: int) -> bool:
@@ -119,5 +126,5 @@ def _placed(items: list[int], outer: pdfium.PdfMatrix) -> list[Box]:
 
 def _is_filled(path: int) -> bool:
     fill, stroke = ctypes.c_int(), ctypes.c_int()
-    api.FPDFPath_GetDrawMode(as_object(path), fill, stroke)
+    draw_mode(path, ctypes.addressof(fill), ctypes.addressof(stroke))
     return bool(fill.value)

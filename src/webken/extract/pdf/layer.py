@@ -32,7 +32,7 @@ from webken.extract.pdf.native import (
 _WORD = re.compile(rf"(\.(?: \.){{4,}}|[^\s{HYPHEN}]+{HYPHEN}?|{HYPHEN})")
 
 _ACCENT = re.compile(rf"[{''.join(ACCENTS)}](?<=[^`])")
-_DIGIT_INSIDE_WORD = re.compile(r"(?<=\S)\d+(?=[^\s\d])")
+_DIGIT_INSIDE_WORD = re.compile(r"\d(?<=\S\d)\d*(?=[^\s\d])")
 _SIGNS = "-−–+"
 # For each quarter turn: which of PDFium's left, top, right and bottom is each of ours, and its sign.
 _TURNED: tuple[tuple[tuple[int, int], ...], ...] = (
@@ -77,6 +77,7 @@ class TextLayer:
         self._matrix = api.FS_MATRIX()
         self._x, self._y = ctypes.c_double(), ctypes.c_double()
         self._right_to_left = bool(RIGHT_TO_LEFT.search(self._text))
+        self._accents = [match.start() for match in _ACCENT.finditer(self._text)]
         self.variables = [
             index
             for index, font in characters.maths.items()
@@ -104,14 +105,13 @@ class TextLayer:
             last = run[-1]
         if self._right_to_left:
             runs = [without_false_spaces(in_reading_order(words)) for words in runs]
-        elif self.variables:
+        elif self.variables or any(self._text[at - 1 : at + 2].strip() in ACCENTS for at in self._accents):
             return _with_upended_joined(list(self._with_formulas(runs)))
         return _with_upended_joined([self._line(words) for words in runs])
 
     def _with_formulas(self, runs: list[list[Word]]) -> Iterator[Line]:
         starts = [run[0].index for run in runs] + [len(self._text)]
-        accents = [match.start() for match in _ACCENT.finditer(self._text)]
-        holding = {bisect(starts, index) - 1 for index in self.variables + accents}
+        holding = {bisect(starts, index) - 1 for index in self.variables + self._accents}
         # PDFium cuts a line at a stacked script, and the piece may hold no letter of its own.
         holding |= {other for number in holding for other in (number - 1, number + 1)}
         for is_formula, group in groupby(
@@ -241,7 +241,7 @@ class TextLayer:
         handle = self._address
         ends = [match.end() for match in _DIGIT_INSIDE_WORD.finditer(self._text)]
         apart = [end for end in ends if character_object(handle, end - 1) != character_object(handle, end)]
-        return apart + [match.start() for match in _ACCENT.finditer(self._text)]
+        return apart + self._accents
 
     def _by_character(self, start: int, text: str) -> list[Word]:
         """A closer look at a word that may hold a superscript, run right to left, or span two cells of a table."""
@@ -294,11 +294,8 @@ class TextLayer:
             index += 2
         size, matrix = self._size_at(index), self._matrix
         height = longest.bottom - longest.top
-        turns = math.atan2(matrix.c, matrix.a) / (math.pi / 2)
-        upright = round(turns) % 4 == self._turns
-        # Italics lean, but keep their baseline level.
-        slope = math.atan2(matrix.b, matrix.a) / (math.pi / 2)
-        is_slanted = abs(slope - round(slope)) > _SLANTED
+        turns, is_slanted = _direction(matrix.a, matrix.b, matrix.c)
+        upright = turns == self._turns
         if (size < _SMALLEST_FONT * height and upright) or size > _LARGEST_FONT * height:
             # A bitmap font's size is in units of its own.
             size = height
@@ -327,6 +324,8 @@ class TextLayer:
 
 def _with_upended_joined(lines: list[Line]) -> list[Line]:
     """The words of a label that runs up or down the page become one, or they would be read from the top."""
+    if all([line.upright for line in lines]):
+        return lines
     joined: list[Line] = []
     for line in lines:
         last = joined[-1] if joined else line
@@ -342,6 +341,13 @@ def _is_in_file(last: Line, line: Line) -> bool:
     one, other = last.words[-1], line.words[0]
     gap = max(one.top - other.bottom, other.top - one.bottom)
     return abs(one.x - other.x) < _SHARED_HEIGHT * line.size and gap < line.size
+
+
+@lru_cache(256)
+def _direction(a: float, b: float, c: float) -> tuple[int, bool]:
+    """A text matrix's quarter turns, and whether it is between two. Italics lean, but keep their baseline level."""
+    slope = math.atan2(b, a) / (math.pi / 2)
+    return round(math.atan2(c, a) / (math.pi / 2)) % 4, abs(slope - round(slope)) > _SLANTED
 
 
 @lru_cache(256)

@@ -98,6 +98,9 @@ def _take_tables(lines: list[Line], content: Content) -> tuple[list[Line], dict[
     if tables:
         grids = list(find_grids([line for line in lines if line not in tables], rules))
     for table in grids:
+        # Two columns of prose may have a rule between them.
+        if runs_on(table) and is_drawn_by_column(table):
+            continue
         lines = _replace(lines, table._replace(doubt="table") if is_crowded(table) else table, tables)
     free = [line for line in lines if line not in tables]
     for words in list(find_equations(free, rules.horizontal, has_formulas=has_formulas)):

@@ -78,8 +78,10 @@ class Line(Struct, eq=False):
 
 
 def line_of(words: list[Word], y: float, size: float) -> Line:
+    if len(words) == 1:
+        return Line(words, words[0].text, words[0].left, words[0].right, y, size, 0.0)
     lefts, rights = sorted([word.left for word in words]), sorted([word.right for word in words])
-    return Line(words, spell(words), lefts[0], rights[-1], y, size, max(map(sub, lefts[1:], rights), default=0.0))
+    return Line(words, spell(words), lefts[0], rights[-1], y, size, max(map(sub, lefts[1:], rights)))
 
 
 def spell(words: Iterable[Word]) -> str:

@@ -6,13 +6,14 @@ from typing import Literal
 
 from webken.extract.fonts import UNKNOWN_SYMBOL
 
-MathFont = Literal["letters", "signs", "large signs", "publisher's signs", "unicode"]
+MathFont = Literal["letters", "signs", "large signs", "publisher's signs", "pi", "unicode"]
 
 _NAMES: dict[MathFont, str] = {
-    "letters": r"cmmib?\d|mathitalic|^r?(n?tx|px|newtx|newpx)b?mi\d?$|^r?mtmi",
+    "letters": r"cmmib?\d|mathitalic|^r?(n?tx|px|newtx|newpx)b?mi\d?$|^r?mtmi|^advp4c4e51",
     "signs": r"cmb?sy\d|lmmathsymbols|^(n?tx|px)b?sys?$|^mtsyn?$",
     "large signs": r"cmex\d|mathextension|^(n?tx|px)exs?$|^mtex$",
     "publisher's signs": r"^adv(p4c4e74|macmthsy|mathsymb|mt_sy)",
+    "pi": r"^advps?(7da6|586b)|greekwithmathpi",
     "unicode": r"math(?!ematicalpi|pi)",
 }
 _LATIN_LETTERS = dict.fromkeys(range(0xA1, 0x100), UNKNOWN_SYMBOL)
@@ -50,6 +51,7 @@ _TABLES: dict[MathFont, dict[int, str]] = {
         **_codes(0x6E, "{}√√√√√"),
     },
     "publisher's signs": dict(zip(map(ord, "¼þðÞ½"), "=+()[", strict=True)),
+    "pi": dict(zip(b",.123456#$", "<>+−×÷=±≤≥", strict=True)),
     "unicode": {},
 }
 

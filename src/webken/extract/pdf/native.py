@@ -31,6 +31,7 @@ character_size = _bare(api.FPDFText_GetFontSize, ctypes.c_double, _ADDRESS, _INT
 path_segment = _bare(api.FPDFPath_GetPathSegment, _ADDRESS, _ADDRESS, _INT)
 segment_type = _bare(api.FPDFPathSegment_GetType, _INT, _ADDRESS)
 segment_point = _bare(api.FPDFPathSegment_GetPoint, _INT, _ADDRESS, _ADDRESS, _ADDRESS)
+draw_mode = _bare(api.FPDFPath_GetDrawMode, _INT, _ADDRESS, _ADDRESS, _ADDRESS)
 loose_box = _bare(api.FPDFText_GetLooseCharBox, _INT, _ADDRESS, _INT, _ADDRESS)
 _fill_colour = _bare(api.FPDFPageObj_GetFillColor, _INT, *[_ADDRESS] * 5)
 _object_bounds = _bare(api.FPDFPageObj_GetBounds, _INT, *[_ADDRESS] * 5)
@@ -46,6 +47,8 @@ def as_object(address: int) -> Any:
 
 def bounds_of(objects: Sequence[int]) -> list[Box]:
     """Each one's left, bottom, right and top."""
+    if not objects:
+        return []
     values = array("f", bytes(_FOUR_VALUES * len(objects)))
     _fill_in(_object_bounds, objects, values)
     return list(zip(values[0::4], values[1::4], values[2::4], values[3::4], strict=True))
@@ -53,6 +56,8 @@ def bounds_of(objects: Sequence[int]) -> list[Box]:
 
 def fill_colours(objects: Sequence[int]) -> list[tuple[int, int, int, int]]:
     """Each one's red, green, blue and opacity."""
+    if not objects:
+        return []
     values = array("I", bytes(_FOUR_VALUES * len(objects)))
     _fill_in(_fill_colour, objects, values)
     return list(zip(values[0::4], values[1::4], values[2::4], values[3::4], strict=True))

@@ -81,6 +81,10 @@ class Prose:
         return with_links(text, [word for line in lines if line.linked for word in line.words])
 
     def cell(self, words: list[Word]) -> str:
+        if not words:
+            return ""
+        if len(words) == 1 and not words[0].link:
+            return escape(words[0].text).replace("|", r"\|")
         lines: list[list[Word]] = []
         for word in words:
             if not lines or word.top > lines[-1][-1].y or word.y < lines[-1][-1].top:
@@ -139,7 +143,7 @@ def is_broken(above: Line, line: Line) -> bool:
 
 
 def _has_gap(line: Line) -> bool:
-    return _with_gaps(line) != line.text
+    return line.gap > _FIGURE_GAP * line.size and _with_gaps(line) != line.text
 
 
 def _with_gaps(line: Line) -> str:

@@ -77,7 +77,7 @@ class _Reader:
             text, anchors, doubts = write_page(content._replace(lines=lines), bookmarks, size, outlined=self._outlined)
         text += "".join(f"\n\n{_NOTES[doubt]}" for doubt in content.doubts)
         if content.hidden_words:
-            text += f"\n\n[Left out: words that are white or painted over ({content.hidden_words}).]"
+            text += f"\n\n[Left out: words that are white, painted over or off the page ({content.hidden_words}).]"
         if content.extras:
             text += "\n\n[Filled in on this page:]\n" + "\n".join(f"- {escape_line(extra)}" for extra in content.extras)
         if content.pictures:

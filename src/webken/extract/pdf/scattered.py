@@ -17,6 +17,8 @@ _COLUMN_LINES = 2
 
 def is_scattered(lines: list[Line]) -> bool:
     """Columns go up once each, and to the right. Only scattered text often goes back up, and not to the right."""
+    if sum([line.y < last.y - line.size for last, line in pairwise(lines)]) < _FEWEST_JUMPS:
+        return False
     blocks = [box for box, members in _blocks(lines, {}) if members[0].upright]
     jumps = sum(box[3] < last[1] and box[0] < last[2] for last, box in pairwise(blocks))
     return jumps >= max(_FEWEST_JUMPS, _JUMPING * len(blocks)) and len(blocks) <= _MAX_BLOCKS

@@ -58,7 +58,8 @@ def _goes_on(upper: list[Word], lower: list[Word]) -> bool:
         return False
     height = lower[0].bottom - lower[0].top
     is_wrapped = lower[0].top - upper[-1].bottom < height / 2
-    return is_wrapped and lower[0].text.islower() and lower[0].text[0].isalpha() and upper[0].text[0].isupper()
+    is_sentence = upper[0].text[0].isupper() or len(upper) >= 2 * _SENTENCE
+    return is_wrapped and is_sentence and lower[0].text.islower() and lower[0].text[0].isalpha()
 
 
 def _holds_columns(cell: list[Word]) -> bool:
@@ -80,9 +81,9 @@ def write_table(table: Table, prose: Prose) -> str:
     lines = []
     for row in zip(*columns, strict=True):
         texts = []
-        for column, cell in enumerate(row):
+        for place, cell in enumerate(row):
             if cell and id(cell) in written:
-                texts.append(_repeated(written[id(cell)], cell, is_across=column > 0 and cell is row[column - 1]))
+                texts.append(_repeated(written[id(cell)], cell, is_across=place > 0 and cell is row[place - 1]))
             else:
                 texts.append(written.setdefault(id(cell), prose.cell(cell)))
         lines.append(f"| {' | '.join(texts)} |")
