@@ -324,7 +324,7 @@ class TextLayer:
 
 def _with_upended_joined(lines: list[Line]) -> list[Line]:
     """The words of a label that runs up or down the page become one, or they would be read from the top."""
-    if all([line.upright for line in lines]):
+    if all(line.upright for line in lines):
         return lines
     joined: list[Line] = []
     for line in lines:
