@@ -11,6 +11,7 @@ from webken import convert
 from webken.extract.pdf.math_fonts import as_shown, math_font
 
 PROSE = "the pump must never run dry since its seals"
+SIDES = (("Left", 72), ("Right", 320))
 
 
 def read(*page):
@@ -107,6 +108,16 @@ def test_a_fraction_is_set_out_as_on_the_page():
     document = read(Text("V + 2", 128, 93), Text("R", 138, 108), stroke(126, 97, 158, 97), Text("I =", 108, 100))
     assert sketched(document) == [["V", "+", "2"], ["I", "=", "───────"], ["R"]]
     assert document.receipt.doubts == {1: ["equation"]}
+
+
+def test_equations_of_one_line_each_stay_lines():
+    assert markdown("a = 1", "b = 2", "c = 3").splitlines() == ["a = 1", "b = 2", "c = 3"]
+
+
+def test_two_texts_with_a_rule_between_them_are_no_table():
+    sides = [Text(f"{name} must never run dry in here", x, 100 + 24 * row) for name, x in SIDES for row in range(6)]
+    text = markdown(*grid((66, 310, 560), (80, 240)), *sides)
+    assert re.findall(r"Left|Right|\|", text) == ["Left"] * 6 + ["Right"] * 6
 
 
 def test_a_formula_keeps_its_scripts():

@@ -3,12 +3,14 @@
 import math
 import re
 from collections.abc import Iterator
+from itertools import combinations
 
 from webken.extract.pdf.boxes import around, holds, union_of
 from webken.extract.pdf.drawings import Rule
-from webken.extract.pdf.lines import Line, Word
+from webken.extract.pdf.lines import Line, Word, usual_size
 
 _RELATION = re.compile("[=≈≤≥≡∝∑∫∏]")
+_LARGE_SIGN = re.compile("[∑∫∏]")
 _PROSE_WORD = re.compile(r"[A-Za-z][a-z]{2,}[,.:;]?")
 _MOST_PROSE_WORDS = 2
 _MAX_LINES = 150
@@ -26,16 +28,25 @@ def find_equations(lines: list[Line], rules: list[Rule], *, has_formulas: bool) 
     if len(free) > _MAX_LINES:
         return
     for seed in seeds:
-        group = [seed] if seed in free else []
+        if seed not in free:
+            continue
+        group = [seed]
         for member in group:
             for line, place in free.items():
                 is_next = has_formulas and abs(place - free[member]) == 1
-                if _belongs(line, member, seed.size, is_next=is_next) and line not in group:
+                if _belongs(line, member, is_next=is_next) and line not in group:
                     group.append(line)
-        if any(_LEAST_STEP < abs(line.y - other.y) / seed.size < _LONGEST_STEP for line in group for other in group):
-            free = {line: place for line, place in free.items() if line not in group}
+        for line in group:
+            del free[line]
+        if _is_stacked(group):
             words = [word for line in group for word in line.words]
-            yield words + _bars(words, rules, seed.size)
+            yield words + _bars(words, rules, usual_size(group))
+
+
+def _is_stacked(group: list[Line]) -> bool:
+    size = max(line.size for line in group)
+    reach = _NEXT_ROW if any(_LARGE_SIGN.search(line.text) for line in group) else _LONGEST_STEP
+    return any(_LEAST_STEP < abs(line.y - other.y) / size < reach for line, other in combinations(group, 2))
 
 
 def _bars(words: list[Word], rules: list[Rule], size: float) -> list[Word]:
@@ -49,12 +60,13 @@ def _bars(words: list[Word], rules: list[Rule], size: float) -> list[Word]:
 
 
 def _is_terse(line: Line) -> bool:
-    if line.mono or not line.upright:
+    if line.mono or not line.upright or line.text[-1] == ":":
         return False
     return sum(bool(_PROSE_WORD.fullmatch(word.text)) for word in line.words) <= _MOST_PROSE_WORDS
 
 
-def _belongs(line: Line, member: Line, size: float, *, is_next: bool) -> bool:
+def _belongs(line: Line, member: Line, *, is_next: bool) -> bool:
+    size = max(line.size, member.size)
     step = abs(line.y - member.y) / size
     gap = max(line.left - member.right, member.left - line.right) / size
     if step < _LONGEST_STEP:

@@ -38,7 +38,7 @@ class Glyph(Struct, gc=False):
 
 def spell_formulas(glyphs: list[Glyph]) -> Iterator[tuple[list[Word], float]]:
     """Each line's words and baseline."""
-    for base, line in _lines(_with_accents(glyphs)):
+    for base, line in _lines(_with_accents(_without_echoes(glyphs))):
         words: list[Word] = []
         was_script = False
         for is_script, run in groupby(line, partial(_is_script, base=base)):
@@ -61,6 +61,17 @@ def spell_formulas(glyphs: list[Glyph]) -> Iterator[tuple[list[Word], float]]:
 def _is_apart(word: Word, glyph: Glyph, *, after_script: bool) -> bool:
     gap = (glyph.left - word.right) / glyph.size
     return gap > _SPACE or (gap > _SPACE / 2 and glyph.follows_space) or (after_script and glyph.text[0].isalnum())
+
+
+def _without_echoes(glyphs: list[Glyph]) -> list[Glyph]:
+    """Word names each of its mathematical letters twice."""
+    seen = set()
+    kept = []
+    for glyph in glyphs:
+        if glyph.text < "\ud800" or (glyph.text, glyph.left, glyph.y) not in seen:
+            kept.append(glyph)
+            seen.add((glyph.text, glyph.left, glyph.y))
+    return kept
 
 
 def _with_accents(glyphs: list[Glyph]) -> list[Glyph]:

@@ -19,6 +19,7 @@ from webken.extract.pdf.digits import join_spaced_digits
 from webken.extract.pdf.directions import RIGHT_TO_LEFT, in_reading_order, without_false_spaces
 from webken.extract.pdf.formulas import Glyph, spell_formulas
 from webken.extract.pdf.lines import Line, Word, line_of
+from webken.extract.pdf.math_fonts import is_mathematics
 from webken.extract.pdf.native import (
     address_of,
     character_matrix,
@@ -78,12 +79,7 @@ class TextLayer:
         self._x, self._y = ctypes.c_double(), ctypes.c_double()
         self._right_to_left = bool(RIGHT_TO_LEFT.search(self._text))
         self._accents = [match.start() for match in _ACCENT.finditer(self._text)]
-        self.variables = [
-            index
-            for index, font in characters.maths.items()
-            if font == "large signs" or (font in ("letters", "unicode") and self._text[index] not in ".,/<> ")
-        ]
-        """Where there is mathematics: its fonts also set bullets and rows of dots."""
+        self.variables = [index for index, font in characters.maths.items() if is_mathematics(self._text[index], font)]
 
     def place(self, left: float, bottom: float, right: float, top: float) -> Box:
         """From the PDF's coordinates to ours: left, top, right, bottom."""

@@ -23,7 +23,7 @@ from webken.extract.pdf.prose import Prose, is_broken
 from webken.extract.pdf.scattered import by_place, is_scattered
 from webken.extract.pdf.sketches import sketch
 from webken.extract.pdf.strikes import STRIKE
-from webken.extract.pdf.tables import is_crowded, is_dense, is_drawn_by_column, runs_on, spans_boxes, write_table
+from webken.extract.pdf.tables import is_columns_of_text, is_crowded, is_dense, runs_on, spans_boxes, write_table
 from webken.model.document import Anchor
 from webken.model.receipts import Doubt
 from webken.passages.outline import slug
@@ -99,7 +99,7 @@ def _take_tables(lines: list[Line], content: Content) -> tuple[list[Line], dict[
         grids = list(find_grids([line for line in lines if line not in tables], rules))
     for table in grids:
         # Two columns of prose may have a rule between them.
-        if runs_on(table) and is_drawn_by_column(table):
+        if is_columns_of_text(table, rules):
             continue
         lines = _replace(lines, table._replace(doubt="table") if is_crowded(table) else table, tables)
     free = [line for line in lines if line not in tables]
@@ -115,7 +115,7 @@ def _take_tables(lines: list[Line], content: Content) -> tuple[list[Line], dict[
         free = [line for line in column if line.upright and line not in tables]
         for table in list(find_aligned(free, rules.horizontal, typewritten=typewritten)):
             is_text = runs_on(table)
-            if is_text and (is_guess or is_drawn_by_column(table)):
+            if (is_text and is_guess) or is_columns_of_text(table, rules):
                 continue
             is_doubtful = is_text or spans_boxes(table, rules) or is_crowded(table)
             column = _replace(column, table._replace(doubt="table") if is_doubtful else table, tables)

@@ -6,7 +6,7 @@ from typing import Literal
 
 from webken.extract.fonts import UNKNOWN_SYMBOL
 
-MathFont = Literal["letters", "signs", "large signs", "publisher's signs", "pi", "unicode"]
+MathFont = Literal["letters", "signs", "large signs", "publisher's signs", "pi", "operators", "unicode"]
 
 _NAMES: dict[MathFont, str] = {
     "letters": r"cmmib?\d|mathitalic|^r?(n?tx|px|newtx|newpx)b?mi\d?$|^r?mtmi|^advp4c4e51",
@@ -14,6 +14,7 @@ _NAMES: dict[MathFont, str] = {
     "large signs": r"cmex\d|mathextension|^(n?tx|px)exs?$|^mtex$",
     "publisher's signs": r"^adv(p4c4e74|macmthsy|mathsymb|mt_sy)",
     "pi": r"^advps?(7da6|586b)|greekwithmathpi",
+    "operators": r"^opensymbol",
     "unicode": r"math(?!ematicalpi|pi)",
 }
 _LATIN_LETTERS = dict.fromkeys(range(0xA1, 0x100), UNKNOWN_SYMBOL)
@@ -52,6 +53,7 @@ _TABLES: dict[MathFont, dict[int, str]] = {
     },
     "publisher's signs": dict(zip(map(ord, "¼þðÞ½"), "=+()[", strict=True)),
     "pi": dict(zip(b",.123456#$", "<>+−×÷=±≤≥", strict=True)),
+    "operators": {},
     "unicode": {},
 }
 
@@ -59,6 +61,13 @@ _TABLES: dict[MathFont, dict[int, str]] = {
 @lru_cache(256)
 def math_font(name: str) -> MathFont | None:
     return next((kind for kind, pattern in _NAMES.items() if re.search(pattern, name, re.IGNORECASE)), None)
+
+
+def is_mathematics(character: str, font: MathFont) -> bool:
+    """These fonts also set bullets and rows of dots."""
+    if font in ("letters", "unicode"):
+        return character not in ".,/<> "
+    return font == "large signs" or (font == "operators" and character in "=+−×∑∫")
 
 
 def as_shown(character: str, font: MathFont) -> str:

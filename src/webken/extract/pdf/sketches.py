@@ -9,7 +9,7 @@ from webken.extract.pdf.lines import Word, phrases, spell
 # In heights of a word:
 _SAME_ROW = 0.35
 _PHRASE_GAP = 0.55
-_PITCH = 0.6  # Wider than most letters, which saves spaces.
+_PITCH = 0.45  # About a letter's width.
 _WIDTH = 110  # In characters, unless the words need more.
 _LEAST_GAP = 2  # In characters.
 

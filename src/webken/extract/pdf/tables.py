@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
+from webken.extract.pdf.boxes import union_of
 from webken.extract.pdf.cells import Cells, Table, is_number, strips_of_words
 from webken.extract.pdf.drawings import Rules
 from webken.extract.pdf.lines import WIDE_GAP, Word, spell
@@ -15,6 +16,7 @@ _MERGED = "(merged)"
 _LONGEST_REPEATED_DOWN, _LONGEST_REPEATED_ACROSS = 200, 40  # Characters.
 _SENTENCE = 4  # Words.
 _DENSE = 0.75  # Of the cells.
+_WORDY = 6  # Words a cell.
 _BOX_HEIGHT = 2
 _MOST_CROWDED = 0.25  # Of the rows.
 
@@ -42,9 +44,20 @@ def is_dense(table: Table) -> bool:
     return len(table.rows) > 2 and sum(map(bool, cells)) > _DENSE * len(cells) and not is_crowded(table)
 
 
-def is_drawn_by_column(table: Table) -> bool:
+def is_columns_of_text(table: Table, rules: Rules) -> bool:
+    """Whether it is texts that stand side by side and are drawn one after the other, with no rules for rows."""
+    if not runs_on(table) and not all(map(_is_wordy, zip(*table.rows, strict=True))):
+        return False
+    _, top, _, bottom = union_of(word.box for word in table.words)
+    if 2 * sum(top < rule.at < bottom for rule in rules.horizontal) >= len(table.rows):
+        return False
     order = sorted((word.index, column) for row in table.rows for column, cell in enumerate(row) for word in cell)
     return sum(one[1] != other[1] for one, other in pairwise(order)) < 2 * len(table.rows[0])
+
+
+def _is_wordy(column: Sequence[list[Word]]) -> bool:
+    lengths = [len(cell) for cell in column if cell]
+    return sum(lengths) >= _WORDY * len(lengths)
 
 
 def runs_on(table: Table) -> bool:
