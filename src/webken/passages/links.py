@@ -1,6 +1,7 @@
 """Link targets in passages: each is given once at most, and those that a reader would not follow not at all."""
 
 import re
+from collections.abc import Callable
 
 from webken.passages.layout import scan
 
@@ -32,12 +33,17 @@ def thinned(markdown: str, given: set[str]) -> tuple[str, set[str]]:
         kept.add(target)
         return link[0]
 
+    return rewritten(markdown, _INLINE, shorter), kept
+
+
+def rewritten(markdown: str, pattern: re.Pattern[str], replace: Callable[[re.Match[str]], str]) -> str:
+    """With each match replaced, except in fenced code."""
     parts, start = [], 0
     for block in scan(markdown).blocks:
         if block.closing:
-            parts += [_INLINE.sub(shorter, markdown[start : block.start]), markdown[block.start : block.end]]
+            parts += [pattern.sub(replace, markdown[start : block.start]), markdown[block.start : block.end]]
             start = block.end
-    return "".join([*parts, _INLINE.sub(shorter, markdown[start:])]), kept
+    return "".join([*parts, pattern.sub(replace, markdown[start:])])
 
 
 def _is_cross_reference(label: str, target: str) -> bool:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from webken.passages.layout import scan
+from webken.passages.links import rewritten
 
 # Escapes and code come first, so that what only looks like a link stays as it is.
 _LINK = re.compile(
@@ -20,9 +20,4 @@ def with_targets(markdown: str, of_link: Callable[[str], str], of_image: Callabl
             return link[0]
         return opening + (of_image if opening.startswith("!") else of_link)(link["target"])
 
-    parts, start = [], 0
-    for block in scan(markdown).blocks:
-        if block.closing:
-            parts += [_LINK.sub(resolved, markdown[start : block.start]), markdown[block.start : block.end]]
-            start = block.end
-    return "".join([*parts, _LINK.sub(resolved, markdown[start:])])
+    return rewritten(markdown, _LINK, resolved)
