@@ -12,6 +12,7 @@ import subprocess
 import sys
 import tempfile
 import unicodedata
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -26,6 +27,14 @@ from webken.extract.decoding import decode_html
 PAGES_A_RUN = 25
 FEWEST_WORDS_OF_PROSE = 8
 NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
+# Why Chromium may show what no visitor sees. Each is taken from the page in turn, to see which differences go with it.
+REASONS = {
+    "has a class that hides it, in a sheet that Chromium did not load": ".hidden, .d-none, .hide, .is-hidden, .invisible,"
+    " .u-hidden, .uk-hidden, .ng-hide, .tw-hidden, .gt-hidden",
+    "is for screen readers": ".sr-only, .visually-hidden, .visuallyhidden, .screen-reader-text",
+    "is in a drawing or a player": "svg, video, audio, canvas, object",
+    "numbers the lines of code": ".linenos, .lineno, .line-numbers-rows, .gutter, .hljs-ln-numbers",
+}
 READER = """<!doctype html><meta charset=utf-8>
 <meta http-equiv=Content-Security-Policy
   content="default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'">
@@ -41,27 +50,40 @@ const texts = PAGES.map((html) => {
   const isAway = (element) => !element.childElementCount && element.getBoundingClientRect().right < -500;
   for (const element of [...page.querySelectorAll("body *")].filter(isAway)) element.remove();
   const text = page.body?.innerText ?? "";
+  const without = REASONS.map((selector) => {
+    for (const element of page.querySelectorAll(selector)) element.remove();
+    return page.body?.innerText ?? "";
+  });
   frame.remove();
-  return text;
+  return [text, ...without];
 });
 document.body.replaceChildren(Object.assign(document.createElement("output"), { textContent: JSON.stringify(texts) }));
 </script>"""
 
 
+class Difference(NamedTuple):
+    number: str
+    """Empty where a whole line of prose is lost."""
+    line: str
+    reason: str
+    has_notice: bool
+    """Whether the receipt counts hidden passages."""
+
+
 class Comparison(NamedTuple):
     lines: int
     numbers: int
-    lost_lines: list[str]
-    lost_numbers: list[tuple[str, str]]
-    """Each number, and the line that it stands in."""
+    differences: list[Difference]
 
 
-def shown_texts(pages: list[Page]) -> Iterator[str]:
+def shown_texts(pages: list[Page]) -> Iterator[list[str]]:
+    """For each page: its text, and its text after each of the reasons is taken away."""
     for start in range(0, len(pages), PAGES_A_RUN):
         sources = [decode_html(page.html) for page in pages[start : start + PAGES_A_RUN]]
         with tempfile.TemporaryDirectory() as folder:
             reader = Path(folder, "reader.html")
-            reader.write_text(READER.replace("PAGES", json.dumps(sources).replace("<", "\\u003c")))
+            script = READER.replace("REASONS", json.dumps(list(REASONS.values())))
+            reader.write_text(script.replace("PAGES", json.dumps(sources).replace("<", "\\u003c")))
             command = [shutil.which("chromium") or "google-chrome", "--headless", "--no-sandbox", "--no-proxy-server"]
             command += ["--host-resolver-rules=MAP * ~NOTFOUND", "--disable-background-networking"]
             command += [f"--user-data-dir={folder}/profile", "--dump-dom", reader.as_uri()]
@@ -78,8 +100,9 @@ def numbers_in(text: str) -> list[str]:
     return NUMBER.findall(unicodedata.normalize("NFKC", apart))
 
 
-def compare(page: Page, shown: str) -> Comparison:
-    markdown = convert(page.html, url=page.url or None, content_type="text/html", raw=True).markdown
+def compare(page: Page, readings: list[str]) -> Comparison:
+    document = convert(page.html, url=page.url or None, content_type="text/html", raw=True)
+    markdown, (shown, *without) = document.markdown, readings
     text = metrics.visible_text(re.sub(r"(?m)^\[\^", r"\\[^", markdown))
     ours, our_numbers = letters(text), set(numbers_in(text))
     # A cell is a line of its own, since a table may repeat a merged cell or move a block of code below itself.
@@ -89,12 +112,18 @@ def compare(page: Page, shown: str) -> Comparison:
     absent = [(number, line) for number, line in numbers.items() if number not in our_numbers]
     # Without the linked style sheets, Chromium runs a count and a date beside it together. That is no loss of ours.
     unspaced = re.sub(r"[\s()]", "", text) if absent else ""
-    return Comparison(
-        lines=len(prose),
-        numbers=len(numbers),
-        lost_lines=[line for line in prose if letters(line) not in ours],
-        lost_numbers=[(number, line) for number, line in absent if number not in unspaced],
-    )
+    lost = [(number, line) for number, line in absent if number not in unspaced]
+    lost += [("", line) for line in prose if letters(line) not in ours]
+    has_notice = bool(document.receipt and document.receipt.hidden)
+    differences = [Difference(number, line, reason_for(number, line, without), has_notice) for number, line in lost]
+    return Comparison(len(prose), len(numbers), differences)
+
+
+def reason_for(number: str, line: str, without: list[str]) -> str:
+    for reason, text in zip(REASONS, without, strict=True):
+        if number not in numbers_in(text) if number else letters(line) not in letters(text):
+            return reason
+    return ""
 
 
 def load(source: Path) -> list[Page]:
@@ -103,16 +132,23 @@ def load(source: Path) -> list[Page]:
     return metrics.load(source)
 
 
-def report(pages: list[Page], shown: list[str], listed: int) -> None:
-    compared = {page.id: compare(page, text) for page, text in zip(pages, shown, strict=True)}
-    numbers = [f"{name}: {n} in {line[:100]!r}" for name, each in compared.items() for n, line in each.lost_numbers]
-    lines = [f"{name}: {line[:160]}" for name, each in compared.items() for line in each.lost_lines]
-    print(*numbers[:listed], *lines[:listed], sep="\n")
-    for kind, lost, total in (
-        ("numbers", len(numbers), sum(each.numbers for each in compared.values())),
-        ("lines of prose", len(lines), sum(each.lines for each in compared.values())),
+def report(pages: list[Page], shown: list[list[str]], listed: int) -> None:
+    compared = {page.id: compare(page, readings) for page, readings in zip(pages, shown, strict=True)}
+    found = [(name, each) for name, comparison in compared.items() for each in comparison.differences]
+    others = sorted((not each.number, name, each) for name, each in found if not each.reason)
+    for _, name, each in others[:listed]:
+        print(f"{name}: {each.number} in {each.line[:120]!r}")
+    for unit, is_number, total in (
+        ("numbers", True, sum(each.numbers for each in compared.values())),
+        ("lines of prose", False, sum(each.lines for each in compared.values())),
     ):
-        print(f"{kind}: {total - lost} of {total} ({1 - lost / max(total, 1):.2%})")
+        lost = [each for _, each in found if bool(each.number) == is_number]
+        print(f"{unit}: {total - len(lost)} of {total} ({1 - len(lost) / max(total, 1):.2%})")
+        for reason, count in Counter(each.reason for each in lost).most_common():
+            print(f"{count:>6} {reason or 'other'}")
+        print(
+            f"{sum(not each.has_notice for each in lost):>6} of them all on a page whose receipt counts nothing hidden"
+        )
 
 
 if __name__ == "__main__":

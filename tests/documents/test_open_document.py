@@ -50,6 +50,16 @@ TEXTS = {
         '<list style-name="L" continue-numbering="true"><list-item><p>c</p></list-item></list>',
         "3. a\n   - 3.a b\n4. c",
     ),
+    "an item whose parent has no number": (
+        '<list style-name="L"><list-header><list><list-item><p>a</p></list-item></list></list-header>'
+        "<list-item><p>b</p></list-item></list>",
+        "- 3.a a\n4. b",
+    ),
+    "a field that was never worked out": (
+        '<p><expression formula="ooow:a+b"/></p>',
+        "`=a+b`",
+        "formulas saved without a value",
+    ),
     "a frame in the line": ('<p>a <frame anchor-type="as-char"><text-box><p>b</p></text-box></frame> c</p>', "a b c"),
     "a text box": ("<p>a<frame><text-box><p>Boxed</p></text-box></frame></p>", "a\n\nBoxed"),
     "a picture": ("<p><frame><image/><image/><desc>A tug</desc></frame></p>", "[Picture: A tug]", "pictures"),

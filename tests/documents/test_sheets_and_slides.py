@@ -6,6 +6,7 @@ from webken import convert
 from webken.extract.office.number_formats import number_format
 
 FORMATS = [
+    (r"\1\.0#", "1", "1.01"),
     ("General", "0.30000000000000004", "0.3"),
     ("General", "1E-5", "0.00001"),
     ("0.00", "2.675", "2.68"),
@@ -51,6 +52,7 @@ CELLS = {
     "a tick": ('<c s="2" t="str"><v>ü</v></c>', "✓", {}),
     "a power": ('<c t="s"><v>0</v></c>', "10^6", {}),
     "rounded": ('<c s="3"><v>0.125</v></c>', "0.13", {"rounded numbers": 1}),
+    "inline text with a stale value": ('<c t="inlineStr"><v>1.0</v><is><t>1</t></is></c>', "1", {}),
     "a truth value": ('<c t="b"><v>0</v></c>', "FALSE", {}),
     "an error": ('<c t="e"><f>1/0</f><v>#DIV/0!</v></c>', "#DIV/0!", {}),
     "a formula that was never worked out": ("<c><f>A1*2</f></c>", "`=A1*2`", {"formulas saved without a value": 1}),

@@ -65,6 +65,8 @@ def sniff(data: bytes, content_type: str | None = None, url: str | None = None) 
         if is_named_so or is_office(data):
             return Format.OFFICE
         return Format.ARCHIVE if head.startswith(b"PK") else Format.BINARY
+    if head.startswith(b"{\\rtf"):
+        return Format.OFFICE
     if _ARCHIVE.match(head):
         return Format.ARCHIVE
     if is_binary(head) and "utf-16" not in (content_type or "").lower():

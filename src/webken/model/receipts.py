@@ -33,6 +33,7 @@ OfficeItem = Literal[
     "tracked changes",
     "comments",
     "hidden slides",
+    "unplaced marks",
 ]
 
 
@@ -100,8 +101,8 @@ class ImageReceipt(Struct, kw_only=True, tag=True):
 class OfficeReceipt(Struct, kw_only=True, tag=True):
     counts: dict[OfficeItem, int]
     """What was left out, and what is given with a mark."""
-    is_counted: bool = True
-    """False for the older formats, whose reader does not say what it passes over."""
+    not_read: list[Literal["pictures", "charts", "headers", "comments", "marks"]] = []
+    """What the reader of an older format passes over, without knowing whether the file has any."""
 
 
 class SiteReceipt(Struct, kw_only=True, tag=True):

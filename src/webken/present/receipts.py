@@ -74,6 +74,7 @@ _MOST_DOUBTFUL_PAGES = 6
 _OFFICE_CLAUSES: dict[str, tuple[OfficeItem, ...]] = {
     "marked in the text: {}": ("tracked changes", "comments", "hidden slides", "formulas saved without a value"),
     "left out: {}": ("pictures", "embedded objects", "unknown symbols", "hidden passages"),
+    "{} are listed at the end": ("unplaced marks",),
     "`raw` gives {}": ("hidden sheets", "hidden rows", "hidden columns"),
     "{} are as the sheet shows them, and exact in `raw`": ("rounded numbers",),
 }
@@ -199,12 +200,16 @@ def _of_image(receipt: ImageReceipt) -> str:
 
 
 def _of_office(receipt: OfficeReceipt) -> str:
-    if not receipt.is_counted:
-        return "text, lists and tables; pictures, comments and marks such as superscripts are not read in this format"
     clauses = []
     for wording, items in _OFFICE_CLAUSES.items():
         if found := [f"{item} ({receipt.counts[item]:,})" for item in items if item in receipt.counts]:
             clauses.append(wording.format(", ".join(found)))
+    if parts := [part for part in receipt.not_read if part != "marks"]:
+        clauses.append(f"not read in this format: {', '.join(parts)}")
+    if "marks" in receipt.not_read:
+        clauses.append(
+            "superscripts, hidden text and tracked changes are not told from other text, so 10^6 reads as 106"
+        )
     return _joined(*clauses)
 
 

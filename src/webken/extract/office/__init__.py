@@ -8,9 +8,8 @@ from zipfile import BadZipFile, ZipFile
 from webken.model.document import Document
 
 ZIP_SIGNATURE = b"PK\x03\x04"
-
-_COMPOUND_FILE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
-_COMPOUND_STREAMS = ("WordDocument", "Workbook", "PowerPoint Document", "EncryptedPackage")
+COMPOUND_FILE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
+_COMPOUND_STREAMS = ("WordDocument", "Workbook", "Book\0", "BOOK\0", "PowerPoint Document", "EncryptedPackage")
 # Some programs write a backslash for the slash.
 _PARTS = re.compile(r"(word.document\d?|xl.workbook|ppt.presentation|META-INF/container)\.(xml|bin)")
 _FIRST_ENTRY = re.compile(
@@ -23,7 +22,7 @@ _LONGEST_LINKS = 10_000
 
 
 def is_office(data: bytes) -> bool:
-    if data.startswith(_COMPOUND_FILE):
+    if data.startswith(COMPOUND_FILE):
         return any(name.encode("utf-16-le") in data for name in _COMPOUND_STREAMS)
     if not data.startswith(ZIP_SIGNATURE):
         return data.startswith(b"{\\rtf")

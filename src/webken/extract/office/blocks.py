@@ -28,6 +28,8 @@ class Paragraph:
     """Of a list item, from 0."""
     indent: float = 0
     """In points."""
+    size: float = 0
+    """Of its smallest letters, in points. 0 where that is not known."""
     is_code: bool = False
     """By its style's name. A paragraph in a monospaced font is code too."""
     is_quote: bool = False

@@ -11,12 +11,14 @@ from webken.extract.office.docx_styles import Numbering, Properties, Styles, fon
 from webken.extract.office.drawings import describe_picture, read_graphic
 from webken.extract.office.equations import equation
 from webken.extract.office.grid import Area, Grid
+from webken.extract.office.hand_headings import find_hand_headings
 from webken.extract.office.package import NOTHING, Part, child, is_on, to_int, value_of
 from webken.extract.office.spans import PLAIN, Change, Span, Style, aside, comment, markup
 
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 _CHANGES: dict[str, Change] = {"ins": "ins", "moveTo": "ins", "del": "del", "moveFrom": "del"}
 _TWIPS_IN_POINT = 20
+_DEFAULT_HALF_POINTS = 20
 _HYPERLINK_FIELD = re.compile(r'\s*HYPERLINK\s+"?([^"\s\\][^"]*?)(?:"|\s*$)(?:.*\\l\s+"([^"]+)")?')
 _SYMBOL_FIELD = re.compile(r'\s*SYMBOL\s+(\d{1,5})\b.*?\\f\s+"([^"]+)"')
 _PAGE_NUMBER_FIELD = re.compile(r"\s*(PAGE|NUMPAGES|SECTIONPAGES)\b", re.IGNORECASE)
@@ -25,6 +27,7 @@ _PAGE_NUMBER_FIELD = re.compile(r"\s*(PAGE|NUMPAGES|SECTIONPAGES)\b", re.IGNOREC
 def read_docx(main: Part) -> list[Block]:
     document = _Document(main)
     body = _Story(document, main).blocks(child(main.root, "body"))
+    find_hand_headings(body)
     return [
         *document.margins("header"),
         *body,
@@ -104,6 +107,7 @@ class _Story:
         self._floating: list[Block] = []
         """Text boxes and charts, which follow the paragraph that they are anchored in."""
         self._was_hidden = False
+        self._sizes: list[float] = []
 
     def blocks(self, parent: Element) -> list[Block]:
         found: list[Block] = []
@@ -143,13 +147,17 @@ class _Story:
         properties = with_properties(named.paragraph, settings)
         outer, self._floating = self._floating, []
         inherited = styles.run_defaults | named.run
-        paragraph = Paragraph(list(self._spans(element, inherited, PLAIN)))
+        outer_sizes, self._sizes = self._sizes, []
+        paragraph = Paragraph(list(self._spans(element, inherited, PLAIN)), size=min(self._sizes, default=0))
+        self._sizes = outer_sizes
         floating, self._floating = self._floating, outer
         paragraph.heading = named.heading_level(properties)
         paragraph.is_code, paragraph.is_quote = named.is_code, named.is_quote
         numbering, list_id = self._document.numbering, properties.get("numId", {}).get("val")
         bound_level = numbering.level_of_style(list_id, value_of(settings, "pStyle"))
-        paragraph.level = to_int(properties.get("ilvl", {}).get("val"), bound_level)
+        # The level that a list binds to a style counts for more than the one that the style itself names.
+        level = to_int(properties.get("ilvl", {}).get("val")) if bound_level is None else bound_level
+        paragraph.level = to_int(value_of(settings, "numPr/ilvl"), level)
         indents = properties.get("ind", {})
         twips = to_int(indents.get("left", indents.get("start"))) + to_int(indents.get("firstLine"))
         paragraph.indent = twips / _TWIPS_IN_POINT
@@ -210,6 +218,8 @@ class _Story:
         match element.tag:
             case "t" | "delText":
                 text = from_symbol_font((element.text or "").replace("\n", " "), font_of(properties))
+                if text.strip():
+                    self._sizes.append(to_int(properties.get("sz", {}).get("val"), _DEFAULT_HALF_POINTS) / 2)
                 yield Span(from_private_area(text, properties.get("rFonts", {}).get("hAnsi", "")), style)
             case "sym" if re.fullmatch(r"[0-9A-Fa-f]{1,4}", code := element.get("char", "")):
                 yield Span(from_symbol_font(chr(int(code, 16)), element.get("font") or font_of(properties)), style)

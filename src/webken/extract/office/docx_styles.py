@@ -115,10 +115,10 @@ class Numbering:
         self._counts: dict[Element, dict[int, int]] = {}
         self._started: set[tuple[Element, int]] = set()
 
-    def level_of_style(self, list_id: str | None, style_id: str) -> int:
+    def level_of_style(self, list_id: str | None, style_id: str) -> int | None:
         """A list may bind each of its levels to a paragraph style."""
         levels = self._definition(self._lists.get(list_id, NOTHING)).iterfind("lvl") if style_id else ()
-        return next((to_int(level.get("ilvl")) for level in levels if value_of(level, "pStyle") == style_id), 0)
+        return next((to_int(level.get("ilvl")) for level in levels if value_of(level, "pStyle") == style_id), None)
 
     def _definition(self, instance: Element) -> Element:
         definition = self._definitions.get(value_of(instance, "abstractNumId"), NOTHING)

@@ -12,7 +12,7 @@ from webken.extract.office import ZIP_SIGNATURE
 from webken.extract.office.blocks import Block, write_blocks
 from webken.extract.office.docx import read_docx
 from webken.extract.office.odf import read_odf
-from webken.extract.office.package import Package, damaged, encrypted, too_large
+from webken.extract.office.package import Package, damaged
 from webken.extract.office.pptx import read_pptx
 from webken.extract.office.xlsx import read_xlsx
 from webken.model.document import Anchor, Document
@@ -29,7 +29,9 @@ def read_any(data: bytes, url: str | None, *, raw: bool) -> Document:
     except (BadZipFile, ParseError, ValueError, RuntimeError, EOFError, zlib.error):
         raise damaged() from None
     if document is None:
-        document = Document(markdown=_read_older_format(data), receipt=OfficeReceipt(counts={}, is_counted=False))
+        from webken.extract.office.older import read_older_format
+
+        document = read_older_format(data, raw=raw)
     if not document.markdown.strip() and not (isinstance(document.receipt, OfficeReceipt) and document.receipt.counts):
         remedy = "If it holds pictures of text, export it as a PDF."
         raise Error("empty_document", "The document holds no text.", remedy)
@@ -71,20 +73,3 @@ def _read_package(package: Package, *, raw: bool) -> list[Block] | None:
         case "presentation":
             return read_pptx(main)
     return None
-
-
-def _read_older_format(data: bytes) -> str:
-    """doc, xls, xlsb, ppt and RTF."""
-    import anydoc
-
-    if "EncryptedPackage".encode("utf-16-le") in data and not data.startswith(ZIP_SIGNATURE):
-        raise encrypted()
-    try:
-        # Any other value of `ocr` uploads the file.
-        return anydoc.to_markdown_bytes(data, ocr="reject")
-    except anydoc.EncryptedError:
-        raise encrypted() from None
-    except anydoc.ResourceLimitError as error:
-        raise too_large(f"This document is too large to read safely once unpacked ({error.limit}).") from None
-    except (anydoc.ConvertError, ValueError, RuntimeError):
-        raise damaged() from None

@@ -155,7 +155,9 @@ class _Section:
 
     def _write_whole(self, texts: list[str], digits: str) -> None:
         """From the right, around any dashes or spaces between the places. The first place takes all that is left."""
-        digits = digits.zfill(sum(self.tokens[index] == "0" for index in self._whole))
+        places = "".join([self.tokens[index] for index in self._whole])
+        # A `0` is filled even with a `#` to its right: `0#` shows 1 as 01.
+        digits = digits.zfill(len(places.lstrip("#?")) if digits else places.count("0"))
         for index in reversed(self._whole):
             if index == self._whole[0]:
                 texts[index] = f"{int(digits):,}" if self._is_grouped and digits else digits

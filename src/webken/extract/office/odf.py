@@ -5,6 +5,7 @@ from xml.etree.ElementTree import Element
 
 from webken.extract.office.blocks import Block, Paragraph, margin_blocks, write_line
 from webken.extract.office.grid import Grid
+from webken.extract.office.hand_headings import find_hand_headings
 from webken.extract.office.odf_styles import Styles
 from webken.extract.office.odf_text import TextReader
 from webken.extract.office.package import NOTHING, Package, child, encrypted, is_on, simplify, to_int
@@ -42,6 +43,7 @@ def read_odf(package: Package, *, raw: bool) -> list[Block]:
     reader.learn(content)
     if content.find("body/text") is not None:
         body = reader.blocks(child(content, "body/text"))
+        find_hand_headings(body)
         return [*_margins(masters, styles, "header"), *body, *_margins(masters, styles, "footer"), *reader.notes]
     slides = Slides(package.counts)
     footer_texts = {footer.get("name"): footer.text or "" for footer in content.iter("footer-decl")}

@@ -97,6 +97,9 @@ class Counter:
         """`level` counts from 1. None for an item without a number or bullet."""
         own = _level(style, level)
         self.restart(level + 1)
+        # An item whose parent is missing implies one.
+        for above in range(1, level):
+            self._counts.setdefault(above, to_int(_level(style, above).get("start-value"), 1))
         following = self._counts[level] + 1 if level in self._counts else to_int(own.get("start-value"), 1)
         self._counts[level] = to_int(start, following)
         if own.tag not in ("list-level-style-number", "outline-level-style"):

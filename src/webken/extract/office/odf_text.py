@@ -15,6 +15,7 @@ from webken.extract.office.spans import PLAIN, Change, Span, Style, aside, code_
 _SPACE = re.compile(r"[ \t\r\n]+")
 _MAX_SPACES = 1_000
 _SURE_DIGITS = 14
+_DEFAULT_POINTS = 12
 _CHARACTERS = {"tab": "\t", "line-break": "\n"}
 _SHAPES = frozenset(("frame", "custom-shape", "g", "rect", "ellipse", "circle", "line", "connector", "polygon", "path"))
 _PAGE_FIELDS = frozenset(("page-number", "page-count", "sheet-name"))
@@ -36,6 +37,7 @@ class TextReader:
         self._controls: dict[str | None, Element] = {}
         self._change: Change = ""
         self._cells = 0
+        self._sizes: list[float] = []
 
     def learn(self, root: Element) -> None:
         """Tracked changes and form controls are declared apart from where they stand."""
@@ -150,7 +152,9 @@ class TextReader:
             self._count_hidden(element)
             return []
         outer, self._floating = self._floating, []
-        paragraph = Paragraph(list(self._spans(element, properties, PLAIN)))
+        outer_sizes, self._sizes = self._sizes, []
+        paragraph = Paragraph(list(self._spans(element, properties, PLAIN)), size=min(self._sizes, default=0))
+        self._sizes = outer_sizes
         floating, self._floating = self._floating, outer
         paragraph.indent = points(properties.get("margin-left")) + points(properties.get("text-indent"))
         paragraph.is_code = is_named(properties, "Preformatted_20_Text")
@@ -178,6 +182,8 @@ class TextReader:
             if text.strip():
                 self._counts["hidden passages"] += 1
             return Span("")
+        if text.strip():
+            self._sizes.append(points(properties.get("font-size")) or _DEFAULT_POINTS)
         style = text_style(properties, around._replace(change=self._change))
         return Span(from_symbol_font(text, properties.get("font", "")), style)
 
@@ -208,6 +214,9 @@ class TextReader:
                 yield Span(_field_value(element))
             case "ruby-text":
                 yield Span(f"({''.join(element.itertext())})")
+            case "expression" if not element.text and (formula := element.get("formula")):
+                self._counts["formulas saved without a value"] += 1
+                yield markup(code_span(f"={formula.removeprefix('ooow:')}"))
             case "hidden-text" if is_on(element.get("is-hidden")):
                 self._counts["hidden passages"] += 1
             case tag if tag in _SHAPES:

@@ -4,7 +4,19 @@ from collections import Counter
 
 from webken.extract.office.blocks import Block, aside_block, heading
 from webken.extract.office.grid import Grid
+from webken.extract.office.number_formats import NumberFormat, number_format
 from webken.model.receipts import OfficeItem
+
+
+def shown_number(stored: str, form: NumberFormat, counts: Counter[OfficeItem], *, raw: bool) -> str:
+    text, is_rounded = form.show(stored)
+    if raw and (is_rounded or not text):
+        return number_format("General").show(stored).text
+    if is_rounded:
+        counts["rounded numbers"] += 1
+    elif not text and stored != "0":
+        counts["hidden passages"] += 1
+    return text
 
 
 def sheet_blocks(

@@ -11,7 +11,7 @@ from webken.extract.office.blocks import Block, Paragraph, cell_text, write_line
 from webken.extract.office.grid import Area, Grid
 from webken.extract.office.number_formats import BUILT_IN_FORMATS, NumberFormat, number_format
 from webken.extract.office.package import NOTHING, Part, child, damaged, is_on, simplify, to_int, value_of
-from webken.extract.office.sheets import sheet_blocks
+from webken.extract.office.sheets import sheet_blocks, shown_number
 from webken.extract.office.spans import PLAIN, Script, Span, Style, code_span, markup, write_spans
 from webken.extract.office.xlsx_overlays import add_checkboxes, read_comments, read_drawings, read_margins
 
@@ -111,8 +111,9 @@ class _Workbook:
 
     def _read_cell(self, cell: Element, stored: str | None) -> str:
         kind, look = cell.get("t", "n"), self._looks.get(cell.get("s", "0"), self._plain)
-        if kind == "inlineStr" and not stored:
-            content = _read_string(next((part for part in cell if part.tag.endswith("is")), NOTHING))
+        inline = next((part for part in cell if part.tag.endswith("is")), None) if kind == "inlineStr" else None
+        if inline is not None:
+            content = _read_string(inline)
         elif not stored:
             return self._without_value(simplify(cell), is_empty_text=kind == "str" and stored is not None)
         elif kind == "s":
@@ -120,7 +121,7 @@ class _Workbook:
                 raise damaged()
             content = self._strings[index]
         elif kind == "n":
-            content = self._read_number(stored, look)
+            content = shown_number(stored, look.form, self._counts, raw=self._raw)
         elif kind == "b":
             content = "TRUE" if is_on(stored) else "FALSE"
         else:
@@ -132,16 +133,6 @@ class _Workbook:
             return cell_text(from_symbol_font(content, look.font.name))
         runs = [(content, None)] if isinstance(content, str) else content
         return write_line([Paragraph([(font or look.font).set(text) for text, font in runs])])
-
-    def _read_number(self, stored: str, look: _Look) -> str:
-        text, is_rounded = look.form.show(stored)
-        if self._raw and (is_rounded or not text):
-            return self._plain.form.show(stored).text
-        if is_rounded:
-            self._counts["rounded numbers"] += 1
-        elif not text and stored != "0":
-            self._counts["hidden passages"] += 1
-        return text
 
     def _without_value(self, cell: Element, *, is_empty_text: bool) -> str:
         if cell.find("f") is None or is_empty_text:
