@@ -29,11 +29,12 @@ FEWEST_WORDS_OF_PROSE = 8
 NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 # Why Chromium may show what no visitor sees. Each is taken from the page in turn, to see which differences go with it.
 REASONS = {
-    "has a class that hides it, in a sheet that Chromium did not load": ".hidden, .d-none, .hide, .is-hidden, .invisible,"
-    " .u-hidden, .uk-hidden, .ng-hide, .tw-hidden, .gt-hidden",
-    "is for screen readers": ".sr-only, .visually-hidden, .visuallyhidden, .screen-reader-text",
-    "is in a drawing or a player": "svg, video, audio, canvas, object",
-    "numbers the lines of code": ".linenos, .lineno, .line-numbers-rows, .gutter, .hljs-ln-numbers",
+    "hidden by a usual class, whose sheet Chromium did not load": (
+        ".hidden, .d-none, .hide, .is-hidden, .invisible, .u-hidden, .uk-hidden, .ng-hide, .tw-hidden, .gt-hidden"
+    ),
+    "for screen readers": ".sr-only, .visually-hidden, .visuallyhidden, .screen-reader-text",
+    "of size zero, clipped away or above the screen": "[data-unseen]",
+    "the numbers of lines of code": ".linenos, .lineno, .gutter, [class*=line-number i], [class*=lineNumber i]",
 }
 READER = """<!doctype html><meta charset=utf-8>
 <meta http-equiv=Content-Security-Policy
@@ -50,6 +51,11 @@ const texts = PAGES.map((html) => {
   const isAway = (element) => !element.childElementCount && element.getBoundingClientRect().right < -500;
   for (const element of [...page.querySelectorAll("body *")].filter(isAway)) element.remove();
   const text = page.body?.innerText ?? "";
+  const isUnseen = (element, { fontSize, clip } = getComputedStyle(element)) =>
+    (fontSize === "0px" && !element.childElementCount) ||
+    /^rect\\([01]px, [01]px/.test(clip) ||
+    element.getBoundingClientRect().bottom < -500;
+  for (const element of [...page.querySelectorAll("body *")].filter(isUnseen)) element.dataset.unseen = "";
   const without = REASONS.map((selector) => {
     for (const element of page.querySelectorAll(selector)) element.remove();
     return page.body?.innerText ?? "";

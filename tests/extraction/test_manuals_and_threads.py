@@ -93,3 +93,11 @@ def test_a_post_keeps_what_it_quotes_from_elsewhere():
         f"{signed('ada')}<div>{PROSE}</div>", f"{signed('bo')}<div>{quote}<p>{SENTENCE}</p></div>"
     ).markdown
     assert "> Error 41" in markdown
+
+
+def test_a_tab_keeps_its_label_with_no_border_or_with_an_empty_panel():
+    tabs = "<div role=tab aria-controls=a><button style='border:none'>Spring (4)</button></div>"
+    tabs += "<div role=tab aria-controls=b>Neap</div>"
+    panels = f"<div id=a><p>At springs: {SENTENCE}</p></div><div id=b></div>"
+    markdown = read(f"<main><h1>Tides</h1>{PROSE}<div role=tablist>{tabs}</div>{panels}{PROSE}</main>").markdown
+    assert "**Spring (4) (other tabs: Neap)**\n\nAt springs" in markdown

@@ -6,6 +6,7 @@ from turbohtml import Element, Text
 
 from webken.extract.html.elements import HEADINGS, child_elements, holds_at_most, parent_element, spaced_text
 from webken.extract.html.finder import Finder
+from webken.extract.html.styles import inline_effect
 
 _TAB_BARS = "[role=tablist], .tabbed-labels, .nav-tabs, div.tabs"
 _LINES = ", ".join(("p", "div", "li", "summary", "figcaption", *HEADINGS))
@@ -43,8 +44,10 @@ def _label_panels(tabs: list[Element], panels: list[Element | None]) -> None:
         is_inside_panel = panel is not None and panel in tab.ancestors
         if leads_elsewhere or is_inside_panel or not holds_at_most(tab, _LONGEST_LABEL):
             continue
-        tab.remove("[hidden], .hidden, .sr-only, [style*=none], [style*=hidden]")
-        if panel is None:
+        for part in tab.select("[hidden], .hidden, .sr-only, [style]"):
+            if part.matches("[hidden], .hidden, .sr-only") or inline_effect(part.attr("style") or ""):
+                part.extract()
+        if panel is None or (holds_at_most(panel, 0) and not panel.select_one("img, iframe, video")):
             without_panel.append(tab)
         else:
             labels.setdefault(panel, []).append(spaced_text(tab))
@@ -62,11 +65,9 @@ def _label_panels(tabs: list[Element], panels: list[Element | None]) -> None:
 
 
 def _needs_no_label(panel: Element, label: str) -> bool:
-    """It is empty, or its first line is the label. `pip install` under the tab "pip" only starts like it."""
+    """Its first line is the label. `pip install` under the tab "pip" only starts like it."""
     first = next((node for node in panel.descendants if isinstance(node, Text) and node.data.strip()), None)
-    if first is None or first.parent is None:
-        return True
-    line = first.parent.closest(_LINES) if first.data.strip() == label else None
+    line = first.parent.closest(_LINES) if first and first.parent and first.data.strip() == label else None
     return line is not None and holds_at_most(line, len(label) + 1) and not line.closest("pre")
 
 
