@@ -102,6 +102,10 @@ def test_an_issue_has_its_opening_post_once(words):
         f"<div id=post-raw class='raw-content tw-hidden'>{words}</div></div></div>"
     )
     facts = "".join(f"<div><b>Field {number}</b><p>Nothing is set for field {number}.</p></div>" for number in range(9))
-    markdown = read(f"<div>{post}</div><div>{facts}</div>", "https://harbour.example/a/b/issues/1").markdown
+    markdown = read(
+        f"<div class=state-label>Closed</div><div>{post}</div><div>{facts}</div>",
+        "https://harbour.example/a/b/issues/1",
+    ).markdown
     assert markdown.count(words) == 1
     assert "[ada]" in markdown
+    assert "# Berth\n\nClosed" in markdown

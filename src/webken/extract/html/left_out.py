@@ -134,11 +134,10 @@ def _count(choice: Choice, kinds: Indexes, is_prose: Flags) -> dict[LeftOutKind,
     if (is_left & (kinds == _COMMENT)).any():
         comments, in_comments = left_out_comments(choice)
         if not comments:
-            in_comments = Posts(choice).inside
-            has_uncounted = bool((in_comments & is_left & (kinds == _COMMENT)).any())
+            in_comments = Posts(choice).left_out()
+            has_uncounted = bool((in_comments & (kinds == _COMMENT)).any())
         # What is named for comments but is none, such as the words above their form, is counted as other text.
         kinds = np.where((kinds == _COMMENT) & ~in_comments, _OTHER, kinds)
-        kinds[in_comments] = _COMMENT
     counted = Counter(kinds[is_left & (is_prose | (kinds != _OTHER))].tolist())
     counted[_COMMENT] = comments
     counts = {_KINDS[kind][1]: count for kind, count in sorted(counted.items()) if count}

@@ -12,7 +12,7 @@ MAIN, QUOTATION, BUTTON, AUTHOR, WARNING, FACTS, COMMENT, POST, SIGNATURE = (1 <
 MENU, FOOTER, HEADER, SIDEBAR, FORM, PROMOTION, BYLINE, DECLARED, RENDERED_TEXT, NOTE = (
     1 << bit for bit in range(9, 19)
 )
-STATED_AUTHOR, _USER, _AFTER_USER, _CHOOSES_ITS_ID, _SECTION, _OF_THE_TEXT = (1 << bit for bit in range(19, 25))
+STATED_AUTHOR, STATE, _USER, _AFTER_USER, _CHOOSES_ITS_ID, _SECTION, _OF_THE_TEXT = (1 << bit for bit in range(19, 26))
 BOILERPLATE = MENU | FOOTER | SIDEBAR | PROMOTION | BYLINE | COMMENT | DECLARED
 
 _OF_TAG = {
@@ -68,6 +68,7 @@ _OF_WORD = {
     "user": _USER,
     **dict.fromkeys(("name", "link", "details"), _AFTER_USER),
     "signature": SIGNATURE,
+    **dict.fromkeys(("state", "status"), STATE),
     **dict.fromkeys(("markdown", "cooked", "commtext", "usertext"), RENDERED_TEXT),
 }
 

@@ -34,14 +34,16 @@ def apply_rules(choice: Choice, *, is_declared_thread: bool) -> None:
     _keep_small_page(choice)
     _keep_index(choice)
     # A thread about code is no manual: its counters and buttons are boilerplate after all, and its quotes are repeats.
-    if not keep_thread(choice, is_declared_thread):
+    is_thread = keep_thread(choice, is_declared_thread)
+    if not is_thread:
         _keep_reference_whole(choice)
         _keep_quotations(choice)
     _fill_gaps(choice)
     _keep_lists_whole(choice)
     _keep_buttons_whole(choice)
     _match_headings(choice)
-    _widen_if_doubtful(choice)
+    if not is_thread:
+        _widen_if_doubtful(choice)
     _open_with_title(choice)
     keep_essentials(choice)
     _keep_notes(choice)

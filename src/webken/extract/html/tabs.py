@@ -9,7 +9,6 @@ from webken.extract.html.finder import Finder
 from webken.extract.html.styles import inline_effect
 
 _TAB_BARS = "[role=tablist], .tabbed-labels, .nav-tabs, div.tabs"
-_LINES = ", ".join(("p", "div", "li", "summary", "figcaption", *HEADINGS))
 _LONGEST_LABEL = 60
 _MOST_TABS = 40
 
@@ -59,16 +58,15 @@ def _label_panels(tabs: list[Element], panels: list[Element | None]) -> None:
     for panel, (label, *rest) in labels.items():
         if others := [other for other in dict.fromkeys(rest) if other and other != label]:
             label = f"{label} (other tabs: {', '.join(others)})".strip()
-        if label and not _needs_no_label(panel, label):
+        if label and not _opens_with(panel, label):
             _label(panel, Element("summary", {}, [Text(label)]))
         panel.attrs["role"] = "tabpanel"
 
 
-def _needs_no_label(panel: Element, label: str) -> bool:
-    """Its first line is the label. `pip install` under the tab "pip" only starts like it."""
+def _opens_with(panel: Element, label: str) -> bool:
+    """In its own words: the command `pip install` does not say that its tab is "pip"."""
     first = next((node for node in panel.descendants if isinstance(node, Text) and node.data.strip()), None)
-    line = first.parent.closest(_LINES) if first and first.parent and first.data.strip() == label else None
-    return line is not None and holds_at_most(line, len(label) + 1) and not line.closest("pre")
+    return bool(first and first.data.strip() == label and first.parent and not first.parent.closest("pre, code"))
 
 
 def _is_selected(tab: Element) -> bool:

@@ -54,7 +54,7 @@ class Posts:
         starts = choice.regions.starts[named]
         is_apart = choice.named(parts.MENU | parts.SIDEBAR | parts.PROMOTION) & ~self._is_byline
         self.regions = named[is_signed & has_text & ~is_apart[starts] & (starts > choice.features.title)]
-        self.inside = choice.blocks_in(self.regions)
+        self._inside = choice.blocks_in(self.regions)
 
     def are_like_the_opening(self) -> bool:
         """Trackers write the opening post and the comments in one editor, and mark them up alike."""
@@ -62,15 +62,17 @@ class Posts:
         is_rendered = choice.within(parts.RENDERED_TEXT)
         first = int(choice.regions.starts[self.regions].min())
         is_first_kept = (is_rendered & choice.kept)[: choice.regions.ends[self.regions].min()].any()
-        return bool(is_first_kept and is_rendered[first:][self.inside[first:]].any())
+        return bool(is_first_kept and is_rendered[first:][self._inside[first:]].any())
 
     def keep(self) -> None:
         choice, regions = self._choice, self._choice.regions
         said = self._said()
-        choice.kept |= (said | self._outside_quotations()) & self.inside
+        choice.kept |= (said | self._outside_quotations()) & self._inside
         title = choice.features.title
         if title >= 0:
             opening = slice(title + 1, int(regions.starts[self.regions].min()))
+            is_state = choice.named(parts.STATE) & (choice.words < _SENTENCE_WORDS)
+            choice.kept[opening] |= is_state[opening]
             choice.kept[opening] |= (said & ~choice.named(parts.SIDEBAR | parts.HEADER))[opening]
         # The innermost posts first, so that a reply's author is not taken for that of the post around it.
         is_free = np.ones(len(said), bool)
@@ -99,6 +101,11 @@ class Posts:
         if choice.kept[editors].any():
             choice.kept[editors] = False
             choice.kept[author] = True
+
+    def left_out(self) -> Flags:
+        """The blocks of the posts that have nothing kept."""
+        choice = self._choice
+        return choice.blocks_in(self.regions[choice.by_region(choice.kept)[self.regions] == 0])
 
     def _outside_quotations(self) -> Flags:
         """From a manual or a log, say. One that names its speaker, or repeats a post, is of the thread itself."""
