@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 _ORIGINS_NAMED = 3
 _REASONS = {
     Unread.ROBOTS: "barred by robots.txt",
+    Unread.ACTION: "that might sign out or change something",
     Unread.FORBIDDEN: "refused (HTTP 401 or 403)",
     Unread.NOT_FOUND: "not found",
     Unread.LOGIN: "behind a login",

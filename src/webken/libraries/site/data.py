@@ -11,6 +11,7 @@ class Unread(StrEnum):
     """Why a page that was found has no text in the index."""
 
     ROBOTS = auto()
+    ACTION = auto()
     FORBIDDEN = auto()
     NOT_FOUND = auto()
     LOGIN = auto()

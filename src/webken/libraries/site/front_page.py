@@ -7,6 +7,7 @@ import turbohtml
 
 from webken.extract.decoding import decode_html
 from webken.extract.sniffing import Format, sniff
+from webken.libraries.site.actions import may_act
 from webken.libraries.site.scope import Link, folder_of, folders_above, is_under, page_key
 from webken.libraries.site.variants import is_variant_folder
 from webken.policy.urls import Url, parse_url, try_url
@@ -145,6 +146,8 @@ def root_of(asked: Url, landing: Url, front: FrontPage) -> str:
             given = folder
         return given
     menu = {link for link in front.menu if is_under(folders[-1], link) and page_key(link) != page_key(landing.resource)}
+    # "Log out" stands in the menu, but is no sign that the site reaches up to it.
+    menu = {link for link in menu if is_under(folders[0], link) or not may_act(folders[-1], Link(link))}
     if not front.is_generated and sum(is_under(folders[0], link) for link in menu) >= _PAGES_OF_A_SECTION:
         return folders[0]
     for folder in folders:

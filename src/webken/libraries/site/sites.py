@@ -29,6 +29,8 @@ class Site:
     """How many of its pages this session has read without a browser."""
     adds_slashes: bool = False
     """It sends `guide` on to `guide/`, so asking for that at once saves a request."""
+    actions: set[str] = field(default_factory=set)
+    """The pages that some link calls "Log out", "Delete" or the like. They are not opened with a login."""
     background: asyncio.Task[None] | None = None
 
     async def wait_for_turn(self) -> None:

@@ -7,6 +7,7 @@ from functools import partial
 
 from webken.context import Context
 from webken.extract.sniffing import Format, sniff
+from webken.libraries.site.actions import may_act
 from webken.libraries.site.catalog import MOVED, Page
 from webken.libraries.site.data import LeftOut, Trouble, Unread
 from webken.libraries.site.listings import docsify_links, read_markdown_list
@@ -76,6 +77,8 @@ class Visitor:
                 await self._settle(page, Unread.ROBOTS)
             elif facts.docsify:
                 await self._read_docsify(page, facts.docsify)
+            elif not download and self._may_act(page):
+                await self._settle(page, Unread.ACTION)
             elif facts.is_storybook or url.route:
                 await self._read_rendered(page)
             else:
@@ -85,6 +88,12 @@ class Visitor:
                 raise Postponed(trouble) from None
             why = _UNREAD.get(error.code) or _STATUSES.get(error.status or 0, Unread.UNREADABLE)
             await self._settle(page, why)
+
+    def _may_act(self, page: Page) -> bool:
+        """An indexed page has been opened already: it is the one that the caller named."""
+        if not self.context.login or page.state == "indexed":
+            return False
+        return page.url in self._site.actions or may_act(self._site.facts.root, Link(page.url))
 
     async def _download(self, page: Page, url: Url) -> Download:
         async def follows(target: Url) -> bool:
@@ -238,6 +247,9 @@ class Visitor:
         await self._add(page, (await run_in_worker(index_page, source, None, self._site.facts)).links)
 
     async def _add(self, page: Page, links: list[Link]) -> None:
+        if self.context.login:
+            root = self._site.facts.root
+            self._site.actions |= await asyncio.to_thread(lambda: {each.url for each in links if may_act(root, each)})
         await self._catalog.add_pages(self._site.facts, self._site.robots, links, page.depth + 1)
 
     async def _follow(self, page: Page, location: str, base: str) -> None:
