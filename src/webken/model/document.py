@@ -10,7 +10,7 @@ from webken.model.result import Image
 
 Kind = Literal["html", "markdown", "text", "pdf", "office", "image", "binary", "openapi", "notebook", "feed", "archive"]
 DataSyntax = Literal["json", "jsonl", "yaml", "csv"]
-Obstacle = Literal["challenge", "login", "not_found", "empty_shell"]
+Obstacle = Literal["challenge", "refusal", "login", "not_found", "empty_shell"]
 
 
 class Method(StrEnum):

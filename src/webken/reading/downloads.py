@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 # Markdown alone draws a 406 from some servers.
 _ACCEPT_MARKDOWN = "text/markdown, text/html;q=0.9, */*;q=0.8"
 _ACCEPT_HTML = "text/html, application/xhtml+xml, */*;q=0.8"
-_KEPT_HEADERS = ("content-type", "link", "location", "cache-control", "cf-mitigated")
+_KEPT_HEADERS = ("content-type", "link", "location", "cache-control", "cf-mitigated", "www-authenticate")
 
 
 class Download(Struct, kw_only=True):

@@ -17,6 +17,7 @@ from webken.workers.off_loop import run_off_loop
 _IN_CHROME = 'If the user can open it, read it with web_browser and profile "chrome"; otherwise use another source.'
 _OBSTACLES: dict[Obstacle, tuple[Code, str, str]] = {
     "challenge": ("blocked", "the site answered with a bot challenge", f"Try the site's /llms.txt. {_IN_CHROME}"),
+    "refusal": ("blocked", "the site answered with a refusal", _IN_CHROME),
     "login": ("login_required", "the site answered with a login page", _IN_CHROME),
     "not_found": ("not_found", "the site answered with a not-found page", "Check the URL, or search for the page."),
     "empty_shell": ("needs_javascript", "it has no readable text until its scripts run", "Render it:"),
@@ -28,8 +29,13 @@ _REMEDIES = {
     410: "It is gone: search for another source.",
     429: "Wait, then try again.",
 }
+_BY_PASSWORD = re.compile(r"basic|digest|ntlm|negotiate", re.IGNORECASE)
 _QUOTED_BYTES = 200_000
 _LONGEST_QUOTE = 400
+
+
+class HttpAuthError(Error):
+    """The server wants a name and password with each request. A saved login holds none."""
 
 
 def obstacle_error(url: Url, obstacle: Obstacle, status: int | None = None) -> Error:
@@ -44,8 +50,13 @@ async def download_error(url: Url, download: Download) -> Error:
     page = await _error_page(download)
     if download.headers.get("cf-mitigated") == "challenge" or (page and page.obstacle == "challenge"):
         return obstacle_error(url, "challenge", download.status)
+    if download.status in (401, 403) and page and page.obstacle == "login":
+        return obstacle_error(url, "login", download.status)
     said = shorten(re.sub(r"^`{3,}\w*$", "", page.markdown[:5000], flags=re.MULTILINE), _LONGEST_QUOTE) if page else ""
     error = status_error(url, download.status, Quote(url.shown, said) if said else None)
+    if download.status == 401 and _BY_PASSWORD.match(download.headers.get("www-authenticate", "")):
+        message = f"{error.message} It asks for HTTP authentication, which a saved login cannot give."
+        return HttpAuthError(error.code, message, _IN_CHROME, quote=error.quote, status=error.status)
     if download.retry_after is not None:
         error.remedy = f"Try again in {download.retry_after:.0f} seconds."
     return error

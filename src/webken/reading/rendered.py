@@ -67,7 +67,8 @@ async def read_rendering(context: Context, rendering: Rendering, options: ReadOp
         context, rendering.html, url=final.page, content_type=content_type, private=rendering.private, options=options
     )
     obstacle = reading.document.obstacle
-    if (rendering.status or 0) >= 400 and obstacle != "challenge":
+    is_wall = obstacle == "challenge" or (obstacle == "login" and rendering.status in (401, 403))
+    if (rendering.status or 0) >= 400 and not is_wall:
         raise status_error(final, rendering.status or 0)
     if obstacle == "empty_shell":
         message = f"{final.shown} was not read: it shows no text even after its scripts have run."

@@ -5,6 +5,7 @@ from webken.model.errors import Error
 from webken.model.logins import Login
 from webken.model.text import Call
 from webken.policy.urls import Url
+from webken.reading.obstacles import HttpAuthError
 from webken.store.logins import Logins, how_to_renew
 
 _STATUSES = (401, 403, 404)
@@ -21,19 +22,21 @@ def require_origin(login: Login, url: Url) -> None:
 def with_login_advice(context: Context, url: Url, error: Error) -> Error:
     is_wall = error.code == "login_required" or (error.code == "http_error" and error.status == 401)
     may_be_wall = is_wall or (error.code == "http_error" and error.status in _STATUSES)
-    if not (may_be_wall and context.caller.may_use.logins):
+    if isinstance(error, HttpAuthError) or not (may_be_wall and context.caller.may_use.logins):
         return error
     message, remedy, call = error.message, error.remedy, error.call
     if login := context.login:
         if is_wall:
             message += f" The site no longer accepts the login `{login.name}`."
             return Error("login_expired", message, how_to_renew(login), quote=error.quote, status=error.status)
-        remedy += f" If the site has ended the login `{login.name}`: {how_to_renew(login)}"
+        remedy += f"\nThe site may have ended the login `{login.name}`. {how_to_renew(login)}"
     elif saved := next((each for each in _saved(context) if _is_for(each, url)), None):
         remedy = "This project has a login for that site:"
         call = Call("web_fetch", {"url": url.href, "login": saved.name})
     elif is_wall:
         remedy = f"The user can save a sign-in for `login` by running: webken login {url.origin}\n{remedy}"
+    elif error.status == 403:
+        remedy += f"\nIf it needs a sign-in, the user can save one for `login` by running: webken login {url.origin}"
     return Error(error.code, message, remedy, call, error.quote, error.status)
 
 

@@ -69,19 +69,19 @@ async def check(run: Run) -> None:
     document = tab.traffic.document
     if any(kind == _NOT_CHECKED for kind, _, _ in sizes) or (document and document.status == 401):
         _advise_on_login(run, url, is_wall=True)
-    elif faults["asksPassword"] and not _SIGN_IN.search(url):
+    elif (document and document.status == 403) or (faults["asksPassword"] and not _SIGN_IN.search(url)):
         _advise_on_login(run, url, is_wall=False)
 
 
 def _advise_on_login(run: Run, url: str, *, is_wall: bool) -> None:
-    """A page that only asks for a password may be meant to."""
+    """A page that only asks for a password, or refuses, may be meant to."""
     profile, origin = run.browser.profile, _origin(url)
     if profile.name != "isolated" or not run.context.caller.may_use.logins or not origin:
         return
     if (login := profile.login()) and origin in login.origins:
-        lead = "The site no longer accepts" if is_wall else "If it should not, the site has ended"
+        lead = "The site no longer accepts" if is_wall else "The site may have ended"
         run.said.append(f"{lead} the login `{login.name}`. {how_to_renew(login)}\n")
-    elif is_wall and (saved := _saved_login(run, origin)):
+    elif saved := _saved_login(run, origin):
         run.said.append(f"This project has a login for that site: give `{saved.name}` as `login`.")
     elif is_wall:
         run.said.append(f"The user can save a sign-in for `login` by running: webken login {origin}\n")

@@ -43,6 +43,7 @@ FLAGS = (
     "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
     "--site-per-process",
     f"--disable-features={_FEATURES_OFF}",
+    "--disable-auto-reload",
     "--disable-background-networking",
     "--disable-background-timer-throttling",
     "--disable-backgrounding-occluded-windows",

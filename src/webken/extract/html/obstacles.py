@@ -1,6 +1,6 @@
 """Whether a page stands in the way of the content instead of being it.
 
-Every verdict needs a thin page and a sign in its markup or its title, so an article about captchas is never one.
+Every verdict needs a thin page and a sign in its markup or its words, so an article about captchas is never one.
 """
 
 import re
@@ -62,6 +62,21 @@ _LOGIN_TITLE = re.compile(
     r"\b(?:log ?[io]n|sign[ -]?in|anmeld|einloggen|connexion|connecter|iniciar? sesi|entrar|accedi|inloggen|zaloguj)"
     r"|войти|вход|登录|登入|ログイン|로그인"
 )
+# Whole sentences, since "Log in to comment" and "You must log in to export" stand on pages that can be read.
+_TO_SEE = (
+    r"(?:view|see|access|read|open|use) (?:this|that|these|other|the requested) "
+    r"(?:pages?|site|content|wiki|area|resource|document|forum)"
+)
+_DEMAND = re.compile(
+    r"(?:sorry, )?(?:(?:please|you (?:must|need to|have to)(?: be)?) (?:log(?:ged)?|sign(?:ed)?)[ -]?(?:in|on)"
+    r"(?: or (?:register|sign up))?(?: first| again)?(?: with your [\w ]+)?"
+    rf"(?: (?:in order )?to (?:continue|proceed|{_TO_SEE})| before continuing)?"
+    r"|(?:log ?in|sign[ -]?in|authentication) (?:is )?required|you are (?:currently )?not (?:logged|signed) in"
+    r"|your session has (?:expired|timed out|ended)"
+    rf"|you (?:are not (?:allowed|authori[sz]ed|permitted)|do(?: not|n't) have permission) to {_TO_SEE})"
+)
+_SENTENCE = re.compile(r"[^.!\s][^.!]*")
+_WAY_IN = "input[type=password i], a:is([href*=login i], [href*=signin i], [href*=sign_in i], [href*=sign-in i])"
 _TITLE_PARTS = re.compile(r" [|–—·•»:-]+ ")
 _MOUNTS = "#root, #app, #__next, #__nuxt, #___gatsby, #svelte, #react-root, #swagger-ui, app-root, redoc, [ng-view]"
 _WAITING = re.compile(
@@ -83,31 +98,35 @@ def find_obstacle(source: str, page: Blocks, content: list[Block], titles: list[
     labels = [part for title in titles[:1] + headings[:1] for part in (title, *_TITLE_PARTS.split(title))]
     labels = [label.lower().replace("’", "'").strip(" .…!?。") for label in labels]
     is_reference = body.select_one("pre, code, dl") is not None
-    if _is_challenge(source, body, labels, prose, is_reference):
+    is_refusal = any(map(_REFUSAL_TITLE.fullmatch, labels))
+    if _is_challenge(source, body, labels, prose, is_reference, is_refusal):
         return "challenge"
     if prose < _VERY_THIN and not is_reference and any(map(_MISSING_TITLE.fullmatch, labels)):
         return "not_found"
     # A sign-in page may hold the messages of its closed dialogs too, so a plain title allows it more text.
     is_thin = prose < _VERY_THIN or (any(map(_LOGIN_TITLE.fullmatch, labels)) and _has_password(body))
-    if is_thin and not is_reference and _is_login(page, shown, labels):
+    if is_thin and not is_reference and (_is_login(page, shown, labels) or _only_demands_login(page, shown)):
         return "login"
+    if is_refusal and prose < _NEXT_TO_NOTHING and not (is_reference and not _SCRIPT.search(source)):
+        return "refusal"
     if prose < _NEXT_TO_NOTHING and _SCRIPT.search(source) and _is_shell(body, shown):
         return "empty_shell"
     return None
 
 
-def _is_challenge(source: str, body: Element, labels: list[str], prose: int, is_reference: bool) -> bool:
+def _is_challenge(
+    source: str, body: Element, labels: list[str], prose: int, is_reference: bool, is_refusal: bool
+) -> bool:
     if any(mark in source and not (is_reference and mark in body.text) for mark in _CHALLENGE_MARKS):
         return True
     if is_reference and not _SCRIPT.search(source):
         return False
     if prose < _VERY_THIN and any(map(_CHALLENGE_TITLE.fullmatch, labels)):
         return True
-    is_refusal = any(map(_REFUSAL_TITLE.fullmatch, labels))
     # A captcha beside other fields guards a form, not the page.
     if body.select_one(_CAPTCHA) and len(_fields(body)) <= (1 if body.select_one("img[src*=captcha i]") else 0):
         return prose < _VERY_THIN or is_refusal
-    return is_refusal and prose < _NEXT_TO_NOTHING
+    return False
 
 
 def _fields(body: Element) -> list[Element]:
@@ -133,6 +152,13 @@ def _is_login(page: Blocks, shown: list[Block], labels: list[str]) -> bool:
     return (
         is_titled or is_all_form or any(_LOGIN_TITLE.search(block.text.lower()) for block in beside if not block.links)
     )
+
+
+def _only_demands_login(page: Blocks, shown: list[Block]) -> bool:
+    """A tracker or a wiki keeps the page's frame and heading, and has its form in the sidebar or behind a link."""
+    said = [block.text for block in shown if not (block.heading or page.elements[block.owner].closest("form"))]
+    sentences = [each.strip() for text in said for each in _SENTENCE.findall(text.lower().replace("’", "'"))]
+    return bool(sentences) and all(map(_DEMAND.fullmatch, sentences)) and bool(page.elements[0].select_one(_WAY_IN))
 
 
 def _is_shell(body: Element, shown: list[Block]) -> bool:

@@ -60,7 +60,7 @@ class Order(NamedTuple):
 def parse(words: list[str]) -> Order | None:
     """For the session's process. None for all that is no step, such as a slip: the full command line explains those."""
     try:
-        order = _Actions().main(words, standalone_mode=False)
+        order = _Actions().main(words, standalone_mode=False, help_option_names=[])
     except click.ClickException:
         return None
     return order if isinstance(order, Order) else None

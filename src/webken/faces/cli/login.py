@@ -52,7 +52,7 @@ def login(
     elif revoke is not None:
         if not store.remove(lambda each: (each.project, each.name) == (store.project, revoke)):
             store.get(revoke)
-        terminal.note("Revoked. The site itself still accepts that sign-in until you sign out there.")
+        terminal.note("Revoked. This does not sign you out at the site itself.")
     elif url is not None:
         typed = [web_address(each) for each in (url, *origins)]
         name = checked_name(name or typed[0].authority.replace("[", "").replace("]", "").lstrip(":"))
