@@ -48,8 +48,8 @@ BEYOND_EXPORT = re.compile(
     re.M,
 )
 PDF_NOTES = re.compile(
-    r"^\[(Not read|Left out|An equation|A table or|The words in|Formulas on|Text on this|Filled in).*\]$"
-    r"|^\[Watermark or stamp:",
+    r"^\[(This page|Not read|Left out|An equation|A table or|The words in|Formulas on|Text on this|Filled in).*\]$"
+    r"|^\[Watermark or stamp:|\(merged\)",
     re.M,
 )
 MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])
@@ -70,9 +70,13 @@ def tokens(text: str) -> list[str]:
 
 
 def visible(markdown: str) -> str:
+    return rendered(OUR_WORDS.sub(" ", markdown))
+
+
+def rendered(markdown: str) -> str:
     """What a reader of the rendered Markdown sees."""
     pieces = []
-    for block in MARKDOWN.parse(OUR_WORDS.sub(" ", markdown)):
+    for block in MARKDOWN.parse(markdown):
         pieces.append(f"\n{block.info} " if block.type == "list_item_open" else "\n")
         for token in block.children or [block]:
             pieces.append(" " if token.type in ("softbreak", "hardbreak", "html_inline") else token.content)
@@ -156,10 +160,10 @@ def office_differences(document: Document, theirs: str, counts: Counter[str]) ->
 
 def pdf_differences(document: Document, theirs: str) -> Iterator[Difference]:
     receipt = document.receipt
-    margins = set(tokens(visible(document.left_out)))
+    margins = set(tokens(rendered(document.left_out)))
     ours_by_page = re.split(r"^--- Page \d+ ---$", document.markdown, flags=re.M)[1:]
     for number, (markdown, printed) in enumerate(zip(ours_by_page, theirs.split("\f"), strict=False), 1):
-        shown = visible(PDF_NOTES.sub(" ", markdown))
+        shown = rendered(PDF_NOTES.sub(" ", markdown))
         ours, counts = Counter(tokens(shown)), Counter(tokens(printed))
         differing = [("lost", token, count) for token, count in (counts - ours).items()]
         differing += [("added", token, count) for token, count in ours.items() if token not in counts]

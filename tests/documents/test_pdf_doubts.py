@@ -166,7 +166,8 @@ HIDDEN = {
     "white": [b"1 g", SECRET],
     "painted over": [SECRET, b"0 g", rectangle(70, 188, 130, 205, "f")],
     "whited out": [SECRET, b"1 g", rectangle(70, 188, 130, 205, "f")],
-    "off the page": [SECRET._replace(x=700)],
+    "off the page": [SECRET._replace(y=900)],
+    "past the edge": [SECRET._replace(x=700, y=100)],
 }
 SEEN = {
     "white on black": [b"0 g", rectangle(70, 188, 130, 205, "f"), b"1 g", SECRET],

@@ -64,9 +64,9 @@ def read_content(page: pdfium.PdfPage) -> Content:
     lines = without_overprints(layer.lines())
     drawing = Drawing(objects, layer.place)
     _, top, _, bottom = whole = layer.place(*page.get_bbox())
-    if outside := {line for line in lines if _is_outside(line, whole)}:
-        hidden_words += sum(len(line.words) for line in outside)
-        lines = [line for line in lines if line not in outside]
+    shown = _on_page(lines, whole)
+    hidden_words += sum([len(line.words) for line in lines]) - sum([len(line.words) for line in shown])
+    lines = shown
     state = _state(page, objects, characters)
     pictures = [layer.place(*box) for box in objects.pictures]
     if state == "text" and _is_mostly_drawn(lines, drawing, pictures, whole):
@@ -94,9 +94,17 @@ def read_content(page: pdfium.PdfPage) -> Content:
     )
 
 
-def _is_outside(line: Line, page: Box) -> bool:
+def _on_page(lines: list[Line], page: Box) -> list[Line]:
     left, top, right, bottom = page
-    return line.right < left or line.left > right or line.words[0].bottom < top or line.words[0].top > bottom
+    shown = []
+    for line in lines:
+        if left <= line.left and line.right <= right and top < line.y < bottom:
+            shown.append(line)
+            continue
+        across = [word for word in line.words if left < word.right and word.left < right]
+        if words := [word for word in across if top < word.bottom and word.top < bottom]:
+            shown.append(line.holding(words))
+    return shown
 
 
 def _is_recognised_scan(objects: PageObjects, page: Box) -> bool:

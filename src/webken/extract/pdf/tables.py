@@ -48,8 +48,11 @@ def is_columns_of_text(table: Table, rules: Rules) -> bool:
     """Whether it is texts that stand side by side and are drawn one after the other, with no rules for rows."""
     if not runs_on(table) and not all(map(_is_wordy, zip(*table.rows, strict=True))):
         return False
-    _, top, _, bottom = union_of(word.box for word in table.words)
-    if 2 * sum(top < rule.at < bottom for rule in rules.horizontal) >= len(table.rows):
+    left, top, right, bottom = union_of(word.box for word in table.words)
+    floors = [
+        rule for rule in rules.horizontal if top < rule.at < bottom and 2 * (rule.end - rule.start) > right - left
+    ]
+    if 2 * len(floors) >= len(table.rows):
         return False
     order = sorted((word.index, column) for row in table.rows for column, cell in enumerate(row) for word in cell)
     return sum(one[1] != other[1] for one, other in pairwise(order)) < 2 * len(table.rows[0])
