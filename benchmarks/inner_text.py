@@ -51,9 +51,9 @@ const texts = PAGES.map((html) => {
   const isAway = (element) => !element.childElementCount && element.getBoundingClientRect().right < -500;
   for (const element of [...page.querySelectorAll("body *")].filter(isAway)) element.remove();
   const text = page.body?.innerText ?? "";
-  const isUnseen = (element, { fontSize, clip } = getComputedStyle(element)) =>
-    (fontSize === "0px" && !element.childElementCount) ||
-    /^rect\\([01]px, [01]px/.test(clip) ||
+  const isUnseen = (element) =>
+    (getComputedStyle(element).fontSize === "0px" && !element.childElementCount) ||
+    /^rect\\([01]px, [01]px/.test(getComputedStyle(element).clip) ||
     element.getBoundingClientRect().bottom < -500;
   for (const element of [...page.querySelectorAll("body *")].filter(isUnseen)) element.dataset.unseen = "";
   const without = REASONS.map((selector) => {
