@@ -130,3 +130,8 @@ def test_a_label_for_screen_readers_is_only_in_the_whole_page():
     part = "<p>Price: <span class=sr-only>was</span> 40</p>"
     assert "Price: was 40" in converted(part, raw=True).markdown
     assert "Price: 40" in converted(part).markdown
+
+
+def test_a_hidden_number_is_counted_however_short():
+    page = "<p>The film is ready.<i hidden>3:20</i><i hidden>Play</i></p>"
+    assert convert(page, content_type="text/html").receipt.hidden == 1

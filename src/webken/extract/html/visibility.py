@@ -55,7 +55,8 @@ def remove_unseen(finder: Finder, sheets: Sheets, *, keeps_spoken: bool) -> int:
     for element in unseen:
         if element not in inner and element.parent:
             is_label = effects[element].hiding in (Hiding.SPOKEN, Hiding.TOOL)
-            if not holds_at_most(element, _LONGEST_UNCOUNTED_LABEL if is_label else _SHORTEST_PASSAGE):
+            is_short = holds_at_most(element, _LONGEST_UNCOUNTED_LABEL if is_label else _SHORTEST_PASSAGE)
+            if not is_short or any(map(str.isdigit, element.text)):
                 passages += 1
             element.extract()
     return passages
