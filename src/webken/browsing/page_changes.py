@@ -23,7 +23,9 @@ async def show_page(run: Run, *, whole: bool = True) -> None:
     lines, changed = await _compare(run, tab)
     # Nothing shows yet, but a long timer or a slow answer may be about to bring it.
     end = monotonic() + _seconds_worth_waiting(run, tab)
-    while changed == [] and tab.tree.look["canvases"] == earlier_look["canvases"] and monotonic() < end:
+    while changed == [] and monotonic() < end:
+        if run.browser.downloads or tab.tree.look["canvases"] != earlier_look["canvases"]:
+            break
         await asyncio.sleep(_PAUSE)
         await run.settle(tab)
         lines, changed = await _compare(run, tab)

@@ -14,6 +14,7 @@ _TIMERS = ("short", "long", "loose")
 """The kinds that script/main/timers.js tells apart."""
 _LOOK_SECONDS = 0.05
 _LONGEST_LINGER = 0.3
+_MOST_LINGERS = 3
 
 
 class Unfinished(Enum):
@@ -43,7 +44,7 @@ async def settle(tab: Tab, since: float, seconds: float, frame: Frame | None = N
             return Unfinished.REQUEST
         return Unfinished.SOCKET if tab.traffic.sockets.are_awaited(since) else None
 
-    was_answered = has_lingered = False
+    was_answered, lingers = False, 0
     while not tab.closed:
         while awaited() and not (tab.closed or is_late()):
             was_answered = True
@@ -60,9 +61,9 @@ async def settle(tab: Tab, since: float, seconds: float, frame: Frame | None = N
         if short or unfinished:
             # Looking at every frame would take the page's own time.
             await tab.next_event(min(short or _LOOK_SECONDS, _LOOK_SECONDS))
-        elif loose and was_answered and not has_lingered:
-            # The page may have put off drawing its answer. Only once, or a poll would hold us.
-            has_lingered = True
+        elif loose and was_answered and lingers < _MOST_LINGERS:
+            # The page may have put off drawing its answer. Not for ever, or a poll would hold us.
+            lingers += 1
             await asyncio.sleep(min(loose, _LONGEST_LINGER))
         else:
             return Settled(None, long)

@@ -20,11 +20,14 @@
   const now = performance.now.bind(performance);
   /** A page may put off drawing a late answer for this long. */
   const LONGEST_LOOSE = 300;
+  const MOST_LOOSE_LINKS = 3;
   /** A "loose" timer has no cause that we know, but is no poll or clock. @type {Map<unknown, {due: number, delay: number, kind: "short" | "long" | "loose"}>} */
   const pending = new Map();
   let [lastEvent, awaitedUntil] = [Number.POSITIVE_INFINITY, 0];
   /** Inside a timer's callback, whether that timer was counted. One that was not is a poll or a clock. @type {boolean | undefined} */
   let parentCounted;
+  /** How many timers, each set by the one before, led to the code that is running. */
+  let links = 0;
 
   /** @param {Event} event */
   const restart = (event) => {
@@ -44,7 +47,7 @@
   /** The code after an `await` on the timer runs a few microtasks later. */
   const leaveCallback = async () => {
     for (let turn = 0; turn < 4; turn++) await null;
-    parentCounted = undefined;
+    [parentCounted, links] = [undefined, 0];
   };
 
   window.setTimeout = new Proxy(window.setTimeout, {
@@ -54,9 +57,11 @@
       const isLoading = lastEvent === Number.POSITIVE_INFINITY;
       const isShort = isLoading ? delay <= 500 : now() + delay <= awaitedUntil;
       const isCaused = parentCounted !== false && (now() - lastEvent <= CAUSED_WITHIN || (parentCounted && isShort));
+      const chain = links + 1;
       const watched = new Proxy(callback, {
         apply(inner, innerSelf, parameters) {
           parentCounted = pending.has(timer) && pending.get(timer)?.kind !== "loose";
+          links = chain;
           pending.delete(timer);
           try {
             return Reflect.apply(inner, innerSelf, parameters);
@@ -68,7 +73,7 @@
       const timer = Reflect.apply(target, self, [watched, ...rest]);
       const due = now() + delay;
       if (isCaused && delay <= LONGEST_COUNTED) pending.set(timer, { due, delay, kind: isShort ? "short" : "long" });
-      else if (parentCounted !== false && delay <= LONGEST_LOOSE) pending.set(timer, { due, delay, kind: "loose" });
+      else if (chain <= MOST_LOOSE_LINKS && delay <= LONGEST_LOOSE) pending.set(timer, { due, delay, kind: "loose" });
       return timer;
     },
   });
