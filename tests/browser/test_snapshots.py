@@ -173,12 +173,13 @@ async def test_a_box_is_unticked_only_if_it_says_so(browse):
 
 async def test_depth_is_shown_whether_it_is_stated_nested_or_only_drawn(browse):
     shown = await browse.open("""<div role=tree><p role=treeitem aria-level=1>A<p role=treeitem aria-level=2>B</div>
-        <ul role=tree><li role=treeitem>C<ul role=group><li role=treeitem>D</ul><li role=treeitem>E</ul>
+        <ul role=tree><li role=treeitem>C<ul role=group><li role=treeitem>D<input type=radio></ul>
+        <li role=treeitem>E</ul>
         <div role=tree><p role=treeitem aria-expanded=true>F<p role=treeitem style="padding-left:20px">G
         <p role=treeitem>H<p role=treeitem style="padding-left:20px">I</div>
         <ul><li>J<ul><li>K<li></ul><li>L</ul><table role=treegrid><tr aria-level=3><td>M<td>1</table>N""")
     lines = [re.sub(r'\[e\d+ treeitem "(.)".*', r"\1", line) for line in shown.data.steps[0].text.splitlines()]
-    assert lines == ["A", "  B", "C", "  D", "E", "F", "  G", "H", "I", "- J", "  - K", "- L", "    M | 1", "N"]
+    assert "/".join(lines) == "A/  B/C/  D/  [e5 radio]/E/F/  G/H/I/- J/  - K/- L/    M | 1/N"
 
 
 ROWS = "".join(f"<div style='height:20px'>Row {number}</div>" for number in range(12))

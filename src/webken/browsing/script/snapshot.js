@@ -45,6 +45,7 @@ class Outline extends Lines {
   /** The cells of frozen panes that were written in their places in the grid. @type {Set<Element>} */
   copies = new Set();
   depths = new Depths();
+  treeDepth = 0;
 
   /** @param {Element} root @param {boolean} withUrls */
   constructor(root, withUrls) {
@@ -190,9 +191,13 @@ class Outline extends Lines {
     const text = describeControl(element, role, this.withUrls);
     if (role === "treeitem" && !this.joined) {
       this.endLine();
-      this.depth = this.depths.of(element, role);
+      this.treeDepth = this.depths.of(element, role);
     }
+    // An item's own controls stand at its depth.
+    const depth = (role === "treeitem" || this.muted) && element.closest("[role=treeitem]") ? this.treeDepth : 0;
     if (!FIELDS.has(role) && role !== "listbox") {
+      if (role === "treeitem" && !this.joined) this.depth = depth;
+      else this.depth ||= depth;
       this.line += text;
       return;
     }
@@ -201,6 +206,7 @@ class Outline extends Lines {
     this.endLine();
     const repeats = name && !this.joined && bareLabel(this.lines.at(-1) ?? "") === name;
     if (repeats) this.lines.pop();
+    this.depth ||= depth;
     this.ownLine(text);
     if (!repeats && !this.joined) this.lastName = name;
   }
