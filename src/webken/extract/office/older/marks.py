@@ -5,6 +5,7 @@ Each is found by the text around it. One that cannot be placed for certain is li
 
 import re
 from array import array
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
 from itertools import accumulate
@@ -94,7 +95,8 @@ class _Texts:
         runs = [match for match in _COMPARED.finditer(markdown) if match[1]]
         self._written = "".join([run[1] for run in runs])
         self._offsets = array("L", (offset for run in runs for offset in range(*run.span())))
-        self._searches_left = _MOST_CHARACTERS_SEARCHED // (len(self._source) + len(self._written) + 1)
+        self._found: dict[str, tuple[list[int], list[int]]] = {}
+        self._most_searches = _MOST_CHARACTERS_SEARCHED // (len(self._source) + len(self._written) + 1)
 
     def marked(self) -> Iterator[tuple[list[Piece], int, tuple[int, int] | None]]:
         """Each marked piece's paragraph, its number there, and where it stands in the Markdown."""
@@ -111,12 +113,13 @@ class _Texts:
         for context in _CONTEXTS:
             left = max(first, start - context)
             key = self._source[left : min(last, end + context)]
-            self._searches_left -= 1
-            if not key or self._searches_left < 0:
-                break
-            in_source, in_written = _places(key, self._source), _places(key, self._written)
+            if key not in self._found:
+                if not key or len(self._found) > self._most_searches:
+                    break
+                self._found[key] = _places(key, self._source), _places(key, self._written)
+            in_source, in_written = self._found[key]
             if len(in_source) == len(in_written):
-                found = in_written[in_source.index(left)] + start - left
+                found = in_written[bisect_left(in_source, left)] + start - left
                 if start < end:
                     return self._offsets[found], self._offsets[found + end - start - 1] + 1
                 place = self._offsets[found - 1] + 1 if start > left else self._offsets[found]
