@@ -359,3 +359,17 @@ async def test_a_haskell_function_gives_its_definition(web, site):
     root = site.serve("/", f"<main><h1>Port.Winch</h1><p>{SENTENCE * 5}</p>{entries}</main>")
     best = (await web.docs(root, "liftOne")).data.site.passages[0]
     assert (best.url, best.text) == (f"{root}#v:liftOne", "`liftOne :: Winch a => a -> IO Load`\n\nRaises a load.")
+
+
+@pytest.mark.parametrize("script", ["doku.php?id", "index.php?title", "pages/viewpage.action?pageId"])
+async def test_a_wiki_that_names_its_pages_by_a_query(web, site, script):
+    texts = {"ops:cranes": "The crane is greased on Mondays.", "ops:keys": "The gate keys hang in the office."}
+    names = [*texts, "ops:cranes&do=edit", "Special:Random"]
+    links = "".join(f'<p><a href="/{script}={name}#top">Page</a>' for name in names)
+    path, _, parameter = f"/{script}".partition("?")
+    site["/"] = article("Wiki", links)
+    site[path] = lambda request: article("Page", texts[request.query[parameter]])
+    result = await web.docs(site.origin, "crane greased")
+    assert "greased on Mondays" in result.text
+    assert f"{script}=ops:cranes" in result.text
+    assert (result.data.site.indexed, result.data.site.found) == (3, 3)

@@ -13,7 +13,7 @@ from webken.libraries.site.catalog import Facts
 from webken.libraries.site.data import LeftOut
 from webken.libraries.site.front_page import declared_language, refresh_links
 from webken.libraries.site.listings import markdown_links
-from webken.libraries.site.scope import Link, page_at, path_in
+from webken.libraries.site.scope import Link, is_wiki_page, page_at, path_in
 from webken.libraries.site.variants import is_name_list, is_print_page, originals_of
 from webken.model.document import Document
 from webken.model.text import shorten
@@ -85,7 +85,8 @@ def _own_pages(links: list[Link], base: str, source: Source, facts: Facts, most_
         if facts.docsify:
             return facts.docsify.linked_page(target, source.url)
         # Query strings make endless variants of one page.
-        if "?" in target.partition("?id=" if "#" in target else "#")[0] or facts.is_storybook:
+        has_query = "?" in target.partition("?id=" if "#" in target else "#")[0]
+        if (has_query and not is_wiki_page(target)) or facts.is_storybook:
             return None
         return page_at(facts.root, target, base, routes=source.is_rendered)
 

@@ -17,6 +17,10 @@ _NOT_A_PAGE = re.compile(
     re.IGNORECASE,
 )
 _ALIAS = re.compile(r"(?:/index(?:\.html?)?)?(?:\.mdx?)?/?(?:#!?/?)?$")
+# How DokuWiki, MediaWiki, PmWiki and Confluence name a page unless their addresses are rewritten.
+_WIKI_PAGE = re.compile(
+    r"(?:^|/)(?:doku\.php\?id|index\.php\?title|pmwiki\.php\?n|viewpage\.action\?pageId)=(?!Special[:%])[^&;?]+$"
+)
 _LONGEST_PATH = 500
 _DEEPEST = 12
 
@@ -67,6 +71,11 @@ def page_at(root: str, link: str, base: str | None = None, *, routes: bool = Fal
     page = url.page.partition("?id=")[0] if routes and url.route else url.resource
     path = page[len(root) :]
     return page if len(path) <= _LONGEST_PATH and path.count("/") <= _DEEPEST else None
+
+
+def is_wiki_page(address: str) -> bool:
+    """Its query only names the page. Any further parameter asks for an old version, an editor or an action."""
+    return bool(_WIKI_PAGE.search(address))
 
 
 def page_key(url: str) -> str:
