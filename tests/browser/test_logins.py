@@ -7,7 +7,7 @@ import pytest
 from support.pages import article, cli, failure
 from support.server import Server
 from support.signing_in import SESSION, add_login_form, all_sent_to, files_holding, private, save_login
-from support.site import redirect
+from support.site import Response, redirect
 from support.steps import go, step
 from webken import Session
 from webken.store.logins import Logins
@@ -89,6 +89,8 @@ async def test_an_expired_login_says_how_to_renew_it(web, site):
 async def test_check_says_which_login_would_pass_a_sign_in_or_has_ended(web, site):
     check = [step("check", url=site.origin)]
     assert "give `app` as `login`" in (await web.browser(check)).text
+    refusal = [step("check", url=site.serve("/office", Response("<h1>Forbidden</h1>", 403)))]
+    assert "give `app` as `login`" in (await web.browser(refusal)).text
     assert "renew" not in (await web.browser(check, login="app")).text
     save_login(site.origin, name="ended", value="a-session-that-the-site-forgot")
     for arguments in ({"login": "ended"}, {}):

@@ -18,6 +18,7 @@ import webken
 from support.pages import cli
 from support.signing_in import PASSWORD, SESSION, add_login_form, files_holding
 from support.waiting import until
+from webken.faces.cli import do
 from webken.faces.shell.client import socket_folder
 
 PAGE = "<title>Counter</title><label>Name <input></label><button onclick='this.textContent++'>0</button>"
@@ -205,3 +206,8 @@ def test_install_offers_the_skill(monkeypatch, project):
     assert not skill.exists()
     run("install", "claude-code", "--yes", "--skill")
     assert skill.read_text().startswith("---\nname: webken\n")
+
+
+def test_the_sessions_process_leaves_help_to_the_command_line(capsys):
+    assert do.parse(["click", "--help"]) is None
+    assert capsys.readouterr().out == ""
