@@ -120,6 +120,17 @@ def test_two_texts_with_a_rule_between_them_are_no_table():
     assert re.findall(r"Left|Right|\|", text) == ["Left"] * 6 + ["Right"] * 6
 
 
+def test_a_fraction_in_a_cell_is_named():
+    cells = table([["Name", "Law"], ["Ohm"]], (20, 100), 70, 30)
+    fraction = [Text("V + 2", 128, 93), Text("R", 138, 108), stroke(126, 97, 158, 97), Text("I =", 108, 100)]
+    assert read(*grid((20, 100, 200), (56, 78, 120)), *cells, *fraction).receipt.doubts == {1: ["formulas"]}
+
+
+def test_a_heading_that_wraps_at_a_hyphen_gains_no_space():
+    title = [Text("Order 2023-", y=100, size=20), Text("0379", y=122, size=20)]
+    assert markdown(*title, *paragraph("It", 72, 160)).startswith("# Order 2023-0379")
+
+
 def test_a_formula_keeps_its_scripts():
     x, scripts = Text("x", 101, 100, font="CMMI10"), [Text("2", 107, 96, 7), Text("i", 107, 103, 7, "CMMI10")]
     assert markdown(Text("Take", y=100), x, *scripts, Text("here", 116, 100)) == "Take x_i^2 here"

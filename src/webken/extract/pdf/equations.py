@@ -9,6 +9,8 @@ from webken.extract.pdf.boxes import around, holds, union_of
 from webken.extract.pdf.drawings import Rule
 from webken.extract.pdf.lines import Line, Word, usual_size
 
+BAR = "─"
+
 _RELATION = re.compile("[=≈≤≥≡∝∑∫∏]")
 _LARGE_SIGN = re.compile("[∑∫∏]")
 _PROSE_WORD = re.compile(r"[A-Za-z][a-z]{2,}[,.:;]?")
@@ -53,7 +55,7 @@ def _bars(words: list[Word], rules: list[Rule], size: float) -> list[Word]:
     """Those of its fractions and roots."""
     extent = around(union_of(word.box for word in words), size / 2)
     return [
-        Word("─" * math.ceil(2 * (end - start) / size), start, at - size / 2, end, at + size / 2, words[0].index)
+        Word(BAR * math.ceil(2 * (end - start) / size), start, at - size / 2, end, at + size / 2, words[0].index)
         for at, start, end in rules
         if holds(extent, (start, at, end, at))
     ]

@@ -12,6 +12,7 @@ _LABEL = re.compile(r"(chapter|appendix|section|part|annex)?([a-z]|[ivx]+)?\d*")
 _NUMBERING = re.compile(r"(?:\d{1,2}|[A-Z](?=\.\d))((?:\.\d{1,2})*)\.? +\S")
 _CAPTION = re.compile(r"(table|figure|fig\.|exhibit|chart|listing) *[A-Z]?[-.]?\d", re.IGNORECASE)
 _CONTENTS_ENTRY = re.compile(r"(\. ?){4}|…")
+_WRAPPED_AT_HYPHEN = re.compile(r"-(?<=\w-)\n(?!and |or )")
 _MAX_LINES = 3
 _MAX_UNPRINTED = 30
 _MAX_LENGTH = 160
@@ -53,9 +54,7 @@ def find_headings(
     for bookmark in bookmarks if lines else ():
         level = min(bookmark.level, 6)
         if named := _named_by(bookmark, lines, keys, taken, body_size):
-            found.setdefault(named[0], []).append(
-                Heading(level, named, " ".join(line.text for line in named), bookmark.title)
-            )
+            found.setdefault(named[0], []).append(Heading(level, named, _unwrapped(named), bookmark.title))
             taken.update(named)
         else:
             found.setdefault(_pointed_at(bookmark, lines), []).append(Heading(level, [], bookmark.title))
@@ -65,11 +64,15 @@ def find_headings(
     index = 0
     while index < len(lines):
         group = _with_wrapped_lines(lines, index, taken) if _stands_out(lines[index], body_size) else []
-        text = " ".join(line.text for line in group)
+        text = _unwrapped(group)
         if group and _is_heading(lines, index, group, text, body_size):
             found.setdefault(group[0], []).append(Heading(_level(group[0], body_size, outlined), group, text))
         index += len(group) or 1
     return found
+
+
+def _unwrapped(lines: list[Line]) -> str:
+    return _WRAPPED_AT_HYPHEN.sub("-", "\n".join([line.text for line in lines])).replace("\n", " ") if lines else ""
 
 
 def _pointed_at(bookmark: Bookmark, lines: list[Line]) -> Line:

@@ -14,7 +14,7 @@ from webken.extract.pdf.boxes import Box, union_of
 from webken.extract.pdf.cells import Table
 from webken.extract.pdf.content import Content
 from webken.extract.pdf.diagrams import find_labels
-from webken.extract.pdf.equations import find_equations
+from webken.extract.pdf.equations import BAR, find_equations
 from webken.extract.pdf.flow import columns_of, in_order
 from webken.extract.pdf.grids import find_grids
 from webken.extract.pdf.headings import Heading, find_headings
@@ -34,6 +34,8 @@ _NOTES: dict[Doubt, str] = {
     "drawing": "[The words in a chart or diagram, set out as on the page. Its lines and shapes are not read:]",
     "table": "[A table or boxes whose cells are unclear, set out as on the page:]",
     "scattered": "[This page's text is in scattered boxes. Their order, and which belong together, is a guess.]",
+    "recognised": "[This page is a scan. Its text is the file's own OCR, and may hold mistakes.]",
+    "formulas": "[Formulas on this page may lack bars, the extent of roots, or signs that are drawn.]",
 }
 _STAMP_SIZE = 1.5  # Times the running text's.
 _MOSTLY = 0.7
@@ -65,6 +67,10 @@ def write_page(content: Content, bookmarks: list[Bookmark], body_size: float, *,
     if is_guess:
         doubts.append("scattered")
         blocks.insert(0, _NOTES["scattered"])
+    of_page = content.doubts
+    if "formulas" not in of_page and _has_fraction_in_cell(content, tables):
+        of_page = [*of_page, "formulas"]
+    blocks += [_NOTES[doubt] for doubt in of_page]
     if stamps:
         blocks.append(f"[Watermark or stamp: {escape(' '.join(dict.fromkeys(line.text for line in stamps)))}]")
     parts, anchors, offset = [], [], 0
@@ -76,7 +82,7 @@ def write_page(content: Content, bookmarks: list[Bookmark], body_size: float, *,
         text = block if isinstance(block, str) else f"{'#' * block.level} {escape(block.text)}"
         parts.append(_with_marks(text))
         offset += len(parts[-1]) + 2
-    return Written("\n\n".join(parts), anchors, list(dict.fromkeys(doubts)))
+    return Written("\n\n".join(parts), anchors, list(dict.fromkeys(doubts + of_page)))
 
 
 def _with_marks(text: str) -> str:
@@ -121,6 +127,14 @@ def _take_tables(lines: list[Line], content: Content) -> tuple[list[Line], dict[
             column = _replace(column, table._replace(doubt="table") if is_doubtful else table, tables)
         ordered += column
     return ordered, tables, is_guess
+
+
+def _has_fraction_in_cell(content: Content, tables: dict[Line, Table]) -> bool:
+    in_cells = {word.index for table in tables.values() if not table.doubt for word in table.words}
+    lines = [line for line in content.lines if line.words[0].index in in_cells] if in_cells else []
+    return any(
+        words[-1].text[0] == BAR for words in find_equations(lines, content.rules.horizontal, has_formulas=False)
+    )
 
 
 def _extents(tables: dict[Line, Table]) -> dict[Line, Box]:

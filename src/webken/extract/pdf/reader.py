@@ -16,12 +16,7 @@ from webken.extract.pdf.margins import is_running
 from webken.extract.pdf.pages import PdfPage
 from webken.extract.pdf.strikes import STRIKE
 from webken.extract.pdf.strings import read_string
-from webken.model.receipts import Doubt
 
-_NOTES: dict[Doubt, str] = {
-    "recognised": "[This page is a scan. Its text is the file's own OCR, and may hold mistakes.]",
-    "formulas": "[Formulas on this page may lack bars, the extent of roots, or signs that are drawn.]",
-}
 _ENOUGH_PROSE = 500  # Characters, to tell the size of the running text.
 _PROSE_LINE = 40  # Characters.
 _LARGEST_BODY = 1.35  # Times the size of small print that outweighs it.
@@ -75,7 +70,6 @@ class _Reader:
         if lines := [line for line in content.lines if line not in dropped]:
             bookmarks, size = self._bookmarks.get(number, []), self._body_size(number)
             text, anchors, doubts = write_page(content._replace(lines=lines), bookmarks, size, outlined=self._outlined)
-        text += "".join(f"\n\n{_NOTES[doubt]}" for doubt in content.doubts)
         if content.hidden_words:
             text += f"\n\n[Left out: words that are white, painted over or off the page ({content.hidden_words}).]"
         if content.extras:
@@ -85,7 +79,6 @@ class _Reader:
         if content.icons:
             text += f"\n\n[Not read: small pictures among the words ({content.icons}), which may be ticks or icons.]"
         margins = [escape_line(edge.text.replace(STRIKE, "")) for edge in running]
-        doubts = [*doubts, *content.doubts]
         return PdfPage(number, text.lstrip("\n"), content.state, anchors, margins, doubts, content.hidden_words)
 
     def _body_size(self, number: int) -> float:
