@@ -248,3 +248,11 @@ async def test_the_deadline_ends_the_indexing(web, site, monkeypatch):
     monkeypatch.setattr(documents, "run_off_loop", never)
     url = site.serve("/", Response("The winch hums.", content_type="text/markdown"))
     assert (await failure(web.fetch(url, query="winch", timeout=0.5))).code == "timeout"
+
+
+async def test_a_page_of_a_pdf_is_in_the_address_and_not_among_the_headings(web):
+    pages = [f"--- Page 1 ---\n\n# Cranes\n\n{FILLER * 50}", f"--- Page 2 ---\n\nGrease the winch. {FILLER}"]
+    edge = len(pages[0])
+    anchors = [Anchor("page=1", 0, edge), Anchor("page=2", edge, edge + len(pages[1]))]
+    _, passages = await reply(web, Document(markdown="".join(pages), kind="pdf", anchors=anchors), query="winch")
+    assert (passages[0].path, passages[0].url) == (["Cranes"], "https://port.test/#page=2")

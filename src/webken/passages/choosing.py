@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import chain, takewhile
 from textwrap import dedent
 from typing import NamedTuple
 
 from webken.model.result import Budget
+from webken.passages.footnotes import by_label, notes_for
 from webken.passages.hits import Hit, Match, Ranking
 from webken.passages.inline import LINK
 from webken.passages.layout import scan
@@ -45,6 +46,7 @@ _SPENDING = {
 _SMALL_BUDGET = 4_000
 _LEADING = 4
 _NEARLY_AS_GOOD = 0.85
+_SHARE_OF_BEST_NOTES = 0.2
 
 
 class Choice(NamedTuple):
@@ -54,6 +56,8 @@ class Choice(NamedTuple):
     start: int
     """In the Document."""
     end: int
+    lacks_notes: bool = False
+    """It has the mark of a footnote for which there was no room."""
 
     def shows(self, hit: Hit) -> bool:
         """Some of that hit's section."""
@@ -84,6 +88,17 @@ class _Section:
     extents: list[_Extent] = field(default_factory=list)
     size: Budget = field(default_factory=lambda: Budget(0, 0, 0))
     targets: set[str] = field(default_factory=set)
+    notes: tuple[str, ...] = ()
+
+    @property
+    def text(self) -> str:
+        text = _marked(self.hit, self.extents)
+        return "\n\n".join([text, *notes_for(text, by_label(self.notes))])
+
+    @property
+    def wanted_notes(self) -> tuple[str, ...]:
+        notes = by_label(note for extent in self.extents for note in extent.piece.notes)
+        return notes_for(self.text, notes) if notes else ()
 
 
 def choose(ranking: Ranking, budget: Budget, label: Callable[[Hit], str]) -> list[Choice]:
@@ -95,6 +110,7 @@ def choose(ranking: Ranking, budget: Budget, label: Callable[[Hit], str]) -> lis
     first = _opening(best) if best.defines else _Extent(best.entry.piece, top.start, top.end)
     if not (reply.add(best, [_opening(best), first]) or reply.add(best, [first])):
         return [_part_of(best, first, budget.less(f"{label(best)}\n"))]
+    reply.add_notes(reply.size.chars + int(budget.chars * _SHARE_OF_BEST_NOTES))
     around = chain(_introduced_list(best, first), _surroundings(best, first, spending.neighbouring))
     for extent in _whole(best) if best.defines else around:
         if not reply.add(best, [extent]):
@@ -114,6 +130,7 @@ def choose(ranking: Ranking, budget: Budget, label: Callable[[Hit], str]) -> lis
         extent = _Extent(hit.entry.piece, paragraph.start, paragraph.end)
         if reply.chars - reply.size.chars >= _SMALLEST_ROOM and reply.may_take(extent):
             reply.add(hit, [_opening(hit), extent])
+    reply.add_notes(budget.chars)
     return reply.choices()
 
 
@@ -131,15 +148,24 @@ class _Reply:
         """All of them, or none when they do not fit."""
         key = self._key(hit)
         section = self._sections.get(key) or _Section(hit)
-        extents = _merged([*section.extents, *extents])
-        given = set().union(*(other.targets for other in self._sections.values() if other is not section))
-        text, targets = thinned(_marked(section.hit, extents), given)
+        return self._put(key, replace(section, extents=_merged([*section.extents, *extents])), self.chars)
+
+    def add_notes(self, chars: int) -> None:
+        """The footnotes of what is shown, as far as they fit in a reply of that many characters."""
+        for key in self._sections:
+            for note in self._sections[key].wanted_notes:
+                section = self._sections[key]
+                self._put(key, replace(section, notes=(*section.notes, note)), min(chars, self._budget.chars))
+
+    def _put(self, key: tuple[str, int], section: _Section, chars: int) -> bool:
+        given = set().union(*(other.targets for place, other in self._sections.items() if place != key))
+        text, targets = thinned(section.text, given)
         text = f"{self._label(section.hit)}\n\n{text}\n\n"
         own = Budget(len(text), len(text.encode(errors="replace")), text.count("\n"))
         size = Budget(*(total - old + new for total, old, new in zip(self.size, section.size, own, strict=True)))
-        if size.chars > self.chars or size.bytes > self._budget.bytes or size.lines >= self._budget.lines:
+        if size.chars > chars or size.bytes > self._budget.bytes or size.lines >= self._budget.lines:
             return False
-        self._sections[key] = _Section(section.hit, extents, own, targets)
+        self._sections[key] = replace(section, size=own, targets=targets)
         self.size = size
         return True
 
@@ -154,10 +180,11 @@ class _Reply:
         choices = []
         given: set[str] = set()
         for section in self._sections.values():
-            text, targets = thinned(_marked(section.hit, section.extents), given)
+            text, targets = thinned(section.text, given)
             given |= targets
             first, last = section.extents[0], section.extents[-1]
-            choices.append(Choice(section.hit, text, first.piece.start + first.start, last.piece.start + last.end))
+            start, end = first.piece.start + first.start, last.piece.start + last.end
+            choices.append(Choice(section.hit, text, start, end, lacks_notes=bool(section.wanted_notes)))
         return choices
 
     def _key(self, hit: Hit) -> tuple[str, int]:
@@ -209,7 +236,9 @@ def _opening(hit: Hit) -> _Extent:
 def _part_of(hit: Hit, extent: _Extent, room: Budget) -> Choice:
     piece = extent.piece
     shown = window(scan(piece.text), extent.start, extent.end or len(piece.text), room.less(f"\n{GAP}"))
-    return Choice(hit, f"{shown.text.rstrip()}\n\n{GAP}", piece.start + shown.start, piece.start + shown.end)
+    start, end = piece.start + shown.start, piece.start + shown.end
+    lacks_notes = bool(notes_for(shown.text, by_label(piece.notes)))
+    return Choice(hit, f"{shown.text.rstrip()}\n\n{GAP}", start, end, lacks_notes)
 
 
 def _merged(extents: list[_Extent]) -> list[_Extent]:

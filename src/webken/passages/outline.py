@@ -18,6 +18,7 @@ _NOT_IN_SLUG = re.compile(r"[^\w\- ]")
 _STATED_ID = re.compile(r"\s\{(?:#|/\* ?#?)([\w.:-]+) ?(?:\*/)?\}$")
 _SIGNATURE = re.compile(r"(?<![\w.:])([A-Za-z_][\w.:]*+)(?:<[^()]*>)?\(")
 _LONGEST_TITLE = 500
+_PAGE = "page="
 # DocBook heads each such box with an <h3> that has no anchor, and the section goes on after the box.
 _ASIDES = frozenset(["note", "tip", "important", "caution", "warning"])
 # The ids of an app's mount points and wrappers, and those that a framework makes up anew on each load.
@@ -44,6 +45,10 @@ class Section(Struct, eq=False, gc=False):
         """The function whose signature the title is, or nothing."""
         found = _SIGNATURE.search(self.title) if "(" in self.title else None
         return found[1] if found else ""
+
+    @property
+    def is_page(self) -> bool:
+        return self.anchor.startswith(_PAGE)
 
     @property
     def lineage(self) -> "list[Section]":
@@ -93,7 +98,7 @@ def build_outline(markdown: str, anchors: tuple[Anchor, ...], *, slugs: bool = T
             taken.add(anchor.start)
             term = markdown[anchor.start : line_end(markdown, anchor.start)]
             end = anchor.end
-            if anchor.name.startswith("page="):
+            if anchor.name.startswith(_PAGE):
                 # A heading's section runs on over a PDF's pages, so a page must not hold it.
                 end = min(end, _next_heading(layout, anchor.start))
             sections.append(Section(plain(term[:_LONGEST_TITLE]), DEFINITION, anchor.start, end, anchor.name))

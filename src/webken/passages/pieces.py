@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from webken.model.document import Document
 from webken.model.text import shorten
+from webken.passages.footnotes import notes_for, notes_in
 from webken.passages.inline import term_in
 from webken.passages.layout import line_end
 from webken.passages.outline import DEFINITION, Outline, Section, build_outline, is_citable
@@ -54,6 +55,8 @@ class Piece(Struct, frozen=True, array_like=True):
     """Where it was taken from, if its Document only quotes it."""
     goes_on: bool = False
     """A later piece has more of its section's own text."""
+    notes: tuple[str, ...] = ()
+    """The footnotes whose marks it has."""
 
     @property
     def end(self) -> int:
@@ -86,18 +89,19 @@ def entries_of(document: Document, source: str) -> list[Entry]:
     for piece, section in _pieces(build_outline(document.left_out, (), slugs=slugs)):
         pieces.append((_outside(piece, len(document.markdown)), section))
     last = {piece.section: number for number, (piece, _) in enumerate(pieces)}
+    notes = notes_in(document.left_out) | notes_in(document.markdown)
     entries = []
     for number, (piece, section) in enumerate(pieces):
-        piece = replace(piece, number=number, goes_on=number < last[piece.section])
+        piece = replace(piece, number=number, goes_on=number < last[piece.section], notes=notes_for(piece.text, notes))
         if quoted := bisect_right(document.cited, piece.start, key=lambda passage: passage.start):
             piece = _quoted(piece, section, document.cited[quoted - 1].name)
-        heading = section.title if section else ""
+        heading = next((each.title for each in reversed(_headed(section))), "")
         names = _names(section) if section and piece.is_first else []
         if piece.is_first and piece.is_definition and not (section and section.start == piece.section):
             opening = _opening_terms(piece.text)
             names = [name for term in opening for name in _names_in(term)]
             heading += f" {' '.join(opening)}"
-        if section and section.level == DEFINITION:
+        if section and section.level == DEFINITION and not section.is_page:
             heading = f"{_ARGUMENTS.sub(' ', heading)} {section.anchor}"
         elif section and section.start == piece.section and piece.is_first:
             heading += f" {_member(section)}"
@@ -198,7 +202,7 @@ def _first_piece(section: Section | None, first: int, stop: int, markdown: str) 
     return Piece(
         text="",
         start=start,
-        path=tuple(map(_label, section.lineage)),
+        path=tuple(map(_label, _headed(section))),
         anchor=next((each.anchor for each in reversed(section.lineage) if each.anchor), ""),
         is_at_anchor=is_first and bool(section.anchor),
         is_first=is_first,
@@ -207,6 +211,11 @@ def _first_piece(section: Section | None, first: int, stop: int, markdown: str) 
         heading=markdown[first:start].strip(),
         is_definition=is_definition or bool(section.declares),
     )
+
+
+def _headed(section: Section | None) -> list[Section]:
+    """The sections that say what its text is about. A PDF's page is only where it is, which its anchor tells."""
+    return [each for each in section.lineage if not each.is_page] if section else []
 
 
 def _at_place(piece: Piece, whole: Piece, anchor: str, terms: list[str], start: int) -> Piece:

@@ -23,6 +23,7 @@ _DOUBTS = {
     Match.LIKELY: f"These are the nearest passages; if none answers, {_ADVICE}",
     Match.WEAK: f"A weak match, which may not answer: {_ADVICE}",
 }
+_NOTES_LEFT_OUT = "Some footnotes did not fit."
 _NEXT_SECTIONS = 5
 _NEXT_SHARE = 16
 _LONGEST_PATH = 160
@@ -51,7 +52,8 @@ def show_passages(
         text = as_markdown(passages)
         others = [hit for hit in ranking.hits if not any(choice.shows(hit) for choice in choices)]
         text += _next_sections(others, source, room.less(f"{text}\n"), places)
-        return Shown([Quote(source, text), notes], passages)
+        lacks_notes = any(choice.lacks_notes for choice in choices)
+        return Shown([Quote(source, text), f"{_NOTES_LEFT_OUT} {notes}" if lacks_notes else notes], passages)
 
     return fit(budget, lay_out)
 
@@ -113,8 +115,10 @@ def _next_sections(hits: list[Hit], source: str, room: Budget, places: Places) -
     for hit in hits:
         piece = hit.entry.piece
         line = f"- {shorten(_title(piece), 50)}: {_place(hit, source, places)}"
-        if (hit.entry.source, piece.path) not in lines and room.holds(line):
-            lines[hit.entry.source, piece.path] = line
+        # A PDF with no headings has only its pages to tell its parts from each other.
+        key = hit.entry.source, piece.path or (piece.anchor,)
+        if key not in lines and room.holds(line):
+            lines[key] = line
             room = room.less(line)
         if len(lines) == _NEXT_SECTIONS:
             break
