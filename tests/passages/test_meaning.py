@@ -10,6 +10,9 @@ import pytest
 from support.pages import cli
 from support.site import Response
 from webken import Session
+from webken.model.document import Document
+from webken.passages.pieces import entries_of
+from webken.passages.runs import runs_of
 from webken.retrieval import meaning
 from webken.store.model_files import CHECKSUMS, REVISION, find_model
 
@@ -220,3 +223,22 @@ def test_the_runtime_keeps_no_telemetry(guide, tmp_path, monkeypatch):
         monkeypatch.setenv(name, str(tmp_path))
     assert "physician" in cli("fetch", guide, "--query", QUESTION).stdout
     assert list(tmp_path.iterdir()) == []
+
+
+def test_the_model_is_given_each_word_once_under_its_heading():
+    text = "# Cranes\n\nThe crane lifts 40 boxes, and `liftBox()` is not for lifting SQLite."
+    (entry,) = entries_of(Document(markdown=text), "guide")
+    assert [run.text for run in runs_of(entry.piece)] == ["cranes: lifts boxes not sqlite"]
+
+
+async def test_a_paragraph_that_answers_comes_before_a_label_of_the_subject(web, site):
+    text = f"{GUIDE}## Sickness\n\nSee above.\n\n## Unwell\n\nRemoved.\n"
+    assert best(await web.fetch(site.serve("/", markdown(text)), query="what happens if a seaman is ill")) == "Illness"
+
+
+async def test_a_question_that_a_site_has_only_half_of_is_not_answered_as_sure(web, site):
+    site["/"] = "<main><h1>Port</h1>" + "".join(f"<p><a href={title}.html>{title}</a>" for title in TOPICS)
+    for title, text in TOPICS.items():
+        site[f"/{title}.html"] = f"<title>{title}</title><main><h1>{title}</h1><p>{text}</main>"
+    result = await web.docs(site.origin + "/", query="does the owner pay the harbour office in cash")
+    assert "only the nearest passages" in result.text

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from webken.model.result import Budget
 from webken.passages.footnotes import by_label, notes_for
-from webken.passages.hits import Hit, Match, Ranking
+from webken.passages.hits import Hit, Match, Paragraph, Ranking
 from webken.passages.inline import LINK
 from webken.passages.layout import scan
 from webken.passages.links import thinned
@@ -34,14 +34,17 @@ class _Spending(NamedTuple):
     """The least score that is shown, as a share of the best."""
     neighbouring: int
     """How many characters on each side come with the best paragraph."""
+    further: float = 1
+    """What a paragraph is worth when its piece has a better one."""
 
 
-# The surer the best passage is, the less is spent on others, unless they are nearly as good.
+# The surer the best passage is, the less is spent on others, unless they are nearly as good. The less sure,
+# the more sections get a paragraph before any gets another.
 _SPENDING = {
     Match.DEFINITION: _Spending(share=0.55, floor=0.3, neighbouring=500),
     Match.WORDS: _Spending(share=0.55, floor=0.45, neighbouring=500),
-    Match.LIKELY: _Spending(share=1, floor=0.3, neighbouring=300),
-    Match.WEAK: _Spending(share=1, floor=0.3, neighbouring=300),
+    Match.LIKELY: _Spending(share=1, floor=0.3, neighbouring=300, further=0.9),
+    Match.WEAK: _Spending(share=1, floor=0.3, neighbouring=300, further=0.9),
 }
 _SMALL_BUDGET = 4_000
 _LEADING = 4
@@ -119,12 +122,11 @@ def choose(ranking: Ranking, budget: Budget, label: Callable[[Hit], str]) -> lis
     thrifty = min(budget.chars, max(int(budget.chars * spending.share), _SMALL_BUDGET))
     # A definition's score says only that it is one.
     usual_best = next((hit.score for hit in hits if not hit.defines), 0)
-    offers = [(hit, paragraph) for hit in hits if not hit.entry.piece.is_bare for paragraph in hit.paragraphs]
     # The further paragraphs of one long section must not crowd out the best of the next.
     leading = {(hit.entry, hit.score) for hit in hits[:_LEADING]}
-    for hit, paragraph in sorted(offers, key=lambda offer: -offer[1].score):
+    for hit, paragraph in _offers(hits, spending.further):
         if paragraph.score < spending.floor * usual_best:
-            break
+            continue
         may_answer = paragraph.has_symbol or paragraph.score >= _NEARLY_AS_GOOD * best.score
         reply.chars = budget.chars if may_answer or (hit.entry, paragraph.score) in leading else thrifty
         extent = _Extent(hit.entry.piece, paragraph.start, paragraph.end)
@@ -132,6 +134,17 @@ def choose(ranking: Ranking, budget: Budget, label: Callable[[Hit], str]) -> lis
             reply.add(hit, [_opening(hit), extent])
     reply.add_notes(budget.chars)
     return reply.choices()
+
+
+def _offers(hits: list[Hit], further: float) -> list[tuple[Hit, Paragraph]]:
+    """Every paragraph, in the order in which it gets room."""
+
+    def worth(offer: tuple[Hit, Paragraph]) -> float:
+        hit, paragraph = offer
+        return paragraph.score if paragraph.score == hit.score else paragraph.score * further
+
+    offers = [(hit, paragraph) for hit in hits if not hit.entry.piece.is_bare for paragraph in hit.paragraphs]
+    return sorted(offers, key=worth, reverse=True)
 
 
 class _Reply:

@@ -1,33 +1,31 @@
 """Scoring pieces, and the paragraphs in them, for a query: BM25 by fields, with nearness, symbols and meaning."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from heapq import nlargest
 from math import log
-from statistics import median
 from typing import NamedTuple
 
+from webken.passages.closeness import Closeness, with_meaning
 from webken.passages.hits import Hit, Match, Paragraph, Ranking
 from webken.passages.paragraphs import analysed
 from webken.passages.pieces import Entry
 from webken.passages.queries import Query
-from webken.passages.runs import runs_of
 from webken.passages.terms import symbol_key
 from webken.passages.weighing import weighed
 
-_CANDIDATES = 50
+_CANDIDATES, _NEAREST = 50, 70
 _NEAR_CHARS = 28
 # What a paragraph gains from its piece, its page, words that stand together, and opening its section.
 _FROM_PIECE, _FROM_PAGE, _FROM_NEARNESS, _FROM_OPENING = 0.5, 0.2, 0.3, 0.1
-# Beside its own cosine, what a paragraph gains from the best one in its piece, its page, and having the best words.
-_FROM_NEAREST_RUN, _FROM_NEAR_PAGE = 0.5, 1.0
-_FROM_WORDS_OF_SENTENCE, _FROM_KEYWORDS = 0.18, 0.6
 # How many of the best hits decide how sure a ranking is, and the shares of the query and cosines that part the grades.
 _JUDGED = 3
 _SURE_COVERAGE, _SURE_COVERAGE_OF_SENTENCE, _WEAK_COVERAGE = 0.7, 0.95, 0.6
 # For a short query, fewer of its words will do when the meaning is near too.
 _FEW_WORDS, _AGREEING_COVERAGE, _AGREEING_COSINE = 6, 0.45, 0.5
-_WEAK_COSINE, _UNRELATED_COSINE = 0.45, 0.22
+_WEAK_COSINE = 0.45
+# A word or two is nearer to any other word than a question is.
+_UNRELATED_TO_SENTENCE, _UNRELATED_TO_KEYWORDS = 0.22, 0.3
 
 
 class _Bm25(NamedTuple):
@@ -54,19 +52,12 @@ class Candidates(NamedTuple):
     size: int
 
 
-class Closeness(NamedTuple):
-    runs: Mapping[Entry, Sequence[float]] = {}
-    """For each run of a piece, how near its meaning is to what sets the query apart."""
-    nearest: float = 0
-    """The best cosine with the query as it stands."""
-
-
 def rank(
     query: Query, *collections: Candidates, defining: Sequence[Entry] = (), closeness: Closeness | None = None
 ) -> Ranking:
     """`defining` is what is known to define the symbol that is asked for."""
     closeness = closeness or Closeness()
-    near = {entry: max(runs) for entry, runs in closeness.runs.items()}
+    near = {entry: each.whole for entry, each in closeness.pieces.items()}
     holders = sum((collection.holders for collection in collections), Counter[str]())
     size = sum(collection.size for collection in collections)
     weights = {term: weight * _rarity(holders[term], size) for term, weight in query.weights.items()}
@@ -79,17 +70,17 @@ def rank(
     scores = {entry: _piece_score(entry, rarity) + total * strength for entry, strength in naming.items()}
     best = nlargest(_CANDIDATES, filter(scores.__getitem__, scores), key=scores.__getitem__)
     pages = _page_scores(best, scores)
-    nearest = nlargest(_CANDIDATES, near, key=near.__getitem__)
+    nearest = nlargest(_NEAREST, near, key=near.__getitem__)
     has_pages = len({entry.source for entry in (*best, *nearest)}) > 1
     hits = []
     for entry in dict.fromkeys((*best, *nearest)):
         context = _FROM_PIECE * scores[entry] + _FROM_PAGE * pages.get(entry.source, 0) * has_pages
         hits.append(Hit.of(entry, _paragraphs(entry, query, rarity, context), defines=naming[entry] >= 1))
     if near:
-        hits = _with_meaning(hits, query, closeness, near)
+        hits = with_meaning(hits, query, closeness)
     hits = sorted(weighed(hits, query, has_pages=has_pages), key=lambda hit: -hit.score)
     inexact = tuple(word for word in query.compounds if word not in missing and not holders[symbol_key(word)])
-    return _judged(Ranking(hits, missing, inexact=inexact), query, weights, closeness)
+    return _judged(Ranking(hits, missing, inexact=inexact), query, weights, closeness, has_pages=has_pages)
 
 
 def rank_literal(query: Query, entries: list[Entry]) -> Ranking:
@@ -110,49 +101,23 @@ def _rarity(holders: int, size: int) -> float:
     return log(1 + (max(size - holders, 0) + 0.5) / (max(holders, 1) + 0.5))
 
 
-def _with_meaning(hits: list[Hit], query: Query, closeness: Closeness, near: dict[Entry, float]) -> list[Hit]:
-    best_by_words = max(hit.score for hit in hits) or 1
-    # What the model had no time for is taken to be as near as the usual candidate.
-    usual = median(near.values())
-    pages = _page_nearness(near, usual)
-    from_words = _FROM_WORDS_OF_SENTENCE if query.is_sentence else _FROM_KEYWORDS
-    mixed = []
-    for hit in hits:
-        cosines = [usual] * len(hit.paragraphs)
-        if hit.entry in near:
-            cosines = [0.0] * len(hit.paragraphs)
-            for run, cosine in zip(runs_of(hit.entry.piece), closeness.runs[hit.entry], strict=False):
-                for index in run.paragraphs:
-                    cosines[index] = max(cosines[index], cosine)
-        around = _FROM_NEAREST_RUN * max(cosines) + _FROM_NEAR_PAGE * pages.get(hit.entry.source, 0)
-        paragraphs = [
-            each._replace(score=cosine + around + from_words * each.score / best_by_words)
-            for each, cosine in zip(hit.paragraphs, cosines, strict=True)
-        ]
-        mixed.append(Hit.of(hit.entry, paragraphs, defines=hit.defines))
-    return mixed
-
-
-def _page_nearness(near: dict[Entry, float], usual: float) -> dict[str, float]:
-    """How far each page's three nearest pieces stand above the usual one."""
-    pages: dict[str, list[float]] = {}
-    for entry, cosine in near.items():
-        pages.setdefault(entry.source, []).append(max(cosine - usual, 0))
-    return {source: sum(nlargest(3, gains)) / 3 for source, gains in pages.items()}
-
-
-def _judged(ranking: Ranking, query: Query, weights: dict[str, float], closeness: Closeness) -> Ranking:
+def _judged(
+    ranking: Ranking, query: Query, weights: dict[str, float], closeness: Closeness, *, has_pages: bool
+) -> Ranking:
     if not ranking.hits:
         return ranking
     if ranking.hits[0].defines:
         return ranking._replace(match=Match.DEFINITION, inexact=())
     covered = max(_coverage(hit, query, weights) for hit in ranking.hits[:_JUDGED])
     nearest = closeness.nearest
-    if len(ranking.missing) == len(query.words) and nearest < _UNRELATED_COSINE and closeness.runs:
+    unrelated = _UNRELATED_TO_SENTENCE if query.is_sentence else _UNRELATED_TO_KEYWORDS
+    if len(ranking.missing) == len(query.words) and nearest < unrelated and closeness.pieces:
         return ranking._replace(hits=[])
-    if not closeness.runs and covered >= (_SURE_COVERAGE_OF_SENTENCE if query.is_sentence else _SURE_COVERAGE):
+    if not closeness.pieces and covered >= (_SURE_COVERAGE_OF_SENTENCE if query.is_sentence else _SURE_COVERAGE):
         return ranking._replace(match=Match.WORDS)
-    if len(query.words) <= _FEW_WORDS and covered >= _AGREEING_COVERAGE and nearest >= _AGREEING_COSINE:
+    # Among a site's many pages, some passage has half of any question's words and is on its subject.
+    may_agree = len(query.words) <= _FEW_WORDS and not (query.is_sentence and has_pages)
+    if may_agree and covered >= _AGREEING_COVERAGE and nearest >= _AGREEING_COSINE:
         return ranking._replace(match=Match.WORDS)
     is_weak = covered < _WEAK_COVERAGE and nearest < _WEAK_COSINE
     return ranking._replace(match=Match.WEAK if is_weak else Match.LIKELY)

@@ -1,4 +1,8 @@
-"""The runs of text whose meaning is compared with a query's: a few paragraphs at a time, each under its heading."""
+"""The runs of text whose meaning is compared with a query's: a few paragraphs at a time, each under its heading.
+
+The model's time goes by the token, and it ranks as well from a run's distinct words as from its sentences, which have
+three times as many tokens.
+"""
 
 import re
 from collections.abc import Iterable
@@ -10,6 +14,7 @@ from webken.passages.inline import LINK_TARGET, plain
 from webken.passages.layout import Layout, scan
 from webken.passages.paragraphs import paragraphs_of
 from webken.passages.pieces import Piece
+from webken.passages.terms import token_terms
 
 # Stored vectors follow these runs one for one, so a change here takes new names for the indexes on disk.
 _USUAL_CHARS = 450
@@ -18,6 +23,15 @@ _HEADING_CHARS = 80
 # Code costs the model three times as much as prose, and tells it less.
 _CODE_CHARS = 120
 _NOISE = re.compile(r"[-=_~|+]{3,}|[|`<>{}\[\]]|https?://\S+")
+_MOST_WORDS = 32
+# Each hump of a name is a word.
+_PART = re.compile(r"[A-Z]++[^\W\d_A-Z]++|[A-Z]{2,}+|[^\W\d_A-Z]{2,}+")
+_FILLERS = frozenset(
+    """about also an and any are as at be been being both but by can could described did do does each either etc example
+    following for from had has have he here how however if in into is it its just may might must note of on or other see
+    she should shown so some such than that the their them then there therefore these they this those thus to use used
+    using very via was we were what when where which will with would you your""".split()  # noqa: SIM905
+)
 
 _WORD = re.compile(r"[^\W\d_]+")
 _ENGLISH_WORDS = frozenset(
@@ -29,6 +43,7 @@ _LEAST_ENGLISH_SHARE = 0.03
 class Run(NamedTuple):
     paragraphs: range
     text: str
+    """What the model is given."""
 
 
 @lru_cache(maxsize=1_000)
@@ -42,7 +57,7 @@ def runs_of(piece: Piece) -> list[Run]:
         else:
             runs += [Run(range(index, index + 1), part) for part in _even_parts(words)]
     heading = piece.path[-1][:_HEADING_CHARS] if piece.path else ""
-    return [run._replace(text=f"{heading}: {run.text}") if heading else run for run in runs]
+    return [run._replace(text=_gist(heading, run.text)) for run in runs]
 
 
 def is_english(texts: Iterable[str]) -> bool:
@@ -55,6 +70,20 @@ def is_english(texts: Iterable[str]) -> bool:
 def _english_among_words(text: str) -> tuple[int, int]:
     words = _WORD.findall(LINK_TARGET.sub(" ", text).lower())
     return sum(word in _ENGLISH_WORDS for word in words), len(words)
+
+
+def _gist(heading: str, text: str) -> str:
+    """Each word once, without fillers, numbers and punctuation. Ranking by words still has those."""
+    seen: set[str] = set()
+    parts = []
+    for part in (heading, text):
+        words = []
+        for word in map(str.lower, _PART.findall(part)):
+            if word not in _FILLERS and (stem := token_terms(word)) not in seen:
+                seen.add(stem)
+                words.append(word)
+        parts.append(" ".join(words[:_MOST_WORDS]))
+    return ": ".join(filter(None, parts))
 
 
 def _words(layout: Layout, start: int, end: int) -> str:

@@ -20,7 +20,7 @@ _NEXT_LABEL = "## Next most likely sections"
 _OUTSIDE = "(outside the main content)"
 _ADVICE = "ask in the words and names that the text would use, with alternatives."
 _DOUBTS = {
-    Match.LIKELY: f"These are the nearest passages; if none answers, {_ADVICE}",
+    Match.LIKELY: f"These are only the nearest passages, and often none answers. If so, {_ADVICE}",
     Match.WEAK: f"A weak match, which may not answer: {_ADVICE}",
 }
 _NOTES_LEFT_OUT = "Some footnotes did not fit."

@@ -1,7 +1,7 @@
 """How near each piece is to a query in meaning. Pieces get their vectors when a query needs them, likeliest first."""
 
 import asyncio
-from collections.abc import Iterable
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from enum import Enum
@@ -11,35 +11,36 @@ from typing import NamedTuple
 
 from webken.context import Context
 from webken.model.errors import Error
+from webken.passages.closeness import Closeness
 from webken.passages.hits import ModelTrouble, Ranking
 from webken.passages.pieces import Entry
 from webken.passages.queries import Query
-from webken.passages.ranking import Closeness
 from webken.passages.runs import runs_of
 from webken.retrieval.model import RankingModel
 from webken.store.database import Database
 from webken.store.model_files import ModelFiles
 from webken.store.pieces import Found, entries_by_id
-from webken.store.vectors import cosines, pieces_without_vectors, store_vectors, stored_vectors
+from webken.store.vectors import best_cosines, nearness, pieces_without_vectors, store_vectors, stored_vectors
 from webken.workers.embedding import embed, unknown_words
 from webken.workers.pool import run_in_model_worker
 
 _SHARE_OF_DEADLINE = 0.6
-_BATCH_CHARS = 6_000
+_BATCH_CHARS = 8_000
 _SEEDS, _NEIGHBOURS = 10, 600
 _NEAREST = 150
-# Every passage of a manual is near a question that names the manual's subject, which says nothing of its answer.
-_WITHOUT_COMMON = 0.7
 _MOST_UNKNOWN_SHARE = 0.4
 
 
 class Effort(Enum):
-    """How many characters one query may have embedded: amounts, not times, so that a slow machine answers the same."""
+    """How much one query may have embedded: amounts, not times, so that a slow machine answers the same.
+
+    They count the characters that the model is given, which are about half of the text's.
+    """
 
     WORDS = (0, 0, 0)
-    ONE_OF_SEVERAL = (20_000, 0, 0)
-    PAGE = (45_000, 5_000, 150_000)
-    SITE = (110_000, 50_000, 400_000)
+    ONE_OF_SEVERAL = (15_000, 0, 0)
+    PAGE = (27_000, 5_000, 100_000)
+    SITE = (80_000, 30_000, 200_000)
 
     def __init__(self, with_words: int, nearby: int, afterwards: int) -> None:
         self.with_words = with_words
@@ -115,7 +116,7 @@ class _Comparison:
         vectors = {entry: self.vectors[key] for key, entry in entries.items() if key in self.cosines}
         if not vectors:
             return Closeness()
-        return Closeness(cosines(self.query, vectors, without_common=_WITHOUT_COMMON), max(self.cosines.values()))
+        return Closeness(nearness(self.query, vectors), max(self.cosines.values()))
 
     def _compare_stored(self) -> None:
         for collection, each in enumerate(self.searched):
@@ -124,7 +125,7 @@ class _Comparison:
     def _compare(self, collection: int, vectors: dict[int, bytes]) -> None:
         keyed = {_Key(collection, piece): runs for piece, runs in vectors.items()}
         self.vectors |= keyed
-        self.cosines |= {key: max(found) for key, found in cosines(self.query, keyed).items()}
+        self.cosines |= best_cosines(self.query, keyed)
 
     def _candidates(self) -> dict[_Key, Entry]:
         return {
@@ -167,7 +168,7 @@ class _Comparison:
 
     async def _embed(self, files: ModelFiles, entries: dict[_Key, Entry], most_chars: int) -> None:
         waiting = iter([(key, entry) for key, entry in entries.items() if key not in self.cosines])
-        while self.embedded_chars < most_chars and not self.is_stopped and (batch := _next_batch(waiting)):
+        while not self.is_stopped and (batch := _next_batch(waiting, most_chars - self.embedded_chars)):
             texts = [text for each in batch for text in each.texts]
             vectors = await run_in_model_worker(embed, files, texts)
             self.embedded_chars += sum(map(len, texts))
@@ -214,11 +215,11 @@ class _Pending(NamedTuple):
     texts: list[str]
 
 
-def _next_batch(waiting: Iterable[tuple[_Key, Entry]]) -> list[_Pending]:
-    batch, chars = [], 0
-    for key, entry in waiting:
+def _next_batch(waiting: Iterator[tuple[_Key, Entry]], most_chars: int) -> list[_Pending]:
+    batch: list[_Pending] = []
+    room = min(most_chars, _BATCH_CHARS)
+    while room > 0 and (following := next(waiting, None)):
+        key, entry = following
         batch.append(_Pending(key, entry, [run.text for run in runs_of(entry.piece)]))
-        chars += len(entry.piece.text)
-        if chars >= _BATCH_CHARS:
-            break
+        room -= sum(map(len, batch[-1].texts)) + 1
     return batch

@@ -5,10 +5,11 @@ from collections.abc import Callable, Sequence
 from itertools import islice
 
 from webken.context import Context
+from webken.passages.closeness import Closeness
 from webken.passages.hits import Hit, Match, ModelTrouble, Ranking
 from webken.passages.pieces import Entry
 from webken.passages.queries import Query, parse_query
-from webken.passages.ranking import Candidates, Closeness, rank
+from webken.passages.ranking import Candidates, rank
 from webken.passages.runs import is_english
 from webken.retrieval.meaning import Effort, Searched, measure_closeness
 from webken.retrieval.model import RankingModel
@@ -47,9 +48,9 @@ async def find_passages(
         outcome = await measure_closeness(context, query, ranking, searched, effort)
         if isinstance(outcome, ModelTrouble):
             ranking = ranking._replace(model_trouble=context.shared(RankingModel).news_of(outcome))
-        elif outcome.runs:
-            runs = {entry: cosines for entry, cosines in outcome.runs.items() if is_allowed(entry.source)}
-            ranking = await asyncio.to_thread(ranked, outcome._replace(runs=runs))
+        elif outcome.pieces:
+            pieces = {entry: near for entry, near in outcome.pieces.items() if is_allowed(entry.source)}
+            ranking = await asyncio.to_thread(ranked, outcome._replace(pieces=pieces))
     return ranking._replace(hits=await asyncio.to_thread(_completed, ranking.hits[:_COMPLETED], indexes))
 
 
