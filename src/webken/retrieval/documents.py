@@ -26,7 +26,7 @@ from webken.workers.off_loop import run_off_loop
 Sourced = Sequence[tuple[Document, str]]
 """Each Document with its source: its URL, or else its name."""
 
-FOLDER = "passages-1"
+FOLDER = "passages-2"
 _MOST_OPEN, _MOST_OPEN_CHARS = 32, 30_000_000
 _LITERAL_HITS = 20
 
