@@ -131,6 +131,17 @@ def test_a_heading_that_wraps_at_a_hyphen_gains_no_space():
     assert markdown(*title, *paragraph("It", 72, 160)).startswith("# Order 2023-0379")
 
 
+def test_a_subscript_that_is_drawn_late_goes_to_its_word():
+    start = b"BT /Helvetica 11 Tf 72 692 Td [(Dose) -700 (is assi)] TJ ET"
+    assert markdown(start, Text("3", 97.7, 102, 7), Text("gned here", 136, 100)) == "Dose3 is assigned here"
+
+
+def test_signs_that_are_drawn_before_their_letters_stand_between_them():
+    signs, letters = b"[(=) -1500 (+)] TJ", b"[(a) -1500 (b) -1500 (c)] TJ"
+    page = (b"BT /Helvetica 11 Tf %d 692 Td %s ET" % each for each in ((83, signs), (72, letters)))
+    assert "a = b + c" in " ".join(markdown(*page).split())
+
+
 def test_a_formula_keeps_its_scripts():
     x, scripts = Text("x", 101, 100, font="CMMI10"), [Text("2", 107, 96, 7), Text("i", 107, 103, 7, "CMMI10")]
     assert markdown(Text("Take", y=100), x, *scripts, Text("here", 116, 100)) == "Take x_i^2 here"

@@ -48,7 +48,13 @@ def find_equations(lines: list[Line], rules: list[Rule], *, has_formulas: bool) 
 def _is_stacked(group: list[Line]) -> bool:
     size = max(line.size for line in group)
     reach = _NEXT_ROW if any(_LARGE_SIGN.search(line.text) for line in group) else _LONGEST_STEP
-    return any(_LEAST_STEP < abs(line.y - other.y) / size < reach for line, other in combinations(group, 2))
+    for line, other in combinations(group, 2):
+        step = abs(line.y - other.y) / size
+        # Some editors draw all the signs of a line first, and then all its letters.
+        is_interwoven = line.left < other.right - size and other.left < line.right - size
+        if step < reach and (step > _LEAST_STEP or is_interwoven):
+            return True
+    return False
 
 
 def _bars(words: list[Word], rules: list[Rule], size: float) -> list[Word]:

@@ -18,6 +18,7 @@ from webken.extract.pdf.characters import ACCENTS, HYPHEN, Characters, accented,
 from webken.extract.pdf.digits import join_spaced_digits
 from webken.extract.pdf.directions import RIGHT_TO_LEFT, in_reading_order, without_false_spaces
 from webken.extract.pdf.formulas import Glyph, spell_formulas
+from webken.extract.pdf.late_scripts import with_scripts_in_place
 from webken.extract.pdf.lines import Line, Word, line_of
 from webken.extract.pdf.math_fonts import is_mathematics
 from webken.extract.pdf.native import (
@@ -103,7 +104,7 @@ class TextLayer:
             runs = [without_false_spaces(in_reading_order(words)) for words in runs]
         elif self.variables or any(self._text[at - 1 : at + 2].strip() in ACCENTS for at in self._accents):
             return _with_upended_joined(list(self._with_formulas(runs)))
-        return _with_upended_joined([self._line(words) for words in runs])
+        return _with_upended_joined([self._line(words) for words in with_scripts_in_place(runs)])
 
     def _with_formulas(self, runs: list[list[Word]]) -> Iterator[Line]:
         starts = [run[0].index for run in runs] + [len(self._text)]
