@@ -44,6 +44,13 @@ async def test_a_passage_ends_with_its_own_notes(web, site):
     assert "did not fit" not in result.text
 
 
+async def test_a_note_comes_once(web, site):
+    fees = "## Fees\n\nThe pilotage fee is 40.[^1]\n\n## Tugs\n\nA tug's pilotage fee is 9.[^1]\n\n"
+    result = await ask(web, site, f"{fees}{FILLER}[^1]: Doubled at night.\n")
+    assert (result.text.count(".[^1]"), result.text.count("Doubled at night")) == (2, 1)
+    assert "did not fit" not in result.text
+
+
 async def test_notes_that_do_not_fit_are_owned_up_to(web, site):
     marks = "".join(f"[^{number}]" for number in range(12))
     notes = "".join(f"[^{number}]: {SENTENCE} {SENTENCE} {SENTENCE}\n\n" for number in range(12))

@@ -49,7 +49,7 @@ _SPENDING = {
 _SMALL_BUDGET = 4_000
 _LEADING = 4
 _NEARLY_AS_GOOD = 0.85
-_SHARE_OF_BEST_NOTES = 0.2
+_SHARE_OF_NOTES, _LEAST_ROOM_FOR_NOTES = 0.12, 800
 
 
 class Choice(NamedTuple):
@@ -98,11 +98,6 @@ class _Section:
         text = _marked(self.hit, self.extents)
         return "\n\n".join([text, *notes_for(text, by_label(self.notes))])
 
-    @property
-    def wanted_notes(self) -> tuple[str, ...]:
-        notes = by_label(note for extent in self.extents for note in extent.piece.notes)
-        return notes_for(self.text, notes) if notes else ()
-
 
 def choose(ranking: Ranking, budget: Budget, label: Callable[[Hit], str]) -> list[Choice]:
     """What to show of which sections, best first, leaving room for a label above each. The best is always there."""
@@ -113,7 +108,7 @@ def choose(ranking: Ranking, budget: Budget, label: Callable[[Hit], str]) -> lis
     first = _opening(best) if best.defines else _Extent(best.entry.piece, top.start, top.end)
     if not (reply.add(best, [_opening(best), first]) or reply.add(best, [first])):
         return [_part_of(best, first, budget.less(f"{label(best)}\n"))]
-    reply.add_notes(reply.size.chars + int(budget.chars * _SHARE_OF_BEST_NOTES))
+    reply.add_notes()
     around = chain(_introduced_list(best, first), _surroundings(best, first, spending.neighbouring))
     for extent in _whole(best) if best.defines else around:
         if not reply.add(best, [extent]):
@@ -132,7 +127,7 @@ def choose(ranking: Ranking, budget: Budget, label: Callable[[Hit], str]) -> lis
         extent = _Extent(hit.entry.piece, paragraph.start, paragraph.end)
         if reply.chars - reply.size.chars >= _SMALLEST_ROOM and reply.may_take(extent):
             reply.add(hit, [_opening(hit), extent])
-    reply.add_notes(budget.chars)
+    reply.add_notes()
     return reply.choices()
 
 
@@ -163,12 +158,22 @@ class _Reply:
         section = self._sections.get(key) or _Section(hit)
         return self._put(key, replace(section, extents=_merged([*section.extents, *extents])), self.chars)
 
-    def add_notes(self, chars: int) -> None:
-        """The footnotes of what is shown, as far as they fit in a reply of that many characters."""
-        for key in self._sections:
-            for note in self._sections[key].wanted_notes:
+    def add_notes(self) -> None:
+        """The footnotes of what is shown, each once. Those with a link mostly cite a source, so they come last."""
+        chars = min(
+            self.size.chars + max(int(self._budget.chars * _SHARE_OF_NOTES), _LEAST_ROOM_FOR_NOTES), self._budget.chars
+        )
+        wanted = [(key, note) for key in self._sections for note in self._notes_lacking(key)]
+        for key, note in sorted(wanted, key=lambda each: "://" in each[1]):
+            if note in self._notes_lacking(key):
                 section = self._sections[key]
-                self._put(key, replace(section, notes=(*section.notes, note)), min(chars, self._budget.chars))
+                self._put(key, replace(section, notes=(*section.notes, note)), chars)
+
+    def _notes_lacking(self, key: tuple[str, int]) -> list[str]:
+        section = self._sections[key]
+        notes = by_label(note for extent in section.extents for note in extent.piece.notes)
+        given = {note for place, other in self._sections.items() if place[0] == key[0] for note in other.notes}
+        return [note for note in notes_for(section.text, notes) if note not in given] if notes else []
 
     def _put(self, key: tuple[str, int], section: _Section, chars: int) -> bool:
         given = set().union(*(other.targets for place, other in self._sections.items() if place != key))
@@ -192,12 +197,12 @@ class _Reply:
     def choices(self) -> list[Choice]:
         choices = []
         given: set[str] = set()
-        for section in self._sections.values():
+        for key, section in self._sections.items():
             text, targets = thinned(section.text, given)
             given |= targets
             first, last = section.extents[0], section.extents[-1]
             start, end = first.piece.start + first.start, last.piece.start + last.end
-            choices.append(Choice(section.hit, text, start, end, lacks_notes=bool(section.wanted_notes)))
+            choices.append(Choice(section.hit, text, start, end, lacks_notes=bool(self._notes_lacking(key))))
         return choices
 
     def _key(self, hit: Hit) -> tuple[str, int]:
