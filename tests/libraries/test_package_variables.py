@@ -95,7 +95,7 @@ def test_the_symbol_in_a_line_of_code(query, symbol):
         ("post", "from post import load_letter", ["post.load_letter"], False),
         ("quern", "quern.grind", ["Quern.grind"], False),
         ("quern", "quern.select", ["Quern.Asking.select"], False),
-        ("quern", "quern.schema.createTable", ["Quern.SchemaBuilder.createTable"], True),
+        ("quern", "quern.schema.createTable", ["Quern.SchemaBuilder.createTable"], False),
         ("quern", "turn the stone", ["quern > Milling"], False),
     ],
 )

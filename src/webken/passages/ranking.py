@@ -79,8 +79,15 @@ def rank(
     if near:
         hits = with_meaning(hits, query, closeness)
     hits = sorted(weighed(hits, query, has_pages=has_pages), key=lambda hit: -hit.score)
+    hits = _in_given_order(hits, defining)
     inexact = tuple(word for word in query.compounds if word not in missing and not holders[symbol_key(word)])
     return _judged(Ranking(hits, missing, inexact=inexact), query, weights, closeness, has_pages=has_pages)
+
+
+def _in_given_order(hits: list[Hit], defining: Sequence[Entry]) -> list[Hit]:
+    """Definitions keep their order among themselves: an example that spells the query does not make one likelier."""
+    ordered = iter(sorted((hit for hit in hits if hit.entry in defining), key=lambda hit: defining.index(hit.entry)))
+    return [next(ordered) if hit.entry in defining else hit for hit in hits]
 
 
 def rank_literal(query: Query, entries: list[Entry]) -> Ranking:

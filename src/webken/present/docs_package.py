@@ -20,6 +20,7 @@ _LANGUAGES = {"python": "Python", "node": "Node"}
 _MOST_LISTED = 200
 _PAGES_WITH_HEADINGS = 2
 _NAMED_IN_STATUS = 3
+_OWNERS_NAMED = 6
 
 
 def name_package(package: Package, *, is_standard: bool) -> str:
@@ -88,6 +89,8 @@ def _on_symbol(answer: "PackageAnswer") -> Iterator[str]:
         yield f"{owner} is taken for a variable, not the module, so check which of these definitions is meant."
     elif owner:
         yield f"The type of {owner} is not known, so check which of these definitions is meant."
+    if owner and answer.other_owners:
+        yield f"Other types have that member too: {_some(answer.other_owners, _OWNERS_NAMED)}."
     if answer.gaps and not (answer.origin or answer.defining) and answer.gaps.mention:
         yield f"That name stands in the code at {shorten(answer.gaps.mention, 200)}."
     if answer.shown_owner:

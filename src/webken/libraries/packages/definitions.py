@@ -2,8 +2,10 @@
 
 import builtins
 import re
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from webken.libraries.packages.files import Copy
@@ -16,6 +18,7 @@ if TYPE_CHECKING:
     from webken.passages.pieces import Entry
 
 _MOST_DEFINITIONS = 3
+_MOST_STEPS = 12
 _INITIALS = 2
 _MAIN_CLASS_MEMBERS = 20
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z\d]+")
@@ -36,6 +39,10 @@ class Definitions:
     """The variable whose type was guessed, when the guess may well be wrong."""
     is_owner_a_module: bool = False
     """That variable's name is also a module's."""
+    other_owners: list[str] = field(default_factory=list)
+    """Further classes that the variable may be, for whose definitions there was no room."""
+    reached_in: str = ""
+    """The type that the owner is declared to hold or return."""
     origin: Imported | None = None
     """Where the first of them is defined, if it is only imported."""
 
@@ -46,6 +53,24 @@ def definitions_in(index: Database, copy: Copy, dotted: str, within: str = "") -
     Those in a file or folder named `within`, such as `promises`, come before any other.
     """
     found = Definitions()
+    places = _places(index, copy, dotted, within, found)
+    sql = "SELECT id FROM pieces WHERE document = ? AND start >= ? ORDER BY start LIMIT 1"
+    if found.unknown_owner:
+        found.other_owners = _owners_at(index, dotted, places[_MOST_DEFINITIONS:])
+    places = places[:_MOST_DEFINITIONS]
+    ids = [piece for document, start, _ in places for (piece,) in index.read(sql, (document, start))]
+    found.entries = list(entries_by_id(index, ids).values())
+    found.is_bare = bool(places) and not any(has_doc for _, _, has_doc in places)
+    found.is_owner_a_module = bool(found.unknown_owner and copy.modules) and _has_members(index, found.unknown_owner)
+    found.origin = _origin(index, dotted.removesuffix("()"), places)
+    return found
+
+
+def _places(index: Database, copy: Copy, dotted: str, within: str, found: Definitions) -> list[_Place]:
+    """Notes in `found` how far they can be believed."""
+    dotted = dotted.removesuffix("()")
+    if "()" in dotted:
+        return _by_type(index, copy, dotted, found)
     first, _, rest = dotted.partition(".")
     places = _within(index, dotted, within) or _ending_in(index, dotted) or _inherited(index, dotted)
     # `app.task` names an inner module, but programs spell that with the package's name before it.
@@ -53,6 +78,10 @@ def definitions_in(index: Database, copy: Copy, dotted: str, within: str = "") -
     if is_module and (members := _members_named(index, rest)):
         places = members
         found.is_guess, found.unknown_owner = True, first
+    if places and not rest and copy.modules:
+        places = _with_constructors(index, dotted, places)
+    if not places and "." in rest:
+        places = _by_type(index, copy, dotted, found)
     if not places and rest:
         places, found.is_guess = _of_variable(index, copy, dotted)
         found.unknown_owner = dotted.rpartition(".")[0] if found.is_guess else ""
@@ -61,14 +90,56 @@ def definitions_in(index: Database, copy: Copy, dotted: str, within: str = "") -
         found.is_elsewhere = bool(places and rest and _has_members(index, first))
     if not places and rest and not first[0].isupper():
         places = _namesakes(index, copy, dotted, found)
-    sql = "SELECT id FROM pieces WHERE document = ? AND start >= ? ORDER BY start LIMIT 1"
-    places = places[:_MOST_DEFINITIONS]
-    ids = [piece for document, start, _ in places for (piece,) in index.read(sql, (document, start))]
-    found.entries = list(entries_by_id(index, ids).values())
-    found.is_bare = bool(places) and not any(has_doc for _, _, has_doc in places)
-    found.is_owner_a_module = bool(found.unknown_owner and copy.modules) and _has_members(index, found.unknown_owner)
-    found.origin = _origin(index, dotted, places)
-    return found
+    return places
+
+
+def _by_type(index: Database, copy: Copy, dotted: str, found: Definitions) -> list[_Place]:
+    """The member of the type that its owner is declared to hold or return, as in `c.req.param` or `text().email`."""
+    if dotted.count(".") > _MOST_STEPS:
+        return []
+    owner, _, member = dotted.rpartition(".")
+    name, before = owner.removesuffix("()").rpartition(".")[2], Definitions()
+    places = _places(index, copy, owner, "", before)
+    if not places or before.is_elsewhere:
+        return []
+    sql = "SELECT name, gives FROM symbols WHERE last = ? AND document = ? AND start = ? ORDER BY place LIMIT 1"
+    types = [
+        (before.reached_in or _owner(full)) if each in ("this", "Self") else each
+        for full, gives in index.read(sql, [name.lower(), *places[0][:2]])
+        for each in gives.split()
+    ]
+    if name[:1].isupper() and owner.endswith("()"):
+        types.append(name)
+    for each in types:
+        if members := _member_of(index, each, member):
+            found.reached_in, found.is_guess, found.unknown_owner = each, before.is_guess, before.unknown_owner
+            return members
+    return []
+
+
+def _member_of(index: Database, owner: str, member: str) -> list[_Place]:
+    return _ending_in(index, f"{owner}.{member}") or _inherited(index, f"{owner}.{member}")
+
+
+def _with_constructors(index: Database, name: str, places: list[_Place]) -> list[_Place]:
+    """A bare name may be a class's option as well as another's member. A member that explains nothing yields."""
+    if places[0] not in _members_named(index, name):
+        return places
+    rows = index.read("SELECT name FROM symbols WHERE last = ? AND is_obscure AND place = 0", [name.lower()])
+    owners = (full.removesuffix(f".{name}") for (full,) in rows if full.endswith(f".{name}"))
+    classes = [place for owner in islice(owners, 1) for place in _ending_in(index, owner)]
+    return [*places[:1], *classes, *places[1:]] if places[0][2] else [*classes, *places]
+
+
+def _owners_at(index: Database, dotted: str, places: list[_Place]) -> list[str]:
+    """The classes of those members, the largest first."""
+    rows = index.read("SELECT name, document, start FROM symbols WHERE last = ? AND place = 0", [last_of(dotted)])
+    wanted = {place[:2] for place in places}
+    owners = dict.fromkeys(_owner(name) for name, document, start in rows if (document, start) in wanted)
+    if not owners:
+        return []
+    sizes = Counter(_owner(name) for (name,) in index.read("SELECT name FROM symbols WHERE place = 0"))
+    return sorted((each for each in owners if each[:1].isupper()), key=lambda owner: -sizes[owner])
 
 
 def _namesakes(index: Database, copy: Copy, dotted: str, found: Definitions) -> list[_Place]:
@@ -79,8 +150,9 @@ def _namesakes(index: Database, copy: Copy, dotted: str, found: Definitions) -> 
         return []
     found.is_guess = True
     is_member = not copy.is_named(first) and places[0] in _members_named(index, rest)
-    if is_member and (named := class_named(index, first)):
-        own = _ending_in(index, f"{named}.{rest}") or _inherited(index, f"{named}.{rest}")
+    named = class_named(index, first) if is_member else ""
+    if named:
+        own = _member_of(index, named, rest)
         places, found.is_elsewhere = list(dict.fromkeys(own + places)), not own
     elif is_member and copy.modules and _has_members(index, first) and not _bases(index, first):
         # As in `app.send`, where the package has a module `app` too.
@@ -89,7 +161,20 @@ def _namesakes(index: Database, copy: Copy, dotted: str, found: Definitions) -> 
         found.is_elsewhere = _has_members(index, first) or bool(copy.modules and _bases(index, first))
     if len(places) > 1:
         found.unknown_owner = first
+        if not (named or found.is_elsewhere or copy.is_named(first)):
+            places = list(dict.fromkeys(_likely_members(index, copy, first, rest) + places))
     return places
+
+
+def _likely_members(index: Database, copy: Copy, variable: str, member: str) -> list[_Place]:
+    """Of the classes that a variable abbreviates (`cur`, `batch_op`), then of the one named like the package."""
+    classes = _classes_with(index, member)
+    pattern = re.compile(r"\b" + r"\w* ".join(_words(variable).split()) + r"\w*$")
+    abbreviated = sorted(
+        (each for each in classes if pattern.search(_words(each))), key=lambda each: len(_WORD.findall(each))
+    )
+    main = [each for each in classes if copy.is_named(each.lower())]
+    return [place for each in abbreviated + main for place in _ending_in(index, f"{each}.{member}")]
 
 
 def class_named(index: Database, variable: str) -> str:
@@ -151,6 +236,15 @@ def owners_in(index: Database, dotted: str) -> list[str]:
     return lineage(_owner(dotted), lambda owner: _bases(index, owner))
 
 
+def missing_part_in(index: Database, copy: Copy, dotted: str) -> str:
+    """`kit.extras` of `kit.extras.Tool`, when the package has no such module or name. Otherwise all of it."""
+    first, _, rest = dotted.partition(".")
+    second = rest.partition(".")[0]
+    if not second or first not in copy.modules or _has_members(index, second) or _ending_in(index, second):
+        return dotted
+    return f"{first}.{second}"
+
+
 def owner_origin_in(index: Database, dotted: str) -> tuple[str, Imported | None]:
     """The owner that is only imported from a module that was not read, and where it is defined."""
     for owner in reversed(dotted.split(".")[:-1]):
@@ -184,13 +278,16 @@ def _of_variable(index: Database, copy: Copy, dotted: str) -> tuple[list[_Place]
     exact = exact or _inherited(index, f"{variable[:1].upper()}{variable[1:]}.{member}")
     if is_package or not variable[:1].islower():
         return exact, bool(exact and is_package and copy.modules)
-    names = (name for (name,) in index.read("SELECT name FROM symbols WHERE last = ? ORDER BY rowid", [member.lower()]))
-    classes = dict.fromkeys(owner for name in names if (owner := _owner(name))[:1].isupper())
-    alike = [each for each in classes if f" {_words(variable)} " in f" {_words(each)} "]
+    alike = [each for each in _classes_with(index, member) if f" {_words(variable)} " in f" {_words(each)} "]
     # The last word of a class's name says what it is.
     alike.sort(key=lambda each: not _words(each).endswith(_words(variable)))
     places = list(dict.fromkeys(exact + [place for each in alike for place in _ending_in(index, f"{each}.{member}")]))
     return places, bool(places) and (is_namespace or places != exact)
+
+
+def _classes_with(index: Database, member: str) -> list[str]:
+    rows = index.read("SELECT name FROM symbols WHERE last = ? ORDER BY rowid", [member.lower()])
+    return list(dict.fromkeys(owner for (name,) in rows if (owner := _owner(name))[:1].isupper()))
 
 
 def _members_named(index: Database, name: str) -> list[_Place]:

@@ -19,6 +19,8 @@ MOST_FILES = 20_000
 _PASSED_OVER = frozenset(
     ("node_modules", "__pycache__", "site-packages", "tests", "__tests__", "fixtures", "__fixtures__", "coverage")
 )
+# A folder `test` may also hold helpers for users, as `django.test` does.
+_PYTHON_TEST = re.compile(r"/test/(?:\w+/)*(?:test_\w+|\w+_test)\.py$")
 DECLARATIONS = (".d.ts", ".d.mts", ".d.cts")
 COMPILED = (".so", ".pyd")
 _SCRIPTS = (".ts", ".mts", ".cts", ".tsx", ".js", ".mjs", ".cjs", ".jsx")
@@ -192,7 +194,7 @@ def _files_under(root: Root, endings: tuple[str, ...]) -> Iterator[File]:
                     waiting += [
                         (f"{name}/{each.name}", each.path, each.is_dir(follow_symlinks=False)) for each in entries
                     ]
-            elif name.endswith(endings) or is_prose(name):
+            elif (name.endswith(endings) and not _PYTHON_TEST.search(name)) or is_prose(name):
                 status = os.lstat(path)
                 if stat.S_ISLNK(status.st_mode) and Path(path).resolve().is_relative_to(root.path):
                     status = Path(path).stat()

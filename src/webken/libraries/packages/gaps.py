@@ -15,6 +15,8 @@ _MAKES_MEMBERS = re.compile(
     r"def __getattr(?:ibute)?__\(|setattr\(|__dict__(?:\[|\.update)|metaclass=(?!(?:abc\.)?ABCMeta)|\[\w+: string\]"
 )
 _PYTHON_CLASS = re.compile(r"class (\w+)\(([^()]*)\)")
+# A string that follows `=` or `(` is matched too, so that its end is not taken for a docstring's start.
+_LONG_STRING = re.compile(r'''(?s)(\n[ \t]*|\A)?r?""".*?"""''')
 _NEXT_DECLARATION = re.compile(r"\n(?:class|def|async def|export|declare|interface) ")
 _DECLARING = ("def", "class", "function", "const", "let", "var", "type", "interface")
 _LONGEST_LEAD_IN = 120
@@ -46,6 +48,8 @@ def find_gaps(copy: Copy, name: str, owners: list[str], *, is_member: bool) -> G
     code = (file for file in list_files(copy, with_scripts=True) if file.is_text_code and "/codemods/" not in file.name)
     texts = {file.name: reader.text(file) for file in sorted(code, key=lambda file: file.name.count("/"))}
     is_python = copy.package.ecosystem == "python"
+    if is_python:
+        texts = {file: _LONG_STRING.sub(_without_docstring, text) for file, text in texts.items()}
     classes = _with_ancestors(texts, owners)
     bodies = list(_bodies(texts, classes))
     making_names = [each.file for each in bodies if _MAKES_MEMBERS.search(texts[each.file], each.start, each.end)]
@@ -53,12 +57,19 @@ def find_gaps(copy: Copy, name: str, owners: list[str], *, is_member: bool) -> G
         patching = re.compile(rf"setattr\(\s*(?:[\w.]*\.)?(?:{_any_of(classes)})\b")
         making_names += [file for file, text in texts.items() if "setattr(" in text and patching.search(text)]
         mention = _member_mention(texts, name, bodies)
+    elif is_python:
+        own = {file: texts[file] for file in _files_of_module(texts, owners)}
+        making_names += [file for file, text in own.items() if _MAKES_NAMES.search(text)]
+        mention = _mention(texts if making_names else own, name) or _member_mention(texts, name, [])
     else:
-        if is_python:
-            making_names += [file for file in _files_of_module(texts, owners) if _MAKES_NAMES.search(texts[file])]
         mention = _mention(texts, name)
     is_undeclared = not is_python and not any(file.endswith(DECLARATIONS) for file in texts)
     return Gaps(list(dict.fromkeys(making_names)), mention, is_undeclared, bool(reader.unread))
+
+
+def _without_docstring(found: re.Match[str]) -> str:
+    """Its lines stay, so that those after it keep their numbers."""
+    return found[0] if found[1] is None else re.sub(r".+", "", found[0])
 
 
 def _any_of(names: list[str]) -> str:
@@ -103,8 +114,8 @@ def _member_mention(texts: dict[str, str], name: str, bodies: list[_Span]) -> st
 
 
 def _mention(texts: dict[str, str], name: str) -> str:
-    """Where it is declared, or else where it first stands outside a comment."""
-    word = re.compile(rf"{re.escape(name)}(?![\w$])(?<![\w$]{re.escape(name)})")
+    """Where it is declared, or else where it first stands outside a comment or a path."""
+    word = re.compile(rf"{re.escape(name)}(?![\w$/])(?<![\w$/]{re.escape(name)})")
     first = ""
     for file, text in texts.items():
         for found in word.finditer(text):

@@ -14,6 +14,7 @@ from webken.libraries.packages.definitions import (
     definitions_in,
     foreign_bases_in,
     knows_members_in,
+    missing_part_in,
     owner_origin_in,
     owners_in,
 )
@@ -23,7 +24,7 @@ from webken.libraries.packages.gaps import Gaps, find_gaps
 from webken.libraries.packages.imported import Imported, imported_in
 from webken.libraries.packages.index import Outline, Totals, outline_in
 from webken.libraries.packages.indexes import Indexes, list_copy
-from webken.libraries.packages.queries import inner_path, symbol_in
+from webken.libraries.packages.queries import chain_in, inner_path, symbol_in
 from webken.passages.hits import Match, Ranking
 from webken.passages.pieces import Entry
 from webken.passages.queries import looks_like_code
@@ -58,6 +59,8 @@ class PackageAnswer:
     """Its definition in another installed package, from which this one imports or inherits it."""
     unknown_owner: str = ""
     """What stands before the symbol's name, when its type or members are not known."""
+    other_owners: list[str] = field(default_factory=list)
+    """Further classes that the `unknown_owner` may be."""
     is_owner_a_module: bool = False
     """The `unknown_owner` is also one of the package's modules."""
     taken_for: str = ""
@@ -110,7 +113,9 @@ async def ask_package(context: Context, copy: Copy, query: str | None, library: 
     found = await asyncio.to_thread(definitions_in, answer.index, copy, meant, "" if is_in_module else within)
     if is_in_module and (found.is_elsewhere or not found.entries):
         found = await asyncio.to_thread(definitions_in, answer.index, copy, symbol, within)
-    answer.defining = found.entries
+    if not symbol and (chain := chain_in(query)):
+        found = await asyncio.to_thread(definitions_in, answer.index, copy, chain)
+    answer.defining, answer.other_owners = found.entries, found.other_owners
     _note_other_owner(answer, meant, is_elsewhere=found.is_elsewhere)
     await asyncio.to_thread(_note_owner, answer, symbol, found)
     search = partial(find_passages, context, query, [answer.index])
@@ -127,6 +132,8 @@ async def ask_package(context: Context, copy: Copy, query: str | None, library: 
         answer.ranking = await search(defining=answer.defining, effort=Effort.PAGE)
     if looks_like_code(symbol) and not (answer.defining or _is_mentioned(answer, symbol)):
         answer.undefined = answer.undefined or symbol
+    if answer.undefined and not (answer.defining or answer.origin or answer.compiled):
+        answer.undefined = await asyncio.to_thread(missing_part_in, answer.index, copy, answer.undefined)
     if answer.undefined:
         await _note_gaps(answer)
         await _show_owner(context, answer)
@@ -140,7 +147,7 @@ def _is_mentioned(answer: PackageAnswer, symbol: str) -> bool:
 
 
 def _note_owner(answer: PackageAnswer, symbol: str, found: Definitions) -> None:
-    if found.origin and not answer.undefined:
+    if symbol and found.origin and not answer.undefined:
         answer.imported, answer.origin = symbol, found.origin
     elif "." in symbol and (found.is_guess or not found.entries):
         answer.imported, answer.origin = owner_origin_in(answer.index, symbol)

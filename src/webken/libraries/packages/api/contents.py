@@ -79,6 +79,7 @@ def _rows(page: Page) -> PageRows:
             symbol.is_obscure,
             " ".join(symbol.bases),
             symbol.origin,
+            " ".join(symbol.gives),
         )
         for start, symbol in page.symbols
         for place, name in enumerate(symbol.names)

@@ -26,6 +26,8 @@ class _Module(NamedTuple):
     is_aside: bool = False
     renamed: tuple[tuple[str, str], ...] = ()
     """Each name that it exports and users get under another, with that other."""
+    is_twin: bool = False
+    """It is the entry for the other of `import` and `require`, which may put the same things under other names."""
 
 
 def node_symbols(copy: Copy, files: list[File], reader: Reader, wanted: re.Pattern[str] | None = None) -> list[Symbol]:
@@ -36,7 +38,7 @@ def node_symbols(copy: Copy, files: list[File], reader: Reader, wanted: re.Patte
     is_declared = any(module.file.name.endswith(DECLARATIONS) for module in modules)
     symbols: dict[tuple[str, str], Symbol] = {}
     known_texts: set[str] = set()
-    for file, namespace, is_aside, renamed in sorted(modules, key=lambda module: module.is_aside):
+    for file, namespace, is_aside, renamed, is_twin in sorted(modules, key=lambda module: module.is_aside):
         text = reader.text(file)
         is_wanted = not wanted or wanted.search(text) or any(wanted.search(outer) for _, outer in renamed)
         if text in known_texts or not is_wanted or not _tells(file, text, is_declared):
@@ -49,7 +51,7 @@ def node_symbols(copy: Copy, files: list[File], reader: Reader, wanted: re.Patte
             symbol.bases = [_own_if_read(copy, base) for base in symbol.bases]
             if namespace:
                 symbol.names = [f"{namespace}.{name}" for name in symbol.names]
-            symbol.is_aside = is_aside
+            symbol.is_aside, symbol.is_obscure = is_aside, is_twin
             symbols.setdefault((symbol.names[0], symbol.doc or " ".join(symbol.signature.split())), symbol)
     declared = {each.names[0] for each in symbols.values() if each.doc and each.file.endswith(DECLARATIONS)}
     symbols = {key: each for key, each in symbols.items() if each.language == "ts" or key[0] not in declared}
@@ -58,7 +60,7 @@ def node_symbols(copy: Copy, files: list[File], reader: Reader, wanted: re.Patte
     for each in symbols.values():
         is_repeated = not each.doc and first[each.names[0]] is not each
         is_for_authors = bool(_FOR_ITS_AUTHORS.search(each.file, len(copy.package.name)))
-        each.is_obscure = each.is_aside and (is_repeated or is_for_authors)
+        each.is_obscure |= each.is_aside and (is_repeated or is_for_authors)
     return list(symbols.values())
 
 
@@ -125,4 +127,8 @@ def _modules(root: Root, files: list[File], reader: Reader) -> list[_Module]:
     renamed = renamed_exports({module.file.name: reader.text(module.file) for module in reached})
     reached = [module._replace(renamed=tuple(renamed.get(module.file.name, {}).items())) for module in reached]
     rest = sorted(by_stem.values(), key=lambda file: -len(commonpath([file.name, home])))
-    return [*reached, *(_Module(file, is_aside=bool(entry)) for file in rest)]
+    modules = [*reached, *(_Module(file, is_aside=bool(entry)) for file in rest)]
+    # Only `export =` makes the two differ. It gathers every name under one.
+    if (twin := twins.get(stem_of(root.entry))) and "\nexport = " in reader.text(twin):
+        modules.append(_Module(twin, is_aside=True, is_twin=True))
+    return modules

@@ -7,10 +7,12 @@ from textwrap import indent
 from webken.libraries.packages.api.prose import comment_as_markdown
 from webken.libraries.packages.api.python_modules import Modules
 from webken.libraries.packages.api.python_syntax import Definition
-from webken.libraries.packages.api.symbols import Symbol
+from webken.libraries.packages.api.symbols import Symbol, types_in
 
 _CONSTRUCTORS = ("__init__", "__new__")
 _UNPACKED = re.compile(r"""\*\*\w+: ["']?(?:\w+\.)?Unpack\[["']?([\w.]+)""")
+_RETURNED = re.compile(r"\)\s*->\s*(.+)")
+_HELD = re.compile(r"^[\w.]+(?:: ([^=]+)| = ([\w.]+)\()")
 _MOST_NAMES = 200
 _LONGEST_FIELDS = 1_200
 
@@ -134,11 +136,18 @@ def _symbol(modules: Modules, definition: Definition, names: list[str], *, is_fi
     doc = "\n\n".join(comment_as_markdown(each) for each in dict.fromkeys(docs) if each)
     symbol = Symbol(names, signature, doc, "python", definition.file, definition.line, members, is_field=is_field)
     symbol.is_obscure, symbol.origin = definition.is_argument, definition.origin
+    symbol.gives = _gives(definition)
     if definition.kind == "class":
         symbol.bases = modules.foreign_bases(definition)
     elif not is_field and (made_by := modules.class_of(definition)):
         symbol.bases = re.findall(r"^class (\w+)", made_by.signature, re.MULTILINE)
     return symbol
+
+
+def _gives(definition: Definition) -> list[str]:
+    pattern = _HELD if definition.kind == "value" else _RETURNED
+    annotations = ("".join(found.groups("")) for found in pattern.finditer(definition.signature))
+    return list(dict.fromkeys(name for each in annotations for name in types_in(each)))
 
 
 def _keywords(modules: Modules, user: Definition, name: str) -> str:

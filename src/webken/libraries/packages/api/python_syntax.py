@@ -21,6 +21,7 @@ _LANGUAGE = Language(tree_sitter_python.language())
 _STRINGS = ("string", "concatenated_string")
 _DOCUMENTERS = ("add_newdoc", "_array_method_doc")
 _DOTTED = re.compile(r"[^\W\d][\w.]*")
+_PARAMETER = re.compile(r"[(,]\s*(\w+)\s*(?=[:=])")
 _LONGEST_VALUE = 300
 _LONGEST_DECORATOR = 100
 _MOST_NESTED = 8
@@ -205,13 +206,19 @@ def _joined(earlier: Definition | None, later: Definition) -> Definition:
         return declared
     if not earlier.is_overload:
         return earlier if earlier.doc or not later.doc else later
-    if not later.is_overload and not re.search(r"\(\s*(?:self,\s*)?\*args", later.signature):
+    if not later.is_overload and not _hides_parameters(later.signature, earlier.signature):
         later.doc = later.doc or earlier.doc
         return later
     if later.is_overload:
         earlier.signature += f"\n{later.signature}"
     earlier.doc = later.doc or earlier.doc
     return earlier
+
+
+def _hides_parameters(implementation: str, overloads: str) -> bool:
+    """It leaves to `*args` or `**kwargs`, whatever they are called, some that its overloads name."""
+    unnamed = set(_PARAMETER.findall(overloads)) - set(_PARAMETER.findall(implementation))
+    return bool(unnamed and re.search(r"[(,]\s*\*\*?\w", implementation))
 
 
 def _note_assignment(statement: Node, into: dict[str, Definition], scope: Scope) -> None:

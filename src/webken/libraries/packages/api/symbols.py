@@ -1,5 +1,6 @@
 """A package's symbols, whatever its language, and the pages that are made of them."""
 
+import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -8,6 +9,8 @@ from webken.model.document import Anchor, Document
 
 _LONGEST_SIGNATURE = 3_000
 _MOST_MEMBERS = 150
+_AROUND_A_TYPE = re.compile(r"\b(?:Promise|Awaitable|Optional|Readonly)[<\[]")
+_TYPE_OR_BRACKET = re.compile(r"=>|[<\[({]|[>\])}]|[\w$.]++(?!\[\])")
 
 
 @dataclass
@@ -36,6 +39,8 @@ class Symbol:
     """It is found only when its owner or its module is named too."""
     origin: str = ""
     """An `Imported`'s text, if it is only imported from a module that was not read."""
+    gives: list[str] = field(default_factory=list)
+    """The types of its value, or of what it returns."""
 
 
 class Page(NamedTuple):
@@ -43,6 +48,19 @@ class Page(NamedTuple):
     document: Document
     symbols: list[tuple[int, Symbol]]
     """Each with the offset of its section."""
+
+
+def types_in(annotation: str) -> list[str]:
+    """Those whose members a value has: A and B of `Promise<A<T> | B>`, but nothing of `list[A]`."""
+    names, depth = [], 0
+    for token in _TYPE_OR_BRACKET.findall(_AROUND_A_TYPE.sub("", annotation)):
+        if token in "<[({":
+            depth += 1
+        elif token in ">])}":
+            depth = max(depth - 1, 0)
+        elif not depth and ((name := token.rpartition(".")[2])[:1].isupper() or name == "this"):
+            names.append(name)
+    return names
 
 
 def pages_of(symbols: list[Symbol]) -> list[Page]:

@@ -10,7 +10,7 @@ from tree_sitter import Language, Node, Parser
 
 from webken.libraries.packages.api.nodes import source_of, text_of
 from webken.libraries.packages.api.prose import comment_as_markdown
-from webken.libraries.packages.api.symbols import Symbol
+from webken.libraries.packages.api.symbols import Symbol, types_in
 from webken.libraries.packages.api.typescript_imports import imports_in
 from webken.libraries.packages.files import DECLARATIONS
 from webken.libraries.packages.imported import Imported
@@ -85,6 +85,8 @@ class _File:
                 # A bundler's own chunks export under one or two letters.
                 usual = outer if len(outer) > 2 and outer != "default" else _BUNDLER_SUFFIX.sub("", top)
                 symbol.names = list(dict.fromkeys(f"{each}{dot}{rest}" for each in (usual, top, outer) if each))
+                if usual == outer != top and not rest and top != self._default:
+                    symbol.signature = f"// Exported as {usual}\n{symbol.signature}"
                 public.append(symbol)
         return public
 
@@ -154,6 +156,7 @@ class _File:
         symbol = self._add(name, signature, comment, node)
         symbol.is_field = node.type in _FIELDS and not lists
         symbol.bases += _bases(node)
+        symbol.gives += types_in(text_of(node.child_by_field_name("return_type") or node.child_by_field_name("type")))
         known = len(self._symbols)
         for members in lists:
             self.read_block(members, name, depth + 1)
