@@ -125,6 +125,7 @@ async def test_what_comes_first(project, library, query, first):
         ("well", "jobs.Task", "No public definition of jobs.Task "),
         ("well", "well.extras.Ladle", "No public definition of well.extras "),
         ("well", "test_winding", "No public definition of test_winding "),
+        ("loom", "thread().soft()", "Thread.soft is inherited or an alias"),
         ("loom", "thread", "// Exported as thread\ndeclare function create$2()"),
         ("loom", "Loom.weave", "Loom.weave is in neither its declarations nor its scripts."),
     ],

@@ -115,6 +115,7 @@ async def ask_package(context: Context, copy: Copy, query: str | None, library: 
         found = await asyncio.to_thread(definitions_in, answer.index, copy, symbol, within)
     if not symbol and (chain := chain_in(query)):
         found = await asyncio.to_thread(definitions_in, answer.index, copy, chain)
+        meant = f"{found.reached_in}.{chain.removesuffix('()').rpartition('.')[2]}" if found.entries else ""
     answer.defining, answer.other_owners = found.entries, found.other_owners
     _note_other_owner(answer, meant, is_elsewhere=found.is_elsewhere)
     await asyncio.to_thread(_note_owner, answer, symbol, found)

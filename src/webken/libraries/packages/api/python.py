@@ -33,6 +33,7 @@ def python_symbols(modules: Modules, tops: Sequence[str]) -> list[Symbol]:
                 classes.append(inner)
     # The instance of a private class is the only way to its members.
     classes += [each for each in names if (made_by := modules.class_of(each)) and made_by not in names]
+    classes.sort(key=lambda each: not names[each][0].startswith(f"{tops[0]}."))
     # A member is named after the class that defines it, before those that inherit it.
     for is_inherited in (False, True):
         for owner in classes:
