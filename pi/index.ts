@@ -14,6 +14,9 @@ import {
 import { rowsOf } from "./rows.ts";
 import { Status } from "./status.ts";
 
+/** `/reload` runs this module anew. The URLs that the user has typed are grants, and must outlast that. */
+const lasting = globalThis as { webkenSaid?: string[] };
+
 export default function webken(pi: ExtensionAPI) {
   const child = new Child();
   const status = new Status(pi);
@@ -60,7 +63,9 @@ export default function webken(pi: ExtensionAPI) {
   }
 
   // Tools are registered here and not as the extension loads, when a name that another extension has stops pi.
-  pi.on("session_start", async (_event, context) => {
+  pi.on("session_start", async ({ reason }, context) => {
+    if (reason === "reload") child.said.push(...(lasting.webkenSaid ?? []));
+    lasting.webkenSaid = child.said;
     status.start(context);
     child.onBrowser = (state) => status.change(state);
     let { tools } = DEFAULTS;

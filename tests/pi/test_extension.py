@@ -115,6 +115,22 @@ def test_settings_are_changed_for_the_project(pi, home):
     assert OWN_TOOLS - set(pi.model.tools) == {"web_search"}
 
 
+def test_reload_takes_new_settings_and_keeps_what_the_user_typed(pi, site, home, tmp_path):
+    # pi's own /reload is for its terminal alone, and this is the call behind it.
+    command = tmp_path / "again.ts"
+    command.write_text('export default (pi) => pi.registerCommand("again", { handler: (_, to) => to.reload() });')
+    pi.options += ["-e", command]
+    url = site.serve("/", article())
+    assert "harbour pilot" in pi.turn(f"Read {url}", ("web_fetch", {"url": url}))[0]
+    before = children(pi)
+    (home / "settings.toml").write_text('toolset = "supi-web"\n')
+    pi.prompt("/again")
+    pi.until(type="response")
+    until(lambda: not set(before) & set(children(pi)))
+    assert "harbour pilot" in pi.turn("Once more", ("web_fetch_md", {"url": url}))[0]
+    assert "web_fetch" not in pi.model.tools
+
+
 def test_codemode_gets_structured_results(pi, site):
     url = site.serve("/", manual(200))
     pi.options += ["-e", "builtin:codemode", "--tools", "web_fetch,codemode"]

@@ -6,9 +6,9 @@ from hashlib import sha256
 
 import pytest
 
-from support.pages import failure, quoted
+from support.pages import article, failure, quoted
 from support.site import Response
-from webken.reading.sites import threads
+from webken.reading.sites import replies, threads
 from webken.reading.sites.github import blobs
 
 KIT = "https://github.com/acme/kit"
@@ -38,8 +38,8 @@ async def test_a_link_to_lines_of_a_diff_gives_their_file(online, pull, lines):
 
 @pytest.mark.parametrize("fragment", ["issuecomment-99", "r99", f"diff-{'0' * 64}R1"])
 async def test_a_link_to_what_the_thread_lacks_says_so(online, pull, fragment):
-    assert "that the link names is not in it" in (await online.fetch(f"{pull}#{fragment}")).text
-    assert "is not in it" not in (await online.fetch(pull)).text
+    assert "that the link names was not found" in (await online.fetch(f"{pull}#{fragment}")).text
+    assert "was not found" not in (await online.fetch(f"{pull}#issue-1")).text
 
 
 async def test_a_link_to_lines_of_a_large_gist(online, github):
@@ -81,6 +81,8 @@ async def test_a_blob_link_to_a_folder_of_a_repository_that_is_not_cloned(online
 async def test_lines_of_a_large_file(online, github):
     github.repository("acme/kit").commit({"a.py": "\n\n" + "".join(f"x = {line}\n" for line in range(3, 50_001))})
     assert quoted((await online.fetch(f"{KIT}/blob/main/a.py#L49999")).text) == ["```python\nx = 49999\n```"]
+    assert "(lines 3-5): the whole section" in (await online.fetch(f"{KIT}/blob/main/a.py#L3-L5")).text
+    assert "(line 50000)" in (await online.fetch(f"{KIT}/blob/main/a.py#L50000-L60000")).text
     assert "has 50000 lines" in (await failure(online.fetch(f"{KIT}/blob/main/a.py#L50001"))).message
 
 
@@ -92,9 +94,50 @@ async def test_files_and_threads_are_converted_off_the_event_loop(online, github
 
     monkeypatch.setattr(blobs, "read_text", watched(blobs.read_text))
     monkeypatch.setattr(threads, "scan", watched(threads.scan))
+    monkeypatch.setattr(replies, "parse_json", watched(replies.parse_json))
     github.repository("acme/kit").commit({"README.md": "# Kit"})
     for url in (pull, KIT, f"{KIT}/blob/main/README.md"):
         ran_in.clear()
         await online.fetch(url)
         assert ran_in
         assert threading.current_thread() not in ran_in
+
+
+async def test_a_repositorys_tabs_and_a_blame(online, github):
+    files = {
+        "README.md": "Welcome",
+        "LICENSE-MIT": "Free",
+        "LICENSE-APACHE": "Also free",
+        ".github/SECURITY.md": "Mail",
+    }
+    github.repository("acme/kit").commit(files)
+    for tab, words in {"MIT-2": {"Free", "Also free"}, "security": {"Mail"}, "readme": {"Welcome"}}.items():
+        text = (await online.fetch(f"{KIT}?tab={tab}-ov-file")).text
+        assert {each for each in files.values() if each in text} == words
+    assert "the link's tab was not found" in (await online.fetch(f"{KIT}?tab=coc-ov-file")).text
+    assert "without who changed each line" in (await online.fetch(f"{KIT}/blame/main/LICENSE-MIT")).text
+    assert "link names was not found" in (await online.fetch(f"{KIT}/blob/main/LICENSE-MIT#terms")).text
+
+
+@pytest.mark.parametrize("query", ["page=2", "q=retry"])
+async def test_other_releases_than_the_newest_are_the_web_page(online, internet, github, query):
+    internet.host("github.com")["/acme/kit/releases"] = article()
+    github[f"{API}/releases"] = [{"tag_name": "v9"}]
+    assert "harbour pilot" in (await online.fetch(f"{KIT}/releases?{query}")).text
+
+
+async def test_a_link_to_a_step_and_a_short_log_comes_once(online, github):
+    steps = [
+        {"number": 4, "started_at": "2026-03-01T10:00:00Z", "completed_at": "2026-03-01T10:00:01Z"},
+        {"number": 5, "started_at": "2026-03-01T02:00:02.000-08:00", "completed_at": "2026-03-01T10:00:04Z"},
+    ]
+    github[f"{API}/actions/jobs/2"] = {"id": 2, "name": "unit", "conclusion": "failure", "steps": steps}
+    lines = ["set up", "```", "pytest", "assert 1 == 2\r\n  in test_a", "##[error]Exit code 1.", "clean up"]
+    log = "".join(f"\ufeff2026-03-01T10:00:0{second}.5Z {line}\r\n" for second, line in enumerate(lines))
+    github[f"{API}/actions/jobs/2/logs"] = Response(log, content_type="text/plain")
+    job = f"{KIT}/actions/runs/5/job/2"
+    assert (await online.fetch(job)).text.count("assert 1 == 2") == 1
+    assert quoted((await online.fetch(f"{job}#step:5:2")).text) == [
+        "````text\npytest\nassert 1 == 2\n  in test_a\n##[error]Exit code 1.\n````"
+    ]
+    assert "link names was not found" in (await online.fetch(f"{job}#step:9:1")).text

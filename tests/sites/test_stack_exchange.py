@@ -71,3 +71,9 @@ async def test_wikimedia_alone_gets_the_contact_and_its_refusal_names_the_settin
     await online.fetch([url, other.serve("/", article())])
     assert wiki.requests[-1].headers["User-Agent"].endswith("(pilot@harbour.test)")
     assert "@" not in other.requests[0].headers["User-Agent"]
+
+
+async def test_an_answer_named_by_the_path_alone_and_posts_that_are_gone(online, api):
+    assert "## Linked answer by user1" in (await online.fetch(f"{URL}/1")).text
+    assert "the answer that the link names is not in it" in (await online.fetch(f"{URL}/9")).text
+    assert "link names was not found" in (await online.fetch(f"{URL}#comment9_42")).text

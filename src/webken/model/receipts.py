@@ -113,6 +113,8 @@ class SiteReceipt(Struct, kw_only=True, tag=True):
     """Parts that were asked for and did not come."""
     left_out: list[str] = []
     """Parts that were not asked for."""
+    source_lines: int = 0
+    """Set where the Markdown is one fence around a file of this many lines."""
 
 
 class Stop(Struct, frozen=True, array_like=True):

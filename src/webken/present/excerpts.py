@@ -8,6 +8,7 @@ from pathlib import Path
 from webken.facts.selection import Selection
 from webken.model.document import Document
 from webken.model.errors import Error
+from webken.model.receipts import SiteReceipt
 from webken.model.result import Budget, Part, render
 from webken.model.text import Call, Quote, Speller, shorten
 from webken.passages.outline import DEFINITION, Section, outline_of
@@ -92,12 +93,21 @@ def _is_named(section: Section) -> bool:
     return bool(section.anchor if section.level == DEFINITION else section.title.strip("# "))
 
 
+def _source_lines(document: Document, start: int, end: int) -> str:
+    """Links and editors count a source file in lines."""
+    if not (isinstance(document.receipt, SiteReceipt) and (count := document.receipt.source_lines)):
+        return ""
+    # The fence's opening is line 0.
+    first, last = (min(max(document.markdown.count("\n", 0, at), 1), count) for at in (start, end - 1))
+    return f" (line {first})" if first == last else f" (lines {first}-{last})"
+
+
 def _window(selection: Selection, budget: Budget, spell: Speller, file: Path | None) -> Shown[Excerpt]:
     start, stop, section = selection.start, selection.stop, selection.section
     layout = outline_of(selection.document).layout
 
     def footer(end: int) -> str:
-        extent = f"Characters {start}-{end} of {len(layout.markdown)}"
+        extent = f"Characters {start}-{end} of {len(layout.markdown)}{_source_lines(selection.document, start, end)}"
         if selection.is_outside:
             extent += " outside the main content"
         if end == stop:

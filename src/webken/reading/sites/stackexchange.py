@@ -15,9 +15,11 @@ from webken.model.errors import Error
 from webken.model.receipts import Count, SiteReceipt
 from webken.policy.urls import Url, without_www
 from webken.reading.options import Declined, ReadOptions
+from webken.reading.sites.replies import parse_reply
 from webken.reading.sites.threads import Html, Thread
 
 _QUESTION = re.compile(r"/(?:q|questions|(a))/(\d{1,12})(?:/|$)")
+_ANSWER_AFTER_SLUG = re.compile(r"/questions/\d+/[^/]+/(\d{1,12})/?")
 _MOST_PAGES = 10
 _MOST_IDS = 100
 _BACKOFFS: dict[str, float] = {}
@@ -62,13 +64,19 @@ class _Page(Struct):
 def subject(url: Url, options: ReadOptions) -> str:
     """A question's addresses differ in their slugs."""
     found = _QUESTION.match(url.path)
-    return f"{without_www(url.host)} {found.groups() if found else url.path}"
+    return f"{without_www(url.host)} {found.groups() if found else url.path} {_answer_in_path(url, options)}"
+
+
+def _answer_in_path(url: Url, options: ReadOptions) -> int:
+    """The site repeats it as the fragment, which is often lost on the way."""
+    found = _ANSWER_AFTER_SLUG.fullmatch(url.path)
+    return int(found[1]) if found and not options.section else 0
 
 
 async def read(context: Context, url: Url, options: ReadOptions) -> Reading | None:
     if not (found := _QUESTION.match(url.path)):
         return None
-    number, linked = int(found[2]), 0
+    number, linked = int(found[2]), _answer_in_path(url, options)
     if found[1]:
         linked = number
         number = next((each.question_id for each in await _posts(context, url, "answers/{}", [linked])), 0)
@@ -82,9 +90,12 @@ async def read(context: Context, url: Url, options: ReadOptions) -> Reading | No
     except Declined:
         comments, receipt.unread = [], ["comments"]
     answers.sort(key=lambda each: (each.answer_id != linked, not each.is_accepted))
+    notices = []
+    if linked and not any(each.answer_id == linked for each in answers):
+        notices.append("the answer that the link names is not in it")
     thread = _thread(questions[0], answers, comments, linked)
     document = await thread.document(url.resource, receipt)
-    return Reading(document=document, url=url.resource, method=Method.STACK_EXCHANGE)
+    return Reading(document=document, url=url.resource, method=Method.STACK_EXCHANGE, notices=notices)
 
 
 def _thread(question: _Post, answers: list[_Post], comments: list[_Post], linked: int) -> Thread:
@@ -141,9 +152,11 @@ async def _page(context: Context, url: Url, method: str, ids: list[int], number:
     endpoint = f"{base}/{method.format(';'.join(map(str, ids)))}"
     params = {"site": without_www(url.host), "filter": "withbody", "sort": "votes", "pagesize": 100, "page": number}
     try:
-        page = (await context.http.service("GET", endpoint, params=params)).json(_Page)
-    except (Error, ValueError):
-        raise Declined("Stack Exchange's API is down or at its limit") from None
+        page = await parse_reply(await context.http.service("GET", endpoint, params=params), _Page)
+    except Error:
+        page = None
+    if not page:
+        raise Declined("Stack Exchange's API is down or at its limit")
     if page.backoff:
         _BACKOFFS[base + method] = time.monotonic() + page.backoff
     return page

@@ -34,6 +34,7 @@ class Thread:
         self._title = shorten(title, 300)
         self.parts: list[Part] = []
         self._spans: list[tuple[str, int, int]] = []
+        self._places: list[tuple[str, int, int, int]] = []
         self.add(f"# {self._title}")
 
     def add(self, body: Part | str | None) -> None:
@@ -52,9 +53,16 @@ class Thread:
         """Names the parts from number `start` on. With their end: a post's headings may outrank ours."""
         self._spans.append((anchor, start, len(self.parts)))
 
+    def name_in_code(self, anchor: str, start: int, end: int) -> None:
+        """Names these characters of the last part, which is Code with plain line ends."""
+        self._places.append((anchor, len(self.parts) - 1, start, end))
+
     async def document(self, url: str, receipt: SiteReceipt, author: str | None = None) -> Document:
         markdown, starts = await run_off_loop(sum(len(part.text) for part in self.parts), _joined, self.parts, url)
         anchors = [Anchor(name, starts[first], starts[end] - 2) for name, first, end in self._spans]
+        for name, part, start, end in self._places:
+            code = markdown.index("\n", starts[part]) + 1
+            anchors.append(Anchor(name, code + start, code + end))
         anchors.sort(key=lambda anchor: anchor.start)
         return Document(markdown=markdown, url=url, title=self._title, author=author, anchors=anchors, receipt=receipt)
 

@@ -1,7 +1,10 @@
 """web_fetch: read each target, and find the part of it that the call asks for."""
 
+import re
 from contextlib import AbstractAsyncContextManager, nullcontext
 from urllib.parse import unquote
+
+from msgspec import structs
 
 from webken.context import Context
 from webken.facts.fetch import Failed, Fetched, Found
@@ -18,6 +21,8 @@ from webken.tools.fetch import FetchArgs
 from webken.tools.memory import Item, remember
 from webken.tools.selection import has_section, select
 
+_WHOLE_THREAD = re.compile(r"readme|(?:issue|discussion)-\d+|\w+_bucket|partial-[\w-]+|question(?:-header)?")
+"""Fragments of GitHub and Stack Exchange that name no one post."""
 _LEAST_CHARS_EACH = 700
 _SECONDS_TO_SHOW_A_PAGE = 0.05
 
@@ -110,6 +115,10 @@ async def _read(context: Context, target: str, args: FetchArgs) -> tuple[Reading
     # In an app's route, `?id=` need not be a place at all.
     if not args.section and (args.query or (is_lost and (is_whole or "#" in reading.url))):
         # A link's fragment is no reason to search less, nor to withhold a page that fits.
+        is_from_api = reading.method.is_github or reading.method is Method.STACK_EXCHANGE
+        if is_lost and is_from_api and not _WHOLE_THREAD.fullmatch(section):
+            notices = [*reading.notices, "the place that the link names was not found in it"]
+            reading = structs.replace(reading, notices=notices)
         return reading, None
     return reading, section
 

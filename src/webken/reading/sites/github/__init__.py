@@ -11,6 +11,7 @@ from webken.reading.sites.github.api import open_api
 _THREADS = {
     "issue": issues.read_issue,
     "pull": issues.read_pull,
+    "pull commits": changes.read_pull_commits,
     "discussion": discussions.read_discussion,
     "commit": changes.read_commit,
     "compare": changes.read_comparison,
@@ -35,7 +36,10 @@ async def read(context: Context, url: Url, options: ReadOptions) -> Reading | No
     if not (address := parse_address(url)):
         return None
     if address.kind not in _THREADS:
-        return await code.read(context, address, options)
+        reading = await code.read(context, address, options)
+        if address.is_blame:
+            reading.notices = [*reading.notices, "this is the file alone, without who changed each line"]
+        return reading
     api = await open_api(context)
     document = await _THREADS[address.kind](api, address)
     private = bool(api.token)

@@ -1,32 +1,35 @@
 """A run of GitHub Actions, or one job of it: how each job ended, and the logs of those that failed."""
 
-import re
+from datetime import datetime
 
 from msgspec import Struct
 
-from webken.extract.decoding import decode
 from webken.model.document import Document
 from webken.model.receipts import Count, SiteReceipt
 from webken.reading.sites.github.addresses import Address
 from webken.reading.sites.github.api import Api
+from webken.reading.sites.github.logs import Log, read_log
 from webken.reading.sites.github.posts import Named, part
 from webken.reading.sites.threads import Code, Thread
 from webken.workers.off_loop import run_off_loop
 
 _MOST_LOGS = 5
-_LINES_BEFORE_ERROR = 60
 _FAILED = ("failure", "timed_out")
-_STAMPS_AND_COLOURS = re.compile(r"^\d{4}-\d\d-\d\dT[\d:.]+Z ?|\x1b\[[\d;]*[A-Za-z]", re.MULTILINE)
 
 
 class _Step(Named):
     status: str | None = None
     conclusion: str | None = None
+    number: int = 0
+    started_at: datetime | None = None
+    completed_at: datetime | None = None
 
 
 class _Job(_Step):
     id: int = 0
     workflow_name: str | None = None
+    head_branch: str | None = None
+    head_sha: str | None = None
     steps: tuple[_Step, ...] = ()
 
 
@@ -52,31 +55,37 @@ async def read_job(api: Api, address: Address) -> Document:
 
 
 async def _report(api: Api, address: Address, jobs: list[_Job], logged: list[_Job]) -> Document:
-    thread = Thread(f"{address.repository}: {(jobs and jobs[0].workflow_name) or 'workflow run'}")
+    thread = Thread(f"{address.repository}: {jobs[0].workflow_name or 'workflow run'}")
+    if jobs[0].head_sha:
+        branch = f" of `{jobs[0].head_branch}`" if jobs[0].head_branch else ""
+        thread.add(f"For commit {jobs[0].head_sha[:10]}{branch}.")
     thread.add("\n".join(map(_outcome, jobs)))
     receipt = SiteReceipt(counts=[Count("job", len(jobs))])
-    logs: list[tuple[_Job, str]] = []
+    logs: list[tuple[_Job, Log]] = []
     for job in logged[:_MOST_LOGS]:
         path = f"repos/{address.repository}/actions/jobs/{job.id}/logs"
         if data := await part(receipt, f"the log of job {job.id}", api.download(path)):
-            logs.append((job, await run_off_loop(len(data), _plain_log, data)))
+            logs.append((job, await run_off_loop(len(data), read_log, data)))
     receipt.counts.append(Count("log", len(logs), len(logged)))
     if receipt.unread and not api.token:
         api.notices.append("logs need a login: the user can run `gh auth login`")
     # The errors come first, since a log's start is set-up and its end is clean-up.
     for job, log in logs:
-        before, mark, after = log.partition("##[error]")
-        if mark:
-            lines = [*before.rsplit("\n", _LINES_BEFORE_ERROR)[-_LINES_BEFORE_ERROR:]]
-            lines[-1] += mark + after.partition("\n")[0]
-            thread.post(f"{job.name}: up to its first error", Code("\n".join(lines), "text"))
-    for job, log in logs:
-        thread.post(f"{job.name}: whole log", Code(log, "text"))
+        if log.up_to_error:
+            thread.post(f"{job.name}: up to its first error", Code(log.up_to_error, "text"))
+    for job, log in sorted(logs, key=lambda pair: not pair[1].is_short):
+        thread.post(f"{job.name}: whole log", Code(log.text, "text"))
+        if address.kind == "job":
+            _name_steps(thread, job, log)
     return await thread.document(address.url.resource, receipt)
 
 
-def _plain_log(data: bytes) -> str:
-    return _STAMPS_AND_COLOURS.sub("", decode(data, "text/plain"))
+def _name_steps(thread: Thread, job: _Job, log: Log) -> None:
+    for step in job.steps:
+        if step.started_at and step.conclusion != "skipped":
+            start, end = log.between(step.started_at, step.completed_at)
+            if start < end:
+                thread.name_in_code(f"step:{step.number}", start, end)
 
 
 def _outcome(job: _Job) -> str:

@@ -2,14 +2,15 @@
 
 import re
 from typing import Literal, NamedTuple
-from urllib.parse import unquote
+from urllib.parse import parse_qs, unquote
 
 from webken.model.errors import Error
 from webken.policy.urls import Url
 
 Kind = Literal[
-    "tree", "blob", "issue", "pull", "discussion", "commit", "compare", "release", "releases", "run", "job", "gist"
-]
+    "tree", "blob", "issue", "pull", "pull commits", "discussion", "commit", "compare", "release", "releases", "run",
+    "job", "gist",
+]  # fmt: skip
 
 _NAME = re.compile(r"(?!\.\.?$)[\w.-]{1,100}", re.ASCII)
 _GIST = re.compile(r"/(?:[\w-]+/)?([\da-f]{5,40})(?:/([\da-f]{40}))?/?")
@@ -18,6 +19,7 @@ _THREADS: dict[Kind, str] = {
     "commit": r"(?:commit|pull/\d+/(?:commits|files|changes))/([\da-f]{7,64})",
     "compare": r"compare/((?!.*\.(?:diff|patch)$).+\.\.\..+)",
     "pull": r"pull/(\d{1,10})(?:/(?:files|changes|checks))?",
+    "pull commits": r"pull/(\d{1,10})/commits",
     "discussion": r"discussions/(\d{1,10})",
     "release": r"releases/(?:latest|tag/(.+))",
     "releases": r"releases",
@@ -40,6 +42,7 @@ class Address(NamedTuple):
     """`owner/name`."""
     rest: tuple[str, ...] = ()
     """A ref and a path, a number, a tag, or a gist's id, by segment."""
+    is_blame: bool = False
 
 
 def parse_address(url: Url) -> Address | None:
@@ -54,7 +57,11 @@ def parse_address(url: Url) -> Address | None:
         raise Error("bad_url", f"{url.shown} is not a path inside a repository.", "Check the URL.")
     if section in _CODE:
         is_spelled_out = rest[:2] in (["refs", "heads"], ["refs", "tags"]) and len(rest) > 2
-        return Address(url, _CODE[section], repository, tuple(rest[2:] if is_spelled_out else rest))
+        return Address(url, _CODE[section], repository, tuple(rest[2:] if is_spelled_out else rest), section == "blame")
+    query = parse_qs(url.query)
+    if section == "releases" and ("q" in query or "after" in query or query.get("page", ["1"]) != ["1"]):
+        # The API cannot search them, and its pages are not the site's.
+        return None
     for kind, pattern in _THREADS.items():
         if found := re.fullmatch(pattern, "/".join(segments[2:])):
             named = found[1] if found.lastindex else None

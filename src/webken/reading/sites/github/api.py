@@ -16,6 +16,7 @@ from webken.context import Context
 from webken.model.errors import Error
 from webken.policy.urls import parse_url
 from webken.reading.options import Declined
+from webken.reading.sites.replies import parse_reply
 from webken.workers.commands import run_command
 
 if TYPE_CHECKING:
@@ -54,14 +55,14 @@ class Api:
     _is_token_refused: bool = False
 
     async def get(self, path: str, shape: type[T]) -> T:
-        return _parsed(await self.request(path), shape)
+        return await _parsed(await self.request(path), shape)
 
     async def pages(self, path: str, shape: type[T], most_pages: int = MOST_PAGES) -> list[T]:
         pages: list[T] = []
         following: str | None = f"{path}?per_page=100"
         while following and len(pages) < most_pages:
             response = await self.request(following)
-            pages.append(_parsed(response, shape))
+            pages.append(await _parsed(response, shape))
             link = _NEXT_PAGE.search(response.headers.get("link", ""))
             following = link and self.path_of(link[1])
         return pages
@@ -76,7 +77,7 @@ class Api:
         response = await self._send(url, _JSON, {"query": query, "variables": variables})
         if response.status != 200:
             raise Declined(f"GitHub's API answered HTTP {response.status}")
-        reply: _Reply[T] = _parsed(response, _Reply[shape])  # type: ignore[valid-type]
+        reply: _Reply[T] = await _parsed(response, _Reply[shape])  # type: ignore[valid-type]
         return reply.data
 
     async def download(self, path: str) -> bytes:
@@ -187,8 +188,7 @@ def _reset_time(response: "Response") -> float:
     return now + 60
 
 
-def _parsed(response: "Response", shape: type[T]) -> T:
-    try:
-        return response.json(shape)
-    except ValueError:
-        raise Declined("GitHub's API sent something unexpected") from None
+async def _parsed(response: "Response", shape: type[T]) -> T:
+    if (reply := await parse_reply(response, shape)) is None:
+        raise Declined("GitHub's API sent something unexpected")
+    return reply

@@ -56,6 +56,5 @@ def _as_document(text: str, url: str, section: str | None) -> Document:
         if not 1 <= first <= count:
             raise Error("section_not_found", f"The file has {count} lines, so no line {first}.", "Give other lines.")
         anchors.append(Anchor(lines[1], starts[first - 1], starts[min(last, count)]))
-    return Document(
-        markdown=markdown, kind="text", url=url, anchors=anchors, receipt=SiteReceipt(counts=[Count("line", count)])
-    )
+    receipt = SiteReceipt(counts=[Count("line", count)], source_lines=count)
+    return Document(markdown=markdown, kind="text", url=url, anchors=anchors, receipt=receipt)

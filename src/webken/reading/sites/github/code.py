@@ -25,7 +25,7 @@ from webken.reading.sites.github.clones import Clones, Refs, list_refs
 from webken.reading.sites.github.git import Git
 from webken.reading.sites.github.large_files import resolved
 from webken.reading.sites.github.listings import list_files, renamed_branch
-from webken.reading.sites.github.trees import Entry, Revision, inside, readme_of, show_tree, split_ref
+from webken.reading.sites.github.trees import Entry, Revision, files_of_tab, inside, show_tree, split_ref, tab_of
 
 _COMMIT = re.compile(r"[\da-f]{7,64}")
 _FULL_NAME = re.compile(r"[\w-]+/[\w.-]+", re.ASCII)
@@ -182,10 +182,14 @@ async def _show(context: Context, address: Address, source: _Source, options: Re
     folder = f"{address.repository}/{path}".rstrip("/")
     title = f"{folder} at {source.revision.name}"
     markdown = f"# {title}\n\n{await asyncio.to_thread(show_tree, entries)}"
-    if readme := await asyncio.to_thread(readme_of, source.entries, path):
-        readme = await _through_link(source, readme)
-        text = (await as_document(await source.content(readme.path), readme.path)).markdown
-        markdown += f"\n## {readme.path.removeprefix(f'{path}/')}\n\n{text}"
+    tab = tab_of(address.url.query)
+    shown = await asyncio.to_thread(files_of_tab, source.entries, path, tab)
+    if not shown and tab != "readme":
+        source.notices.append("the file of the link's tab was not found in it")
+    for entry in shown:
+        target = await _through_link(source, entry)
+        text = (await as_document(await source.content(target.path), target.path)).markdown
+        markdown += f"\n## {target.path.removeprefix(f'{path}/')}\n\n{text}"
     is_listed_whole = not any(entry.path.endswith("/") for entry in entries)
     receipt = SiteReceipt(counts=[Count("file", len(entries))] if is_listed_whole else [])
     document = Document(markdown=markdown, url=url, title=title, receipt=receipt)

@@ -1,5 +1,6 @@
 """A repository's refs and files through the API, for when it is not cloned."""
 
+import asyncio
 from collections.abc import Sequence
 from contextlib import suppress
 from urllib.parse import quote
@@ -56,9 +57,13 @@ async def list_files(api: Api, repository: str, ref: str, folder: str) -> list[E
             ref, prefix = node.sha, f"{prefix}{name}/"
         listing = await tree(ref, is_deep=True)
     if not listing.truncated:
-        return _entries(listing.tree, prefix)
+        return await asyncio.to_thread(_entries, listing.tree, prefix)
     api.notices.append("it has too many files to list, so only its first level is shown")
     nodes = (await tree(ref, is_deep=False)).tree
+    return await asyncio.to_thread(_first_level, nodes, prefix)
+
+
+def _first_level(nodes: list[_Node], prefix: str) -> list[Entry]:
     return _entries(nodes, prefix) + [Entry(f"{prefix}{node.path}/", None) for node in nodes if node.type == "tree"]
 
 

@@ -9,7 +9,16 @@ from webken.extract.text import fence
 
 LINK_MODE = "120000"
 _TREE_CHARS = 3_000
-_README = re.compile(r"readme(\.[a-z]{1,9})?", re.IGNORECASE)
+_MOST_LICENCES = 10
+_README = r"readme(\.[a-z]{1,9})?"
+_TAB = re.compile(r"(?:^|&)tab=([\w.-]+)-ov-file(?:&|$)")
+_TAB_FILES = {
+    "readme": _README,
+    "coc": r"code[_-]of[_-]conduct(\.[a-z]{1,9})?",
+    "contributing": r"contributing(\.[a-z]{1,9})?",
+    "security": r"security(\.[a-z]{1,9})?",
+}
+_LICENCES = r"(\w+-)?((un)?licen[cs]e|copying|copyright)([._-][\w.-]+)?"
 
 
 class Entry(NamedTuple):
@@ -38,13 +47,21 @@ def inside(entries: list[Entry], folder: str) -> list[Entry]:
     return [entry._replace(path=entry.path[len(prefix) :]) for entry in entries if entry.path.startswith(prefix)]
 
 
-def readme_of(entries: list[Entry], folder: str) -> Entry | None:
-    """For the root, GitHub looks in these three places, in this order."""
+def tab_of(query: str) -> str:
+    """The tab under a repository's files. One for a licence has that licence's name."""
+    found = _TAB.search(query)
+    return found[1] if found else "readme"
+
+
+def files_of_tab(entries: list[Entry], folder: str, tab: str) -> list[Entry]:
+    """For the root, GitHub looks in these three places, in this order. A repository may have several licences."""
+    name = re.compile(_TAB_FILES.get(tab, _LICENCES), re.IGNORECASE)
     for place in [f"{folder}/"] if folder else [".github/", "", "docs/"]:
         files = (entry for entry in entries if entry.size is not None and entry.path.startswith(place))
-        if found := [entry for entry in files if _README.fullmatch(entry.path[len(place) :])]:
-            return min(found, key=lambda entry: not entry.path.lower().endswith(".md"))
-    return None
+        if found := [entry for entry in files if name.fullmatch(entry.path[len(place) :])]:
+            found.sort(key=lambda entry: not entry.path.lower().endswith(".md"))
+            return found[:1] if tab in _TAB_FILES else found[:_MOST_LICENCES]
+    return []
 
 
 def show_tree(entries: list[Entry]) -> str:
