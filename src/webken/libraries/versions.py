@@ -13,6 +13,7 @@ from webken.policy.urls import Url, parse_url
 
 _NUMBERS = re.compile(r"(?<![\d.])\d+(?:[._]\d+)*")
 _MOVING = re.compile(r"/(?:latest|stable|main|master|dev|current)(?=/|$)")
+_NUMBERED = re.compile(r"/(?:v?\d+(?:\.(?:\d+|x))+|v\d+)(?=/|$)")
 _RECHECK_SECONDS = 86_400
 
 
@@ -29,7 +30,9 @@ def numbers_of(version: str) -> tuple[int, ...]:
 
 
 def covers(docs_version: str, version: str) -> bool:
-    """Docs of 2.1 cover 2.1.4."""
+    """Docs of 2.1 cover 2.1.4. A name such as `next` covers only itself."""
+    if docs_version == version:
+        return True
     theirs, ours = numbers_of(docs_version), numbers_of(version)
     return bool(theirs and ours) and all(a == b for a, b in zip(theirs, ours, strict=False))
 
@@ -78,8 +81,8 @@ async def site_of_version(context: Context, docs_url: str, version: str) -> tupl
 
 
 def _candidates(url: Url, version: str) -> list[tuple[str, str]]:
-    if moving := _MOVING.search(url.path):
-        before, after = url.origin + url.path[: moving.start()], url.path[moving.end() :] or "/"
+    if folder := _MOVING.search(url.path) or _NUMBERED.search(url.path):
+        before, after = url.origin + url.path[: folder.start()], url.path[folder.end() :] or "/"
     elif url.host.endswith(".readthedocs.io") and url.path == "/":
         before, after = f"{url.origin}/en", "/"
     else:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from webken.facts.docs import DocsData
 from webken.libraries.site.data import LeftOut, Trouble, Unread
 from webken.model.result import Budget, Part
-from webken.model.text import Call, Quote, counted
+from webken.model.text import Call, Quote, counted, shorten
 from webken.present.allocator import most_that_fit
 from webken.present.audience import Audience
 from webken.present.ranking_model import trouble_note
@@ -14,7 +14,7 @@ from webken.present.receipts import describe_age
 if TYPE_CHECKING:
     from webken.libraries.site.lookup import SiteAnswer
 
-_ORIGINS_NAMED = 3
+_ORIGINS_NAMED, _VERSIONS_NAMED = 3, 8
 _REASONS = {
     Unread.ROBOTS: "barred by robots.txt",
     Unread.ACTION: "that might sign out or change something",
@@ -46,7 +46,7 @@ def show_site(answer: "SiteAnswer", data: DocsData, room: Budget, audience: Audi
     status = site_status(answer)
     if not answer.query:
         hint = f"Ask it: {audience.spell(Call('web_docs', {'library': answer.root, 'query': '...'}))}"
-        lines = [f"- {page.url.removeprefix(answer.root) or './'} {page.title}".rstrip() for page in answer.pages]
+        lines = [f"- {page.url[len(answer.root) :] or './'} {page.title}".rstrip() for page in answer.pages]
 
         def listing(count: int) -> list[Part]:
             return [status, "Its main pages:", Quote(answer.root, "\n".join(lines[:count])), hint]
@@ -81,6 +81,9 @@ def site_status(answer: "SiteAnswer") -> str:
     for label, counts in (("Not read", answer.not_read), ("Left out", answer.left_out)):
         if counts:
             status += f" {label}: {', '.join(f'{count} {_REASONS[why]}' for why, count in counts.items())}."
+    if names := answer.other_versions:
+        more = ", ..." if len(names) > _VERSIONS_NAMED else ""
+        status += f" `version` may be: {', '.join(shorten(name, 20) for name in names[:_VERSIONS_NAMED])}{more}."
     if answer.is_capped:
         status += " The site has more pages than an index holds."
     if answer.barred_origins:

@@ -20,6 +20,7 @@ from webken.libraries.site.page_priority import HINTS_SCHEMA, IN_FOLDER, add_hin
 from webken.libraries.site.robots import Robots
 from webken.libraries.site.scope import Link, is_in_folder, page_key, path_in
 from webken.libraries.site.variants import may_yield, variant_folders
+from webken.libraries.versions import numbers_of
 from webken.passages.pieces import Entry
 from webken.passages.queries import Query
 from webken.passages.weighing import is_history
@@ -62,13 +63,15 @@ class Facts(Struct):
     docsify: Docsify | None = None
     is_storybook: bool = False
     version: str | None = None
-    """As its inventory states it."""
+    """As its inventory, its first page or its address states it."""
     is_listed: bool = True
     """All of its lists of pages have been read."""
     has_text_hints: bool = False
     """It told us what its pages say, and not only what they are called."""
     pagefind: str | None = None
     """The folder that may hold its Pagefind index."""
+    entrance: str | None = None
+    """The page that it was surveyed from. Its root may have none."""
 
 
 class Page(NamedTuple):
@@ -209,9 +212,22 @@ class Catalog:
         return Counter(dict(self.database.read("SELECT state, count(*) FROM pages GROUP BY state")))
 
     @_in_thread
-    def version_folders(self) -> list[str]:
-        sql = "SELECT folder FROM variants WHERE state = ? ORDER BY length(folder)"
-        return [folder for (folder,) in self.database.read(sql, [LeftOut.OTHER_VERSION])]
+    def other_versions(self, root: str) -> dict[str, str]:
+        """A page of each, by the version's name, the newest first. A version's folder may have no page of its own."""
+        sql = "SELECT folder FROM variants WHERE state = ? ORDER BY length(folder) DESC"
+        inside = "WHERE state = ? AND instr(key || '/', ?) = 1 ORDER BY depth, id LIMIT 1"
+        found = {
+            folder.split("/")[-2]: page.url
+            for (folder,) in self.database.read(sql, [LeftOut.OTHER_VERSION])
+            for page in self._pages(inside, LeftOut.OTHER_VERSION, root + folder)
+        }
+        return {name: found[name] for name in sorted(found, key=numbers_of, reverse=True)}
+
+    @_in_thread
+    def variant_holding(self, root: str, url: str) -> str | None:
+        """The left-out folder that this page is in."""
+        folders = (root + folder for (folder,) in self.database.read("SELECT folder FROM variants ORDER BY folder"))
+        return next((folder for folder in folders if is_in_folder(folder, url)), None)
 
     @_in_thread
     def symbols_ending_like(self, name: str) -> list[Symbol]:

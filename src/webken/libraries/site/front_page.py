@@ -9,7 +9,7 @@ from webken.extract.decoding import decode_html
 from webken.extract.sniffing import Format, sniff
 from webken.libraries.site.actions import may_act
 from webken.libraries.site.scope import Link, folder_of, folders_above, is_under, page_key
-from webken.libraries.site.variants import is_variant_folder
+from webken.libraries.site.variants import is_variant_folder, version_named
 from webken.policy.urls import Url, parse_url, try_url
 from webken.reading.downloads import Download
 
@@ -38,6 +38,8 @@ _STORYBOOK = re.compile(r"""window\[['"](?:STORYBOOK_\w+|DOCS_OPTIONS|DOCS_MODE)
 _ONLY_A_MOVE = re.compile(r"""(?:window\.)?location(?:\.replace\(|(?:\.href)? ?=)\s*["']([^"'#\s]+)["']\s*\)?;?""")
 _DOCS_FOLDERS = ("docs", "doc", "documentation", "manual", "handbook", "book")
 _MENU_LINKS = "nav a[href], aside a[href], [class*=sidebar i] a[href]"
+_STATED_VERSION = 'meta[name="docsearch:version"], meta[name=docusaurus_version]'
+_RELEASE = re.compile(r"v?\d[\w.+-]{0,40}")
 _LINKS_OF_A_STUB = 3
 _PAGES_OF_A_SECTION = 3
 _SHARE_OF_MENU = 0.7
@@ -60,6 +62,8 @@ class FrontPage(NamedTuple):
     vitepress_theme: str | None = None
     """The script that leads to its search index."""
     pagefind: str | None = None
+    version: str | None = None
+    """Of the docs that this page belongs to, as it states it."""
 
     @property
     def may_have_inventory(self) -> bool:
@@ -95,7 +99,20 @@ def inspect_front_page(download: Download) -> FrontPage:
         is_flat=root is not None and _is_flat(page, root, base),
         vitepress_theme=_address_in(html, _VITEPRESS_THEME, base) if _LOCAL_SEARCH.search(html) else None,
         pagefind=_address_in(html, _PAGEFIND_FOLDER, base) if "pagefind" in html else None,
+        version=_stated_version(page),
     )
+
+
+def _stated_version(page: turbohtml.Document) -> str | None:
+    stated = (meta.attr("content") or "" for meta in page.select(_STATED_VERSION))
+    return next(filter(_RELEASE.fullmatch, stated), None)
+
+
+def version_of(root: str, landing: Url, front: FrontPage) -> str | None:
+    """What a page states holds for its site, unless that version has a folder of its own below the root."""
+    if front.version and front.version not in landing.resource.removeprefix(root):
+        return front.version
+    return version_named(parse_url(root).path)
 
 
 def _address_in(html: str, pattern: re.Pattern[str], base: str) -> str | None:

@@ -9,7 +9,8 @@ from urllib.parse import quote, unquote
 
 import msgspec
 
-from webken.libraries.site.scope import Link
+from webken.libraries.site.scope import Link, page_key
+from webken.policy.urls import parse_url
 from webken.reading.docsify import Docsify
 
 _MOST_BYTES = 30 * 2**20
@@ -17,6 +18,7 @@ _MARKDOWN_LINK = re.compile(r"\[([^\[\]\n]{0,200})\]\(<?([^()<>\s]+)[^()\n]{0,20
 _FENCE = re.compile(r"[ \t>]*(`{3,}|~{3,})")
 _INLINE_EXAMPLE = re.compile(r"`!?\[[^`]{0,400}\)`")
 _LOCATION = re.compile(r"<loc>\s*(?:<!\[CDATA\[)?([^<\s\]]+)")
+_ORIGIN = re.compile(r"^https?://[^/]+")
 _OBJECT = re.compile(r"^(.{1,200}?) (\w+:[\w:-]+) -?\d+ (\S*) (.*)$", re.MULTILINE)
 _INVENTORY_HEADER = b"# Sphinx inventory version 2"
 _INVENTORY_VERSION = re.compile(rb"\n# Version: (v?\d[\w.+-]{0,40})\n")
@@ -83,10 +85,21 @@ def docsify_links(site: Docsify, links: Sequence[Link], page: str) -> list[Link]
     return [Link(url, link.hint) for link in links if (url := site.linked_page(link.url, page))]
 
 
-def read_sitemap(body: bytes) -> Listing:
+def read_sitemap(body: bytes, known_page: str) -> Listing:
     text = (inflate(body) if body.startswith(b"\x1f\x8b") else body).decode(errors="replace")
     locations = [unescape(location) for location in _LOCATION.findall(text)]
-    return Listing([], sitemaps=locations) if "<sitemapindex" in text else Listing(list(map(Link, locations)))
+    if "<sitemapindex" in text:
+        return Listing([], sitemaps=locations)
+    return Listing(list(map(Link, _as_served(locations, known_page))))
+
+
+def _as_served(locations: list[str], known_page: str) -> list[str]:
+    """A preview or a mirror has the sitemap of the published site, which names our page at another origin."""
+    ours = parse_url(known_page).origin
+    if any(each.startswith(f"{ours}/") for each in locations):
+        return locations
+    moved = [_ORIGIN.sub(ours, each) for each in locations]
+    return moved if page_key(known_page) in map(page_key, moved) else locations
 
 
 def read_inventory(body: bytes) -> Listing:

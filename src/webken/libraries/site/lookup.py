@@ -57,6 +57,8 @@ class SiteAnswer:
     barred: int = 0
     """How many of the waiting pages may not be read until the user allows it."""
     barred_origins: list[str] = field(default_factory=list)
+    other_versions: list[str] = field(default_factory=list)
+    """The names of those whose pages were left out."""
     ranking: Ranking = field(default_factory=lambda: Ranking([], []))
     pages: list[SitePage] = field(default_factory=list)
     age: float = 0
@@ -125,14 +127,13 @@ async def _ask_version(context: Context, url: str, query: str | None, version: s
     url, named = await site_of_version(context, url, version) if version else (url, None)
     site = await open_site(context, parse_url(url))
     if version and not named and not covers(site.facts.version or "", version):
-        root, named = await _root_of_version(context, site, version)
-        site = await open_site(context, parse_url(root)) if root != site.facts.root else site
+        site, named = await _open_version(context, site, version)
     answer = await _ask(context, site, url, query, began)
     if version and not named and not covers(answer.version or "", version):
         # Links may have led to that version only now.
-        root, named = await _root_of_version(context, site, version)
-        if root != site.facts.root:
-            site = await open_site(context, parse_url(root))
+        other, named = await _open_version(context, site, version)
+        if other is not site:
+            site = other
             answer = await _ask(context, site, url, query, began)
     answer.version = named or answer.version
     if not answer.complete and answer.trouble not in (Trouble.UNREACHABLE, *FINAL_TROUBLES):
@@ -140,13 +141,18 @@ async def _ask_version(context: Context, url: str, query: str | None, version: s
     return answer
 
 
-async def _root_of_version(context: Context, site: Site, version: str) -> tuple[str, str | None]:
-    """Where that version's docs start and what the site calls it, or else the site's own root."""
-    folders = {folder: folder.split("/")[-2] for folder in await site.catalog.version_folders()}
-    if fitting := [folder for folder, name in folders.items() if covers(name, version)]:
-        best = max(fitting, key=lambda folder: len(numbers_of(folders[folder])))
-        return parse_url(f"{site.facts.root}{best}").href, folders[best]
-    return await site_of_version(context, site.facts.root, version)
+async def _open_version(context: Context, site: Site, version: str) -> tuple[Site, str | None]:
+    """That version's docs and what the site calls it, or else the site itself."""
+    pages = await site.catalog.other_versions(site.facts.root)
+    # The one that agrees in the most numbers, and of those the newest.
+    fitting = (name for name in pages if covers(name, version))
+    if named := max(fitting, key=lambda name: min(len(numbers_of(name)), len(numbers_of(version))), default=None):
+        url = pages[named]
+    else:
+        url, named = await site_of_version(context, site.facts.root, version)
+    other = await open_site(context, parse_url(url)) if url != site.facts.root else site
+    # A version that is no longer kept may lead to the current one.
+    return (other, named) if named and f"/{named}/" in other.facts.root else (site, None)
 
 
 async def _ask(context: Context, site: Site, url: str, query: str | None, began: float) -> SiteAnswer:
@@ -261,6 +267,7 @@ class _Inquiry:
     async def _account_for(self, answer: SiteAnswer) -> None:
         answer.trouble, answer.barred = self._crawler.trouble, len(self._crawler.barred)
         answer.barred_origins = sorted(set(filter(None, self._crawler.barred.values())))
+        answer.other_versions = list(await self._catalog.other_versions(answer.root))
         for page in await self._catalog.pages_at([hit.entry.source for hit in answer.ranking.hits[:1]]):
             answer.age = max(self._began - page.checked, 0)
         if not answer.indexed and (not answer.waiting or answer.trouble is Trouble.NO_BROWSER):

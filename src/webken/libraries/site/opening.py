@@ -37,9 +37,17 @@ async def open_site(context: Context, url: Url) -> Site:
         if not survey.links:
             raise await _no_site(context, survey)
     if not site or site.facts.private != survey.facts.private:
-        site = await sites.create(context, survey.facts, survey.robots, in_memory=survey.start.private)
-        await _take_in(Crawler(context, site), site, survey, in_haste=not survey.facts.private)
+        site = await _create(context, survey)
+    if folder := await site.catalog.variant_holding(site.facts.root, survey.start.url):
+        # It is a version or a translation that this index leaves out, and so it gets one of its own.
+        site = await _existing(context, folder) or await _create(context, survey.narrowed_to(folder))
     await context.cache(private=not site.catalog.database.path).save(key, site.facts.root)
+    return site
+
+
+async def _create(context: Context, survey: Survey) -> Site:
+    site = await Sites.of(context).create(context, survey.facts, survey.robots, in_memory=survey.start.private)
+    await _take_in(Crawler(context, site), site, survey, in_haste=not survey.facts.private)
     return site
 
 
@@ -47,8 +55,10 @@ async def survey_again(context: Context, crawler: Crawler, site: Site) -> None:
     """Of all its lists."""
     try:
         survey = await find_site(context, parse_url(site.facts.root), site.pace)
+        if survey.start.status != 200 and site.facts.entrance:
+            survey = await find_site(context, parse_url(site.facts.entrance), site.pace)
         if is_under(site.facts.root, survey.start.url) and survey.facts.private == site.facts.private:
-            survey.facts.root, site.robots = site.facts.root, survey.robots
+            survey, site.robots = survey.narrowed_to(site.facts.root), survey.robots
             await _take_in(crawler, site, survey)
             site.facts = survey.facts
     except Error as error:

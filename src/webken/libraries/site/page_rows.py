@@ -6,6 +6,7 @@ from functools import cache
 from typing import NamedTuple
 
 import turbohtml
+from msgspec.structs import replace
 
 from webken.extract.decoding import decode, decode_html
 from webken.extract.sniffing import Format, sniff
@@ -57,6 +58,8 @@ def index_page(source: Source, document: Document | None, facts: Facts) -> Conve
         found = [Link(each.attr("href") or each.attr("src") or "", each.text) for each in elements]
         links = _own_pages([*found, *refresh_links(text)], page.base_url(source.url), source, facts, most_hints)
         originals = [facts.root + each for each in originals_of(path, declared_language(page), facts.language)]
+        if document and source.is_rendered:
+            document = _without_mount_points(document, page)
         is_print_copy = is_print_page(path) and page.select_one("meta[name=robots i][content*=noindex i]") is not None
     else:
         found = markdown_links(text)
@@ -67,6 +70,12 @@ def index_page(source: Source, document: Document | None, facts: Facts) -> Conve
         return Converted([], links, originals, LeftOut.NAME_LIST)
     linked = {word for link in found for word in _WORD.findall(link.hint)}
     return Converted(rows_of(document, source.url, lambda piece: not _is_menu(piece, linked)), links, originals)
+
+
+def _without_mount_points(document: Document, page: turbohtml.Document) -> Document:
+    """The element that an app draws into holds all of the page, so it is no place on it."""
+    mounts = {each.attr("id") for each in page.select("body > div[id]:has(h1)")}
+    return replace(document, anchors=tuple(each for each in document.anchors if each.name not in mounts))
 
 
 def _is_menu(piece: Piece, linked: set[str]) -> bool:

@@ -6,12 +6,14 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 
+from msgspec.structs import replace
+
 from webken.context import Context
 from webken.extract.decoding import decode
 from webken.libraries.site import listings
 from webken.libraries.site.catalog import MOST_PAGES, Facts
 from webken.libraries.site.dumps import read_dump
-from webken.libraries.site.front_page import FrontPage, inspect_front_page, root_of
+from webken.libraries.site.front_page import FrontPage, inspect_front_page, root_of, version_of
 from webken.libraries.site.listings import Listing, Symbol
 from webken.libraries.site.robots import Pace, Robots, parse_robots
 from webken.libraries.site.scope import Link, folder_of, folders_above, is_under, page_at
@@ -50,7 +52,8 @@ async def find_site(context: Context, url: Url, pace: Pace) -> "Survey":
     if docsify or front.is_storybook or not context.gate.decide(parse_url(root), "read").allowed:
         root = folder_of(landing)
     facts = Facts(root, robots.text, not start.from_public, time.time(), front.language, docsify, front.is_storybook)
-    facts.pagefind = front.pagefind
+    facts.pagefind, facts.version = front.pagefind, version_of(root, landing, front)
+    facts.entrance = start.url if start.status == 200 else None
     return Survey(context, pace, facts, robots, start, front)
 
 
@@ -75,6 +78,12 @@ class Survey:
     front: FrontPage
     links: list[Link] = field(default_factory=list)
     symbols: list[Symbol] = field(default_factory=list)
+
+    def narrowed_to(self, root: str) -> "Survey":
+        """A new one, from the same first page."""
+        facts = replace(self.facts, root=root, is_listed=True)
+        facts.version = version_of(root, parse_url(self.start.url), self.front)
+        return Survey(self.context, self.pace, facts, self.robots, self.start, self.front)
 
     async def list_pages(self, *, in_haste: bool = False) -> None:
         """By every means together, since each of them leaves pages out on some sites.
@@ -122,9 +131,9 @@ class Survey:
             self._search_index(),
             self._read(f"{root}objects.inv" if front.may_have_inventory else None, listings.read_inventory),
         )
-        searchable = await asyncio.to_thread(self._take, search, root)
+        searchable = await asyncio.to_thread(self._take, search, front.root or root)
         if await asyncio.to_thread(self._take, inventory, root):
-            self.facts.version = inventory.version
+            self.facts.version = inventory.version or self.facts.version
         if in_haste and searchable > 1:
             self.facts.is_listed = False
             return
@@ -134,7 +143,11 @@ class Survey:
         )
         # The lists of a whole host are long, so they are asked only for a site that has none of its own.
         if not self.links and not in_sitemap:
-            await self._sitemaps([*self.robots.sitemaps, *([f"{top}sitemap.xml"] if top != root else [])])
+            # On a host that many projects share, each has its files in its own top folder.
+            for folder in folders_above(parse_url(root))[1:][-2:] or [top]:
+                named = self.robots.sitemaps if folder == top else []
+                if await self._sitemaps([*named, *([f"{folder}sitemap.xml"] if folder != root else [])]):
+                    break
             if top != root and not guide.links:
                 root, guide = top, await self._read(f"{top}llms.txt", listings.read_markdown_list)
         # Last, since it names pages by their Markdown, which lacks their anchors.
@@ -148,7 +161,7 @@ class Survey:
         while waiting and len(asked) < _MOST_SITEMAPS and count < MOST_PAGES:
             if (address := waiting.pop(0)) not in asked:
                 asked.add(address)
-                sitemap = await self._read(address, listings.read_sitemap)
+                sitemap = await self._read(address, partial(listings.read_sitemap, known_page=self.start.url))
                 count += await asyncio.to_thread(self._take, sitemap, address)
                 waiting += sorted(sitemap.sitemaps, key=lambda each: not is_under(self.facts.root, each))
         return count

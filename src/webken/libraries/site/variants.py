@@ -42,6 +42,12 @@ def is_variant_folder(segment: str) -> bool:
     return bool(_VERSION.fullmatch(segment) or language_of(segment))
 
 
+def version_named(path: str) -> str | None:
+    """By a folder of this path. `latest` does not say which, and a bare number may be a chapter."""
+    names = (each for each in reversed(path.split("/")) if _VERSION.fullmatch(each))
+    return next((name for name in names if name not in _RELEASED and not name.isdigit()), None)
+
+
 def is_print_page(path: str) -> bool:
     return bool(_PRINT_PAGE.search(path))
 
