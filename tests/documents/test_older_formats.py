@@ -4,6 +4,8 @@ from collections import Counter
 from pathlib import Path
 from zipfile import ZipFile
 
+import pytest
+
 from webken import convert
 from webken.extract.office.older.marks import Piece, put_marks
 from webken.present.receipts import describe_receipt
@@ -49,3 +51,16 @@ def test_a_mark_whose_place_is_in_doubt_is_listed():
     markdown = put_marks("106 or 106\n", [[Piece("10"), Piece("6", "^")]], counts)
     assert markdown == "106 or 106\n\n[Superscript after “10”: 6]\n"
     assert counts == {"unplaced marks": 1}
+
+
+@pytest.mark.parametrize(
+    ("source", "expected"),
+    [
+        (r"10{\super 6} litres", "10^6 litres"),
+        (r"10{\super\fs20\insrsid12 -3} litres", "10^-3 litres"),
+        (r"10\super 6\nosupersub  litres", "10^6 litres"),
+        (r"1{\super st} and \super\nosupersub 20", "1st and 20"),
+    ],
+)
+def test_a_raised_number_in_rtf_does_not_join_the_one_before(source, expected):
+    assert convert(rf"{{\rtf1\ansi {source}\par}}".encode()).markdown.strip() == expected

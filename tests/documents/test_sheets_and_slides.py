@@ -209,3 +209,28 @@ def test_a_note_beside_the_template_is_not_on_the_slide(x, is_shown):
     note = shape("Layout 7").replace("<txBody>", f"{place}<txBody>")
     data = pptx(shape("Ropes"), slideLayout=("sldLayout", shapes(note)))
     assert ("Layout 7" in convert(data).markdown) == is_shown
+
+
+FIRST = [["Year", "Revenue", "Costs"], [2030, 10, 4], []]
+STACKED = {
+    "with a title": ([["Plan"], ["Year", "Profit"], [2031, 7]], "Plan\n\n| Year | Profit |\n|---|---|\n| 2031 | 7 |"),
+    "without one": ([["Quay", "Ships", "Tons"], ["North", 1, 2]], "| Quay | Ships | Tons |\n|---|---|---|"),
+    "under years": ([["Quay", 2031, 2032], ["North", 1, 2]], "| Quay | 2031 | 2032 |\n|---|---|---|"),
+    "of words": ([["Risks"], ["Cause", "Cure"], ["Ice", "Tugs"]], "Risks\n\n| Cause | Cure |\n|---|---|"),
+}
+GROUPS = {
+    "a named group": [["Later"], [2031, 11, 5], [2032, 12, 6]],
+    "missing amounts": [["Next", "n/a", "TBD"], ["Last", 12, 6]],
+    "a word for an amount": [["Next", "closed"], ["Last", 12, 6]],
+    "a note": [["Source", "Harbour office"]],
+}
+
+
+@pytest.mark.parametrize(("rows", "expected"), STACKED.values(), ids=list(STACKED))
+def test_a_table_below_another_has_its_own_header(rows, expected):
+    assert f"| 2030 | 10 | 4 |\n\n{expected}" in convert(xlsx(FIRST + rows)).markdown
+
+
+@pytest.mark.parametrize("rows", GROUPS.values(), ids=list(GROUPS))
+def test_rows_after_a_gap_stay_under_their_header(rows):
+    assert convert(xlsx(FIRST + rows)).markdown.count("\n|---") == 1

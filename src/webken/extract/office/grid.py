@@ -1,13 +1,14 @@
 """A table's cells, and the Markdown table that they make."""
 
 import re
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from webken.extract.escaping import escape_start
 from webken.extract.office.package import too_large
+from webken.extract.office.stacking import table_starts
 
 MAX_CELLS = 20_000_000
 MERGED = "(merged)"
@@ -32,13 +33,14 @@ class Area(NamedTuple):
 class Grid:
     """Rows and columns that are empty throughout are left out."""
 
-    def __init__(self, *, may_have_title: bool = False) -> None:
+    def __init__(self, *, is_sheet: bool = False) -> None:
         self.cells: dict[int, dict[int, str]] = {}
         """Each cell's Markdown, by row and column."""
         self.merged: list[Area] = []
         self.hidden_rows: set[int] = set()
         self.hidden_columns: set[int] = set()
-        self._may_have_title = may_have_title
+        self._is_sheet = is_sheet
+        """A sheet may hold several tables, each with titles above it."""
 
     @classmethod
     def of(cls, rows: Sequence[Sequence[str]]) -> "Grid":
@@ -71,8 +73,13 @@ class Grid:
         return [row for cells in rows if any(row := [cells.get(column, "") for column in shown])]
 
     def markdown(self) -> str:
-        titles = self._take_titles() if self._may_have_title else []
-        return "\n\n".join(filter(None, [*titles, "\n".join(_table_lines(self.rows()))]))
+        if not self._is_sheet:
+            return "\n".join(_table_lines(self.rows()))
+        pieces = []
+        for table in self._stacked_tables():
+            pieces += table._take_titles()
+            pieces.append("\n".join(_table_lines(table.rows())))
+        return "\n\n".join(filter(None, pieces))
 
     def drop_covered(self) -> int:
         """A merged cell may hide old values in the cells that it covers. Returns how many differ from its own."""
@@ -84,6 +91,19 @@ class Grid:
                     if (row, column) != (area.top, area.left):
                         count += self.cells[row].pop(column) != shown
         return count
+
+    def _stacked_tables(self) -> list["Grid"]:
+        starts = table_starts(self.cells, self.hidden_rows, [(area.top, area.bottom) for area in self.merged])
+        if not starts:
+            return [self]
+        tables = [Grid() for _ in range(len(starts) + 1)]
+        for number, cells in self.cells.items():
+            tables[bisect_right(starts, number)].cells[number] = cells
+        for area in self.merged:
+            tables[bisect_right(starts, area.top)].merged.append(area)
+        for table in tables:
+            table.hidden_rows, table.hidden_columns = self.hidden_rows, self.hidden_columns
+        return tables
 
     def _take_titles(self) -> list[str]:
         """The lone cells at the left that stand above a sheet's header."""

@@ -111,7 +111,7 @@ def _add_slide(slides: Slides, page: Element, styles: Styles, reader: TextReader
 def _read_sheets(package: Package, styles: Styles, reader: TextReader, *, raw: bool) -> list[Block]:
     """A row at a time."""
     blocks: list[Block] = []
-    grid, row = Grid(may_have_title=True), 0
+    grid, row = Grid(is_sheet=True), 0
     for tag, element in package.stream("content.xml", _STREAMED):
         simplify(element)
         if tag == "table-row":
@@ -129,7 +129,7 @@ def _read_sheets(package: Package, styles: Styles, reader: TextReader, *, raw: b
                 shapes = reader.blocks(child(element, "shapes"))
                 name = element.get("name", "")
                 blocks += sheet_blocks(name, grid, shapes, package.counts, is_hidden=is_hidden, raw=raw)
-            grid, row = Grid(may_have_title=True), 0
+            grid, row = Grid(is_sheet=True), 0
     return blocks
 
 

@@ -69,7 +69,7 @@ class _Workbook:
 
     def read_sheet(self, sheet: Part) -> tuple[Grid, list[Block]]:
         """Its cells, and what lies over or around them."""
-        grid = Grid(may_have_title=True)
+        grid = Grid(is_sheet=True)
         extras: list[Block] = []
         links: list[tuple[Area, str]] = []
         row = 0

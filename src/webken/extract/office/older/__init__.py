@@ -1,5 +1,6 @@
 """doc, xls, xlsb, ppt and RTF. anydoc gives their text, and the files here add what would change its meaning."""
 
+import re
 import struct
 from collections import Counter
 from io import BytesIO
@@ -16,6 +17,11 @@ from webken.extract.office.package import damaged, encrypted, too_large
 from webken.model.document import Document
 from webken.model.receipts import OfficeItem, OfficeReceipt
 
+# In RTF: the control word for a superscript and any others of its run, where a number follows.
+_RAISED_NUMBER = re.compile(
+    rb"(\\super\b(?:\s*+\\(?!nosupersub|plain|par\b|u\d)[a-z]++(?:-?\d++)?){0,40}+)\s*+(?=[-+]?\d|\\u8722|\\'96)"
+)
+
 
 def read_older_format(data: bytes, *, raw: bool) -> Document:
     counts: Counter[OfficeItem] = Counter()
@@ -29,6 +35,8 @@ def read_older_format(data: bytes, *, raw: bool) -> Document:
             markdown, anchors = write_blocks(blocks)
             receipt = OfficeReceipt(counts=dict(+counts), not_read=["pictures", "charts", "headers"])
             return Document(markdown=markdown, anchors=anchors, receipt=receipt)
+    if data.startswith(b"{\\rtf"):
+        data = _RAISED_NUMBER.sub(rb"\1 ^", data)
     markdown = _plain_markdown(data)
     if not is_compound or (marks := _read_marks(data)) is None:
         return Document(markdown=markdown, receipt=OfficeReceipt(counts={}, not_read=["pictures", "comments", "marks"]))

@@ -35,7 +35,7 @@ def read_xls(data: bytes, counts: Counter[OfficeItem], *, raw: bool) -> list[Blo
 
 
 def _read_sheet(sheet: xlrd.sheet.Sheet, counts: Counter[OfficeItem], raw: bool) -> Grid:
-    grid = Grid(may_have_title=True)
+    grid = Grid(is_sheet=True)
     for row in range(sheet.nrows):
         for column, kind in enumerate(sheet.row_types(row)):
             if kind not in (xlrd.XL_CELL_EMPTY, xlrd.XL_CELL_BLANK):
