@@ -66,6 +66,8 @@ class HtmlReceipt(Struct, kw_only=True, tag=True):
     """Of the sections that were left out, other than menus, footers and forms. These are the page's words."""
     hidden: int
     """Passages that no reader can see, which are dropped."""
+    next_page: str | None = None
+    """Where its article, thread or table goes on. The address is the page's own text."""
 
 
 class PdfReceipt(Struct, kw_only=True, tag=True):

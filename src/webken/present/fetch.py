@@ -74,6 +74,7 @@ def _text(found: Found, output: Output, budget: Budget, audience: Audience) -> S
     byline = "" if selection.is_continued or selection.section else _byline(document)
     if not (selection.is_continued or selection.section or selection.has_query):
         byline += _left_out_sections(document, budget)
+    byline += _next_page(document, budget)
     room = budget.less(header, byline)
     is_long = not (selection.has_query or selection.section) and len(document.markdown) > room.chars
     is_long = is_long or (selection.is_whole and not fits_whole(selection, room))
@@ -202,6 +203,13 @@ def _left_out_sections(document: Document, budget: Budget) -> str:
     if more := len(receipt.left_out_headings) - len(names):
         names.append(f"and {more} more")
     return f"Sections left out: {'; '.join(names)}\n"
+
+
+def _next_page(document: Document, budget: Budget) -> str:
+    address = document.receipt.next_page if isinstance(document.receipt, HtmlReceipt) else None
+    if not address or budget.chars < _LEAST_ROOM_FOR_RECEIPT + len(address):
+        return ""
+    return f"Next page: {address}\n"
 
 
 def _byline(document: Document) -> str:

@@ -149,7 +149,8 @@ def _of_html(receipt: HtmlReceipt) -> str:
         left_out.append(f"{receipt.left_out_percent}% of the page's text ({_left_out_kinds(receipt)})")
     if receipt.hidden:
         left_out.append(counted(receipt.hidden, "hidden passage"))
-    return _joined(", ".join(kept), f"left out {' and '.join(left_out)}" if left_out else "")
+    goes_on = "it has a next page, which was not read" if receipt.next_page else ""
+    return _joined(", ".join(kept), goes_on, f"left out {' and '.join(left_out)}" if left_out else "")
 
 
 def _left_out_kinds(receipt: HtmlReceipt) -> str:

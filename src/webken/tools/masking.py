@@ -18,7 +18,8 @@ async def with_keys_masked(document: Document, context: Context) -> Document:
         receipt = document.receipt
         if isinstance(receipt, HtmlReceipt):
             headings = [without_keys(heading, keys) for heading in receipt.left_out_headings]
-            receipt = structs.replace(receipt, left_out_headings=headings)
+            next_page = receipt.next_page and without_keys(receipt.next_page, keys)
+            receipt = structs.replace(receipt, left_out_headings=headings, next_page=next_page)
         return structs.replace(document, markdown=markdown, left_out=left_out, receipt=receipt)
 
     return await asyncio.to_thread(masked) if keys else document

@@ -6,6 +6,7 @@ parsing.py tidies the tree, blocks.py cuts it up, main_content.py chooses among 
 from webken.extract.html.blocks import Blocks
 from webken.extract.html.headings import unlist_sections
 from webken.extract.html.obstacles import find_obstacle
+from webken.extract.html.paging import next_page
 from webken.extract.html.parsing import read_page
 from webken.extract.html.receipt import LeftOut, Tally
 from webken.extract.html.writer import Writer
@@ -20,7 +21,7 @@ def convert_html(text: str, *, url: str | None = None, raw: bool = False, abs_li
     """The main content of a page, or with `raw` all that a reader can see of a page or a fragment."""
     body, metadata, hidden, popups = read_page(text, url, raw=raw)
     page = Blocks(body)
-    tally = Tally(body, page)
+    tally = Tally(body, page, next_page(page, metadata, url))
     main = None
     if not raw and 1 < len(page.blocks) <= _MOST_BLOCKS:
         from webken.extract.html.main_content import MainContent

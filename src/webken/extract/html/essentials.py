@@ -19,6 +19,8 @@ _SHORTEST_WARNING = 3
 _LONGEST_WARNING = 250
 _MOST_FIELDS = 100
 _FLOW_WORDS = 40
+_ANNOTATED_WORDS = 100
+_FEWEST_NOTES = 3
 _KEPT_SHARE_OF_TEMPLATE = 0.25
 _SENTENCE_WORDS = 5
 _LINKED_SHARE_OF_FACTS = 0.6
@@ -96,6 +98,7 @@ def _keep_running_text(choice: Choice, inside: Flags) -> None:
     is_sentence = is_prose & np.array([block.text.endswith(SENTENCE_ENDS) for block in choice.page.blocks])
     after_title = np.arange(len(kept)) > choice.features.title
     kept |= is_plain & after_title & is_sentence & is_like_kept & is_flow[choice.parents]
+    kept |= is_plain & after_title & _is_annotated(choice)
 
     headings = np.flatnonzero(levels)
     has_kept_peer = np.bincount(templates, kept & (levels > 1)) > 0
@@ -117,6 +120,16 @@ def _keep_running_text(choice: Choice, inside: Flags) -> None:
                 & ~choice.is_link[section]
                 & (is_plain[section] | ~is_plain[heading])
             )
+
+
+def _is_annotated(choice: Choice) -> Flags:
+    """Long paragraphs whose every phrase links to a note on it. A menu's links are short, and a card has one."""
+    is_annotated = choice.is_link & (choice.words > _ANNOTATED_WORDS)
+    for number in np.flatnonzero(is_annotated).tolist():
+        block = choice.page.blocks[number]
+        has_long_links = _FEWEST_NOTES <= block.links < choice.words[number] / _SENTENCE_WORDS
+        is_annotated[number] = choice.tags[number] == "p" and has_long_links
+    return is_annotated
 
 
 def _keep_what_is_announced(choice: Choice, article: Flags) -> None:

@@ -8,6 +8,7 @@ from webken.extract.html.elements import HEADINGS, child_elements, holds_at_most
 from webken.extract.html.finder import Finder
 from webken.extract.html.lists import numbering_of
 
+_MASTHEAD = "[class*=logo], [id*=logo], .site-title, .site-name, .brand, .navbar-brand"
 _LONGEST_HEADING = 500
 _LONGEST_TOOL = 20
 _MOST_BADGES = 3
@@ -20,6 +21,7 @@ def plain_headings(finder: Finder) -> None:
         title.tag = "h1"
         for groups in title.select(".ingroups"):
             title.insert_after(groups)
+    _demote_masthead(finder.body)
     for heading in list(finder.body.iter_elements(HEADINGS)):
         if len(heading) > 1 and holds_at_most(heading, _LONGEST_HEADING):
             for part in heading.iter_elements("div"):
@@ -30,6 +32,15 @@ def plain_headings(finder: Finder) -> None:
                 if holds_at_most(button, _LONGEST_TOOL) and not heading.text.strip().startswith(button.text.strip()):
                     button.extract()
         _put_before_badges(heading)
+
+
+def _demote_masthead(body: Element) -> None:
+    """The site's name is no title of a page that has one of its own."""
+    titles = list(islice(body.iter_elements("h1"), 2))
+    if len(titles) < 2 or not titles[0].select_one("a[href]") or holds_at_most(titles[1], 0):
+        return
+    if titles[0].matches(_MASTHEAD) or titles[0].select_one(f"{_MASTHEAD}, a[rel=home]"):
+        titles[0].tag = "div"
 
 
 def _put_before_badges(heading: Element) -> None:

@@ -31,6 +31,8 @@ _KINDS: list[tuple[int, LeftOutKind, str]] = [
 ]
 _MENU, _COMMENT, _FOOTER, _FORM, _DIALOG, _OTHER = 0, 1, 2, 4, 6, 7
 _PARAGRAPH_WORDS = 8
+_LONG_WORDS = 40
+"""No "short line", even if it is all links."""
 _LONGEST_HEADING = 200
 
 
@@ -46,6 +48,7 @@ def write_left_out(choice: Choice, writer: Writer) -> LeftOut:
     kinds[choice.is_in_closed_dialog] = _DIALOG
     is_prose = ~choice.is_link & (choice.words >= _PARAGRAPH_WORDS)
     kinds[(kinds == _OTHER) & choice.is_link & choice.is_tagged("ul", "nav")] = _MENU
+    is_prose |= (kinds == _OTHER) & (choice.words >= _LONG_WORDS)
     # Only running text is worth the time that its links take to write.
     has_links = is_prose & (choice.features.linked > 0)
     blocks, levels = choice.page.blocks, choice.features.headings.tolist()

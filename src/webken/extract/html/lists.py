@@ -76,3 +76,8 @@ def nest_lists(body: Element) -> None:
     for inner in list(body.iter_elements(LISTS)):
         if (item := previous_element(inner)) and item.tag == "li":
             item.append(inner)
+    # Wikis indent with descriptions that have no term.
+    for indented in list(body.iter_elements("dl")):
+        before = previous_element(indented)
+        if before and before.tag in LISTS and not indented.select_one("dt") and (items := child_elements(before)):
+            items[-1].append(indented)

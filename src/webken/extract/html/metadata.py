@@ -49,6 +49,8 @@ class Metadata(NamedTuple):
     date: str | None
     base: str | None
     """The URL that links are relative to."""
+    canonical: str | None
+    """The address that it gives as its own."""
     markdown_alternate: str | None
     refresh: str | None
     """Where the page sends its reader at once. A page that waits longer is meant to be read."""
@@ -69,13 +71,16 @@ class Metadata(NamedTuple):
 
 def read_metadata(page: Document, url: str | None) -> Metadata:
     stated: dict[str, str] = {}
+    people: dict[str, list[str]] = {key: [] for key in _AUTHOR_KEYS}
     linked_data: list[str] = []
     for element in page.iter_elements(("meta", "title", "base", "link", "script")):
         tag, attribute = element.tag, element.attr
         if tag == "meta":
             content = attribute("content") or ""
             if (key := attribute("property") or attribute("name") or attribute("itemprop")) and content:
-                stated.setdefault(key.lower(), content)
+                stated.setdefault(key := key.lower(), content)
+                if key in people:
+                    people[key].append(content)
             elif (attribute("http-equiv") or "").lower() == "refresh" and not element.closest("noscript"):
                 stated.setdefault("<refresh>", content)
         elif tag == "title":
@@ -89,7 +94,7 @@ def read_metadata(page: Document, url: str | None) -> Metadata:
 
     base = resolve(stated.get("<base>", ""), url) or url
     works = list(_works(linked_data))
-    authors = [*(_names(work.get("author")) for work in works), *map(stated.get, _AUTHOR_KEYS)]
+    authors = [*(_names(work.get("author")) for work in works), *map(_joined, people.values())]
     dates = [*(str(work.get("datePublished")) for work in works), *map(stated.get, _DATE_KEYS)]
     refresh = _REFRESH.fullmatch(stated.get("<refresh>", "").strip())
     target = (refresh and resolve(refresh[1], base)) or ""
@@ -102,6 +107,7 @@ def read_metadata(page: Document, url: str | None) -> Metadata:
         author=next(filter(None, map(_as_name, authors)), None) or _byline(page),
         date=next(filter(None, map(_as_date, dates)), None) or _dateline(page),
         base=base,
+        canonical=stated.get("og:url"),
         markdown_alternate=resolve(stated["<link>"], base) if "<link>" in stated else None,
         refresh=target if is_elsewhere else None,
         host=address[1] if address else "",
@@ -146,6 +152,11 @@ def _names(author: object) -> str:
     people = author if isinstance(author, list) else [author]
     names = [person.get("name") if isinstance(person, dict) else person for person in people]
     return ", ".join(name for name in names if isinstance(name, str))
+
+
+def _joined(stated: list[str]) -> str:
+    """Each author has a tag, and may be written "Lovelace, A."."""
+    return "; ".join(dict.fromkeys(filter(None, map(_as_name, stated))))
 
 
 def _as_name(text: str | None) -> str | None:

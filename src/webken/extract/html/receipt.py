@@ -19,7 +19,8 @@ class LeftOut(Struct):
 class Tally:
     """Counts what a page has before any of it is left out."""
 
-    def __init__(self, body: Element, page: Blocks) -> None:
+    def __init__(self, body: Element, page: Blocks, next_page: str | None) -> None:
+        self._next_page = next_page
         self._code_blocks = sum(bool(block.text.strip()) for block in body.iter_elements("pre"))
         self._tables = [page.tags[block.owner] for block in page.blocks if not block.nodes].count("table")
         self._length = _length(page.blocks)
@@ -35,6 +36,7 @@ class Tally:
             left_out=left_out.counts,
             left_out_headings=left_out.headings,
             hidden=hidden,
+            next_page=self._next_page,
         )
 
 

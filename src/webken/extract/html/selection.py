@@ -47,6 +47,7 @@ def apply_rules(choice: Choice, *, is_declared_thread: bool) -> None:
     _open_with_title(choice)
     keep_essentials(choice)
     _keep_notes(choice)
+    _keep_tabs_together(choice)
     _keep_labels(choice)
     choice.kept &= ~(choice.is_in_closed_dialog | choice.is_in_closed_menu)
 
@@ -138,6 +139,21 @@ def _keep_buttons_whole(choice: Choice) -> None:
         choice.kept |= choice.blocks_in(buttons[choice.by_region(choice.kept)[buttons] > 0])
 
 
+def _keep_tabs_together(choice: Choice) -> None:
+    """One panel alone would read as the only way to do a thing."""
+    page = choice.page
+    labelled = (page.parents[index] for index in page.indexes_of(("summary",)))
+    sets: dict[int, list[slice]] = {}
+    for panel in labelled:
+        if page.elements[panel].attr("role") == "tabpanel":
+            sets.setdefault(page.parents[panel], []).append(choice.span(panel))
+    for spans in sets.values():
+        if any(choice.kept[span].any() for span in spans):
+            for span in spans:
+                if not choice.kept[span].any():
+                    choice.kept[span] = ~choice.is_boilerplate[span]
+
+
 def _keep_labels(choice: Choice) -> None:
     """Without its label, a tab or a fold reads as more of the one before."""
     for index in choice.page.indexes_of(("summary",)):
@@ -167,11 +183,16 @@ def _match_headings(choice: Choice) -> None:
     levels, kept, leaves = choice.features.headings, choice.kept, choice.regions.leaves
     next_start = dict.fromkeys(range(1, 7), len(kept))  # where the next heading of that level or higher is
     headings = levels.nonzero()[0][::-1]
+    is_promotion = choice.named(parts.PROMOTION)
     for block, level in zip(headings.tolist(), levels[headings].tolist(), strict=True):
         section = slice(block + 1, next_start[level])
         if not kept[block]:
             opening = kept[section][:2].tolist()
-            kept[block] = any(opening) and _is_beside(choice, block, block + 1 + opening.index(True))
+            if any(opening):
+                first = block + 1 + opening.index(True)
+                # The heading of a sharing box is not that of the text after the box.
+                is_of_a_box = is_promotion[block] and not is_promotion[first]
+                kept[block] = not is_of_a_box and _is_beside(choice, block, first)
         elif not choice.is_link[block] and section.stop > section.start and not np.count_nonzero(kept[section]):
             kept[block] = choice.chances[block] > _BARE_HEADING_CHANCE
             own = slice(block + 1, min(section.stop, choice.regions.ends[choice.regions.parents[leaves[block]]]))
@@ -204,6 +225,11 @@ def _open_with_title(choice: Choice) -> None:
     if title < 0:
         return
     choice.kept[title] = True
+    # A subtitle may have more of the stated title's words than the heading above it.
+    levels = choice.features.headings
+    if title and levels[title - 1] == 1 < levels[title] and not (choice.is_link | choice.is_boilerplate)[title - 1]:
+        title -= 1
+        choice.kept[title] = True
     before = choice.kept[:title]
     if choice.words[:title][before].sum() < _WORDS_BEFORE_TITLE:
         before[:] = False

@@ -1,12 +1,15 @@
 """Tell a table of data from a table used for layout, and lay out its cells."""
 
+from itertools import takewhile
+
 from turbohtml import Element
 
-from webken.extract.html.elements import child_elements, holds_at_most
+from webken.extract.html.elements import child_elements, holds_at_most, parent_element
 
 _LONGEST_PLAIN_CELL = 1200
 _ROWS_SAMPLED = 40
 _WIDEST_SPAN = 40
+_TO_THE_END = 1_000_000
 _LONGEST_REPEATED_CELL = 80
 
 Row = list[Element]
@@ -41,8 +44,14 @@ def holds_data(table: Element) -> bool:
 
 
 def _span(cell: Element, name: str) -> int:
-    value = cell.attr(name)
-    return max(1, int(value[:6])) if value and value.isdecimal() else 1
+    value = (cell.attr(name) or "").strip()
+    return int(value[:6]) if value.isdecimal() else 1
+
+
+def _rows_between(above: Element, below: Element) -> int:
+    """Those without cells, which a span counts too."""
+    between = takewhile(lambda node: node != below, above.next_siblings)
+    return sum(isinstance(node, Element) and node.tag == "tr" for node in between)
 
 
 def lay_out(rows: list[Row], texts: list[list[str]]) -> list[list[str]]:
@@ -50,21 +59,32 @@ def lay_out(rows: list[Row], texts: list[list[str]]) -> list[list[str]]:
     grid = []
     own_columns = set()
     hanging: dict[int, tuple[int, str]] = {}  # column -> the last row that its cell covers, and the text to repeat
-    for number, (row, row_texts) in enumerate(zip(rows, texts, strict=True)):
+    number, above = 0, None
+    for row, row_texts in zip(rows, texts, strict=True):
+        holder = parent_element(row[0])
+        if hanging and above and holder:
+            if above.parent == holder.parent:
+                number += 1 + _rows_between(above, holder)
+            else:
+                hanging.clear()  # a span ends with its head, body or foot
+        above = holder
         line: list[str] = []
         for cell, text in zip(row, row_texts, strict=True):
             _fill_from_above(line, hanging, number)
-            width = min(_span(cell, "colspan"), _WIDEST_SPAN)
+            width = min(_span(cell, "colspan") or 1, _WIDEST_SPAN)
             # A blank would say that the value does not hold in those columns. A cell alone in its row is a title.
             is_repeated = len(row) > 1 and len(text) <= _LONGEST_REPEATED_CELL
             if text:
                 own_columns.add(len(line))
             covered = [text] + [text if is_repeated else ""] * (width - 1)
-            if (height := _span(cell, "rowspan")) > 1:
+            if (height := _span(cell, "rowspan") or _TO_THE_END) > 1:
                 for column, shown in enumerate(covered[: max(0, _WIDEST_SPAN - len(line))], len(line)):
                     hanging[column] = (number + height - 1, shown if len(shown) <= _LONGEST_REPEATED_CELL else "")
             line += covered
-        _fill_from_above(line, hanging, number)
+        # A short row may leave a gap before a cell from above.
+        for column in sorted(hanging):
+            if column >= len(line) and hanging[column][0] >= number:
+                line += [""] * (column - len(line)) + [hanging[column][1]]
         grid.append(line)
     # A column that is only ever spanned would repeat its neighbour.
     return [[text if column in own_columns else "" for column, text in enumerate(line)] for line in grid]
