@@ -96,12 +96,12 @@ class Child:
         self._send({"id": request["id"], **reply})
 
     async def _carry_out(self, request: Json) -> object:
+        typed = (url.href for text in request["said"] for url in urls_in(_PASTED_FILE.sub("", text)))
+        self._typed = self._typed.union(typed)
         if request["op"] == "declarations":
             return declarations(load_settings(Path(request["cwd"]).resolve()))
         session = self._session = self._session or Session(cwd=request["cwd"], id=request["session"])
         session.resources.name = request.get("name") or session.resources.cwd.name
-        typed = (url.href for text in request["said"] for url in urls_in(_PASTED_FILE.sub("", text)))
-        self._typed = self._typed.union(typed)
         if request["op"] == "end_turn":
             from webken.browsing.browsers import Browsers
 

@@ -24,9 +24,9 @@ class Remark(Post):
     @property
     def span(self) -> tuple[int, int]:
         """Its first and last line, or zeros for a comment on a whole file."""
-        if self.line:
-            return self.start_line or self.line, self.line
-        return self.original_start_line or self.original_line or 0, self.original_line or 0
+        first, last = (self.start_line, self.line) if self.line else (self.original_start_line, self.original_line)
+        # A range that starts in the old version may start at a higher number.
+        return min(first or last or 0, last or 0), last or 0
 
     @property
     def place(self) -> str:
