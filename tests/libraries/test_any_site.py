@@ -7,14 +7,19 @@ import zlib
 
 import pytest
 
+import webken
 from support.apps import docsify, routed_app, storybook
 from support.docs_sites import mkdocs, opened_site, page
 from support.pages import SENTENCE, article, failure
 from support.site import Response, redirect
+from webken.libraries.site.catalog import Facts
 from webken.libraries.site.dumps import read_dump
+from webken.libraries.site.page_rows import Source, index_page
 from webken.libraries.site.scope import Link, page_at
 from webken.libraries.site.search_indexes import read_search_index
 from webken.libraries.site.variants import variant_folders
+from webken.passages.pieces import Entry
+from webken.store.packing import unpack
 
 
 def inventory(version, *lines):
@@ -373,3 +378,11 @@ async def test_a_wiki_that_names_its_pages_by_a_query(web, site, script):
     assert "greased on Mondays" in result.text
     assert f"{script}=ops:cranes" in result.text
     assert (result.data.site.indexed, result.data.site.found) == (3, 3)
+
+
+def test_a_drawn_page_is_not_cited_by_the_element_that_it_is_drawn_into():
+    html = f"<body><div id=app><h1>Winch</h1><p>{SENTENCE}<h2 id=care>Care</h2><p>Grease it.</div>".encode()
+    url = "https://port.test/"
+    source = Source(url, html, "text/html", is_rendered=True)
+    rows = index_page(source, webken.convert(html, url=url), Facts(url, "", False, 0, "en")).rows
+    assert [unpack(blob, Entry).piece.anchor for row in rows for blob in row if isinstance(blob, bytes)] == ["", "care"]

@@ -157,3 +157,17 @@ async def test_the_folder_that_was_given_comes_first(web, site):
     hold_back(site, lambda path: "/part/" in path and int(path.split("/")[-2][1:]) > 60)
     data = (await web.docs(f"{root}tour/", "grease winch")).data.site
     assert (data.root, data.passages[0].url, data.complete) == (root, f"{root}tour/gear/", False)
+
+
+@pytest.mark.parametrize(("word", "stem"), [("raises", "rais"), ("response", "respons"), ("databases", "databas")])
+async def test_a_word_is_found_by_the_stem_that_sphinx_lists(online, internet, word, stem):
+    site, names = internet.host("port.test"), [f"p{number}" for number in range(12)]
+    head = '<link rel="search" href="search.html">'
+    for name in names:
+        site[f"/{name}.html"] = page(name, f"The winch has {word}." if name == "p11" else f"{name} {SENTENCE}")
+    terms = {stem: 11, "harbour": list(range(11))}
+    site["/searchindex.js"] = Response(
+        f"Search.setIndex({json.dumps({'docnames': names, 'titleterms': {}, 'terms': terms})})"
+    )
+    root = site.serve("/", page("Port", head=head))
+    assert f"The winch has {word}" in (await online.docs(root, word)).text

@@ -1,5 +1,7 @@
 """Which version a site's answer is from, and finding another."""
 
+import json
+
 import pytest
 
 from support.docs_sites import page
@@ -79,3 +81,14 @@ async def test_a_version_that_one_build_holds_beside_the_newest_is_searched_by_i
     await web.docs(root, "fills cups")
     result = await web.docs(root + path, "fills cups", version=version)
     assert (result.data.site.passages[0].url, result.data.version) == (f"{root}v1/pour", "v1")
+
+
+@pytest.mark.parametrize(("asked", "folder", "said"), [(None, "latest", "2.0"), ("1", "1.10", "1.10")])
+async def test_a_list_of_versions_says_what_latest_is_and_leads_to_the_others(web, site, asked, folder, said):
+    for name in ("latest", "1.9", "1.10"):
+        site[f"/{name}/"] = page("Pour", "It fills cups.", head='<script>var base_url = "."</script>')
+    listed = [{"version": "2.0", "aliases": ["latest"]}, {"version": "1.9"}, {"version": "1.10"}, {"version": "../x"}]
+    site["/versions.json"] = Response(json.dumps(listed))
+    result = await web.docs(f"{site.origin}/latest/", "fills cups", version=asked)
+    assert (result.data.site.root, result.data.version) == (f"{site.origin}/{folder}/", said)
+    assert "../x" not in result.text

@@ -26,9 +26,12 @@ def keep_indexing(context: Context, site: Site) -> None:
 
 async def _index(context: Context, site: Site) -> None:
     crawler, ends = Crawler(context, site), time.monotonic() + _LONGEST_SECONDS
+    sites = Sites.of(context)
     while not crawler.stopped and time.monotonic() < ends:
-        await asyncio.sleep(_GIVE_WAY_SECONDS if site.callers else 0)
-        if site.callers:
+        # The versions of a site share their host's pace.
+        is_wanted = any(each.callers for each in sites.open.values() if each.pace is site.pace)
+        await asyncio.sleep(_GIVE_WAY_SECONDS if is_wanted else 0)
+        if is_wanted or site.callers:
             continue
         # Under the settings and grants as they stand now, so that a revocation ends this too.
         later = crawler.visitor.context = crawler.visitor.context.after_the_call(_ROUND_SECONDS)

@@ -72,6 +72,8 @@ class Facts(Struct):
     """The folder that may hold its Pagefind index."""
     entrance: str | None = None
     """The page that it was surveyed from. Its root may have none."""
+    siblings: dict[str, str] = {}
+    """The roots of the versions that are published beside it, by name."""
 
 
 class Page(NamedTuple):
@@ -212,14 +214,14 @@ class Catalog:
         return Counter(dict(self.database.read("SELECT state, count(*) FROM pages GROUP BY state")))
 
     @_in_thread
-    def other_versions(self, root: str) -> dict[str, str]:
+    def other_versions(self, facts: Facts) -> dict[str, str]:
         """A page of each, by the version's name, the newest first. A version's folder may have no page of its own."""
         sql = "SELECT folder FROM variants WHERE state = ? ORDER BY length(folder) DESC"
         inside = "WHERE state = ? AND instr(key || '/', ?) = 1 ORDER BY depth, id LIMIT 1"
-        found = {
+        found = facts.siblings | {
             folder.split("/")[-2]: page.url
             for (folder,) in self.database.read(sql, [LeftOut.OTHER_VERSION])
-            for page in self._pages(inside, LeftOut.OTHER_VERSION, root + folder)
+            for page in self._pages(inside, LeftOut.OTHER_VERSION, facts.root + folder)
         }
         return {name: found[name] for name in sorted(found, key=numbers_of, reverse=True)}
 

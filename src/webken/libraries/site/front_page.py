@@ -66,6 +66,10 @@ class FrontPage(NamedTuple):
     """Of the docs that this page belongs to, as it states it."""
 
     @property
+    def is_mkdocs(self) -> bool:
+        return (self.search_index or "").endswith("search_index.json")
+
+    @property
     def may_have_inventory(self) -> bool:
         return self.search_index.endswith(_INDEXES_BESIDE_INVENTORY) if self.search_index else not self.is_generated
 

@@ -10,6 +10,7 @@ from urllib.parse import quote, unquote
 import msgspec
 
 from webken.libraries.site.scope import Link, page_key
+from webken.libraries.site.variants import is_variant_folder
 from webken.policy.urls import parse_url
 from webken.reading.docsify import Docsify
 
@@ -36,6 +37,11 @@ class _Stories(msgspec.Struct):
     entries: dict[str, _Story] = {}
     stories: dict[str, _Story] = {}
     """Before Storybook 7."""
+
+
+class Release(msgspec.Struct):
+    version: str
+    aliases: list[str] = []
 
 
 class Symbol(NamedTuple):
@@ -114,6 +120,14 @@ def read_inventory(body: bytes) -> Listing:
     stated = _INVENTORY_VERSION.search(body[:500])
     # Generators write 0.0.0 when they are told no version.
     return Listing(links, symbols, stated[1].decode() if stated and stated[1].strip(b"v0.") else None)
+
+
+def read_releases(body: bytes) -> list[Release]:
+    """The `versions.json` that mike keeps above the versions of an MkDocs site."""
+    try:
+        return [each for each in msgspec.json.decode(body, type=list[Release]) if is_variant_folder(each.version)]
+    except msgspec.DecodeError:
+        return []
 
 
 def read_stories(body: bytes) -> Listing:

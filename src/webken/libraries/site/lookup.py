@@ -58,7 +58,7 @@ class SiteAnswer:
     """How many of the waiting pages may not be read until the user allows it."""
     barred_origins: list[str] = field(default_factory=list)
     other_versions: list[str] = field(default_factory=list)
-    """The names of those whose pages were left out."""
+    """The names of those that are not in this index."""
     ranking: Ranking = field(default_factory=lambda: Ranking([], []))
     pages: list[SitePage] = field(default_factory=list)
     age: float = 0
@@ -143,7 +143,7 @@ async def _ask_version(context: Context, url: str, query: str | None, version: s
 
 async def _open_version(context: Context, site: Site, version: str) -> tuple[Site, str | None]:
     """That version's docs and what the site calls it, or else the site itself."""
-    pages = await site.catalog.other_versions(site.facts.root)
+    pages = await site.catalog.other_versions(site.facts)
     # The one that agrees in the most numbers, and of those the newest.
     fitting = (name for name in pages if covers(name, version))
     if named := max(fitting, key=lambda name: min(len(numbers_of(name)), len(numbers_of(version))), default=None):
@@ -267,7 +267,7 @@ class _Inquiry:
     async def _account_for(self, answer: SiteAnswer) -> None:
         answer.trouble, answer.barred = self._crawler.trouble, len(self._crawler.barred)
         answer.barred_origins = sorted(set(filter(None, self._crawler.barred.values())))
-        answer.other_versions = list(await self._catalog.other_versions(answer.root))
+        answer.other_versions = list(await self._catalog.other_versions(answer.facts))
         for page in await self._catalog.pages_at([hit.entry.source for hit in answer.ranking.hits[:1]]):
             answer.age = max(self._began - page.checked, 0)
         if not answer.indexed and (not answer.waiting or answer.trouble is Trouble.NO_BROWSER):

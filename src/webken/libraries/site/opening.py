@@ -27,7 +27,8 @@ async def open_site(context: Context, url: Url) -> Site:
     await gate.permit(first_form(gate, parse_url("/robots.txt", url.href)), "read")
     key = f"root of the site at {url.resource}"
     root = await context.cache(private=True).load(key, str) or await context.cache(private=False).load(key, str)
-    if site := await _existing(context, root or folder_of(url)):
+    site = await _existing(context, root or folder_of(url))
+    if site and not await site.catalog.variant_holding(site.facts.root, url.resource):
         return site
     survey = await find_site(context, url, sites.pace_of(url.href))
     site = await _existing(context, survey.facts.root)

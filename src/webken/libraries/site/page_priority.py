@@ -8,6 +8,7 @@ from urllib.parse import unquote
 
 from webken.libraries.site.scope import Link
 from webken.passages.queries import Query
+from webken.passages.terms import token_terms
 from webken.store.database import Database
 
 # SQLite's own stemmer, since it takes in a whole site's search index many times faster than ours.
@@ -46,7 +47,9 @@ def hinted_pages(database: Database, query: Query, folder: str | None) -> dict[i
     """Each page's score, by its id, best first."""
     phrases = [" ".join(_WORD.findall(word)) for word in query.words]
     words = [word for phrase in phrases for word in _with_parts(phrase).split()]
-    match = " OR ".join(f'"{each}"' for each in dict.fromkeys([*phrases, *words]) if each)
+    # Sphinx lists stems, which are stemmed again here: `raises` is `rais`, but `rais` is `rai`.
+    stems = [stem for word in words if word.isalpha() and (stem := token_terms(word.lower())) != token_terms(stem)]
+    match = " OR ".join(f'"{each}"' for each in dict.fromkeys([*phrases, *words, *stems]) if each)
     scores: dict[int, float] = {}
     for page, score, worth, is_inside in database.read(_BEST, [folder, match, _HINTS_SCORED]) if match else ():
         scores[page] = score * worth * (_WORTH_IN_FOLDER if is_inside else 1) + _DECAY * scores.get(page, 0)

@@ -74,8 +74,8 @@ def index_page(source: Source, document: Document | None, facts: Facts) -> Conve
 
 def _without_mount_points(document: Document, page: turbohtml.Document) -> Document:
     """The element that an app draws into holds all of the page, so it is no place on it."""
-    mounts = {each.attr("id") for each in page.select("body > div[id]:has(h1)")}
-    return replace(document, anchors=tuple(each for each in document.anchors if each.name not in mounts))
+    mounts = {each.attr("id") for each in page.select("body > div[id]")}
+    return replace(document, anchors=tuple(each for each in document.anchors if each.start or each.name not in mounts))
 
 
 def _is_menu(piece: Piece, linked: set[str]) -> bool:

@@ -18,6 +18,7 @@ from webken.libraries.site.listings import Listing, Symbol
 from webken.libraries.site.robots import Pace, Robots, parse_robots
 from webken.libraries.site.scope import Link, folder_of, folders_above, is_under, page_at
 from webken.libraries.site.search_indexes import read_search_index, script_named
+from webken.libraries.site.variants import is_variant_folder, language_of, version_named
 from webken.model.errors import Error
 from webken.model.text import Call
 from webken.policy.redirects import redirect_target
@@ -81,7 +82,7 @@ class Survey:
 
     def narrowed_to(self, root: str) -> "Survey":
         """A new one, from the same first page."""
-        facts = replace(self.facts, root=root, is_listed=True)
+        facts = replace(self.facts, root=root, is_listed=True, siblings={})
         facts.version = version_of(root, parse_url(self.start.url), self.front)
         return Survey(self.context, self.pace, facts, self.robots, self.start, self.front)
 
@@ -127,9 +128,10 @@ class Survey:
         root, front = self.facts.root, self.front
         top = f"{parse_url(root).origin}/"
         sitemap = try_url(front.sitemap, self.start.url) if front.sitemap else None
-        search, inventory = await asyncio.gather(
+        search, inventory, _ = await asyncio.gather(
             self._search_index(),
             self._read(f"{root}objects.inv" if front.may_have_inventory else None, listings.read_inventory),
+            self._list_versions(),
         )
         searchable = await asyncio.to_thread(self._take, search, front.root or root)
         if await asyncio.to_thread(self._take, inventory, root):
@@ -155,6 +157,18 @@ class Survey:
         if guide.links and not search.links:
             dump = await self._read(f"{root}llms-full.txt", partial(read_dump, pages=self.links))
             await asyncio.to_thread(self._take, dump, root)
+
+    async def _list_versions(self) -> None:
+        """Those beside this one, and which version a folder such as `latest` holds."""
+        parent, _, name = self.facts.root[:-1].rpartition("/")
+        if not (self.front.is_mkdocs and is_variant_folder(name) and not language_of(name)):
+            return
+        body = await self._file(f"{parent}/versions.json")
+        for release in await asyncio.to_thread(listings.read_releases, body):
+            if name in (release.version, *release.aliases):
+                self.facts.version = version_named(release.version) or self.facts.version
+            else:
+                self.facts.siblings[release.version] = f"{parent}/{release.version}/"
 
     async def _sitemaps(self, addresses: list[str]) -> int:
         waiting, asked, count = list(addresses), set[str](), 0
