@@ -4,6 +4,7 @@ import asyncio
 import shutil
 import sqlite3
 import sys
+from collections import Counter
 
 import pytest
 
@@ -11,7 +12,10 @@ from support.pages import cli
 from support.site import Response
 from webken import Session
 from webken.model.document import Document
+from webken.passages.closeness import Closeness, Near
 from webken.passages.pieces import entries_of
+from webken.passages.queries import parse_query
+from webken.passages.ranking import Candidates, rank
 from webken.passages.runs import runs_of
 from webken.retrieval import meaning
 from webken.store.model_files import CHECKSUMS, REVISION, find_model
@@ -242,3 +246,16 @@ async def test_a_question_that_a_site_has_only_half_of_is_not_answered_as_sure(w
         site[f"/{title}.html"] = f"<title>{title}</title><main><h1>{title}</h1><p>{text}</main>"
     result = await web.docs(site.origin + "/", query="does the owner pay the harbour office in cash")
     assert "only the nearest passages" in result.text
+
+
+def test_a_table_that_has_the_words_is_not_lost_among_nearer_prose():
+    text = "## Moorings\n\n| BRTH | quay depth 9 |\n|---|---|\n\n" + "".join(
+        f"## Note {number}\n\n{TOPICS['Storms']}\n\n" for number in range(20)
+    )
+    table, *prose = entries_of(Document(markdown=text), "guide")
+    near = {table: Near(0.1, [0.1])} | {
+        entry: Near(0.6 - place / 100, [0.6 - place / 100]) for place, entry in enumerate(prose)
+    }
+    candidates = Candidates([table], Counter(quay=1, depth=1), len(near))
+    ranking = rank(parse_query("what is the depth of the quay"), candidates, closeness=Closeness(near, 0.6))
+    assert table in [hit.entry for hit in ranking.hits[:6]]

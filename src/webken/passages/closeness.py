@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from heapq import nlargest
 from math import log2
 from statistics import median
 from typing import NamedTuple
@@ -16,6 +17,7 @@ _FROM_RUN, _FROM_PIECE = 0.45, 1.05
 _FROM_WORDS_OF_SENTENCE, _FROM_KEYWORDS = 0.15, 0.6
 # A page that has many of the candidates is about the subject. This is for each doubling of them.
 _FROM_CANDIDATES = 0.05
+_LOWEST_KEPT_PLACE = 5
 # A few words on a question's subject are nearer to it than a paragraph that answers, since they say nothing else.
 _AGAINST_FEW_WORDS, _ENOUGH_WORDS = 1.1, 32
 
@@ -56,6 +58,18 @@ def with_meaning(hits: list[Hit], query: Query, closeness: Closeness) -> list[Hi
         ]
         mixed.append(Hit.of(entry, paragraphs, defines=hit.defines))
     return mixed
+
+
+def kept_among_best(hits: list[Hit], entry: Entry) -> list[Hit]:
+    least = nlargest(_LOWEST_KEPT_PLACE, (hit.score for hit in hits))[-1]
+    return [_lifted(hit, least) if hit.entry is entry else hit for hit in hits]
+
+
+def _lifted(hit: Hit, least: float) -> Hit:
+    paragraphs = [
+        each._replace(score=max(each.score, least)) if each.score == hit.score else each for each in hit.paragraphs
+    ]
+    return Hit.of(hit.entry, paragraphs, defines=hit.defines)
 
 
 def _brevity(text: str) -> float:

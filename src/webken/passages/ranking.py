@@ -6,7 +6,7 @@ from heapq import nlargest
 from math import log
 from typing import NamedTuple
 
-from webken.passages.closeness import Closeness, with_meaning
+from webken.passages.closeness import Closeness, kept_among_best, with_meaning
 from webken.passages.hits import Hit, Match, Paragraph, Ranking
 from webken.passages.paragraphs import analysed
 from webken.passages.pieces import Entry
@@ -77,7 +77,11 @@ def rank(
         context = _FROM_PIECE * scores[entry] + _FROM_PAGE * pages.get(entry.source, 0) * has_pages
         hits.append(Hit.of(entry, _paragraphs(entry, query, rarity, context), defines=naming[entry] >= 1))
     if near:
+        by_words = max(hits, key=lambda hit: hit.score)
         hits = with_meaning(hits, query, closeness)
+        # The model makes little of tables and abbreviations, which may have much of the query's words.
+        if _coverage(by_words, query, weights) >= _AGREEING_COVERAGE:
+            hits = kept_among_best(hits, by_words.entry)
     hits = sorted(weighed(hits, query, has_pages=has_pages), key=lambda hit: -hit.score)
     hits = _in_given_order(hits, defining)
     inexact = tuple(word for word in query.compounds if word not in missing and not holders[symbol_key(word)])

@@ -39,7 +39,7 @@ class Effort(Enum):
 
     WORDS = (0, 0, 0)
     ONE_OF_SEVERAL = (15_000, 0, 0)
-    PAGE = (27_000, 5_000, 100_000)
+    PAGE = (21_000, 5_000, 100_000)
     SITE = (80_000, 30_000, 200_000)
 
     def __init__(self, with_words: int, nearby: int, afterwards: int) -> None:
