@@ -100,3 +100,16 @@ def test_the_last_panel_of_a_set_of_tabs_stays_with_the_others():
     panels = f"<div id=a>{PROSE}</div><div id=b><a href=/setup.exe>Download</a></div>"
     markdown = read(article(f"{PROSE}<div>{bar}{panels}</div>")).markdown
     assert markdown.endswith(f"**Windows**\n\n[Download]({SITE}/setup.exe)")
+
+
+def test_line_numbers_in_a_wrapper_are_no_code():
+    numbers = "<td class=linenos><div class=linenodiv><pre>354\n355</pre></div>"
+    table = f"<table class=highlighttable><tr>{numbers}<td class=code><div><pre>moor()\nsail()</pre></div></table>"
+    assert read(f"<details><summary>Source</summary>{table}</details>").markdown.endswith(
+        "**\n\n```\nmoor()\nsail()\n```"
+    )
+
+
+def test_the_headings_of_a_sample_in_a_box_open_no_section():
+    tabs = "<div role=tablist><a role=tab aria-controls=a>Sorted</a></div><div id=a><h2>Tides</h2><p>Twice a day.</div>"
+    assert "**Tides**\n" in read(f"<div class=admonition>{tabs}</div><p>Fees follow.").markdown

@@ -209,6 +209,9 @@ def _is_gutter_column(block: Element, code: str) -> bool:
     if not _NUMBERS.fullmatch(code):
         return False
     cell = block.closest("td, [class*=gutter], [class*=lineno], [class*=line-number]")
+    # The numbers may have a wrapper of their own inside their cell.
+    if cell and (holder := cell.closest("td")) and child_elements(holder) == [cell]:
+        cell = holder
     beside = next((node for node in cell.next_siblings if isinstance(node, Element)), None) if cell else None
     is_beside_code = beside is not None and (beside.tag == "pre" or beside.select_one("pre") is not None)
     if not is_beside_code or not code.strip():

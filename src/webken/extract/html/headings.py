@@ -22,6 +22,10 @@ def plain_headings(finder: Finder) -> None:
         for groups in title.select(".ingroups"):
             title.insert_after(groups)
     _demote_masthead(finder.body)
+    # The headings of a sample in a box would claim the text after the box.
+    for sample in finder.select(".admonition [role=tabpanel] :is(h1,h2,h3):not([id])"):
+        sample.wrap(Element("p"))
+        sample.tag = "strong"
     for heading in list(finder.body.iter_elements(HEADINGS)):
         if len(heading) > 1 and holds_at_most(heading, _LONGEST_HEADING):
             for part in heading.iter_elements("div"):

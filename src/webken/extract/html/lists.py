@@ -73,11 +73,12 @@ def _whole_number(text: str | None, otherwise: int) -> int:
 
 def nest_lists(body: Element) -> None:
     """Editors put a list straight inside another, and a browser shows it under the item before."""
-    for inner in list(body.iter_elements(LISTS)):
-        if (item := previous_element(inner)) and item.tag == "li":
-            item.append(inner)
-    # Wikis indent with descriptions that have no term.
-    for indented in list(body.iter_elements("dl")):
-        before = previous_element(indented)
-        if before and before.tag in LISTS and not indented.select_one("dt") and (items := child_elements(before)):
-            items[-1].append(indented)
+    for inner in list(body.iter_elements(LISTS | {"dl"})):
+        if not (before := previous_element(inner)):
+            continue
+        if inner.tag != "dl":
+            if before.tag == "li":
+                before.append(inner)
+        # Wikis indent with descriptions that have no term.
+        elif before.tag in LISTS and not inner.select_one("dt") and (items := child_elements(before)):
+            items[-1].append(inner)

@@ -8,7 +8,7 @@ from urllib.parse import parse_qsl
 
 from turbohtml import Element
 
-from webken.extract.html.blocks import Blocks
+from webken.extract.html.blocks import Block, Blocks
 from webken.extract.html.elements import one_line
 from webken.extract.html.links import destination
 from webken.extract.html.metadata import Metadata
@@ -16,7 +16,8 @@ from webken.extract.html.metadata import Metadata
 _LONGEST_PAGER = 120
 _MOST_LINKS = 300
 _NEXT = r"next|older|weiter|nächste|suivante?|siguiente|próxima|далее|次へ|下一页"
-_IN_A_PAGER = re.compile(rf"(?<!\S)\d{{1,3}}(?!\S)|{_NEXT}")
+_PAGED = re.compile(r"[?#]|/page|/\d\d?/?$")
+_IN_A_PAGER = re.compile(rf"\d|{_NEXT}")
 _LABEL = re.compile(rf"\d+|\W*(?:{_NEXT})(?: \w+)?\W*")
 _ADDRESS = re.compile(r"https?://(?:www\.)?([^?#]*)\??([^#]*)")
 _NAMED_NUMBER = re.compile(r"/page[/_-]?(\d{1,6})$")
@@ -48,7 +49,7 @@ def next_page(page: Blocks, metadata: Metadata, url: str | None) -> str | None:
 
 def _pager_links(page: Blocks) -> Iterator[tuple[Element, str]]:
     for block in page.blocks:
-        if block.links and len(block.text) <= _LONGEST_PAGER and _IN_A_PAGER.search(block.text.lower()):
+        if block.links and len(block.text) <= _LONGEST_PAGER and _may_be_pager(block):
             if block.nodes:
                 links = [node.parent.closest("a") for node in block.nodes if node.parent]
             else:
@@ -56,6 +57,11 @@ def _pager_links(page: Blocks) -> Iterator[tuple[Element, str]]:
             for link in links:
                 if link and _LABEL.fullmatch(label := one_line(link.text).lower()):
                     yield link, label
+
+
+def _may_be_pager(block: Block) -> bool:
+    """A quick test, since most blocks are none. A pager's last link leads to one of its pages."""
+    return bool(_PAGED.search(block.href) and _IN_A_PAGER.search(block.text.lower()))
 
 
 def _place(address: str) -> _Place | None:
