@@ -105,6 +105,22 @@ async def test_a_symbol_of_which_only_parts_are_there_is_named(web):
     assert "No exact match" not in (await reply(web, text, query="crane.load"))[0]
 
 
+async def test_a_name_in_camel_case_of_which_only_parts_are_there_is_named(web):
+    text = "# Values\n\nRead `CraneLoads` and `BoatWeight`.\n"
+    assert "No exact match for: CraneWeight." in (await reply(web, text, query="CraneWeight"))[0]
+    assert "No exact match" not in (await reply(web, text, query="CraneLoads"))[0]
+
+
+async def test_a_heading_in_release_notes_is_no_definition(web):
+    pages = {
+        "https://port.test/release-notes": "# 0.6.0\n\n## `port.lift()`\n\nAdded.\n",
+        "https://port.test/cranes": "# Cranes\n\nCall `port.lift()` to lift a load in the port.\n",
+    }
+    sourced = [(Document(markdown=text), url) for url, text in pages.items()]
+    ranking = await documents.search_documents(web.context(), "port.lift", sourced)
+    assert not any(hit.defines for hit in ranking.hits)
+
+
 async def test_a_commands_name_gives_its_page_from_the_top(web):
     text = "# dock_up - bring a boat to its berth\n\n## Usage\n\nGive a berth.\n\n## Example\n\ndock_up 1, dock_up 2\n"
     _, (passage,) = await reply(web, text, query="dock_up")

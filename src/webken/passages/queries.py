@@ -43,6 +43,12 @@ class Query(NamedTuple):
         """The symbols that are made of several words."""
         return [word for word in self.words if looks_like_code(word) and "_" in symbol_key(word).strip("_")]
 
+    @property
+    def symbols(self) -> dict[str, str]:
+        """Each word that looks like code, with the term that stands for all of it."""
+        wholes = {word: found[0] for word, found in self.words.items() if found and looks_like_code(word)}
+        return wholes | {word: symbol_key(word) for word in self.compounds}
+
 
 def parse_query(text: str) -> Query:
     text = _OPERATOR.sub(lambda operator: f"`{operator[0]}`" if len(operator[0]) > 1 else operator[0], text[:1_000])

@@ -12,7 +12,7 @@ from webken.passages.paragraphs import analysed
 from webken.passages.pieces import Entry
 from webken.passages.queries import Query
 from webken.passages.terms import symbol_key
-from webken.passages.weighing import weighed
+from webken.passages.weighing import is_release_note, weighed
 
 _CANDIDATES, _NEAREST = 50, 70
 _NEAR_CHARS = 28
@@ -66,6 +66,8 @@ def rank(
     total = sum(rarity.values()) or 1
     entries = [*(entry for collection in collections for entry in collection.entries), *near]
     naming = {entry: _naming(entry, query) for entry in entries}
+    if len({entry.source for entry in entries}) > 1:
+        naming |= dict.fromkeys(filter(is_release_note, filter(naming.__getitem__, entries)), 0.0)
     naming |= {entry: 2 + 1 / place for place, entry in enumerate(defining, 1)}
     scores = {entry: _piece_score(entry, rarity) + total * strength for entry, strength in naming.items()}
     best = nlargest(_CANDIDATES, filter(scores.__getitem__, scores), key=scores.__getitem__)
@@ -84,7 +86,7 @@ def rank(
             hits = kept_among_best(hits, by_words.entry)
     hits = sorted(weighed(hits, query, has_pages=has_pages), key=lambda hit: -hit.score)
     hits = _in_given_order(hits, defining)
-    inexact = tuple(word for word in query.compounds if word not in missing and not holders[symbol_key(word)])
+    inexact = tuple(word for word, term in query.symbols.items() if word not in missing and not holders[term])
     return _judged(Ranking(hits, missing, inexact=inexact), query, weights, closeness, has_pages=has_pages)
 
 

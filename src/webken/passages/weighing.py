@@ -10,6 +10,7 @@ from webken.passages.pieces import Entry
 from webken.passages.queries import Query
 
 _HISTORY = re.compile(r"change-?log|changes\b|rel(?:ease|notes)|whats-?new|\bnews\b|\bblog/", re.IGNORECASE)
+_VERSION = re.compile(r"(?:version |release |v|\[)?\d+\.\d+\.\d+\]?(?: [-(]|$)", re.IGNORECASE)
 _HISTORY_WORTH = 0.8
 _OUTSIDE_WORTH = 0.85
 _MENU_WORTH, _MENU_LINE_CHARS = 0.3, 35
@@ -38,6 +39,11 @@ def weighed(hits: list[Hit], query: Query, *, has_pages: bool) -> Iterator[Hit]:
 def is_history(address: str) -> bool:
     """Release notes mention everything once and explain nothing."""
     return bool(_HISTORY.search(address))
+
+
+def is_release_note(entry: Entry) -> bool:
+    """A heading under a version's number announces a symbol, and does not define it."""
+    return is_history(entry.source) and any(map(_VERSION.match, entry.piece.path[:-1]))
 
 
 def _is_right_below(entry: Entry, heading: Entry) -> bool:
