@@ -84,6 +84,8 @@ def site_status(answer: "SiteAnswer") -> str:
     if names := answer.other_versions:
         more = ", ..." if len(names) > _VERSIONS_NAMED else ""
         status += f" `version` may be: {', '.join(shorten(name, 20) for name in names[:_VERSIONS_NAMED])}{more}."
+    if answer.unfollowed:
+        status += f" Not followed: {counted(answer.unfollowed, 'link')} with a query string."
     if answer.is_capped:
         status += " The site has more pages than an index holds."
     if answer.barred_origins:

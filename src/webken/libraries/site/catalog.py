@@ -44,6 +44,7 @@ CREATE TABLE IF NOT EXISTS pages (
 );
 CREATE INDEX IF NOT EXISTS pages_in_order ON pages (state, worth DESC, depth, id);
 CREATE INDEX IF NOT EXISTS pages_by_text ON pages (text_digest);
+CREATE TABLE IF NOT EXISTS unfollowed (url TEXT UNIQUE NOT NULL);
 CREATE TABLE IF NOT EXISTS variants (folder TEXT PRIMARY KEY, state TEXT NOT NULL);
 CREATE TABLE IF NOT EXISTS symbols (last TEXT COLLATE NOCASE, name TEXT, page TEXT, anchor TEXT);
 CREATE INDEX IF NOT EXISTS symbols_by_last ON symbols (last);
@@ -170,6 +171,17 @@ class Catalog:
                 self.additions += 1
         if has_suspects:
             _leave_out_variants(connection, facts)
+
+    @_in_thread
+    def add_unfollowed(self, urls: list[str]) -> None:
+        sql = "INSERT OR IGNORE INTO unfollowed SELECT ? WHERE (SELECT coalesce(max(rowid), 0) FROM unfollowed) < ?"
+        self.database.write(lambda connection: connection.executemany(sql, ((url, MOST_PAGES) for url in urls)))
+
+    @_in_thread
+    def count_unfollowed(self) -> int:
+        """Less those that a sitemap, a redirect or the caller has made pages."""
+        sql = "SELECT count(*) FROM unfollowed WHERE url NOT IN (SELECT key FROM pages)"
+        return sum(count for (count,) in self.database.read(sql))
 
     @_in_thread
     def next_pages(self, query: Query | None, folder: str | None, count: int) -> list[Page]:

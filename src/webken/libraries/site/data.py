@@ -59,6 +59,8 @@ class SiteData(Struct, kw_only=True):
     """Those that are known, not read or left out."""
     not_read: dict[Unread, int] = {}
     left_out: dict[LeftOut, int] = {}
+    unfollowed: int = 0
+    """Links within the site that were not opened, because of their query string."""
     passages: list[Passage] = []
     pages: list[SitePage] = []
     """The main pages, when there was no query."""

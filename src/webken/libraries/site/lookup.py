@@ -54,6 +54,7 @@ class SiteAnswer:
     """The definitions of the symbol that is asked for. With `index` and `vetted`, it lets other sources rank along."""
     counts: Counter[str] = field(default_factory=Counter)
     """The pages in each state, as they stood before the search."""
+    unfollowed: int = 0
     barred: int = 0
     """How many of the waiting pages may not be read until the user allows it."""
     barred_origins: list[str] = field(default_factory=list)
@@ -111,6 +112,7 @@ class SiteAnswer:
             found=self.found,
             not_read=self.not_read,
             left_out=self.left_out,
+            unfollowed=self.unfollowed,
             pages=self.pages,
         )
 
@@ -266,6 +268,7 @@ class _Inquiry:
 
     async def _account_for(self, answer: SiteAnswer) -> None:
         answer.trouble, answer.barred = self._crawler.trouble, len(self._crawler.barred)
+        answer.unfollowed = await self._catalog.count_unfollowed()
         answer.barred_origins = sorted(set(filter(None, self._crawler.barred.values())))
         answer.other_versions = list(await self._catalog.other_versions(answer.facts))
         for page in await self._catalog.pages_at([hit.entry.source for hit in answer.ranking.hits[:1]]):

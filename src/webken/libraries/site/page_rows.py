@@ -10,11 +10,12 @@ from msgspec.structs import replace
 
 from webken.extract.decoding import decode, decode_html
 from webken.extract.sniffing import Format, sniff
+from webken.libraries.site.actions import may_act
 from webken.libraries.site.catalog import Facts
 from webken.libraries.site.data import LeftOut
 from webken.libraries.site.front_page import declared_language, refresh_links
 from webken.libraries.site.listings import markdown_links
-from webken.libraries.site.scope import Link, is_wiki_page, page_at, path_in
+from webken.libraries.site.scope import Link, page_at, page_named_by_query, path_in
 from webken.libraries.site.variants import is_name_list, is_print_page, originals_of
 from webken.model.document import Document
 from webken.model.text import shorten
@@ -40,6 +41,8 @@ class Source(NamedTuple):
 class Converted(NamedTuple):
     rows: list[Row]
     links: list[Link]
+    unfollowed: list[str]
+    """The links within the site whose query string may or may not lead to another page."""
     originals: list[str]
     """If any of these is a page of the site, this one is its translation."""
     left_out: LeftOut | None = None
@@ -56,20 +59,22 @@ def index_page(source: Source, document: Document | None, facts: Facts) -> Conve
         # Every link, since the menus that extraction drops are what leads to other pages.
         elements = page.select("a[href], frame[src]")
         found = [Link(each.attr("href") or each.attr("src") or "", each.text) for each in elements]
-        links = _own_pages([*found, *refresh_links(text)], page.base_url(source.url), source, facts, most_hints)
+        base = page.base_url(source.url)
+        links, unfollowed = _own_pages([*found, *refresh_links(text)], base, source, facts, most_hints)
         originals = [facts.root + each for each in originals_of(path, declared_language(page), facts.language)]
         if document and source.is_rendered:
             document = _without_mount_points(document, page)
         is_print_copy = is_print_page(path) and page.select_one("meta[name=robots i][content*=noindex i]") is not None
     else:
         found = markdown_links(text)
-        links = _own_pages(found, source.url, source, facts, most_hints)
+        links, unfollowed = _own_pages(found, source.url, source, facts, most_hints)
     if not document or is_print_copy:
-        return Converted([], links, originals, LeftOut.COPY if is_print_copy else None)
+        return Converted([], links, unfollowed, originals, LeftOut.COPY if is_print_copy else None)
     if lists_names:
-        return Converted([], links, originals, LeftOut.NAME_LIST)
+        return Converted([], links, unfollowed, originals, LeftOut.NAME_LIST)
     linked = {word for link in found for word in _WORD.findall(link.hint)}
-    return Converted(rows_of(document, source.url, lambda piece: not _is_menu(piece, linked)), links, originals)
+    rows = rows_of(document, source.url, lambda piece: not _is_menu(piece, linked))
+    return Converted(rows, links, unfollowed, originals)
 
 
 def _without_mount_points(document: Document, page: turbohtml.Document) -> Document:
@@ -86,18 +91,24 @@ def _is_menu(piece: Piece, linked: set[str]) -> bool:
     return piece.is_bare or sum(word in linked for word in words) >= _LINKED_IN_MENU * len(words)
 
 
-def _own_pages(links: list[Link], base: str, source: Source, facts: Facts, most_hints: int) -> list[Link]:
-    """Each with its link's words, and with its fragment, which often names a symbol."""
+def _own_pages(
+    links: list[Link], base: str, source: Source, facts: Facts, most_hints: int
+) -> tuple[list[Link], list[str]]:
+    """Each with its link's words, and with its fragment, which often names a symbol. Then the unfollowed links."""
+    unfollowed: list[str] = []
 
     @cache
     def page_of(target: str) -> str | None:
         if facts.docsify:
             return facts.docsify.linked_page(target, source.url)
-        # Query strings make endless variants of one page.
-        has_query = "?" in target.partition("?id=" if "#" in target else "#")[0]
-        if (has_query and not is_wiki_page(target)) or facts.is_storybook:
-            return None
-        return page_at(facts.root, target, base, routes=source.is_rendered)
+        page = None if facts.is_storybook else page_at(facts.root, target, base, routes=source.is_rendered)
+        if not page or "?" not in page:
+            return page
+        named = page_named_by_query(page)
+        if named and not may_act(facts.root, Link(named)):
+            return named
+        unfollowed.append(page)
+        return None
 
     hints: defaultdict[str, dict[str, None]] = defaultdict(dict)
     for target, words, _ in links:
@@ -105,4 +116,4 @@ def _own_pages(links: list[Link], base: str, source: Source, facts: Facts, most_
         address, _, fragment = (target, "", "") if is_route else target.partition("#")
         if address and (page := page_of(address)) and len(hints[page]) < most_hints:
             hints[page][shorten(f"{words} {fragment}", _LONGEST_HINT)] = None
-    return [Link(page, hint) for page, each in hints.items() for hint in each]
+    return [Link(page, hint) for page, each in hints.items() for hint in each], unfollowed

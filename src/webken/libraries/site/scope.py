@@ -17,10 +17,14 @@ _NOT_A_PAGE = re.compile(
     re.IGNORECASE,
 )
 _ALIAS = re.compile(r"(?:/index(?:\.html?)?)?(?:\.mdx?)?/?(?:#!?/?)?$")
-# How DokuWiki, MediaWiki, PmWiki and Confluence name a page unless their addresses are rewritten.
-_WIKI_PAGE = re.compile(
-    r"(?:^|/)(?:doku\.php\?id|index\.php\?title|pmwiki\.php\?n|viewpage\.action\?pageId)=(?!Special[:%])[^&;?]+$"
+_NAMES_PAGE = re.compile(
+    r"(?:\?(?:p|page(?![_-]?size)\w*|topic|article|doc|chapter)"
+    # These name a record as often as a page, so they count only for a script that is known to show it.
+    r"|/(?:index|doku|pmwiki|view|show|page|article|topic|docs?|help|faq|kb)?(?:\.\w+)?\?(?:id|title|name|n)"
+    r")=(?!Special[:%])[^&;?]+$",
+    re.IGNORECASE,
 )
+_DECORATION = re.compile(r"(?:(?:utm_\w+|highlight|fbclid|gclid)=[^&]*&?)+")
 _LONGEST_PATH = 500
 _DEEPEST = 12
 
@@ -73,9 +77,12 @@ def page_at(root: str, link: str, base: str | None = None, *, routes: bool = Fal
     return page if len(path) <= _LONGEST_PATH and path.count("/") <= _DEEPEST else None
 
 
-def is_wiki_page(address: str) -> bool:
-    """Its query only names the page. Any further parameter asks for an old version, an editor or an action."""
-    return bool(_WIKI_PAGE.search(address))
+def page_named_by_query(address: str) -> str | None:
+    """The page, if the query only names or decorates one. Others make endless variants, open an editor, or act."""
+    bare, _, query = address.partition("?")
+    if not query or _DECORATION.fullmatch(query):
+        return bare
+    return address if _NAMES_PAGE.search(address) else None
 
 
 def page_key(url: str) -> str:

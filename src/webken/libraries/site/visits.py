@@ -11,7 +11,7 @@ from webken.libraries.site.actions import may_act
 from webken.libraries.site.catalog import MOVED, Page
 from webken.libraries.site.data import LeftOut, Trouble, Unread
 from webken.libraries.site.listings import docsify_links, read_markdown_list
-from webken.libraries.site.page_rows import Source, index_page
+from webken.libraries.site.page_rows import Converted, Source, index_page
 from webken.libraries.site.scope import Link, page_at, page_key
 from webken.libraries.site.sites import Site
 from webken.model.document import Document
@@ -227,7 +227,7 @@ class Visitor:
         async with self._working:
             converted = await run_in_worker(index_page, source, document, self._site.facts)
         # Links first: a visit may be cancelled at any point, and a page that is stored is not visited again.
-        await self._add(page, converted.links)
+        await self._add_found(page, converted)
         states = [each.state for each in await self._catalog.pages_at([page.url]) if each.state != page.state]
         if LeftOut.TRANSLATION in states or LeftOut.OTHER_VERSION in states:
             # Its own links showed that its folder mirrors another.
@@ -244,7 +244,12 @@ class Visitor:
             await self._store(page._replace(state="indexed", title=title, text_digest=text_digest), converted.rows)
 
     async def _add_links(self, page: Page, source: Source) -> None:
-        await self._add(page, (await run_in_worker(index_page, source, None, self._site.facts)).links)
+        await self._add_found(page, await run_in_worker(index_page, source, None, self._site.facts))
+
+    async def _add_found(self, page: Page, converted: Converted) -> None:
+        await self._add(page, converted.links)
+        if converted.unfollowed:
+            await self._catalog.add_unfollowed(converted.unfollowed)
 
     async def _add(self, page: Page, links: list[Link]) -> None:
         if self.context.login:
