@@ -152,3 +152,29 @@ async def test_a_cache_that_another_process_has_locked_is_a_miss(internet, onlin
         other.execute("BEGIN EXCLUSIVE")
         for number in range(20):
             assert "harbour" in (await online.fetch(site.serve(f"/{number}", article()), timeout=10)).text
+
+
+@pytest.mark.parametrize(
+    ("rule", "via"), [("no-store", "direct"), ("no-cache", "direct"), ("private", "direct"), ("no-store", "render")]
+)
+async def test_a_redirect_that_may_not_be_reused_is_asked_again(internet, online, rule, via):
+    site = internet.host("a.test")
+    for name in ("first", "second"):
+        site[f"/{name}"] = article(f"The {name} release")
+        site["/latest"] = Response(status=302, headers={"Location": f"/{name}", "Cache-Control": rule})
+        assert f"The {name} release" in (await online.fetch(f"{site.origin}/latest", via=via)).text
+
+
+@pytest.mark.parametrize(
+    ("headers", "expected"),
+    [
+        ({"Expires": "0"}, "second"),
+        ({"Expires": "Thu, 19 Nov 1981 08:52:00 GMT"}, "second"),
+        ({"Expires": "Fri, 01 Jan 2100 00:00:00 GMT"}, "first"),
+        ({"Expires": "0", "Cache_Control": "max-age=600"}, "first"),
+    ],
+)
+async def test_expires_counts_where_no_max_age_is_given(internet, online, headers, expected):
+    site = internet.host("a.test")
+    await online.fetch(site.serve("/", text("first", **headers)))
+    assert expected in (await online.fetch(site.serve("/", text("second")))).text

@@ -12,6 +12,7 @@ from webken.browsing.tasks import spawn
 from webken.policy.caching import Caching, caching_of
 
 REFUSALS = ("not_permitted", "refused")
+_CONTENT = ("Document", "Fetch", "XHR")
 _AWAITED = ("Document", "Fetch", "XHR", "Script", "Stylesheet")
 _QUIET_STREAM = 0.3
 """Seconds of silence after which an answered request counts as a stream, or as a body that nobody reads."""
@@ -89,6 +90,8 @@ class Traffic:
             return
         if (earlier := self._open.get(params["requestId"])) and "redirectResponse" in params:
             earlier.exchange.received = ""
+            if earlier.type in _CONTENT:
+                self.caching = self.caching.reached_by(_caching_of(params["redirectResponse"]))
             self._log(earlier, "ok", str(params["redirectResponse"]["status"]))
         is_page = kind == "Document" and params.get("frameId") == self._tree.main.id
         frame = self._tree.frames.get(params.get("frameId", ""))
@@ -122,9 +125,8 @@ class Traffic:
                 self._last_poll = request.url.partition("?")[0], monotonic()
             if params["response"].get("mimeType") == "text/event-stream":
                 request.type = "EventSource"
-            if (request.method, status) == ("GET", 200) and request.type in ("Document", "Fetch", "XHR"):
-                headers = {name.lower(): value for name, value in params["response"].get("headers", {}).items()}
-                self.caching = self.caching.together_with(caching_of(headers))
+            if (request.method, status) == ("GET", 200) and request.type in _CONTENT:
+                self.caching = self.caching.together_with(_caching_of(params["response"]))
             self._log(request, "failed" if status >= 400 else "ok", str(status))
         elif method == "Network.dataReceived":
             request.last_data = monotonic()
@@ -152,3 +154,7 @@ class Traffic:
         entry = Entry(kind, label, text, request.page, request.frame or request.page, request.url)
         entry.exchange, entry.document = request.exchange, request.document
         self._tree.browser.logs.add(entry)
+
+
+def _caching_of(response: Json) -> Caching:
+    return caching_of({name.lower(): value for name, value in response.get("headers", {}).items()})

@@ -151,7 +151,7 @@ class _Chain:
 
     async def follow(self, first: Url) -> Response:
         response = await https_first(self.http.gate, first, "read", self._send, ask=self.ask)
-        hops, private = [response.url], response.private
+        hops, private, redirects = [response.url], response.private, []
         while response.status in _REDIRECTS and "location" in response.headers:
             if len(hops) > MAX_REDIRECTS:
                 raise too_many_redirects(first)
@@ -159,10 +159,11 @@ class _Chain:
             if self.follows and not await self.follows(target):
                 break
             self._keep_cookies(response)
+            redirects.append(response.caching)
             response = await self._next(response, target)
             hops.append(response.url)
             private |= response.private
-        return replace(response, hops=tuple(hops), private=private)
+        return replace(response, hops=tuple(hops), private=private, redirects=tuple(redirects))
 
     async def _next(self, redirect: Response, target: Url) -> Response:
         source, gate = redirect.url, self.http.gate

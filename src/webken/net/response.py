@@ -3,10 +3,11 @@
 import time
 from dataclasses import dataclass
 from email.utils import parsedate_to_datetime
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import TYPE_CHECKING, TypeVar
 
 from webken.extract.decoding import decode, parse_json
+from webken.policy.caching import Caching, caching_of
 from webken.policy.urls import Url
 
 if TYPE_CHECKING:
@@ -28,6 +29,12 @@ class Response:
     """Every URL that was asked, the last one included."""
     from_public: bool = True
     """A public server gave this answer."""
+    redirects: tuple[Caching, ...] = ()
+    """What each redirect on the way here allowed."""
+
+    @property
+    def caching(self) -> Caching:
+        return reduce(Caching.reached_by, self.redirects, caching_of(self.headers))
 
     @cached_property
     def text(self) -> str:

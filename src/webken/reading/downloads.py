@@ -9,7 +9,7 @@ from msgspec import Struct, structs
 from webken.context import Context
 from webken.net.https_first import first_form
 from webken.net.single_flight import SharedWork
-from webken.policy.caching import Caching, caching_of
+from webken.policy.caching import Caching
 from webken.policy.urls import Url, parse_url
 from webken.reading.cached import CacheSlot, Stored
 
@@ -97,7 +97,7 @@ class Downloads:
         if stored and download.status == 304:
             kept = {name: getattr(stored, name) for name in ("status", "headers", "body", "digest", "validators")}
             if "cache-control" not in download.headers:
-                kept["caching"] = stored.caching
+                kept["caching"] = stored.caching.together_with(download.caching)
             return structs.replace(download, **kept)
         return download
 
@@ -123,7 +123,7 @@ async def request(
         validators=_validators(response),
         retry_after=response.retry_after,
         private_address=response.private,
-        caching=caching_of(response.headers),
+        caching=response.caching,
         signed=context.login is not None or any(hop.is_signed for hop in response.hops),
         from_public=response.from_public,
     )
