@@ -107,3 +107,21 @@ async def test_a_login_is_no_grant_and_is_not_for_other_projects_readers_or_a_se
     with Server(WEBKEN_ALLOW=site.origin) as server:
         assert server.call("web_fetch", {"url": site.origin, "login": "app"}).json()["code"] == "refused"
     assert site.requests == []
+
+
+async def test_recall_loses_what_a_revoked_login_read(web, site, other_site):
+    site["/long"] = private(article(text="Bollard seven is loose. " * 400))
+    fetched = await web.fetch(site.origin, login="app")
+    await web.browser([go(f"{site.origin}/long")], login="app")
+    await web.browser([step("evaluate", script="document.body.innerText")], max_chars=1000)
+    await web.fetch(other_site.serve("/", Response("The gangway is out.", content_type="text/plain")))
+    assert (await web.recall(query="bollard")).data.passages
+    assert "harbour pilot" in (await web.recall(id=fetched.data.id)).text
+
+    Logins(Path.cwd()).remove(lambda login: True)
+    save_login(site.origin, seconds=7200)
+    assert not (await web.recall(query="bollard")).data.passages
+    assert "harbour pilot" not in (await web.recall(query="harbour pilot")).text
+    assert (await failure(web.recall(id=fetched.data.id))).code == "expired"
+    assert (await failure(web.recall(item=site.origin))).code == "unknown_item"
+    assert "gangway is out" in (await web.recall(query="gangway")).text

@@ -82,3 +82,18 @@ async def test_a_field_that_cuts_it_is_emptied(web, site):
     assert "cut or changed the secret" in result.text
     assert PLAINEST_PART not in (await web.browser([step("get_accessibility_snapshot")])).text
     assert (await failure(web.browser([TYPE | {"secret": "other"}]))).code == "unknown_secret"
+
+
+async def test_an_ordinary_word_is_masked_where_it_may_be_an_echo_and_not_in_later_prose(web, site):
+    save_secret(site.origin, value="ticket")
+    form = site.serve("/", '<form method=post action=/answer><input oninput="out.textContent = value"><p id=out>')
+    site["/answer"] = lambda request: "<p>You gave ticket"
+    later = site.serve("/later", "<p>Open a ticket.<p>Password: ticket<p><input value=ticket>")
+    typed = await web.browser([go(form), TYPE, step("get_text"), step("press", key="Enter")])
+    assert "You gave [hidden]" in typed.text
+    assert "ticket" not in typed.text
+    for read in ("get_accessibility_snapshot", "get_content"):
+        shown = (await web.browser([go(later), step(read)])).text
+        assert "Open a ticket." in shown
+        assert shown.count("ticket") == 1
+    assert "ticket" not in (await web.browser([go(f"{site.origin}/answer")])).text

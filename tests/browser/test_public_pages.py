@@ -158,3 +158,9 @@ async def test_a_tab_is_not_redirected_down_to_http(granted, public, internet):
     error = await failure(granted.browser([go(f"{public.origin}/redirect?to={plain.origin}")]))
     assert "a downgrade to plain HTTP" in error.message
     assert plain.requests == []
+
+
+async def test_a_page_that_only_submits_a_form_to_a_private_address_is_reported_as_that(granted, public, site):
+    error = await failure(granted.fetch(public.serve("/", NAVIGATIONS["form"].replace("URL", site.origin))))
+    assert "public page may not reach" in error.message
+    assert site.connections == 0

@@ -39,9 +39,9 @@ def save_login(origin, *, name="app", domain="127.0.0.1", value=SESSION, seconds
     store.save(Login(name=name, project=store.project, origins=[origin], **saved))
 
 
-def save_secret(origin, name="admin"):
+def save_secret(origin, name="admin", value=PASSWORD):
     store = NamedSecrets(Path.cwd())
-    store.save(Secret(name=name, project=store.project, origins=[origin], value=PASSWORD))
+    store.save(Secret(name=name, project=store.project, origins=[origin], value=value))
 
 
 def all_sent_to(site):

@@ -44,6 +44,8 @@ class Frame:
         self.session: str | None = parent.session if parent else None
         self.url = "about:blank"
         self.has_navigated = False
+        self.has_failed = False
+        """Its address did not load, so it holds the browser's own error page."""
         self._world: asyncio.Task[int] | None = None
 
     def start_document(self, url: str, session: str | None) -> None:
@@ -155,6 +157,7 @@ class FrameTree:
         # An event that was sent after this answer may have been handled before it.
         if not frame.has_navigated:
             frame.session, frame.url = session, _url_of(tree["frame"])
+            frame.has_failed = bool(tree["frame"].get("unreachableUrl"))
         for child in tree.get("childFrames", ()):
             self.learn(session, child)
 
@@ -169,7 +172,7 @@ class FrameTree:
     def navigate(self, session: str | None, described: Json) -> Frame:
         frame = self._frame_for(described)
         frame.start_document(_url_of(described), session)
-        frame.has_navigated = True
+        frame.has_navigated, frame.has_failed = True, bool(described.get("unreachableUrl"))
         self._detach_children(frame)
         if frame is self.main:
             self.title, self.document = "", self.browser.logs.mark()

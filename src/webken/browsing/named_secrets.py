@@ -41,7 +41,7 @@ async def type_secret(run: Run) -> None:
     for destination in await _call(frame, field, _RUN, "destinations"):
         if (url := try_url(destination)) and url.scheme != "javascript" and url.origin not in secret.origins:
             raise _elsewhere(secret, f"this field's form is sent to {url.origin}")
-    run.browser.secrets.add_named(secret)
+    run.browser.secrets.add_named(secret, tab.url)
     run.browser.profile.confine(secret)
     run.sent_input = True
     if fault := await _call(frame, field, _RUN, "fill", secret.value):

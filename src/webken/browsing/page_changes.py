@@ -10,6 +10,7 @@ from webken.browsing.settling import Unfinished
 from webken.browsing.snapshots import snapshot
 from webken.browsing.steps import Step
 from webken.browsing.tab import SETTLE_SECONDS, Tab
+from webken.policy.urls import try_url
 
 _SOCKET_SECONDS = 1.5
 _PAUSE = 0.1
@@ -18,6 +19,9 @@ _PAUSE = 0.1
 async def show_page(run: Run, *, whole: bool = True) -> None:
     tab = run.browser.active
     if tab is None or tab.has_dialog or not tab.main.readable or tab.url == "about:blank":
+        return
+    if tab.main.has_failed:
+        run.said.append(no_page(tab))
         return
     earlier_look = tab.tree.look
     lines, changed = await _compare(run, tab)
@@ -45,6 +49,13 @@ async def show_page(run: Run, *, whole: bool = True) -> None:
         run.resume = Step(action="get_accessibility_snapshot")
         if not lines:
             run.said.append("The page has no visible text.")
+
+
+def no_page(tab: Tab) -> str:
+    """The browser's own error page is never shown, since it would pass for the site's."""
+    url, document = try_url(tab.url), tab.traffic.document
+    cause = "sent an error with no content" if document and document.status else "did not load"
+    return f"The tab holds no page: {url.shown if url else 'its address'} {cause}."
 
 
 async def _compare(run: Run, tab: Tab) -> tuple[list[str], list[str] | None]:

@@ -4,7 +4,7 @@ import asyncio
 import json
 from typing import TYPE_CHECKING, NamedTuple
 
-from webken.browsing.actions.navigation import visit
+from webken.browsing.actions.navigation import load_failure, visit
 from webken.browsing.browser import Browser
 from webken.browsing.isolated.profile import IsolatedProfile
 from webken.browsing.runner import watched
@@ -67,10 +67,14 @@ async def _render(run: Run, url: Url, awaited: str | None) -> None:
                 break
         await run.settle(tab)
     # Some apps start on a long timer, with nothing under way that we could wait for.
+    has_text = False
     async for _ in run.attempts(_EMPTY_SECONDS):
-        if len(await tab.main.call("visibleText", None)) > _LITTLE_TEXT:
+        if has_text := len(await tab.main.call("visibleText", None)) > _LITTLE_TEXT:
             break
     document = tab.traffic.document
+    if document and document.error and not document.status and (tab.main.has_failed or not has_text):
+        # The page only sent the browser on, to an address that was refused or did not load.
+        raise load_failure(run, url.href, document.url, document.error)
     if not tab.url.startswith("http") or not document:
         raise Error("unsupported", f"{url.shown} is not a page that a browser shows.", 'Read it with via "direct".')
     html, limit = await tab.main.call("markup", None, "flat"), run.context.settings.max_page_bytes

@@ -9,7 +9,7 @@ from webken.browsing.actions import ACTIONS
 from webken.browsing.browser import Browser
 from webken.browsing.logs import tally
 from webken.browsing.named_secrets import guard_secrets, type_secret
-from webken.browsing.page_changes import show_page
+from webken.browsing.page_changes import no_page, show_page
 from webken.browsing.profile import CdpError
 from webken.browsing.running_step import Run
 from webken.browsing.steps import Step
@@ -111,6 +111,8 @@ async def _perform(run: Run, following: Step | None) -> None:
     if action.effect == "act" and step.action != "type":
         # It may submit or clear a password that we did not type.
         await browser.collect_secrets()
+    if action.effect in ("act", "read") and not step.action.endswith("_logs"):
+        await _require_page(run)
     await guard_secrets(run)
     tab = browser.active
     await (type_secret(run) if step.secret else action.run(run))
@@ -128,10 +130,18 @@ async def _perform(run: Run, following: Step | None) -> None:
     _attach_notes(run, with_news=not (run.is_continued or (following and following.action.endswith("_logs"))))
 
 
+async def _require_page(run: Run) -> None:
+    tab = await run.tab()
+    if tab.main.has_failed and not tab.awaits_page:
+        raise Error("no_page", no_page(tab), "`reload` it, `go_back`, or navigate elsewhere.")
+
+
 def _attach_notes(run: Run, *, with_news: bool) -> None:
     """Give the step the notes, downloads and log entries that came while it ran."""
     browser = run.browser
     run.url = browser.active.url if browser.active and browser.active.main.readable else None
+    if run.url:
+        browser.secrets.arrive(run.url)
     run.said[:0], browser.notes = browser.notes, []
     run.downloads, browser.downloads = browser.downloads, []
     if with_news:

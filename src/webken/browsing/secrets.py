@@ -27,6 +27,10 @@ class Secrets:
         self._cookies: dict[tuple[str, str], None] = {}
         self.named: dict[str, Secret] = {}
         """The named secrets that were typed, by value."""
+        self._may_echo: dict[str, set[str]] = {}
+        """For each named secret that is an ordinary word, the pages on which that word is taken to be the secret."""
+        self._unanswered: dict[str, str] = {}
+        """Those whose page the browser has not left yet, with that page."""
         self._on_pages: set[str] = set()
         """The passwords that pages show as words of their own."""
 
@@ -36,14 +40,24 @@ class Secrets:
     def add_cookies(self, cookies: Iterable[tuple[str, str]]) -> None:
         self._cookies = _newest(self._cookies | {cookie: None for cookie in cookies if cookie[1]})
 
-    def add_named(self, secret: Secret) -> None:
+    def add_named(self, secret: Secret, page: str) -> None:
         """The model has never seen this one, so it is masked in a page's words too."""
         self.named[secret.value] = secret
+        if secret.value.isalpha():
+            self._may_echo.setdefault(secret.value, set()).add(page)
+            self._unanswered[secret.value] = page
 
-    def mask(self, text: str, *, is_page: bool = False) -> str:
+    def arrive(self, page: str) -> None:
+        """A step has ended on this page. The first one after a secret's own is taken to answer it."""
+        for value in [value for value, typed_at in self._unanswered.items() if typed_at != page]:
+            self._may_echo[value].add(page)
+            del self._unanswered[value]
+
+    def mask(self, text: str, *, is_page: bool = False, at: str | None = None) -> str:
+        """`at` is the address of the page that the text came from."""
         for value in sorted({*self._passwords, *self.named}, key=len, reverse=True):
             if may_hold(text, value):
-                text = self._without_password(text, value, is_page)
+                text = self._without_password(text, value, is_page, at)
         for name, value in sorted(self._cookies, key=lambda cookie: len(cookie[1]), reverse=True):
             for spelling in dict.fromkeys((value, unquote(value))):
                 if may_hold(text, spelling):
@@ -57,11 +71,14 @@ class Secrets:
             return {self.mask(key, is_page=True): self.mask_data(each) for key, each in value.items()}
         return [self.mask_data(each) for each in value] if isinstance(value, list) else value
 
-    def _without_password(self, text: str, value: str, is_page: bool) -> str:
+    def _without_password(self, text: str, value: str, is_page: bool, at: str | None) -> str:
         if not is_wordlike(value):
             return re.sub(any_spelling(value), MASK, text)
         word = as_word(value)
         if value in self.named:
+            if is_page and at and value in self._may_echo and at not in self._may_echo[value]:
+                # Masking a word in the page's own prose would spoil the prose, and give the word away.
+                return re.sub(f'({_LABEL}|= "(?={word}")|value="(?={word}")){word}', rf"\g<1>{MASK}", text)
             return _masked(text, word, unless_in=_PATH)
         text = re.sub(f"({_LABEL}){word}", rf"\g<1>{MASK}", text)
         if is_page:

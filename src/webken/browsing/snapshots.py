@@ -46,7 +46,7 @@ async def _lines(frame: Frame, ref: str | None, with_urls: bool, takes: list[Jso
 async def _child_lines(child: Frame, with_urls: bool, takes: list[Json]) -> list[str]:
     if not child.readable:
         return ["(Left out: this frame's site is not approved.)"]
-    if child.tree.browser.profile.failure(child.url):
+    if child.has_failed or child.tree.browser.profile.failure(child.url):
         return ["(This frame did not load.)"]
     if len(takes) > _MOST_FRAMES:
         return ["(Left out: give this frame's ref as `frame` to read it.)"]

@@ -80,7 +80,7 @@ Code = Literal[
     "browser_lost",  # The browser ended.
     "stopped",  # The user pressed Stop in their Chrome.
     "cancelled_by_user",  # The user cancelled debugging in their Chrome.
-    "no_page",  # No page is open yet.
+    "no_page",  # No page is open yet, or the tab's address did not load.
     "no_tab",  # No tab has that number.
     "no_frame",  # No frame matches.
     "no_history",  # There is no page to go back or forward to.

@@ -11,7 +11,11 @@ from webken.present.ranking_model import trouble_note
 _SOURCE = "earlier results"
 _HINT = "Best first. To read more, pass a URL as `item`, with `offset` (after @)."
 _ONLY_MEMORY = "The cache is locked or cannot be opened, so only what this session holds in memory was searched."
-_SCOPES = {"result": "this result", "session": "what this session has read", "project": "what this project has read"}
+_SCOPES = {
+    "result": "this result",
+    "session": "this session's fetch, search and docs results",
+    "project": "this project's fetch, search and docs results",
+}
 
 
 def present(recalled: Recalled, audience: Audience) -> Reply[RecallData]:

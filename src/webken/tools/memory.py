@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import time
 from base64 import b32encode
 from pathlib import Path
 from typing import NamedTuple
@@ -10,10 +11,12 @@ from msgspec import structs
 
 from webken.context import Context
 from webken.model.document import Document, Reading
+from webken.model.logins import Login
 from webken.model.text import Call, printable
 from webken.policy.redact import address_to_cite
 from webken.store.folders import database_path
 from webken.store.history import FAILED, WITHHELD, History, Record, Waiting, digest_of
+from webken.store.logins import Logins
 from webken.store.packing import unpack
 from webken.store.pieces import Row, rows_of
 from webken.tools.masking import with_keys_masked
@@ -51,7 +54,8 @@ class Memory:
 
     def __init__(self) -> None:
         self._on_disk: dict[Path, History] = {}
-        self.in_session = History(None, _MEMORY_BYTES)
+        self._in_session: dict[tuple[str, float] | None, History] = {}
+        """By the name and expiry of the login that read it, if any."""
         self._unindexed: set[History] = set()
         self._indexing: asyncio.Task[None] | None = None
 
@@ -63,8 +67,24 @@ class Memory:
             self._on_disk[path] = History(path, context.settings.cache_mb * 2**20)
         return self._on_disk[path]
 
+    def read_with(self, login: Login | None) -> History:
+        key = (login.name, login.expires) if login else None
+        if key not in self._in_session:
+            self._in_session[key] = History(None, _MEMORY_BYTES)
+        return self._in_session[key]
+
+    def in_session(self) -> list[History]:
+        return list(self._in_session.values())
+
     def searchable(self, context: Context) -> list[History]:
-        return [self.in_session, self.on_disk(context)] if context.caller.may_use.history else [self.in_session]
+        return [*self.in_session(), self.on_disk(context)] if context.caller.may_use.history else self.in_session()
+
+    async def forget_ended_logins(self, context: Context) -> None:
+        """What a login read goes when it is revoked, replaced or expired, in whichever process."""
+        if used := [key for key in self._in_session if key]:
+            live = {(each.name, each.expires) for each in Logins(context.cwd).here() if each.expires > time.time()}
+            for history in [self._in_session.pop(key) for key in used if key not in live]:
+                await asyncio.to_thread(history.database.close)
 
     def index_soon(self, *histories: History, delay: float = _INDEX_DELAY) -> asyncio.Task[None]:
         self._unindexed.update(histories)
@@ -76,7 +96,7 @@ class Memory:
         if self._indexing:
             self._indexing.cancel()
             await asyncio.wait([self._indexing])
-        for history in (self.in_session, *self._on_disk.values()):
+        for history in (*self.in_session(), *self._on_disk.values()):
             await asyncio.to_thread(history.database.close)
 
     async def _index(self, delay: float) -> None:
@@ -89,13 +109,16 @@ class Memory:
                     break
 
 
-async def remember(context: Context, items: list[Item], *, again: Call) -> str:
-    """Store a result and return its id. `again` is the call that makes it anew once it has expired."""
+async def remember(context: Context, items: list[Item], *, again: Call, login: Login | None = None) -> str:
+    """Store a result and return its id. `again` is the call that makes it anew once it has expired.
+
+    `login` is one that read it though this call did not name it.
+    """
     items = [item._replace(document=item.document and await with_keys_masked(item.document, context)) for item in items]
     memory = context.shared(Memory)
     result_id = b32encode(os.urandom(10)).decode().lower()[:_ID_LENGTH]
     disk, is_own = memory.on_disk(context), context.caller.may_use.history
-    await asyncio.to_thread(_store, result_id, items, again, disk, memory.in_session, is_own)
+    await asyncio.to_thread(_store, result_id, items, again, disk, memory.read_with(login or context.login), is_own)
     memory.index_soon(*memory.searchable(context))
     return result_id
 

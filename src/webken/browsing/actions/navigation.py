@@ -13,7 +13,7 @@ from webken.browsing.tab import Tab
 from webken.browsing.traffic import REFUSALS
 from webken.model.error_codes import Code
 from webken.model.errors import Error
-from webken.policy.urls import parse_url
+from webken.policy.urls import parse_url, try_url
 
 _FIRST_DRAWING_SECONDS = 3.0
 _SLOW_START_SECONDS = 7.0
@@ -130,15 +130,18 @@ async def _load(run: Run, tab: Tab, url: str) -> None:
     await settle(tab, run.started, 1)
     document = tab.traffic.document if tab.traffic.document is not earlier else None
     if not (document and document.status):
-        raise _failure(run, url, document.url if document else url, reply["errorText"])
+        raise load_failure(run, url, document.url if document else url, reply["errorText"])
 
 
-def _failure(run: Run, url: str, last_hop: str, said: str) -> Error:
+def load_failure(run: Run, url: str, last_hop: str, said: str) -> Error:
     shown, cause = parse_url(url).shown, run.browser.profile.failure(last_hop)
+    onward = try_url(last_hop)
+    redirected = not onward or onward.resource != parse_url(url).resource
     if cause and cause.code in (*REFUSALS, "dns"):
-        redirected = parse_url(last_hop).resource != parse_url(url).resource
         lead = f"{shown} redirects elsewhere, and that was not followed. " if redirected else ""
         return Error(cause.code, lead + cause.message, cause.remedy)
+    if onward and redirected:
+        shown = f"{shown} leads on to {onward.shown}, which"
     if cause:
         remedy = cause.remedy or "Check the address, and that the server is running."
         return Error(cause.code, f"{shown} did not load. {cause.message}", remedy)
@@ -160,4 +163,4 @@ async def _move(run: Run, tab: Tab, method: str, **params: int) -> None:
     if document and document is not earlier and not document.status and document.error:
         with suppress(CdpError):
             await settle(tab, run.started, 1)
-        raise _failure(run, document.url, document.url, document.error)
+        raise load_failure(run, document.url, document.url, document.error)

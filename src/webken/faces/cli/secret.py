@@ -42,7 +42,9 @@ def set_(name: str, origins: tuple[str, ...]) -> None:
     store.save(Secret(name=name, project=store.project, origins=places, value=value))
     terminal.note(f"Saved `{name}` for {', '.join(places)}, in {store.project}", "green")
     if is_wordlike(value):
-        terminal.note("It looks like an ordinary word, so pages that hold that word will show it masked.", "yellow")
+        terminal.note(
+            "It looks like an ordinary word, so it is masked only where a page may be repeating it.", "yellow"
+        )
 
 
 def _value() -> str:

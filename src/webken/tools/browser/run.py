@@ -1,5 +1,7 @@
 """web_browser: choose the profile, run the steps, and keep secrets out of what they show."""
 
+from functools import partial
+
 from webken.browsing.actions import ACTIONS
 from webken.browsing.browsers import Browsers
 from webken.browsing.profile import Profile
@@ -10,6 +12,7 @@ from webken.context import Context
 from webken.facts.browser import Browsed
 from webken.model.document import Document
 from webken.model.errors import Error
+from webken.model.logins import Login
 from webken.model.text import Call, Quote, printable
 from webken.policy.credentials import is_credential
 from webken.policy.redact import redact_url, without_keys
@@ -30,7 +33,7 @@ async def run(args: BrowserArgs, context: Context) -> Browsed:
     kept = {}
     for index, each in enumerate(runs):
         if may_be_cut and each.text and not each.resume:
-            kept[index] = await _keep(each, context)
+            kept[index] = await _keep(each, context, browser.profile.login())
     return Browsed(runs, len(args.steps), args.profile, browser.status(), kept)
 
 
@@ -51,21 +54,22 @@ def _profile(args: BrowserArgs, context: Context) -> Profile:
 def _mask(run: Run, secrets: Secrets) -> None:
     """Take passwords and cookie values out of all that a step will show."""
     is_page = ACTIONS[run.step.action].view != "none"
-    run.text, run.title = secrets.mask(run.text, is_page=is_page), secrets.mask(run.title, is_page=True)
+    mask = partial(secrets.mask, at=run.url)
+    run.text, run.title = mask(run.text, is_page=is_page), mask(run.title, is_page=True)
     run.news, run.value = [secrets.mask(line) for line in run.news], secrets.mask_data(run.value)
-    run.url = run.url and secrets.mask(run.url, is_page=True)
+    run.url = run.url and mask(run.url, is_page=True)
     if error := run.error:
-        error.message = secrets.mask(error.message, is_page=True)
+        error.message = mask(error.message, is_page=True)
         if error.quote:
-            source = secrets.mask(redact_url(error.quote.source), is_page=True)
-            error.quote = Quote(source, secrets.mask(error.quote.text, is_page=is_page))
+            source = mask(redact_url(error.quote.source), is_page=True)
+            error.quote = Quote(source, mask(error.quote.text, is_page=is_page))
 
 
-async def _keep(run: Run, context: Context) -> str:
+async def _keep(run: Run, context: Context, login: Login | None) -> str:
     """Running the step again would not give this text again."""
     # Imported here: most sessions never need the store.
     from webken.tools.memory import Item, remember
 
     document = Document(markdown=printable(run.text), kind="text", url=run.url and redact_url(run.url))
     again = Call("web_browser", {"steps": [{"action": "get_accessibility_snapshot"}]})
-    return await remember(context, [Item(run.step.action, document, private=True)], again=again)
+    return await remember(context, [Item(run.step.action, document, private=True)], again=again, login=login)

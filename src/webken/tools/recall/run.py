@@ -18,6 +18,7 @@ from webken.tools.selection import select
 
 
 async def run(args: RecallArgs, context: Context) -> Recalled:
+    await context.shared(Memory).forget_ended_logins(context)
     if args.id:
         return await _from_result(args.id.strip().lower(), args, context)
     if isinstance(args.item, str) and not args.item.isdecimal():
@@ -30,9 +31,8 @@ async def run(args: RecallArgs, context: Context) -> Recalled:
 
 
 async def _from_result(result_id: str, args: RecallArgs, context: Context) -> Recalled:
-    memory = context.shared(Memory)
-    disk = memory.on_disk(context)
-    record = await asyncio.to_thread(lambda: memory.in_session.record(result_id) or disk.record(result_id))
+    records = (history.record(result_id) for history in _histories(context))
+    record = await asyncio.to_thread(next, filter(None, records), None)
     if record is None:
         message = f"No result of this project has the id {shorten(result_id, 40)!r}: it is mistyped or has expired."
         remedy = "Make the search or fetch again, or recall with only a `query`."
@@ -94,7 +94,7 @@ def _cache_unreadable() -> Error:
 
 def _histories(context: Context) -> list[History]:
     memory = context.shared(Memory)
-    return [memory.in_session, memory.on_disk(context)]
+    return [*memory.in_session(), memory.on_disk(context)]
 
 
 async def _find(digest: bytes, context: Context) -> Document | None:
@@ -107,7 +107,7 @@ async def _stored(digest: bytes, record: Record, context: Context) -> Document:
         return document
     if digest == FAILED:
         raise Error("unknown_item", "That item failed, so nothing of it is stored.", "Choose another.")
-    message = "That result has expired: it was private to an earlier session, or made room for newer ones."
+    message = "That result has expired: its session or its login has ended, or it made room for newer ones."
     if record.arguments is None:
         raise Error("expired", message, "Read it again.")
     again = Call(record.tool, record.arguments)
