@@ -1,7 +1,8 @@
 """One walk that cuts a page into blocks of text, the units that are kept or left out."""
 
-from collections.abc import Container, Iterator
-from itertools import compress, count
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cached_property
 
 from msgspec import Struct
 from turbohtml import Element, Text
@@ -54,8 +55,15 @@ class Blocks:
         self._visit(body, 0, False, 0)
         self._close_block()
 
-    def indexes_of(self, tags: Container[str]) -> Iterator[int]:
-        return compress(count(), map(tags.__contains__, self.tags))
+    def indexes_of(self, tags: Iterable[str]) -> list[int]:
+        return sorted(index for tag in tags for index in self._by_tag.get(tag, ()))
+
+    @cached_property
+    def _by_tag(self) -> dict[str, list[int]]:
+        indexes = defaultdict(list)
+        for index, tag in enumerate(self.tags):
+            indexes[tag].append(index)
+        return indexes
 
     def _visit(self, element: Element, index: int, in_link: bool, depth: int) -> None:
         pieces, nodes, elements, tags, parents = self._pieces, self._nodes, self.elements, self.tags, self.parents

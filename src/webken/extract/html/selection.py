@@ -87,7 +87,7 @@ def _keep_reference_whole(choice: Choice) -> None:
 def _code_in_kept(choice: Choice) -> int:
     """Code elsewhere, such as in the help under a comment form, does not make a page a manual."""
     page, regions = choice.page, choice.regions
-    indexes = list(page.indexes_of(_CODE_WEIGHTS))
+    indexes = page.indexes_of(_CODE_WEIGHTS)
     if not indexes:
         return 0
     holders, parents = np.array(indexes), np.array(page.parents)
@@ -134,7 +134,7 @@ def _keep_lists_whole(choice: Choice) -> None:
 
 def _keep_buttons_whole(choice: Choice) -> None:
     """A button with something worth keeping opens a fold, and names it: an API's method and path, say."""
-    if "button" in choice.page.tags:
+    if choice.page.indexes_of(("button",)):
         buttons = choice.regions_named(parts.BUTTON)
         choice.kept |= choice.blocks_in(buttons[choice.by_region(choice.kept)[buttons] > 0])
 
