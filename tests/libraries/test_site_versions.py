@@ -38,6 +38,12 @@ async def test_a_version_is_found_and_named(web, docs, asked, folder, said):
     assert (result.data.version, "Warning" in result.text) == (said, False)
 
 
+async def test_the_page_that_answers_tells_the_version_where_the_home_page_does_not(web, site, docs):
+    home = site.serve("/port/", page("Port", "Welcome.", f"{docs}intro"))
+    result = await web.docs(home, "fills cups", version="3.1")
+    assert (result.data.site.root, result.data.version, "Warning" in result.text) == (home, "3.1", False)
+
+
 async def test_a_missing_version_names_those_that_there_are(web, docs):
     result = await web.docs(f"{docs}intro", "fills cups", version="1.0")
     assert "docs are for version 3.1, not 1.0" in result.text

@@ -40,7 +40,7 @@ CREATE TABLE IF NOT EXISTS site (id INTEGER PRIMARY KEY, facts BLOB NOT NULL);
 CREATE TABLE IF NOT EXISTS pages (
     id INTEGER PRIMARY KEY, key TEXT UNIQUE NOT NULL, state TEXT NOT NULL, url TEXT NOT NULL, depth INTEGER NOT NULL,
     worth REAL NOT NULL, title TEXT NOT NULL, validators TEXT DEFAULT '', digest TEXT DEFAULT '',
-    text_digest TEXT DEFAULT '', checked REAL DEFAULT 0, lifetime REAL
+    text_digest TEXT DEFAULT '', checked REAL DEFAULT 0, lifetime REAL, version TEXT
 );
 CREATE INDEX IF NOT EXISTS pages_in_order ON pages (state, worth DESC, depth, id);
 CREATE INDEX IF NOT EXISTS pages_by_text ON pages (text_digest);
@@ -90,6 +90,8 @@ class Page(NamedTuple):
     text_digest: str
     checked: float
     lifetime: float | None
+    version: str | None
+    """As the page states it. A site's home page states none, and its parts may each have their own."""
 
 
 def _in_thread(method: Callable[Arguments, Value]) -> Callable[Arguments, Awaitable[Value]]:

@@ -103,11 +103,11 @@ def inspect_front_page(download: Download) -> FrontPage:
         is_flat=root is not None and _is_flat(page, root, base),
         vitepress_theme=_address_in(html, _VITEPRESS_THEME, base) if _LOCAL_SEARCH.search(html) else None,
         pagefind=_address_in(html, _PAGEFIND_FOLDER, base) if "pagefind" in html else None,
-        version=_stated_version(page),
+        version=stated_version(page),
     )
 
 
-def _stated_version(page: turbohtml.Document) -> str | None:
+def stated_version(page: turbohtml.Document) -> str | None:
     stated = (meta.attr("content") or "" for meta in page.select(_STATED_VERSION))
     return next(filter(_RELEASE.fullmatch, stated), None)
 

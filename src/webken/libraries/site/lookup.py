@@ -272,7 +272,7 @@ class _Inquiry:
         answer.barred_origins = sorted(set(filter(None, self._crawler.barred.values())))
         answer.other_versions = list(await self._catalog.other_versions(answer.facts))
         for page in await self._catalog.pages_at([hit.entry.source for hit in answer.ranking.hits[:1]]):
-            answer.age = max(self._began - page.checked, 0)
+            answer.age, answer.version = max(self._began - page.checked, 0), page.version or answer.version
         if not answer.indexed and (not answer.waiting or answer.trouble is Trouble.NO_BROWSER):
             raise self._nothing_indexed(answer)
 

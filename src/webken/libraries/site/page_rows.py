@@ -13,7 +13,7 @@ from webken.extract.sniffing import Format, sniff
 from webken.libraries.site.actions import may_act
 from webken.libraries.site.catalog import Facts
 from webken.libraries.site.data import LeftOut
-from webken.libraries.site.front_page import declared_language, refresh_links
+from webken.libraries.site.front_page import declared_language, refresh_links, stated_version
 from webken.libraries.site.listings import markdown_links
 from webken.libraries.site.scope import Link, page_at, page_named_by_query, path_in
 from webken.libraries.site.variants import is_name_list, is_print_page, originals_of
@@ -46,12 +46,13 @@ class Converted(NamedTuple):
     originals: list[str]
     """If any of these is a page of the site, this one is its translation."""
     left_out: LeftOut | None = None
+    version: str | None = None
 
 
 def index_page(source: Source, document: Document | None, facts: Facts) -> Converted:
     """A page that is no content has no Document, but its links may still lead to some."""
     text, path = decode(source.body, source.content_type), path_in(facts.root, source.url)
-    originals, is_print_copy = [], False
+    originals, is_print_copy, version = [], False, None
     lists_names = bool(document and is_name_list(path, document.markdown))
     most_hints = _HINTS_FROM_A_NAME_LIST if lists_names else _HINTS_FOR_A_PAGE
     if sniff(source.body, source.content_type, source.url) is Format.HTML and (source.is_rendered or not facts.docsify):
@@ -62,6 +63,7 @@ def index_page(source: Source, document: Document | None, facts: Facts) -> Conve
         base = page.base_url(source.url)
         links, unfollowed = _own_pages([*found, *refresh_links(text)], base, source, facts, most_hints)
         originals = [facts.root + each for each in originals_of(path, declared_language(page), facts.language)]
+        version = stated_version(page)
         if document and source.is_rendered:
             document = _without_mount_points(document, page)
         is_print_copy = is_print_page(path) and page.select_one("meta[name=robots i][content*=noindex i]") is not None
@@ -74,7 +76,7 @@ def index_page(source: Source, document: Document | None, facts: Facts) -> Conve
         return Converted([], links, unfollowed, originals, LeftOut.NAME_LIST)
     linked = {word for link in found for word in _WORD.findall(link.hint)}
     rows = rows_of(document, source.url, lambda piece: not _is_menu(piece, linked))
-    return Converted(rows, links, unfollowed, originals)
+    return Converted(rows, links, unfollowed, originals, version=version)
 
 
 def _without_mount_points(document: Document, page: turbohtml.Document) -> Document:

@@ -241,7 +241,8 @@ class Visitor:
         else:
             self.changes += 1
             title = shorten(printable(document.title or ""), 100)
-            await self._store(page._replace(state="indexed", title=title, text_digest=text_digest), converted.rows)
+            page = page._replace(state="indexed", title=title, text_digest=text_digest, version=converted.version)
+            await self._store(page, converted.rows)
 
     async def _add_links(self, page: Page, source: Source) -> None:
         await self._add_found(page, await run_in_worker(index_page, source, None, self._site.facts))
