@@ -48,6 +48,8 @@ class Matched:
     """How many values a comparison could not read as a number or a date."""
     partial: int = 0
     """How many more would meet every condition if a part of a value counted."""
+    unknown: tuple[str, ...] = ()
+    """The names in conditions that no column or key has."""
     counts_parts: bool = False
     """`total` counts each part of a value that was split, so it is neither the file's keys nor its items."""
     span: tuple[int, int] | None = None

@@ -64,7 +64,7 @@ class _Matches:
 
     def _nothing(self, with_header: int) -> list[Part]:
         matched = self._matched
-        advice = "Values are matched as they are written: try other words"
+        advice = "Values are matched as they are written: try other words, `NAME>5` or `highest NAME`"
         read = self._spell(self._selection.again.changed(section=self._selection.section))
         parts: list[Part] = [f"{self._count_line()} {advice}, or look at the file: {read}"]
         if with_header and matched.opening:
@@ -73,7 +73,7 @@ class _Matches:
 
     def _count_line(self) -> str:
         line = self._counts()
-        if self._matched.counts_parts:
+        if self._matched.counts_parts and not self._matched.unknown:
             line += " Long values are split, and each part counts as a record."
         if count := self._matched.uncompared:
             line += f" Not compared: {counted(count, 'value')} in another form than 1234.5 or 2020-12-31."
@@ -89,6 +89,10 @@ class _Matches:
         words = shorten(", ".join(matched.words), _LONGEST_WORDS)
         scope = counted(matched.total, self._noun) + (" in this part" if matched.is_narrowed else "")
         missing = shorten(", ".join(matched.missing), _LONGEST_WORDS)
+        if matched.unknown and not matched.entries:
+            holder = "column" if matched.noun == "row" else "key"
+            names = shorten(" or ".join(matched.unknown), _LONGEST_WORDS)
+            return f"Could not test {missing}: no {holder} is called {names}."
         if missing and not matched.entries and matched.uncompared >= matched.total:
             return f"Could not test {missing} on any of {scope}."
         if missing and not matched.entries:

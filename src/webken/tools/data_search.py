@@ -3,6 +3,7 @@
 import numpy as np
 
 from webken.extract.data.matching import Matches
+from webken.extract.data.phrases import with_signs
 from webken.extract.data.queries import Word, words_of
 from webken.extract.data.records import Records
 from webken.extract.data.search import Index
@@ -26,7 +27,11 @@ def search_data(
     `resume` is the offset of the match to go on from. Any other offset narrows the span.
     """
     text = document.markdown
-    words = words_of(query, file_name(document.url), lambda word: any(index.is_met(word) for index in indexes))
+
+    def is_met(word: Word) -> bool:
+        return any(index.is_met(word) for index in indexes)
+
+    words = words_of(with_signs(query, is_met), file_name(document.url), is_met)
     found = [_matched(index, text, words, span, resume, room) for index in indexes]
     found = [each for each in found if each.total]
     if resume and any(each.skipped for each in found):
@@ -81,7 +86,7 @@ def _matched(
         items = index.array_around(matches.order)
         found.total, found.counts_parts = items or total, index.has_split_values and not items
     found.dropped, found.listed = matches.dropped, len(matches.order)
-    found.uncompared, found.partial = matches.uncompared, matches.partial
+    found.uncompared, found.partial, found.unknown = matches.uncompared, matches.partial, matches.unknown
     found.language = index.language
     if isinstance(index, Sections):
         found.noun = "section"

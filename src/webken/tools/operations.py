@@ -17,6 +17,9 @@ _ABOUT_ALL_OF_IT = re.compile(
     r"\b(param(eter)?s|arguments|fields|properties|request|body|schema|endpoint|operation|takes?|accepts?|required?)\b",
     re.IGNORECASE,
 )
+_METHODS_OF_VERBS = dict.fromkeys(("create", "add", "send", "submit", "upload"), ("POST", "PUT"))
+_METHODS_OF_VERBS |= dict.fromkeys(("update", "change", "edit", "modify", "rename"), ("PATCH", "PUT", "POST"))
+_METHODS_OF_VERBS |= dict.fromkeys(("delete", "remove"), ("DELETE",))
 _LEVEL = 3
 _FIRST_HITS, _HITS_WITH_NAMES = 3, 12
 _SERVERS_PART = re.compile(r"^(/api)?(/v\d[\d.]*)?(?=/)")
@@ -53,14 +56,16 @@ def lead_with_operation(selection: Selection, query: str) -> None:
     if not (ranking and _is_all(selection) and _ABOUT_ALL_OF_IT.search(query) and selection.again.tool == "web_fetch"):
         return
     outline, asked = outline_of(selection.document), _terms(query)
-    found: list[tuple[int, Section]] = []
+    verb = next((word for word in query.lower().split() if word in _METHODS_OF_VERBS), "")
+    found: list[tuple[tuple[int, bool], Section]] = []
     for place, hit in enumerate(ranking.hits[:_HITS_WITH_NAMES]):
         inner = outline.section_at(hit.entry.piece.end - 1)
         for section in inner.lineage if inner else ():
             if section.level == _LEVEL and _OPERATION.match(section.title):
                 named = _words_naming(section, selection.document.markdown, asked)
-                if named or place < _FIRST_HITS:
-                    found.append((named, section))
+                does_it = _does(section, verb, asked)
+                if named or does_it or place < _FIRST_HITS:
+                    found.append(((named, does_it), section))
     if found:
         _, best = max(found, key=lambda each: each[0])
         selection.data = Operation(_as_section(selection, best), best.start, best.end)
@@ -86,6 +91,13 @@ def _words_naming(section: Section, markdown: str, asked: set[str]) -> int:
     summary = "".join(markdown[section.start : section.end].split("\n", 3)[2:3])
     names = [_terms(section.anchor or ""), _terms(summary)]
     return max((len(name) for name in names if len(name) > 1 and name <= asked), default=0)
+
+
+def _does(section: Section, verb: str, asked: set[str]) -> bool:
+    """To create a berth is what `POST /berths` does, whatever its summary calls that."""
+    method, _, path = section.title.partition(" ")
+    subject = _terms(_PLACEHOLDER.sub("", path).rstrip("/").rpartition("/")[2])
+    return method in _METHODS_OF_VERBS.get(verb, ()) and bool(subject) and subject <= asked
 
 
 def _is_all(selection: Selection) -> bool:

@@ -4,6 +4,7 @@ import operator
 import re
 from collections.abc import Callable
 from decimal import Decimal
+from fnmatch import fnmatchcase
 from typing import Any
 
 _NUMBER = re.compile(r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e[-+]?[0-9]{1,4})?", re.IGNORECASE)
@@ -12,6 +13,7 @@ _GROUPED = re.compile(r"[-+]?[1-9][0-9]{0,2}(?:,[0-9]{3})+(?:\.[0-9]+)?")
 _DATE = re.compile(r"[0-9]{4}-[0-9]{2}(?:-[0-9]{2})?")
 _YEAR = re.compile(r"[0-9]{4}")
 _YEAR_LAST = re.compile(r"([0-9]{1,2})[/.-]([0-9]{1,2})[/.-]([0-9]{4})(?![0-9])")
+_TIME = re.compile(r"[ t]([0-9]{1,2})(:[0-9:.]+)(?: ?([ap])m)?")
 _MONTHS = 12
 _RELATIONS: dict[str, Callable[[Any, Any], bool]] = {
     "<": operator.lt,
@@ -21,7 +23,12 @@ _RELATIONS: dict[str, Callable[[Any, Any], bool]] = {
     "=": operator.eq,
     "!=": operator.ne,
 }
+ANY = "*"
 _NO_VALUE = ("", "null")
+# As R, pandas, spreadsheets and database dumps write an empty value.
+_MARKS_OF_NO_VALUE = {"na": "NA", "n/a": "N/A", "#n/a": "#N/A", "nan": "NaN", "\\n": "\\N"}
+_THOUSANDS = re.compile(r"[0-9]+(?:\.[0-9]+)?k", re.IGNORECASE)
+_SPAN = re.compile(r"(.+?)\.\.(.+)|([0-9]{1,18})[-–]([0-9]{1,18})")
 # An array, an object, and the colon that opens a block of YAML.
 _COLLECTIONS = ("[", "{", ":")
 
@@ -34,15 +41,68 @@ def has_order(bound: str) -> bool:
     return is_date(bound) or _number(bound, is_typed=True) is not None
 
 
+def is_pattern(bound: str) -> bool:
+    return ANY in bound and bound != ANY
+
+
+def span_of(bound: str) -> tuple[str, str] | None:
+    """The two ends of `1.5..3`, or of `2010-2012`."""
+    if is_date(bound) or not (found := _SPAN.fullmatch(bound)):
+        return None
+    low, high = filter(None, found.groups())
+    is_rising = found[1] or int(low) < int(high)
+    return (low, high) if is_rising and has_order(low) and has_order(high) else None
+
+
+def marks_of_no_value(values: set[str]) -> dict[str, str]:
+    """Each with its usual spelling. Among other codes of two letters, NA is Namibia or North America."""
+    marks = {mark: spelling for mark, spelling in _MARKS_OF_NO_VALUE.items() if mark in values}
+    if "na" in marks:
+        others = values.difference(marks, _NO_VALUE)
+        if others and all(len(value) == len("na") and value.isalpha() for value in others):
+            del marks["na"]
+    return marks
+
+
+def ranks_of(values: set[str]) -> dict[str, int]:
+    """The place of each number from the lowest, or of each date if there are more of those."""
+    numbers = {value: number for value in values if (number := _number(value)) is not None}
+    dates = {value: date + _time_of(value) for value, date in _as_iso_dates(values).items()}
+    keys: dict[str, Any] = numbers if len(numbers) >= len(dates) else dates
+    places = {key: place for place, key in enumerate(sorted(set(keys.values())))}
+    return {value: places[key] for value, key in keys.items()}
+
+
+def _time_of(value: str) -> str:
+    time = _TIME.search(value)
+    if not time:
+        return ""
+    hour = int(time[1]) % 12 + (12 if time[3] == "p" else 0) if time[3] else int(time[1])
+    return f" {hour:02}{time[2]}"
+
+
 def compare(values: set[str], relation: str, bound: str) -> dict[str, bool | None]:
     """For the values of one column or key. None where there is no telling: `1,005` may be a thousand or one."""
+    empty = {*_NO_VALUE, *marks_of_no_value(values)}
+    if bound == ANY and relation in ("<", ">"):
+        ranks = ranks_of(values)
+        return {value: value in ranks or (False if value in empty else None) for value in values}
+    if relation in ("=", "!=") and is_pattern(bound):
+        pattern, is_wanted = re.sub(r"[\[?]", r"[\g<0>]", bound), relation == "="
+        return {
+            value: None if value.startswith(_COLLECTIONS) else fnmatchcase(value, pattern) == is_wanted
+            for value in values
+        }
+    if relation == "=" and (span := span_of(bound)):
+        from_low, to_high = compare(values, ">=", span[0]), compare(values, "<=", span[1])
+        return {value: from_low[value] and to_high[value] for value in values}
     holds, limit = _RELATIONS[relation], _number(bound, is_typed=True)
     is_equality = relation in ("=", "!=")
     dates = _as_iso_dates(values) if is_date(bound) or _YEAR.fullmatch(bound) else {}
 
     def verdict(value: str) -> bool | None:
         if not bound:
-            return None if value.startswith(":") else holds(value in _NO_VALUE, True)
+            return None if value.startswith(":") else holds(value in empty, True)
         if limit is not None and (number := _number(value)) is not None:
             return holds(number, limit)
         if len(date := dates.get(value, "")) >= len(bound):
@@ -52,7 +112,7 @@ def compare(values: set[str], relation: str, bound: str) -> dict[str, bool | Non
             return None
         if is_equality:
             return holds(value, bound)
-        return False if value in _NO_VALUE else None
+        return False if value in empty else None
 
     return {value: verdict(value) for value in values}
 
@@ -61,6 +121,8 @@ def _number(text: str, *, is_typed: bool = False) -> Decimal | None:
     """Also a price or a percentage. A single comma groups thousands only in a query, or after `$` or `£`."""
     if _NUMBER.fullmatch(text):
         return Decimal(text)
+    if is_typed and _THOUSANDS.fullmatch(text):
+        return Decimal(text[:-1]) * 1_000
     if not (amount := _AMOUNT.fullmatch(text)):
         return None
     sign, currency, digits = amount.groups()

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from webken.extract.data.comparing import compare, has_order, is_date
+from webken.extract.data.comparing import compare, has_order, is_date, marks_of_no_value, ranks_of, span_of
 from webken.extract.data.queries import Word
 from webken.extract.data.words import Places, WordIndex, fold
 
@@ -42,6 +42,8 @@ class Matches(NamedTuple):
     uncompared: int = 0
     partial: int = 0
     """How many more would meet every condition if a part of a value counted."""
+    unknown: tuple[str, ...] = ()
+    """The names in conditions that no column or key has."""
 
 
 def uses_of_any(word: Word, find: Callable[[Word], Uses]) -> Uses:
@@ -63,6 +65,9 @@ def uses_equal(word: Word, index: WordIndex, written: Uses, values: Callable[[],
 
     A day stands for its times. `1.1` finds `1.10` only if nothing says `1.1`, since they may be two versions.
     """
+    if word.is_general and not len(written.starts):
+        span = span_of(word.text)
+        return uses_compared(word._replace(text="..".join(span)) if span else word, index, *values())
     if is_date(word.text):
         may_be_more = not 0 < len(written.starts) == len(index.find(word.text, as_prefix=True)[0])
     else:
@@ -78,13 +83,19 @@ def uses_equal(word: Word, index: WordIndex, written: Uses, values: Callable[[],
 def uses_compared(word: Word, index: WordIndex, starts: Places, ends: Places) -> Uses:
     """Those of these values that meet the word's comparison."""
     values = index.texts(starts, ends)
-    verdicts = compare(set(values), word.relation, fold(word.text))
+    distinct, label = set(values), str(word)
+    if not word.text and (marks := marks_of_no_value(distinct)):
+        label += f" (counting {', '.join(marks.values())} as empty)"
+    verdicts = compare(distinct, word.relation, fold(word.text))
     kept = np.array([bool(verdicts[value]) for value in values], bool)
-    return Uses(str(word), starts[kept], ends[kept], sum(verdicts[value] is None for value in values))
+    return Uses(label, starts[kept], ends[kept], sum(verdicts[value] is None for value in values))
 
 
 def uses_of(word: Word, index: WordIndex) -> Uses:
     starts, ends = index.find(word.text)
+    if is_date(word.text):
+        # The time may follow the day with no space, after a T.
+        starts, ends = index.find(word.text, as_prefix=word.text.count("-") > 1)
     if _EXTENSION.fullmatch(word.text):
         # Lists of file types often leave out the dot.
         bare = index.find(word.text[1:])
@@ -116,6 +127,16 @@ class Tally:
         self._missing: list[tuple[Word, str]] = []
         self._uncompared = 0
         self._loosely = within.copy()
+        self._ranks: list[Places] = []
+        self.unknown: list[str] = []
+
+    def order_by(self, word: Word, uses: Uses, index: WordIndex) -> None:
+        """A record with several such values stands where its best one puts it."""
+        values = index.texts(uses.starts, uses.ends)
+        places, sign = ranks_of(set(values)), -1 if word.relation == ">" else 1
+        ranks = np.full(len(self.scores), len(values))
+        np.minimum.at(ranks, index.owners(uses.starts), np.array([sign * places[value] for value in values], int))
+        self._ranks.insert(0, ranks)
 
     def add(self, word: Word, uses: Uses, holds: Places, holds_inside: Places | bool = False) -> float:
         """Returns the word's weight, which is greater the rarer it is."""
@@ -147,14 +168,20 @@ class Tally:
         # Without the name that was asked for, what most of them hold is no answer.
         is_vague = count * 2 > self._total and (not words or not all(word.is_plain for word, _ in self._missing))
         if not count or (missing and (is_vague or not words)):
-            return Matches(np.zeros(0, int), 0, list(self._held), [], missing, self._uncompared, partial)
+            return Matches(
+                np.zeros(0, int), 0, list(self._held), [], missing, self._uncompared, partial, tuple(self.unknown)
+            )
         dropped = [word for word in self._held if word not in words]
         best_score = scores[complete].max()
         near = np.flatnonzero(~complete & (scores > (_NEAR_SHARE if dropped else 1) * best_score))
         near = near[np.argsort(-scores[near], kind="stable")[:_MOST_NEAR]]
-        chosen = np.concatenate([np.flatnonzero(complete), near])
-        order = chosen[np.argsort(-scores[chosen], kind="stable")]
-        return Matches(order, count, words, dropped, missing, self._uncompared, partial)
+        if self._ranks:
+            chosen = np.flatnonzero(complete)
+            order = chosen[np.lexsort([ranks[chosen] for ranks in self._ranks])]
+        else:
+            chosen = np.concatenate([np.flatnonzero(complete), near])
+            order = chosen[np.argsort(-scores[chosen], kind="stable")]
+        return Matches(order, count, words, dropped, missing, self._uncompared, partial, tuple(self.unknown))
 
     def _holding(self, words: list[str]) -> Places:
         holding = self._allowed.copy()

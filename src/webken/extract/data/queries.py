@@ -5,18 +5,15 @@ from collections.abc import Callable, Iterator
 from itertools import takewhile
 from typing import NamedTuple
 
-from webken.extract.data.comparing import has_order
+from webken.extract.data.comparing import ANY, has_order, is_pattern, span_of
 from webken.passages.queries import parse_query
 from webken.passages.terms import token_terms
 
 _QUOTED = r'"[^"]+"|“[^”]+”|`[^`]+`|\'[^\']+\'(?!\w)'
-_NAME = r"\([^()\s<>=]+\)|[\w.$@%#-]+"
-_PART = re.compile(rf"(?:({_QUOTED}|{_NAME})\s*([<>!=]?=|[<>])\s*|({_QUOTED}):\s*)?({_QUOTED}|\S+)")
+NAME = r"\([^()\s<>=]+\)|[\w.$@%#-]+"
+_PART = re.compile(rf"(?:({_QUOTED}|{NAME})\s*([<>!=]?=|[<>])\s*|({_QUOTED}):\s*)?({_QUOTED}|\S+)")
 _ABOUT_THE_SEARCH = re.compile(r"many|much|all|every|list|show|find|give|tell|rows?|records?|entry|entries", re.I)
-_SIGNS = dict.fromkeys(("over", "above", "after", "more than", "greater than"), ">")
-_SIGNS |= dict.fromkeys(("under", "below", "before", "less than", "fewer than"), "<")
-_SIGNS |= {"at least": ">=", "at most": "<=", "not": "!="}
-_COMPARISON = re.compile(rf"(?<!\S)({_NAME}) (?:is |of )?+({'|'.join(_SIGNS)}) (\S+)", re.IGNORECASE | re.ASCII)
+LONGEST_QUERY = 1_000
 _MOST_WORDS = 20
 _LONGEST_LEAD = 5
 _LONGEST_BARE_VALUE = 12
@@ -42,6 +39,8 @@ class Word(NamedTuple):
     """What was typed before it, which may be its name or the start of that name."""
 
     def __str__(self) -> str:
+        if self.is_order:
+            return f"{self.name} ({'highest' if self.relation == '>' else 'lowest'} first)"
         text = f'"{self.text}"' if " " in self.text or not self.text else self.text
         return f"{self.name}{self.relation}{text}" if self.name else text
 
@@ -53,6 +52,21 @@ class Word(NamedTuple):
     @property
     def alternatives(self) -> list["Word"]:
         return [self._replace(others=()), *self.others]
+
+    @property
+    def is_order(self) -> bool:
+        """`price>*` asks for all that have a price, the highest first."""
+        return self.text == ANY and self.relation in ("<", ">")
+
+    @property
+    def is_written(self) -> bool:
+        """What meets it has its text."""
+        return self.relation == "=" and bool(self.text)
+
+    @property
+    def is_general(self) -> bool:
+        """It may stand for many values: `auto*`, `1..5`."""
+        return is_pattern(self.text) or bool(span_of(self.text))
 
     @property
     def is_plain(self) -> bool:
@@ -78,16 +92,18 @@ def words_of(query: str, file_name: str, is_met: Callable[[Word], bool]) -> list
     words: list[Word] = []
     fillers: list[Word] = []
     before = ""
-    parts = _with_whole_values(_PART.findall(_with_signs(query[:1_000], is_met))[: 2 * _MOST_WORDS], is_met)
+    parts = _with_whole_values(_PART.findall(query[:LONGEST_QUERY])[: 2 * _MOST_WORDS], is_met)
     for place, (name, relation, key, text) in enumerate(parts):
         is_quoted = bool(re.fullmatch(_QUOTED, text))
-        bare = text[1:-1] if is_quoted else _bare(text)
+        bare = text[1:-1] if is_quoted else bare_word(text)
         is_empty = bare.isalpha() and (bare not in meaningful or _ABOUT_THE_SEARCH.fullmatch(bare))
         is_subject = bare.isalpha() and bare.islower() and token_terms(bare) in subject
         count = len(words)
         lead = _lead(parts[:place])
         if name or key or is_quoted:
             value = "" if text.rstrip(",;") in _NOTHING else bare or text
+            if name and text.startswith("*."):
+                value = f"*{value}"
             condition = Word(value, (name or key).strip(_QUOTES), is_exact=True, after=before, lead=lead)
             words += _with_relation(condition, relation)
         elif bare == "OR" and words:
@@ -104,24 +120,14 @@ def words_of(query: str, file_name: str, is_met: Callable[[Word], bool]) -> list
     return (words or fillers)[:_MOST_WORDS] or [Word(query.strip(), is_exact=True)]
 
 
-def _with_signs(query: str, is_met: Callable[[Word], bool]) -> str:
-    """The words "depth over 70" are depth>70, if something called depth can be compared so. "Not" is !=."""
-
-    def signed(found: re.Match[str]) -> str:
-        name, sign, bound = found[1], _SIGNS[found[2].lower()], _bare(found[3])
-        lead = _lead(_PART.findall(query[: found.start()]))
-        if sign == "!=":
-            is_condition = is_met(Word(bound, name, is_exact=True, lead=lead))
-            return f"{name}!={found[3]}" if is_condition else found[0]
-        tests = (Word(bound, name, is_exact=True, relation=relation, lead=lead) for relation in (">", "<="))
-        return f"{name}{sign}{found[3]}" if has_order(bound) and any(map(is_met, tests)) else found[0]
-
-    return query if '"' in query else _COMPARISON.sub(signed, query)
-
-
-def _bare(text: str) -> str:
+def bare_word(text: str) -> str:
     """Without a sentence's punctuation, or the star of `*.py`."""
     return re.sub(r"['’]s$|^\*(?=\.\w)", "", text.lstrip("([{\"'").rstrip(".,;:?!)]}\"'"))
+
+
+def lead_in(text: str) -> tuple[str, ...]:
+    """The `lead` of a word that follows this text."""
+    return _lead(_PART.findall(text))
 
 
 def _lead(parts: list[Part]) -> tuple[str, ...]:
@@ -151,14 +157,14 @@ def _readings(words: list[str]) -> Iterator[tuple[str, int]]:
         typed = " ".join(words[:length])
         for value in dict.fromkeys((typed, typed.rstrip(",;?"), typed.rstrip(".,;:?!"))):
             # In "year=2020." the point ends the sentence.
-            if value and value != _bare(words[0]) and not (value.endswith(".") and has_order(value)):
+            if value and value != bare_word(words[0]) and not (value.endswith(".") and has_order(value)):
                 yield value, length
 
 
 def _with_relation(word: Word, relation: str) -> list[Word]:
     if relation in ("", "=", "=="):
         return [word]
-    if relation == "!=" or has_order(word.text):
+    if relation == "!=" or word.text == ANY or has_order(word.text):
         return [word._replace(relation=relation)]
     # As in "server > port".
     return [Word(word.name, after=word.after), Word(word.text, after=word.name)]

@@ -125,6 +125,10 @@ class Records:
             holds = (bodies.holders(uses.starts) | in_path) & within
             weight = tally.add(word, uses, holds, bodies.holders(uses.inside))
             found.append((uses, weight))
+            if word.is_order:
+                tally.order_by(word, uses, bodies)
+            if word.name and not (word.others or holds.any() or self._has_key(word)):
+                tally.unknown.append(word.name)
             # A word that nearly all have, such as a key, tells none apart.
             if np.count_nonzero(holds) > _NEARLY_ALL * len(holds) and not is_key.any():
                 tally.scores += weight * holds
@@ -139,6 +143,9 @@ class Records:
         return tally.matches()
 
     def is_met(self, condition: Word) -> bool:
+        if condition.relation == "!=" and not condition.text:
+            # Whether a block of YAML is empty is not known, but its key is there.
+            return self._has_key(condition)
         return bool(len(self._uses(condition).starts))
 
     def _uses(self, word: Word) -> Uses:
@@ -146,12 +153,19 @@ class Records:
         if not word.name:
             return uses_of(word, bodies)
         word = word._replace(name=next((name for name in word.names if len(self._ends_of_key(name))), word.name))
-        key = word.name if len(self._ends_of_key(word.name)) else word.name.rpartition(".")[2]
-        if word.relation != "=" or not word.text:
-            return uses_compared(word, bodies, *self._values(key))
+        parent, key = self._steps(word.name)
+
+        def values() -> Places:
+            spans = self._values(key, with_items=word.relation == "=" and word.is_general)
+            return spans[:, self._are_under(spans[0], parent)]
+
+        if not word.is_written:
+            spans = values()
+            uses = uses_compared(word, bodies, *spans)
+            return self._with_absent(uses, spans[0]) if word.relation == "=" else uses
         uses = uses_of(word, bodies)
         if not len(uses.starts):
-            return uses_equal(word, bodies, uses, lambda: self._values(key))
+            return uses_equal(word, bodies, uses, values)
         whole, key_ends = bodies.are_whole(uses.starts, uses.ends), self._ends_of_key(key)
         starts, ends = uses.starts[whole], uses.ends[whole]
         kept = np.isin(starts, bodies.following(starts, key_ends))
@@ -161,16 +175,54 @@ class Records:
             kept &= np.isin(ends, lasts) | ~np.isin(starts, firsts)
         others = starts[~kept], ends[~kept]
         kept[~kept] = bodies.are_listed(*others, key_ends, self._with_key(key)) | self._are_lone_items(*others, key)
+        kept[kept] = self._are_under(starts[kept], parent)
         written = Uses(uses.label, starts[kept], ends[kept])
         # Reading all of a key's values takes long, so it is done only to explain an empty answer.
-        if not kept.any() and (values := self._values(key)).size:
-            before = np.searchsorted(values[0], uses.starts, side="right") - 1
-            written = written._replace(inside=uses.starts[(before >= 0) & (uses.ends <= values[1][before])])
-        return uses_equal(word, bodies, written, lambda: self._values(key))
+        if not kept.any() and (spans := values()).size:
+            before = np.searchsorted(spans[0], uses.starts, side="right") - 1
+            written = written._replace(inside=uses.starts[(before >= 0) & (uses.ends <= spans[1][before])])
+        return uses_equal(word, bodies, written, values)
 
-    def _values(self, key: str) -> Places:
-        """The starts and the ends of all that this key has."""
+    def _steps(self, name: str) -> tuple[str, str]:
+        """The last two keys of `author.name`. A name that is a key, dots and all, has none above it."""
+        if len(self._ends_of_key(name)):
+            return "", name
+        *above, key = name.split(".")
+        above = [step for step in above if step.strip("$0123456789")]
+        return above[-1] if above else "", key
+
+    def _are_under(self, places: Places, parent: str) -> Places:
+        """Which of these places have that key above them, in their record or on its path."""
+        if not parent:
+            return np.ones(len(places), bool)
+        in_path = self._above.holders(self._above.find(parent)[0])[self._families]
+        in_path[self._with_key(parent)] = True
+        return np.asarray(in_path[self._bodies.owners(places)] | self._bodies.are_under(places, parent))
+
+    def _has_key(self, word: Word) -> bool:
+        parent, key = self._steps(word.name)
+        places = np.append(self._ends_of_key(key), self._bodies.firsts[self._with_key(key)])
+        if self._are_under(places, parent).any() or len(self._above.find(word.name)[0]):
+            return True
+        return any(len(self._ends_of_key(name)) for name in word.names)
+
+    def _with_absent(self, uses: Uses, values: Places) -> Uses:
+        """And the objects that have none of these values, beside others that have one."""
+        bodies = self._bodies
+        has_key = bodies.holders(values)
+        is_beside = np.isin(self._families, self._families[has_key])
+        firsts = bodies.firsts[is_beside & ~has_key & bodies.holders(bodies.find(":")[0])]
+        if not len(firsts):
+            return uses
+        starts, ends = (np.sort(np.append(own, firsts)) for own in (uses.starts, uses.ends))
+        return uses._replace(label=f"{uses.label} (or no such key)", starts=starts, ends=ends)
+
+    def _values(self, key: str, *, with_items: bool = False) -> Places:
+        """The starts and the ends of all that this key has. `with_items` puts a list's items in its place."""
         spans = np.hstack([np.array(self._bodies.values_of(key)), self._lone_values(key)])
+        if with_items and (items := self._bodies.items_of(self._ends_of_key(key))).size:
+            firsts = self._bodies.texts(spans[0], spans[0] + 1)
+            spans = np.hstack([spans[:, [first not in "[:" for first in firsts]], items])
         return spans[:, np.argsort(spans[0])]
 
     def _are_lone_items(self, starts: Places, ends: Places, key: str) -> Places:
@@ -209,7 +261,7 @@ class Records:
 
     def _in_paths(self, word: Word) -> tuple[Places, Places]:
         """Which records have the word in their path, and which have it as their own key."""
-        if word.relation != "=" or not word.text:
+        if not word.is_written:
             return np.zeros(self._keys.count, bool), np.zeros(self._keys.count, bool)
         if word.name:
             is_key = self._keys.holders(self._keys.find(word.name)[0])

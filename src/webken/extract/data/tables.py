@@ -38,6 +38,10 @@ class Table:
         found = found or {word: uses for word in words if len((uses := self._uses(word)).starts)}
         columns = np.flatnonzero(np.any(list(named.values()), axis=0))
         for word, uses in found.items():
+            if word.is_order:
+                tally.order_by(word, uses, rows)
+            if word.name and not word.others and not any(map(self._columns_called, word.names)):
+                tally.unknown.append(word.name)
             starts, ends = uses.starts, uses.ends
             holds, whole = rows.holders(starts) & within, starts[rows.are_whole(starts, ends)]
             worth = holds + _AS_CELL * rows.holders(whole)
@@ -49,7 +53,8 @@ class Table:
         return tally.matches()
 
     def is_met(self, condition: Word) -> bool:
-        return bool(len(self._uses(condition).starts))
+        """A word without a name may stand in the header too."""
+        return bool(len(self._uses(condition).starts) or self._columns_named(condition).any())
 
     def _as_condition(self, word: Word) -> Word:
         """The words "year 2020" are year=2020, if that column has such a cell. A name may have several words."""
@@ -93,7 +98,7 @@ class Table:
             return uses_of(word, self._rows)
         word = word._replace(name=next(filter(self._columns_called, word.names), word.name))
         columns = self._columns_called(word.name)
-        if word.relation != "=" or not word.text:
+        if not word.is_written:
             return uses_compared(word, self._rows, *self._cells(columns))
         label, starts, ends, *_ = uses_of(word, self._rows)
         is_there, is_whole = np.isin(self._rows.columns(starts), columns), self._rows.are_whole(starts, ends)

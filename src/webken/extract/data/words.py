@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from webken.extract.data.lists import items_after_key, items_in_brackets
+from webken.extract.data.lists import end_of_value, items_after_key, items_in_brackets
 
 Places = NDArray[Any]
 
@@ -93,6 +93,23 @@ class WordIndex:
         values = (_value_of_key(text, *key) for key in zip(starts[whole].tolist(), ends[whole].tolist(), strict=True))
         spans = np.array([value.span(value.lastindex or 0) for value in values if value], np.int32).reshape(-1, 2)
         return spans[:, 0], spans[:, 1]
+
+    def items_of(self, key_ends: Places) -> Places:
+        """The starts and the ends of the plain items in these keys' lists."""
+        text = _as_text(self._codes)
+        items = [item for end in key_ends.tolist() for item in items_after_key(text, end)]
+        return np.array(items, np.int32).reshape(-1, 2).T
+
+    def are_under(self, places: Places, key: str) -> Places:
+        """Which of these places are within a list or an object that this key has."""
+        starts, ends = self.find(key)
+        near = self.are_whole(starts, ends) & np.isin(self.owners(starts), self.owners(places))
+        if not near.any():
+            return np.zeros(len(places), bool)
+        text, starts, ends = _as_text(self._codes), starts[near], ends[near]
+        lasts = [end_of_value(text, *key) for key in zip(starts.tolist(), ends.tolist(), strict=True)]
+        before = np.searchsorted(ends, places) - 1
+        return np.asarray((before >= 0) & (places < np.maximum.accumulate(lasts)[before]))
 
     def are_listed(self, starts: Places, ends: Places, key_ends: Places, lists: Places) -> Places:
         """Which of these uses are an item of a list: one after a key, or one of the texts numbered in `lists`."""

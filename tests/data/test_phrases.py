@@ -1,0 +1,120 @@
+"""Conditions in words, ranges, patterns, empty values, order and dotted names."""
+
+import csv
+import io
+import json
+import re
+
+import pytest
+import yaml
+
+from support.site import Response
+
+FIELDS = ["boat", "home port", "crew", "built", "rig"]
+ROWS = [
+    ["Auk", "Tarn", 9, "2009-10-01", "sloop(a)"],
+    ["Tern", "Port Ness", 10, "2009-11-20", "sloop(b)"],
+    ["Skua", "Wick", "NA", "2011-01-05T09:00:00Z", "ketch"],
+    ["Gull", "Tarn", 6500, "1999-10-01", "gaff sloop"],
+]
+BOATS = {
+    "crew between 9 and 10": "Auk Tern",
+    "crew=10..7000": "Tern Gull",
+    "crew=8-9": "Auk",
+    "built from 2009 to 2010": "Auk Tern",
+    "crew>6k": "Gull",
+    'home port in (Wick, "Port Ness")': "Tern Skua",
+    "home port not in (Wick, Port Ness)": "Auk Gull",
+    "rig=sloop*": "Auk Tern",
+    "rig!=sloop*": "Skua Gull",
+    "rig contains loo": "Auk Tern Gull",
+    "rig ends with sloop": "Gull",
+    'crew=""': "Skua",
+    "crew is not null": "Auk Tern Gull",
+    "without crew": "Skua",
+    "October 2009": "Auk",
+    "built 5 January 2011": "Skua",
+    "built after Oct 2009": "Tern Skua",
+}
+IN_ORDER = {
+    "highest crew": "Gull Tern Auk",
+    "Which has the smallest crew?": "Auk Tern Gull",
+    "Tarn sorted by crew desc": "Gull Auk",
+    "order by built": "Gull Auk Tern Skua",
+    "latest built rig=sloop*": "Tern Auk",
+}
+NAMES = ["a.csv", "a.json", "a.yaml"]
+
+
+def serve(site, name, records):
+    text = io.StringIO()
+    if name.endswith("csv"):
+        csv.writer(text).writerows([records[0], *(record.values() for record in records)])
+    else:
+        text.write(json.dumps(records) if name.endswith("json") else yaml.dump(records, sort_keys=False))
+    return site.serve(f"/{name}", Response(text.getvalue(), content_type="text/plain; charset=utf-8"))
+
+
+def fleet(site, name):
+    return serve(site, name, [dict(zip(FIELDS, row, strict=True)) for row in ROWS])
+
+
+async def boats(web, url, query):
+    return re.findall("Auk|Tern|Skua|Gull", (await web.fetch(url, query=query)).text)
+
+
+@pytest.mark.parametrize("name", NAMES)
+async def test_phrases_choose_and_order_the_right_rows(site, web, name):
+    url = fleet(site, name)
+    for query, wanted in BOATS.items():
+        assert sorted(await boats(web, url, query)) == sorted(wanted.split()), query
+    for query, wanted in IN_ORDER.items():
+        assert await boats(web, url, query) == wanted.split(), query
+
+
+@pytest.mark.parametrize("name", NAMES)
+async def test_a_condition_on_a_name_that_is_not_there_is_not_called_no_match(site, web, name):
+    reply = (await web.fetch(fleet(site, name), query="sailors>1")).text
+    assert re.search(r"Could not test sailors>1: no (column|key) is called sailors\.", reply)
+
+
+async def test_na_among_codes_is_a_value(site, web):
+    url = serve(site, "a.csv", [{"boat": "Auk", "flag": "NA"}, {"boat": "Tern", "flag": "NO"}])
+    assert await boats(web, url, 'flag!=""') == ["Auk", "Tern"]
+
+
+async def test_max_in_a_name_asks_for_no_order(site, web):
+    url = serve(site, "a.csv", [{"boat": "Auk", "max crew": "NA"}, {"boat": "Tern", "max crew": 4}])
+    assert await boats(web, url, "max crew") == ["Auk", "Tern"]
+
+
+@pytest.mark.parametrize("name", NAMES[1:])
+async def test_nested_keys_lists_and_absent_keys(site, web, name):
+    records = [
+        {"boat": "Auk", "owner": {"name": "Ann", "age": 70}, "crew": [{"name": "Bo", "age": 20}], "tags": ["old red"]},
+        {"owner": {"name": "Bo", "age": 30}, "crew": [{"name": "Ann", "age": 80}], "boat": "Tern", "tags": ["blue"]},
+        {"boat": "Skua", "owner": {"age": 40}, "name": "Bo"},
+    ]
+    url = serve(site, name, records)
+    for query, wanted in {
+        "owner.name=Bo": "Tern",
+        "crew.name=Bo": "Auk",
+        "owner.age>50": "Auk",
+        "highest owner.age": "Auk Skua Tern",
+        "tags contains red": "Auk",
+        "without tags": "Skua",
+        'owner.name=""': "Skua",
+    }.items():
+        assert await boats(web, url, query) == wanted.split(), query
+    assert "no key is called builder.name" in (await web.fetch(url, query="builder.name=Bo")).text
+
+
+async def test_a_verb_chooses_among_the_methods_of_a_path(site, web):
+    def operation(summary):
+        return {"summary": summary, "responses": {"200": {"description": "Berth created by a required user. " * 40}}}
+
+    paths = {"/berths": {"get": operation("Berths, with the fields required"), "post": operation("Book one")}}
+    paths |= {f"/tides{n}": {"get": {"summary": "Tide table. " * 100}} for n in range(12)}
+    url = serve(site, "a.json", {"openapi": "3.0.0", "info": {"title": "Port"}, "paths": paths})
+    reply = (await web.fetch(url, query="create a berth, required fields")).text
+    assert re.findall(r"(GET|POST) /berths", reply)[0] == "POST"
