@@ -17,7 +17,8 @@ _ABOUT_ALL_OF_IT = re.compile(
     r"\b(param(eter)?s|arguments|fields|properties|request|body|schema|endpoint|operation|takes?|accepts?|required?)\b",
     re.IGNORECASE,
 )
-_METHODS_OF_VERBS = dict.fromkeys(("create", "add", "send", "submit", "upload"), ("POST", "PUT"))
+_METHODS_OF_VERBS: dict[str, tuple[str, ...]] = {}
+_METHODS_OF_VERBS |= dict.fromkeys(("create", "add", "send", "submit", "upload"), ("POST", "PUT"))
 _METHODS_OF_VERBS |= dict.fromkeys(("update", "change", "edit", "modify", "rename"), ("PATCH", "PUT", "POST"))
 _METHODS_OF_VERBS |= dict.fromkeys(("delete", "remove"), ("DELETE",))
 _LEVEL = 3
