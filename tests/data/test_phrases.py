@@ -118,3 +118,20 @@ async def test_a_verb_chooses_among_the_methods_of_a_path(site, web):
     url = serve(site, "a.json", {"openapi": "3.0.0", "info": {"title": "Port"}, "paths": paths})
     reply = (await web.fetch(url, query="create a berth, required fields")).text
     assert re.findall(r"(GET|POST) /berths", reply)[0] == "POST"
+
+
+async def test_a_column_with_decimal_commas_is_compared(site, web):
+    url = site.serve(
+        "/a.csv", Response("boat;length\nAuk;12,1\nTern;9,75\nSkua;10,250\nGull;11\n", content_type="text/csv")
+    )
+    assert await boats(web, url, "length>10 highest length") == ["Auk", "Gull", "Skua"]
+
+
+@pytest.mark.parametrize("name", NAMES[1:])
+async def test_conditions_meet_across_the_parts_of_a_long_item(site, web, name):
+    def boat(name, port, trips):
+        return {"boat": name, "port": port, "trips": [{"miles": trips + n, "log": "calm " * 20} for n in range(trips)]}
+
+    url = serve(site, name, [boat("Auk", "Tarn", 2), boat("Tern", "Tarn", 90), boat("Skua", "Wick", 90)])
+    assert await boats(web, url, "port=Tarn trips.miles>2") == ["Auk", "Tern"]
+    assert await boats(web, url, "port=Tarn highest miles") == ["Tern", "Auk"]

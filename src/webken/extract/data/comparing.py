@@ -10,6 +10,7 @@ from typing import Any
 _NUMBER = re.compile(r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e[-+]?[0-9]{1,4})?", re.IGNORECASE)
 _AMOUNT = re.compile(r"([-+]?)([$£€¥]?) ?([-+]?[0-9][0-9,.]*) ?[%€]?")
 _GROUPED = re.compile(r"[-+]?[1-9][0-9]{0,2}(?:,[0-9]{3})+(?:\.[0-9]+)?")
+_DECIMAL_COMMA = re.compile(r"[-+]?[0-9]+,(?:[0-9]{1,2}|[0-9]{4,}) ?[%€]?")
 _DATE = re.compile(r"[0-9]{4}-[0-9]{2}(?:-[0-9]{2})?")
 _YEAR = re.compile(r"[0-9]{4}")
 _YEAR_LAST = re.compile(r"([0-9]{1,2})[/.-]([0-9]{1,2})[/.-]([0-9]{4})(?![0-9])")
@@ -66,7 +67,7 @@ def marks_of_no_value(values: set[str]) -> dict[str, str]:
 
 def ranks_of(values: set[str]) -> dict[str, int]:
     """The place of each number from the lowest, or of each date if there are more of those."""
-    numbers = {value: number for value in values if (number := _number(value)) is not None}
+    numbers = _as_numbers(values)
     dates = {value: date + _time_of(value) for value, date in _as_iso_dates(values).items()}
     keys: dict[str, Any] = numbers if len(numbers) >= len(dates) else dates
     places = {key: place for place, key in enumerate(sorted(set(keys.values())))}
@@ -98,13 +99,14 @@ def compare(values: set[str], relation: str, bound: str) -> dict[str, bool | Non
         return {value: from_low[value] and to_high[value] for value in values}
     holds, limit = _RELATIONS[relation], _number(bound, is_typed=True)
     is_equality = relation in ("=", "!=")
+    numbers = _as_numbers(values) if limit is not None else {}
     dates = _as_iso_dates(values) if is_date(bound) or _YEAR.fullmatch(bound) else {}
 
     def verdict(value: str) -> bool | None:
         if not bound:
             return None if value.startswith(":") else holds(value in empty, True)
-        if limit is not None and (number := _number(value)) is not None:
-            return holds(number, limit)
+        if value in numbers:
+            return holds(numbers[value], limit)
         if len(date := dates.get(value, "")) >= len(bound):
             # A year or a month stands for all of its days.
             return holds(date[: len(bound)], bound)
@@ -115,6 +117,16 @@ def compare(values: set[str], relation: str, bound: str) -> dict[str, bool | Non
         return False if value in empty else None
 
     return {value: verdict(value) for value in values}
+
+
+def _as_numbers(values: set[str]) -> dict[str, Decimal]:
+    """A comma is the decimal mark if it cannot group thousands in several of them, and none has a point."""
+    is_decimal = sum(1 for value in values if "," in value and _DECIMAL_COMMA.fullmatch(value)) > 1
+    if is_decimal and not any("." in value or value.count(",") > 1 for value in values):
+        numbers = {value: _number(value.replace(",", ".")) for value in values}
+    else:
+        numbers = {value: _number(value) for value in values}
+    return {value: number for value, number in numbers.items() if number is not None}
 
 
 def _number(text: str, *, is_typed: bool = False) -> Decimal | None:

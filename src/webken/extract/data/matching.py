@@ -130,12 +130,14 @@ class Tally:
         self._ranks: list[Places] = []
         self.unknown: list[str] = []
 
-    def order_by(self, word: Word, uses: Uses, index: WordIndex) -> None:
-        """A record with several such values stands where its best one puts it."""
+    def order_by(self, word: Word, uses: Uses, index: WordIndex, parts: dict[int, slice] | None = None) -> None:
+        """A record with several such values, in it or in its `parts`, stands where its best one puts it."""
         values = index.texts(uses.starts, uses.ends)
         places, sign = ranks_of(set(values)), -1 if word.relation == ">" else 1
         ranks = np.full(len(self.scores), len(values))
         np.minimum.at(ranks, index.owners(uses.starts), np.array([sign * places[value] for value in values], int))
+        for number, inner in (parts or {}).items():
+            ranks[number] = ranks[inner].min(initial=ranks[number])
         self._ranks.insert(0, ranks)
 
     def add(self, word: Word, uses: Uses, holds: Places, holds_inside: Places | bool = False) -> float:

@@ -42,6 +42,8 @@ class Records:
         self.language = "yaml" if syntax == "yaml" else "json"
         self.paths: list[str] = []
         self._holes: dict[int, list[tuple[int, int]]] = {}
+        self._parts: dict[int, slice] = {}
+        """For each item of an array that was split, the records that were split from it."""
         self._arrays: dict[str, int] = {}
         found: list[tuple[int, int, int]] = []
         keys: list[str] = []
@@ -93,6 +95,8 @@ class Records:
             found += [(*tree.extent(each), family) for each in rest]
         for each in parted:
             self._split(tree, each, path + pointer_step(each.key), found, keys)
+        if parted and is_whole and rest and node.key.isdecimal():
+            self._parts[family] = slice(family + 1, len(found))
 
     def _without_holes(self, text: str, number: int) -> str:
         edges = [int(self.starts[number]), *(edge for hole in self._holes.get(number, ()) for edge in hole)]
@@ -119,14 +123,17 @@ class Records:
     def search(self, words: list[Word], within: Places) -> Matches:
         bodies, tally = self._bodies, Tally(within)
         found = []
-        for word in words:
-            uses = uses_of_any(word, self._uses)
-            in_path, is_key = np.any([self._in_paths(each) for each in word.alternatives], axis=0)
-            holds = (bodies.holders(uses.starts) | in_path) & within
+        used = [uses_of_any(word, self._uses) for word in words]
+        paths = [np.any([self._in_paths(each) for each in word.alternatives], axis=0) for word in words]
+        held = (
+            np.array([bodies.holders(uses.starts) | path[0] for uses, path in zip(used, paths, strict=True)]) & within
+        )
+        joined = self._join_parts(held)
+        for word, uses, (_, is_key), holds in zip(words, used, paths, held, strict=True):
             weight = tally.add(word, uses, holds, bodies.holders(uses.inside))
             found.append((uses, weight))
             if word.is_order:
-                tally.order_by(word, uses, bodies)
+                tally.order_by(word, uses, bodies, joined)
             if word.name and not (word.others or holds.any() or self._has_key(word)):
                 tally.unknown.append(word.name)
             # A word that nearly all have, such as a key, tells none apart.
@@ -141,6 +148,20 @@ class Records:
         for (first, one), (second, other) in pairwise(found):
             tally.scores += _IN_ORDER * (one + other) * bodies.holders(bodies.following(second.starts, first.ends))
         return tally.matches()
+
+    def _join_parts(self, held: Places) -> dict[int, slice]:
+        """An item holds all the words if it has some, and its long members have the rest. Returns those items.
+
+        `held` has a row for each word, and is changed to say so.
+        """
+        words = np.flatnonzero(held.any(axis=1))
+        joined = {}
+        for number, parts in self._parts.items():
+            own, inner = held[words, number], held[words, parts]
+            if own.any() and (own | inner.any(axis=1)).all() and not (own.all() or inner.all(axis=0).any()):
+                held[words, number] = True
+                joined[number] = parts
+        return joined
 
     def is_met(self, condition: Word) -> bool:
         if condition.relation == "!=" and not condition.text:
