@@ -119,6 +119,13 @@ async def test_an_archive_is_a_listing_and_a_member_is_read_as_what_it_is(site, 
         assert Path((await web.fetch(url, **how)).data.pages[0].file).read_bytes() == PACKED[name]
 
 
+async def test_a_member_asked_for_by_its_end_is_named(site, web):
+    url = site.serve("/kit.zip", make_zip({"kit/old notes/tides.md": "# Use\n\nPour.", "kit/other.txt": "text"}))
+    for section in ("tides.md", "tides.md > Use"):
+        assert "member kit/old%20notes/tides.md" in (await web.fetch(url, section=section)).text
+    assert "member kit/" not in (await web.fetch(url, section="kit/old notes/tides.md > Use")).text
+
+
 async def test_members_that_are_documents_archives_or_long(site, web):
     files = {"a.pdf": make_pdf("Tides", "Winds"), "in.zip": make_zip(FILES), "long.txt": "tide\n" * 5000}
     url = site.serve("/all.zip", make_zip(files))

@@ -13,6 +13,7 @@ from webken.extract.sniffing import Format, image_type, sniff
 from webken.model.document import Document, Method, Reading
 from webken.model.errors import Error
 from webken.model.result import DEFAULT_CHARS
+from webken.model.text import shorten
 from webken.policy.redact import redact_url
 from webken.reading.data_files import MEMBER_PART, Parsed, open_archive
 from webken.reading.downloads import digest_of
@@ -99,6 +100,9 @@ async def _read_archive(
     document = structs.replace(reading.document, url=url, members=members, obstacle=None, moved_to=None)
     notice = f'one member: for a part of it, add "{MEMBER_PART}" and a heading or path to its `section`'
     notices = [*reading.notices, notice] if members == 1 and len(document.markdown) > DEFAULT_CHARS else reading.notices
+    if found.is_named and found.name != (options.section or "").partition(MEMBER_PART)[0]:
+        # Spelt as in a URL, since this line stands outside the quoted text.
+        notices = [f"member {shorten(quote(found.name), 200)}", *notices]
     provenance = {"member": found.name} | reading.provenance
     return structs.replace(reading, document=document, url=url, notices=notices, provenance=provenance)
 
