@@ -38,7 +38,9 @@ FILES_AT_ONCE = 40
 # A number keeps its sign, its separators and its percent sign. Chinese and Japanese go by the character.
 TOKEN = re.compile(r"(?:(?<![\w.)%-])-)?\d+(?:[.,]\d+)*%?|[\u3040-\u9fff]|[^\W\d_\u3040-\u9fff]+|[±≤≥≠×÷°€£¥✓✗☐☑☒]")
 OUR_WORDS = re.compile(
-    r"^--- Page \d+ ---$|^\[(This page|This sheet|Read by OCR).*\]$|\[\^\d+\]:?|\(merged\)|^#+ Slide \d+", re.M
+    r"^--- Page \d+ ---$|^\[(This page|This sheet|Read by OCR).*\]$|\[\^\d+\]:?|\(merged\)|"
+    r"overline(?=\()|^#+ Slide \d+",
+    re.M,
 )
 # What the exports do not hold: a description, a comment, a formula, the data behind a chart, a speaker's notes.
 BEYOND_EXPORT = re.compile(

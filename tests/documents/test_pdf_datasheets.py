@@ -4,7 +4,7 @@ import math
 
 import pytest
 
-from support.pdfs import Text, grid, make_pdf, rectangle, stroke, table
+from support.pdfs import Text, circle, grid, make_pdf, rectangle, stroke, table
 from webken import convert
 from webken.passages.outline import outline_of
 from webken.passages.sections import find_section
@@ -100,3 +100,79 @@ def test_the_outline_of_a_logos_letter_is_no_checkbox():
     turns = [math.tau * step / 60 for step in range(61)]
     ring = [round(value, 3) for turn in turns for value in (205 + 6 * math.cos(turn), 96 + 6 * math.sin(turn))]
     assert markdown(stroke(*ring), Text("Pumps", 216, 100)) == "Pumps"
+
+
+def typed(text, y=100, x=72):
+    """Each character is 6 points wide."""
+    return Text(text, x, y, 10, "Courier")
+
+
+BARS = {
+    "a name": ([typed("Hold RESET low"), stroke(102, 91.5, 132, 91.5)], "Hold overline(RESET) low"),
+    "part of one": ([typed("Set R/WR high"), stroke(108, 91.5, 120, 91.5)], "Set R/overline(WR) high"),
+    "under a table's rule": (
+        [typed("Hold RESET low"), stroke(60, 89.5, 400, 89.5), stroke(102, 91.5, 132, 91.5)],
+        "Hold overline(RESET) low",
+    ),
+    "an underline above": (
+        [typed("Read NOTES now", 89), typed("Hold RESET low"), stroke(102, 91.5, 132, 91.5)],
+        "Hold RESET low",
+    ),
+    "the top of a box": ([typed("Hold RESET low"), rectangle(102, 91.5, 132, 103)], "Hold RESET low"),
+    "a line that passes": ([typed("Hold RESET low"), stroke(102, 91.5, 120, 91.5)], "Hold RESET low"),
+}
+
+
+@pytest.mark.parametrize(("page", "expected"), BARS.values(), ids=list(BARS))
+def test_a_bar_over_a_name_is_kept(page, expected):
+    assert expected in markdown(*page)
+
+
+def test_a_power_inside_a_word_stays_in_it():
+    page = [Text("The I", 72, 100, 10), Text("2", 94.8, 96, 7), Text("C bus is slow", 98.7, 100, 10)]
+    assert markdown(*page) == "The I^2C bus is slow"
+
+
+def test_a_letter_spaced_name_is_one_word():
+    assert markdown(b"BT /Helvetica 10 Tf -2 Tw 72 700 Td (T F A 7) Tj ET") == "TFA7"
+    assert markdown("Grades A B C 1 2") == "Grades A B C 1 2"
+
+
+def limits(*last_row):
+    """No wall parts the three limits."""
+    rows = [["Name", "MIN", "TYP", "MAX"], ["Flow", "1", "2", "3"], ["Head", "4", "5", "6"], ["Speed", "7", "8", "9"]]
+    walls = grid([72, 200, 380], [100, 116, 132, 148, 164, 194])
+    return markdown(*walls, *table(rows, [72, 210, 275, 340], 112), Text("Level", 76, 182), *last_row).splitlines()[-1]
+
+
+def test_a_lone_typical_value_is_no_minimum_or_maximum():
+    assert limits(Text("VCC", 279, 182)) == "| Level |  | VCC |  |"
+
+
+def test_limits_at_different_heights_stay_apart():
+    assert limits(Text("2 + C", 214, 176), Text("300", 344, 188)) == "| Level | 2 + C |  | 300 |"
+
+
+def test_a_label_that_wraps_beside_several_rows_is_one():
+    rows = [["Command", "Byte", "Use"], ["", "0x0B", "Code"], ["", "0x00", "Dummy"], ["", "0x48", "Value"]]
+    rules = [*grid([72, 200, 300, 400], [100, 116, 164]), stroke(200, 132, 400, 132), stroke(200, 148, 400, 148)]
+    label = [Text("READ", 76, 134), Text("MODE", 76, 153)]
+    assert markdown(*rules, *table(rows, [72, 200, 300], 112), *label).count("| READ MODE | 0x") == 3
+
+
+def test_headings_that_are_a_space_apart_go_to_their_own_columns():
+    lines = ["Item      Count   Tax Gross sum", "Pump          1   21%    399.00", "Hose          2   21%     14.99"]
+    page = [typed(line, 100 + 14 * number) for number, line in enumerate([*lines, lines[1]])]
+    assert "| Item | Count | Tax | Gross sum |" in markdown(*page)
+
+
+def test_a_watermark_in_outlines_makes_no_table_a_drawing():
+    xs, rows = [72, 160, 250, 340, 430], [["Name", "Min", "Typ", "Max"], *([f"Pin {n}", "", "3"] for n in range(9))]
+    letters = [b"0.6 g", *(circle(120 + 35 * step, 300 - 25 * step, 24, "f") for step in range(7)), b"0 g"]
+    text = markdown(*letters, *grid(xs, range(100, 341, 24)), *table(rows, xs, 116, 24))
+    assert text.count("|  | 3 |  |") == 9
+
+
+def test_a_list_within_a_list_is_indented():
+    items = [("• Parts", 72), ("• Pump", 90), ("• Seal", 108), ("• Hose", 90), ("• Tools", 72)]
+    assert markdown(*(Text(*item) for item in items)) == "- Parts\n  - Pump\n    - Seal\n  - Hose\n- Tools"

@@ -10,9 +10,10 @@ from typing import NamedTuple
 from webken.extract.pdf.lines import MID_LETTER, Line, Word, phrases
 from webken.model.receipts import Doubt
 
-MARKER = re.compile(r"[•◦▪▫■□●○‣⁃∙·*–—\-➢►❖⬧◆✓\ue000-\uf8ff]|\(?(\d{1,2}|[a-z]|[ivx]{1,4})[.)]|\[\d{1,3}\]")
+MARKER = re.compile(r"[•◦▪▫■□●○‣⁃∙·*–—\-➢►▶▸❖⬧◆✓\ue000-\uf8ff]|\(?(\d{1,2}|[a-z]|[ivx]{1,4})[.)]|\[\d{1,3}\]")
 _NUMBER = re.compile(
-    r"[(\[<>≤≥±~+\-–−$€£¥ ]*[.,]?\d[\d.,  ]*(/\d[\d.,]*)?[%)\]*†‡ ]*(\^\w+)?|[-–—−†‡#]|n\.?/?a\.?", re.IGNORECASE
+    r"[(\[<>≤≥±~+\-–−$€£¥ ]*[.,]?\d[\d.,  ]*(/\d[\d.,]*)?[%)\]*†‡ ]*(\^\w+|\^\(\w+\))?|[-–—−†‡#]|n\.?/?a\.?",
+    re.IGNORECASE,
 )
 _DECIMAL = re.compile(r"\d[.,]\d")
 _LEADER = re.compile(r"[.…·_ ]{3,}|-{4,}|={4,}")

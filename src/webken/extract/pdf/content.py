@@ -14,6 +14,7 @@ from webken.extract.pdf.layer import TextLayer
 from webken.extract.pdf.lines import Line
 from webken.extract.pdf.margins import Edge, edges
 from webken.extract.pdf.objects import PageObjects
+from webken.extract.pdf.overlines import mark_overlined
 from webken.extract.pdf.overprints import without_overprints
 from webken.extract.pdf.strikes import mark_struck
 from webken.model.receipts import Doubt, PageState
@@ -74,6 +75,7 @@ def read_content(page: pdfium.PdfPage) -> Content:
     mark_links(page, lines, layer.place)
     annotations = Annotations(page, lines, layer.place)
     mark_struck(lines, sorted(drawing.hairlines() + annotations.strikes), layer.letters_of)
+    rules = mark_overlined(lines, drawing, layer.letters_of)
     if state == "text":
         mark_checkboxes(lines, drawing, [field.box for field in annotations.fields])
     extras = list(dict.fromkeys([*fill_in(lines, annotations.fields), *place_notes(lines, annotations.notes)]))
@@ -89,9 +91,7 @@ def read_content(page: pdfium.PdfPage) -> Content:
     if len(layer.variables) >= _FEWEST_VARIABLES:
         doubts.append("formulas")
     margins = edges(lines, top, bottom)
-    return Content(
-        state, lines, drawing.rules, margins, extras, *unread, drawing.figure_parts, pictures, doubts, hidden_words
-    )
+    return Content(state, lines, rules, margins, extras, *unread, drawing.figure_parts, pictures, doubts, hidden_words)
 
 
 def _on_page(lines: list[Line], page: Box) -> list[Line]:

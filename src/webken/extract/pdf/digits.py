@@ -3,7 +3,6 @@
 import re
 from bisect import bisect_left
 from collections.abc import Callable, Iterator
-from itertools import pairwise
 
 import pypdfium2 as pdfium
 
@@ -12,8 +11,9 @@ from webken.extract.pdf.lines import Word
 
 _TWO_BEFORE_FIGURE = re.compile(r"2 ?(?=\.?\d)")
 _LATE_POINT = re.compile(r"\d( )\d+ ?([.,])(?!\S)")
-_SPACED_DIGITS = re.compile(r"\d(?<!\S\d)(?: [.,]? ?\d){2,}(?!\S)")
-_LETTER_GAP = 0.22  # In heights of a character. A space between words is wider.
+_SPACED = re.compile(r"[0-9A-Z](?<!\S.)(?: [.,]? ?[0-9A-Z]){2,}(?!\S)")
+_FEWEST_SPACED = 3
+_LETTER_GAP, _DIGIT_GAP = 0.15, 0.22  # In heights of a character. A space between words is wider.
 _FLAT = 5  # A dash is at least this many times longer than thick. No 2 is.
 _TOUCH = 0.5  # In points.
 
@@ -39,14 +39,26 @@ def late_points(page: pdfium.PdfTextPage, text: str) -> dict[int, str]:
     return changes
 
 
-def join_spaced_digits(words: list[Word], text: str) -> None:
-    """PDFium takes the gaps of a letter-spaced number for spaces."""
-    for match in _SPACED_DIGITS.finditer(text):
+def join_letter_spaced(words: list[Word], text: str) -> None:
+    """PDFium takes the gaps of a letter-spaced number or name, such as `TFA15`, for spaces."""
+    for match in _SPACED.finditer(text):
         start, end = (bisect_left(words, index, key=lambda word: word.index) for index in match.span())
-        digits = words[start:end]
-        if digits and all(0 <= b.left - a.right < _LETTER_GAP * (a.bottom - a.top) for a, b in pairwise(digits)):
-            digits[0].text, digits[0].right = "".join(digit.text for digit in digits), digits[-1].right
-            del words[start + 1 : end]
+        runs: list[list[Word]] = []
+        for word in words[start:end]:
+            if runs and _is_next_letter(runs[-1][-1], word):
+                runs[-1].append(word)
+            else:
+                runs.append([word])
+        for run in runs:
+            if len(run) >= _FEWEST_SPACED:
+                run[0].text, run[0].right = "".join(word.text for word in run), run[-1].right
+                del run[1:]
+        words[start:end] = [word for run in runs for word in run]
+
+
+def _is_next_letter(last: Word, word: Word) -> bool:
+    widest = _LETTER_GAP if last.text.isalpha() or word.text.isalpha() else _DIGIT_GAP
+    return 0 <= word.left - last.right < widest * (last.bottom - last.top)
 
 
 def _touch(one: Box, other: Box) -> bool:

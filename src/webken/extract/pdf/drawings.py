@@ -27,6 +27,8 @@ _SEAM = 0.5
 _RECENT_SHADES = 20
 _MAX_ROUND_SEGMENTS = 30
 _MAX_BOX_CORNERS = 12
+_FEWEST_LETTERS = 5
+_PALE = 0x80
 _WHITE = (255, 255, 255)
 
 
@@ -54,6 +56,7 @@ class Drawing:
         self.small_shapes: list[Shape] = []
         self.figure_parts: list[Box] = []
         """Curves and slanted lines, which no table has."""
+        self._pale_parts: list[Box] = []
         self._place = place
         self._bars: set[int] = set()
         self._strokes: list[Box] = []
@@ -73,10 +76,22 @@ class Drawing:
             else:
                 self._add(as_object(path), box, outer)
         self.rules = self._rules()
+        if _is_watermark(self._pale_parts):
+            letters = set(self._pale_parts)
+            self.figure_parts = [part for part in self.figure_parts if part not in letters]
 
     def hairlines(self) -> list[Rule]:
         """The horizontal rules, but for those so thick that they are a background."""
         return [rule for rule in self.rules.horizontal if round(rule.at) not in self._bars]
+
+    def short_lines(self, longest: float) -> list[Rule]:
+        """The horizontal ones, sorted. Here a line just under a table's rule is no part of that."""
+        pieces = [
+            Rule((top + bottom) / 2, left, right)
+            for left, top, right, bottom in self._strokes
+            if bottom - top <= _THIN < right - left < longest
+        ]
+        return [rule for rule in _joined(pieces, _SEAM) if rule.end - rule.start < longest]
 
     def _add(self, path: Any, box: Box, outer: pdfium.PdfMatrix) -> None:
         api.FPDFPath_GetDrawMode(path, self._fill, self._stroke)
@@ -109,6 +124,8 @@ class Drawing:
             self.small_shapes.append(shape)
         if shape.form != "rectangle":
             self.figure_parts.append(shape.box)
+            if shape.fill and min(shape.fill) >= _PALE and max(right - left, bottom - top) > _SMALL:
+                self._pale_parts.append(shape.box)
 
     def _figures(self, path: Any, count: int, outer: pdfium.PdfMatrix) -> list[list[tuple[float, float]]] | None:
         """The corners of each part of a path; None if it has a curve."""
@@ -135,6 +152,15 @@ class Drawing:
             elif width <= _THIN and height > width:
                 vertical.append(Rule((left + right) / 2, top, bottom))
         return Rules(_joined(horizontal), _joined(vertical))
+
+
+def _is_watermark(parts: list[Box]) -> bool:
+    """Whether they are the outlines of a slanted word's letters, each overlapping the box of the one before."""
+    steps = list(pairwise(parts))
+    if len(parts) < _FEWEST_LETTERS or not all(one[0] < other[0] < one[2] + _SMALL for one, other in steps):
+        return False
+    run, rise = parts[-1][0] - parts[0][0], parts[0][3] - parts[-1][3]
+    return abs(rise) > run / 3 and all((one[3] - other[3]) * rise > 0 for one, other in steps)
 
 
 def _is_rectangle(points: list[tuple[float, float]]) -> bool:
@@ -188,11 +214,11 @@ def _outlines(shades: list[Box]) -> list[Box]:
     return edges
 
 
-def _joined(pieces: list[Rule]) -> list[Rule]:
+def _joined(pieces: list[Rule], reach: float = _THIN) -> list[Rule]:
     """Rules that are drawn cell by cell, dash by dash or twice, as one."""
     bands: list[list[Rule]] = []
     for piece in sorted(pieces):
-        if not bands or piece.at - bands[-1][0].at > _THIN:
+        if not bands or piece.at - bands[-1][0].at > reach:
             bands.append([])
         bands[-1].append(piece)
     rules: list[Rule] = []

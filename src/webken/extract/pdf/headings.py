@@ -12,8 +12,11 @@ _LABEL = re.compile(r"(chapter|appendix|section|part|annex)?([a-z]|[ivx]+)?\d*")
 _NUMBERING = re.compile(r"(?:\d{1,2}|[A-Z](?=\.\d))((?:\.\d{1,2})*)\.? +\S")
 _CAPTION = re.compile(r"(table|figure|fig\.|exhibit|chart|listing) *[A-Z]?[-.]?\d", re.IGNORECASE)
 _CONTENTS_ENTRY = re.compile(r"(\. ?){4}|…")
+_CONTINUED = re.compile(r"[(,–—-] ?(continued|cont[’']?d?\.?)\)?$", re.IGNORECASE)
+_PAGE_NAME = re.compile(r"page \d+", re.IGNORECASE)
 _WRAPPED_AT_HYPHEN = re.compile(r"-(?<=\w-)\n(?!and |or )")
 _MAX_LINES = 3
+_MINOR = 3  # Levels.
 _MAX_UNPRINTED = 30
 _MAX_LENGTH = 160
 _MAX_BOLD_LENGTH = 100  # Of a heading that is no larger than the text.
@@ -44,10 +47,21 @@ class Heading(NamedTuple):
     """The title of the bookmark that leads here."""
 
 
-def find_headings(
-    lines: list[Line], bookmarks: list[Bookmark], body_size: float, *, outlined: bool
-) -> dict[Line, list[Heading]]:
-    """By the line at which they start. In an `outlined` PDF, a heading without a bookmark is a minor one."""
+class Surroundings(NamedTuple):
+    """What the rest of the PDF says about a page's headings."""
+
+    bookmarks: list[Bookmark]
+    body_size: float
+    is_outlined: bool
+    """Then a heading without a bookmark is a minor one, and must not end a section that has one."""
+    is_first_page: bool
+    letterhead: set[Line]
+    """Lines that the pages before have too, however large."""
+
+
+def find_headings(lines: list[Line], around: Surroundings) -> dict[Line, list[Heading]]:
+    """By the line at which they start."""
+    bookmarks, body_size = around.bookmarks, around.body_size
     found: dict[Line, list[Heading]] = {}
     taken: set[Line] = set()
     keys = [_key(line.text) for line in lines] if bookmarks else []
@@ -56,17 +70,23 @@ def find_headings(
         if named := _named_by(bookmark, lines, keys, taken, body_size):
             found.setdefault(named[0], []).append(Heading(level, named, _unwrapped(named), bookmark.title))
             taken.update(named)
-        else:
+        elif not _PAGE_NAME.fullmatch(bookmark.title):
             found.setdefault(_pointed_at(bookmark, lines), []).append(Heading(level, [], bookmark.title))
     # A PDF that was cut out of a longer one may keep all its bookmarks, which then lead to the first page.
     if sum(not heading.lines for group in found.values() for heading in group) > _MAX_UNPRINTED:
         found = {line: kept for line, group in found.items() if (kept := [each for each in group if each.lines])}
     index = 0
+    numbered = None
     while index < len(lines):
         group = _with_wrapped_lines(lines, index, taken) if _stands_out(lines[index], body_size) else []
         text = _unwrapped(group)
-        if group and _is_heading(lines, index, group, text, body_size):
-            found.setdefault(group[0], []).append(Heading(_level(group[0], body_size, outlined), group, text))
+        if group and group[0] not in around.letterhead and _is_heading(lines, index, group, text, body_size):
+            heading = Heading(_level(group[0], around), group, text)
+            if _NUMBERING.match(text):
+                numbered = heading
+            elif numbered and group[0].size < numbered.lines[0].size - _SAME_SIZE:
+                heading = heading._replace(level=min(max(heading.level, numbered.level + 1), 6))
+            found.setdefault(group[0], []).append(heading)
         index += len(group) or 1
     return found
 
@@ -142,6 +162,8 @@ def _is_heading(lines: list[Line], index: int, group: list[Line], text: str, bod
         return False
     if _CONTENTS_ENTRY.search(text) or _CAPTION.match(text) or text[0] in "•[(" or text[-1] in ",;":
         return False
+    if _CONTINUED.search(text):
+        return False
     if text[-1] == "." and len(text.split()) > _MAX_SENTENCE_WORDS and not first.bold:
         return False
     parts = phrases(last.words, _COLUMN_GAP * last.size)
@@ -154,19 +176,23 @@ def _is_heading(lines: list[Line], index: int, group: list[Line], text: str, bod
     # Bold at the size of the text is also how terms, labels and emphasis are set.
     spaced = not index or not 0 <= first.y - above.y < _WRAP_STEP * first.size
     leads = bool(below) and 0 < below[0].y - last.y < _MAX_STEP_TO_TEXT * last.size
+    if (numbering := _NUMBERING.match(text)) and numbering[1] and text[numbering.end() - 1].isupper():
+        # Such as "4.2 Status register", which leads into a table.
+        leads = True
     return spaced and leads and not text[0].islower() and text[-1] not in ".:" and len(text) < _MAX_BOLD_LENGTH
 
 
-def _level(line: Line, body_size: float, outlined: bool) -> int:
+def _level(line: Line, around: Surroundings) -> int:
     if numbering := _NUMBERING.match(line.text):
-        return min(numbering[1].count(".") + (1 if outlined else 2), 6)
-    ratio = line.size / body_size
+        return min(numbering[1].count(".") + (1 if around.is_outlined else 2), 6)
+    ratio = line.size / around.body_size
     if ratio >= _TITLE_SIZE:
-        return 1
-    if ratio >= _SECTION_SIZE:
+        level = 1
+    elif ratio >= _SECTION_SIZE:
         level = 2
     elif ratio > _LARGER:
         level = 3
     else:
         level = 4
-    return level + 1 if outlined else level
+    is_title = level == 1 and around.is_first_page
+    return min(level + _MINOR, 6) if around.is_outlined and not is_title else level

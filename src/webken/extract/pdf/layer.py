@@ -15,7 +15,7 @@ import pypdfium2.raw as api
 from webken.extract.fonts import is_monospaced
 from webken.extract.pdf.boxes import Box, union_of
 from webken.extract.pdf.characters import ACCENTS, HYPHEN, Characters, accented, clean
-from webken.extract.pdf.digits import join_spaced_digits
+from webken.extract.pdf.digits import join_letter_spaced
 from webken.extract.pdf.directions import RIGHT_TO_LEFT, in_reading_order, without_false_spaces
 from webken.extract.pdf.formulas import Glyph, spell_formulas
 from webken.extract.pdf.late_scripts import with_scripts_in_place
@@ -35,6 +35,7 @@ _WORD = re.compile(rf"(\.(?: \.){{4,}}|[^\s{HYPHEN}]+{HYPHEN}?|{HYPHEN})")
 
 _ACCENT = re.compile(rf"[{''.join(ACCENTS)}](?<=[^`])")
 _DIGIT_INSIDE_WORD = re.compile(r"\d(?<=\S\d)\d*(?=[^\s\d])")
+_RAISED_FIGURES = re.compile(r"(\d+) (?=[^\W\d])")  # As `_by_character` parts them from their word.
 _SIGNS = "-−–+"
 # For each quarter turn: which of PDFium's left, top, right and bottom is each of ours, and its sign.
 _TURNED: tuple[tuple[tuple[int, int], ...], ...] = (
@@ -175,7 +176,10 @@ class TextLayer:
             return False
         raised = last.bottom - word.bottom > _RAISED_WORD * height and word.bottom - word.top <= height
         is_lowered = word.bottom - last.bottom > _LOWERED * height and word.bottom - word.top < _SCRIPT_SIZE * height
-        if raised and _is_power(word.text):
+        if power := _RAISED_FIGURES.match(word.text):
+            # They touch the word before, so they are no footnote's number.
+            word.text = f"^{power[1]}{word.text[power.end() :]}"
+        elif raised and _is_power(word.text):
             last.text += "^"
         elif (last.text[-1] + word.text[0]).isdigit() and abs(word.bottom - last.bottom) > _LOWERED * height:
             # Figures at different heights are never one number.
@@ -227,7 +231,7 @@ class TextLayer:
             doubtful.update(position for position, text in enumerate(texts) if RIGHT_TO_LEFT.search(text))
         for position in sorted(doubtful, reverse=True):
             words[position : position + 1] = self._by_character(starts[position], texts[position])
-        join_spaced_digits(words, self._text)
+        join_letter_spaced(words, self._text)
         odd = [word for word in words if not (word.text.isascii() and word.text.isprintable())]
         for word in odd:
             word.text = clean(word.text)

@@ -9,7 +9,6 @@ from typing import NamedTuple
 from webken.extract.escaping import escape
 from webken.extract.fonts import UNKNOWN_SYMBOL
 from webken.extract.pdf.alignments import find_aligned
-from webken.extract.pdf.bookmarks import Bookmark
 from webken.extract.pdf.boxes import Box, union_of
 from webken.extract.pdf.cells import Table
 from webken.extract.pdf.content import Content
@@ -17,7 +16,7 @@ from webken.extract.pdf.diagrams import find_labels
 from webken.extract.pdf.equations import BAR, find_equations
 from webken.extract.pdf.flow import columns_of, in_order
 from webken.extract.pdf.grids import find_grids
-from webken.extract.pdf.headings import Heading, find_headings
+from webken.extract.pdf.headings import Heading, Surroundings, find_headings
 from webken.extract.pdf.lines import SAME_ROW, Line
 from webken.extract.pdf.prose import Prose, is_broken
 from webken.extract.pdf.scattered import by_place, is_scattered
@@ -57,12 +56,12 @@ class Written(NamedTuple):
     doubts: list[Doubt]
 
 
-def write_page(content: Content, bookmarks: list[Bookmark], body_size: float, *, outlined: bool) -> Written:
-    stamps = [line for line in content.lines if line.slanted and line.size > _STAMP_SIZE * body_size]
+def write_page(content: Content, around: Surroundings) -> Written:
+    stamps = [line for line in content.lines if line.slanted and line.size > _STAMP_SIZE * around.body_size]
     lines, tables, is_guess = _take_tables([line for line in content.lines if line not in stamps], content)
     doubts = [table.doubt for table in tables.values() if table.doubt]
     text_lines = [line for line in lines if line not in tables]
-    headings = find_headings(text_lines, bookmarks, body_size, outlined=outlined)
+    headings = find_headings(text_lines, around)
     blocks = list(_blocks(lines, tables, headings))
     if is_guess:
         doubts.append("scattered")

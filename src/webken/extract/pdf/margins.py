@@ -91,6 +91,30 @@ def is_running(edge: Edge, page: int, label: str, nearby: Iterable[tuple[int, li
     return False
 
 
+def letterhead(lines: list[Line], nearby: Iterable[tuple[int, list[Line]]]) -> set[Line]:
+    """The outermost rows that an earlier page has in the same place. `nearby` gives distances, and pages' lines.
+
+    They may be too large or too near the text to be left out as running, but they start no section.
+    """
+    ordered = sorted(lines, key=lambda line: line.y)
+    ends = [_rows(inward[:_MAX_LINES])[:_MAX_ROWS] for inward in (ordered, ordered[::-1])]
+    found: set[Line] = set()
+    for distance, others in nearby:
+        if distance < 0:
+            found.update(line for rows in ends for row in _shared_rows(rows, others) for line in row)
+        if found or distance <= -2:
+            break
+    return found
+
+
+def _shared_rows(rows: list[list[Line]], others: list[Line]) -> Iterator[list[Line]]:
+    for row in rows:
+        level = {other.text for other in others if abs(other.y - row[0].y) < _SAME_HEIGHT}
+        if not level or not any(line.text in level or _PAGE_NUMBER.fullmatch(line.text) for line in row):
+            return
+        yield [line for line in row if line.text in level]
+
+
 def _repeats(edge: Edge, other: Edge) -> bool:
     """A row under a title of its own belongs to that title, and a table's scale to the figures on its page."""
     return other.text == edge.text and other.outer == edge.outer and not _SCALE.search(edge.text)

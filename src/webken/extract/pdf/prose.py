@@ -11,19 +11,21 @@ from webken.extract.pdf.directions import RIGHT_TO_LEFT, in_reading_order
 from webken.extract.pdf.lines import SAME_ROW, Line, Word, phrases, spell
 from webken.extract.pdf.links import with_links
 
-_BULLET = re.compile(r"[•◦▪▫■□●○‣⁃∙·➢►❖⬧◆\ue000-\uf8ff] *")
+_BULLET = re.compile(r"[•◦▪▫■□●○‣⁃∙·➢►▶▸❖⬧◆\ue000-\uf8ff] *")
 _LEADER = re.compile(r" ?(?:\. ?){5,}")
 _LAST_TOKEN = re.compile(r"[^\W\d_]+(?=-$)")
 _TOKEN = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 _UNSPACED = re.compile("[\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]{2}")
 _BROKEN_URL = re.compile(r"(https?:|www\.)\S*[/=_:\-?&#]$|https?://[^\s/]*\.$")
 _LABEL = re.compile(rf"{MARKER.pattern}|\([*†‡]+\)|[A-Z]?\d*(\.\d+)+\.(\d+\.?)?|\d{{1,2}}")
+_NESTING = "  "
 _PARTING_GAP = 2.5
 _FIGURE_GAP = 1.0  # Parts two figures.
 _NARROWEST_COLUMN = 12
 _WIDE_COLUMN = 30
 _RAGGED_EDGE = 1.5  # Room that a full line may leave.
 _INDENT = 0.8
+_NARROWEST_NESTING, _WIDEST_NESTING = 0.5, 5
 _USUAL_LEADING = 1.3
 _MIN_LEADING, _MAX_LEADING = 0.9, 2.6
 _LEADING_SLACK = 1.13
@@ -38,6 +40,7 @@ _LONGEST_WORD = 120
 class Prose:
     def __init__(self, lines: list[Line]) -> None:
         self._lines = lines
+        self._depths = _list_depths(lines)
         steps = sorted(
             step
             for above, line in pairwise(lines)
@@ -62,7 +65,7 @@ class Prose:
             if len(lines) == 2
             else any(line.text[0].islower() for line in lines)
         )
-        paragraphs = [[_with_gaps(lines[0])]]
+        paragraphs = [[self._indented(lines[0])]]
         for (above, line), full in zip(pairwise(lines), fulls, strict=True):
             texts, text = paragraphs[-1], _with_gaps(line)
             runs_on = is_wrapped or (line.text[0].isalpha() and not line.text[0].isupper())
@@ -70,15 +73,18 @@ class Prose:
                 line.left - above.left > _INDENT * line.size and above.left - left < 1 and above.text[-1] in ".:?!”"
             )
             if _starts_item(above, line, full) or _has_dots(above.text) or text != line.text or _has_gap(above):
-                texts.append(text)
+                texts.append(self._indented(line))
             elif indented and not MARKER.fullmatch(above.words[0].text):
                 paragraphs.append([text])
             elif (full and runs_on) or is_broken(above, line) or _step(above, line) < SAME_ROW:
                 texts[-1] = self.join(texts[-1], text, hyphenates=self._justified and not line.mono)
             else:
-                texts.append(text)
+                texts.append(self._indented(line))
         text = "\n\n".join("\n".join(map(_as_line, texts)) for texts in paragraphs)
         return with_links(text, [word for line in lines if line.linked for word in line.words])
+
+    def _indented(self, line: Line) -> str:
+        return _NESTING * self._depths.get(line, 0) + _with_gaps(line)
 
     def cell(self, words: list[Word]) -> str:
         if not words:
@@ -134,6 +140,26 @@ class Prose:
         return set(_TOKEN.findall(" ".join([line.text for line in self._lines]).lower()))
 
 
+def _list_depths(lines: list[Line]) -> dict[Line, int]:
+    """How many items each item of a list lies within, by how far its bullet is indented."""
+    depths = {}
+    parents: list[Line] = []
+    for line in lines:
+        is_item = _BULLET.match(line.text) or (parents and line.text.startswith(("– ", "- ", "o ")))
+        while parents and not _lies_within(line, parents[-1]):
+            parents.pop()
+        if is_item and len(line.text) > 1:
+            if parents and line.left - parents[-1].left > _WIDEST_NESTING * line.size:
+                parents = []
+            depths[line] = len(parents)
+            parents.append(line)
+    return depths
+
+
+def _lies_within(line: Line, item: Line) -> bool:
+    return line.y > item.y and line.left - item.left > _NARROWEST_NESTING * item.size
+
+
 def is_broken(above: Line, line: Line) -> bool:
     """Whether a word or a link runs from one line into the next."""
     link = above.words[-1].link
@@ -187,6 +213,9 @@ def _has_dots(text: str) -> bool:
 
 
 def _as_line(text: str) -> str:
+    indent = text[: len(text) - len(text.lstrip(" "))]
     text = (_LEADER.sub(" … ", text) if _has_dots(text) else text).replace("\xad", "").strip()
     bullet = _BULLET.match(text)
-    return f"- {escape_line(text[bullet.end() :])}" if bullet and bullet.end() < len(text) else escape_line(text)
+    if bullet and bullet.end() < len(text):
+        return f"{indent}- {escape_line(text[bullet.end() :])}"
+    return indent + escape_line(text)

@@ -10,9 +10,10 @@ import pypdfium2.raw as api
 from webken.extract.escaping import escape_line
 from webken.extract.pdf.bookmarks import Bookmark, Bookmarks
 from webken.extract.pdf.content import Content, read_content, read_plain
+from webken.extract.pdf.headings import Surroundings
 from webken.extract.pdf.layout import Written, write_page
 from webken.extract.pdf.lines import Line, usual_size
-from webken.extract.pdf.margins import is_running
+from webken.extract.pdf.margins import is_running, letterhead
 from webken.extract.pdf.pages import PdfPage
 from webken.extract.pdf.strikes import STRIKE
 from webken.extract.pdf.strings import read_string
@@ -68,8 +69,7 @@ class _Reader:
         dropped = {line for edge in running for line in edge.lines}
         text, anchors, doubts = Written("", [], [])
         if lines := [line for line in content.lines if line not in dropped]:
-            bookmarks, size = self._bookmarks.get(number, []), self._body_size(number)
-            text, anchors, doubts = write_page(content._replace(lines=lines), bookmarks, size, outlined=self._outlined)
+            text, anchors, doubts = write_page(content._replace(lines=lines), self._surroundings(number))
         if content.hidden_words:
             text += f"\n\n[Left out: words that are white, painted over or off the page ({content.hidden_words}).]"
         if content.extras:
@@ -80,6 +80,12 @@ class _Reader:
             text += f"\n\n[Not read: small pictures among the words ({content.icons}), which may be ticks or icons.]"
         margins = [escape_line(edge.text.replace(STRIKE, "")) for edge in running]
         return PdfPage(number, text.lstrip("\n"), content.state, anchors, margins, doubts, content.hidden_words)
+
+    def _surroundings(self, number: int) -> Surroundings:
+        nearby = ((other - number, near.lines) for other, near in self._nearby(number))
+        repeated = letterhead(self._content(number).lines, nearby) if number > 1 else set()
+        bookmarks = self._bookmarks.get(number, [])
+        return Surroundings(bookmarks, self._body_size(number), self._outlined, number == 1, repeated)
 
     def _body_size(self, number: int) -> float:
         """The size of the running text, which a page of code, tables or small print cannot tell alone."""

@@ -8,14 +8,18 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
+from webken.extract.pdf.boxes import union_of
 from webken.extract.pdf.cells import Cells, is_number, strips_of_words
 from webken.extract.pdf.drawings import Rule, Rules
+from webken.extract.pdf.lines import Word
 
 _OFF_CENTRE = 0.12  # Of a cell's width.
 _MAX_HEADER_ROWS = 3
+_MAX_LABEL_LINES = 4
 # In points:
 _TOUCH = 3.5
 _UNDERLINE = 9
+_FLUSH = 1
 
 
 class Span(NamedTuple):
@@ -29,7 +33,7 @@ def spread_in_grid(rows: list[Cells], heights: list[float], borders: list[float]
     for column, (left, right) in enumerate(pairwise(borders)):
         own = sorted(rule.at for rule in grid.horizontal if rule.start < (left + right) / 2 < rule.end)
         if len(own) < len(floors):
-            _spread_down(rows, column, [bisect(own, height) for height in heights], len(own))
+            _spread_down(rows, column, [bisect(own, height) for height in heights], own)
     _spread_across(rows, list(_undivided(rows, heights, borders, grid)))
 
 
@@ -39,6 +43,7 @@ def spread_in_header(rows: list[Cells], rules: list[Rule]) -> None:
     for number, row in enumerate(rows[: min(_MAX_HEADER_ROWS, len(rows) - 2)]):
         if any(map(is_number, row[1:])) and all(row):
             break
+        _part_headings(row, rows[number + 1 :])
         middles = {
             column: (min(word.left for word in words) + max(word.right for word in words)) / 2
             for column, words in enumerate(rows[number + 1])
@@ -61,15 +66,45 @@ def spread_in_header(rows: list[Cells], rules: list[Rule]) -> None:
     _spread_across(rows, spans)
 
 
-def _spread_down(rows: list[Cells], column: int, cells: list[int], floors: int) -> None:
+def _part_headings(row: Cells, body: list[Cells]) -> None:
+    """Two headings may be only a space apart. Then each is flush with its own column, as one for both is not."""
+    for column, cell in enumerate(row[:-1]):
+        if len(cell) < 2 or row[column + 1]:
+            continue
+        own, following = ([cells[place] for cells in body if cells[place]] for place in (column, column + 1))
+        for cut in range(1, len(cell)):
+            if _is_flush(cell[:cut], own, _FLUSH) and _is_flush(cell[cut:], following, _TOUCH):
+                row[column], row[column + 1] = cell[:cut], cell[cut:]
+                break
+
+
+def _is_flush(heading: list[Word], column: Cells, slack: float) -> bool:
+    lefts = sum(abs(cell[0].left - heading[0].left) < slack for cell in column)
+    rights = sum(abs(cell[-1].right - heading[-1].right) < slack for cell in column)
+    return 2 * max(lefts, rights) > len(column)
+
+
+def _spread_down(rows: list[Cells], column: int, cells: list[int], floors: list[float]) -> None:
     """`cells` numbers the drawn cell in which each row lies."""
-    for cell in set(cells) - {0, floors}:
+    for cell in set(cells) - {0, len(floors)}:
         members = [row for row, own in zip(rows, cells, strict=True) if own == cell]
         filled = [row[column] for row in members if row[column]]
+        if 1 < len(filled) < len(members) and _is_one_label(filled, floors[cell - 1], floors[cell]):
+            filled = [[word for part in filled for word in part]]
         if len(filled) == 1:
             # A column's heading is above all its cells already.
             for row in members:
                 row[column] = [] if members[0] is rows[0] and row is not rows[0] else filled[0]
+
+
+def _is_one_label(parts: Cells, top: float, bottom: float) -> bool:
+    """Whether they are lines that are centred together in their cell, and only happen to lie beside different rows."""
+    boxes = [union_of(word.box for word in part) for part in parts]
+    height = parts[0][0].bottom - parts[0][0].top
+    is_centred = abs(boxes[0][1] + boxes[-1][3] - top - bottom) < height
+    is_close = all(lower[1] - upper[3] < height for upper, lower in pairwise(boxes))
+    is_short = len(strips_of_words([word for part in parts for word in part])) <= _MAX_LABEL_LINES
+    return is_centred and is_close and is_short and not any(map(is_number, parts))
 
 
 def _undivided(rows: list[Cells], heights: list[float], borders: list[float], grid: Rules) -> Iterator[Span]:
@@ -84,13 +119,23 @@ def _undivided(rows: list[Cells], heights: list[float], borders: list[float], gr
             words = [word for cell in row[start:end] for word in cell]
             if end - start < 2 or not words or any(len(strip.phrases()) > 1 for strip in strips_of_words(words)):
                 continue
+            if _stand_apart(row[start:end]):
+                continue
             left, right = min(word.left for word in words), max(word.right for word in words)
             width = borders[end] - borders[start]
             is_centred = abs(left + right - borders[start] - borders[end]) < 2 * _OFF_CENTRE * width
-            # Where walls are seldom drawn, a lone figure in the middle is just the middle column's.
             is_walled = min(drawn[start : end - 1]) > length / 2
-            if is_walled or (is_centred and (number < 1 or not is_number(words))):
+            # Where walls are seldom drawn, a lone value in the middle is just its own column's: a typical one, say.
+            is_across = any(left + _TOUCH / 2 < wall < right - _TOUCH / 2 for wall in inner)
+            is_heading = number < 1 or (any(drawn[start : end - 1]) and not is_number(words))
+            if is_walled or (is_centred and (is_heading or is_across)):
                 yield Span(number, range(start, end))
+
+
+def _stand_apart(cells: Cells) -> bool:
+    """Whether a gap runs down between two of them, whatever the heights of their lines."""
+    boxes = [union_of(word.box for word in cell) for cell in cells if cell]
+    return any(other[0] - one[2] > min(one[3] - one[1], other[3] - other[1]) for one, other in pairwise(boxes))
 
 
 def _spread_across(rows: list[Cells], spans: list[Span]) -> None:

@@ -41,7 +41,9 @@ def is_crowded(table: Table) -> bool:
 def is_dense(table: Table) -> bool:
     """Unlike what the lines of a chart or a diagram happen to enclose."""
     cells = [cell for column in filter(any, zip(*table.rows, strict=True)) for cell in column]
-    return len(table.rows) > 2 and sum(map(bool, cells)) > _DENSE * len(cells) and not is_crowded(table)
+    # A cell that is repeated counts once.
+    filled, empty = len({id(cell) for cell in cells if cell}), sum(not cell for cell in cells)
+    return len(table.rows) > 2 and filled > _DENSE * (filled + empty) and not is_crowded(table)
 
 
 def is_columns_of_text(table: Table, rules: Rules) -> bool:
