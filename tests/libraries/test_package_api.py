@@ -164,8 +164,7 @@ async def test_a_symbol_gives_its_definition_with_file_and_line(project, service
     assert (best.path, best.url, result.data.via) == ([name], place, "package")
     assert [each for each in words if each not in best.text] == []
     assert "the body" not in result.text
-    assert "No public definition" not in result.text
-    assert "not among the definitions" not in result.text
+    assert "not among" not in result.text
     assert services.called == []
 
 
@@ -173,7 +172,7 @@ async def test_a_symbol_gives_its_definition_with_file_and_line(project, service
 async def test_what_is_not_public_or_not_there_is_said_not_to_be_found(project, symbol):
     async with Session(cwd=project) as web:
         result = await web.docs("kettle", symbol, via="package")
-    assert f"{symbol} is not among the definitions that were read" in result.text
+    assert f"{symbol} is not among the" in result.text
 
 
 async def test_a_namespace_holds_only_the_packages_own_part(project):

@@ -1,4 +1,6 @@
-"""A name is denied only when nothing that could define it went unread."""
+"""Of a name that was not found, a reply says only what the look-up proved."""
+
+import re
 
 import pytest
 
@@ -26,6 +28,7 @@ from ._stove import Stove as _Stove
 stove = _Stove()
 class Pot(Exception):
     def fill(self): send("count")
+    def measure(self): self.level = 1
 from enum import Enum
 class Other(Enum):
     def __getattr__(self, name): ...
@@ -57,6 +60,10 @@ def roast(heat: Annotated[int, Doc("In degrees.")] = 200, fan: Annotated[bool, D
         "typed/__init__.pyi": "class Oven:\n    def open(self) -> None: ...\n",
         "typed/_oven.py": "class Oven:\n    def open(self): 'Mind the heat.'\n",
     },
+    "beans": {
+        "beans/__init__.py": "def sort_beans(): 'Sort beans.'\nriddle = sift = sort_beans\n"
+        + "".join(f"def sort_{each}(): 'Sort beans by {each}.'\n" for each in "abcdefgh")
+    },
     "aged": {
         "aged/__init__.py": """\
 import sys
@@ -76,12 +83,26 @@ class Small(Pot):
 NODE = {
     "plain": {
         "index.d.ts": "export function fill(): void;",
-        "index.js": "// drainAll is gone.\nexports.undeclaredOne = 1;",
+        "index.js": "// drainAll is gone.\nexports.undeclaredOne = 1;\nclass Jug {\n  pour(cup) {}\n}\n"
+        "function round(x) {}",
     },
     "twice": {"index.js": "/**\n * Whisk it.\n * @param speed\n */\nexport function whisk(speed) {}"},
     "@types/twice": {"index.d.ts": "/** Whisk it well. */\nexport function whisk(speed: number): void;"},
     "starry": {"index.d.ts": 'export * from "fs";'},
     "bare": {"index.js": "for (const name of names) exports[name] = make(name);"},
+    "papermill": {
+        "index.d.ts": """\
+/** Pulp it. */
+export function pulp(): void;
+export interface Roller { press(): void }
+export function configure(options: {
+  /** How wet the sheets are. */
+  dampness?: "dry" | "wet";
+}): void;
+export interface Short { /** {@link Long.width} */ width: number }
+export interface Long { /** In millimetres. */ width: number }
+"""
+    },
     "ladle": {"index.d.ts": "/** Scoop it. */\nexport function scoop(): void;"},
     "sieve": {"index.d.ts": "export namespace mesh { /** Sift it. */ function sift(): void }"},
     "relay": {
@@ -124,42 +145,67 @@ async def ask(project, library, query):
         ("python:relay", "codes.HOT", "codes is imported from hardware."),
         ("python:starry", "spare_lid", "passes on the names of hardware."),
         ("built", "spare_lid", "compiled with no stubs: built._core."),
-        ("pruned", "Pot.lid", "stands in the code at pruned/tools.py:5."),
-        ("npm:plain", "undeclaredOne", "stands in the code at plain/index.js:2."),
+        ("pruned", "Pot.lid", "perhaps privately, at pruned/tools.py:5."),
+        ("npm:plain", "undeclaredOne", "perhaps privately, at plain/index.js:2."),
         ("proxy", "pot.drain", "The members of pot are not known."),
-        ("heir", "drain_all", "inherited from outside the package: Vessel of hardware."),
-        ("hidden", "spare_lid", "stands in the code at hidden/_plugin.py:2."),
+        ("heir", "Pot.drain_all", "inherited from a class that was not read: Vessel of hardware."),
+        ("lazy", "spare_lid", "Names that are made at run time are not seen."),
+        ("proxy", "Pot.drain", "Names that are made at run time are not seen."),
+        ("pruned", "Pot.level", "perhaps privately, at pruned/__init__.py:5."),
+        ("npm:plain", "Jug.pour", "perhaps privately, at plain/index.js:4."),
+        ("hidden", "spare_lid", "perhaps privately, at hidden/_plugin.py:2."),
         ("npm:starry", "readFileSync", "passes on the names of fs."),
         ("bare", "spareLid", "The package has no declarations"),
-        ("npm:relay", "Id.isValid", "inherited from outside the package: Id."),
+        ("npm:relay", "Id.isValid", "inherited from a class that was not read: Id."),
     ],
 )
 async def test_a_name_that_an_unread_part_may_hold_is_not_denied(project, library, symbol, reason):
     text = (await ask(project, library, symbol)).text
-    assert f"{symbol} is not among the definitions that were read, but may exist." in text
+    assert re.search(rf"{symbol} is not among the (\d+ public )?definitions? read\.", text)
     assert reason in text
+
+
+@pytest.mark.parametrize(
+    ("library", "symbol"),
+    [
+        ("pruned", "pruned.OldPot"),
+        ("pruned", "pot.count"),
+        ("pruned", "stove.count"),
+        ("npm:plain", "drainAll"),
+        ("npm:plain", "x.round"),
+    ],
+)
+async def test_the_same_word_elsewhere_is_no_evidence_either_way(project, library, symbol):
+    text = (await ask(project, library, symbol)).text
+    assert f"{symbol} is not among the" in text
+    assert "declares" not in text
+    assert "nowhere" not in text
+
+
+@pytest.mark.parametrize(("library", "symbol"), [("python:starry", "spare_lid"), ("built", "spare_lid")])
+async def test_a_search_of_the_source_is_not_reported_when_another_part_may_hold_the_name(project, library, symbol):
+    assert "nowhere" not in (await ask(project, library, symbol)).text
+
+
+@pytest.mark.parametrize("symbol", ["SortBeans", "beansorter"])
+async def test_a_removed_name_is_reported_whatever_it_looks_like(project, symbol):
+    result = await ask(project, "beans", symbol)
+    assert f"{symbol} is not among the 9 public definitions read. The word {symbol} is nowhere" in result.text
+    assert len(result.data.passages) <= 3
 
 
 @pytest.mark.parametrize(
     ("library", "symbol", "words"),
     [
-        (
-            "python:plain",
-            "Pot.drain",
-            "No public definition of Pot.drain was found in them. Pot itself is shown instead.\n",
-        ),
-        ("python:plain", "plain.drain", "No public definition of plain.drain was found in them.\n"),
-        ("npm:plain", "drainAll", "drainAll is in neither its declarations nor its scripts.\n"),
-        ("lazy", "spare_lid", "was found in them. It could still be made at run time in lazy/__init__.py."),
-        ("proxy", "Pot.drain", "shown instead. It could still be made at run time in proxy/_base.py."),
-        ("pruned", "pruned.OldPot", "No public definition of pruned.OldPot was found in them.\n"),
-        (
-            "pruned",
-            "pot.count",
-            "No public definition of pot.count was found in them. It was sought in the class Pot.\n",
-        ),
-        ("pruned", "read_pickle", "No public definition of read_pickle was found in them. It could still be made"),
-        ("pruned", "stove.count", "No public definition of stove.count was found in them.\n"),
+        ("python:plain", "Pot.drain", "The word drain is nowhere in the package's source files. Pot itself is shown"),
+        ("python:plain", "plain.drain", "plain.drain is not among the 2 public definitions read. The word drain"),
+        ("pruned", "pot.count", "It was sought in the class Pot."),
+        ("aged", "max_heat", "max_heat was sought as text, as none of the"),
+        ("beans", "Sort_Beans", "Nothing is spelled Sort_Beans: these definitions differ from it in case."),
+        ("papermill", "Paper.pulp", "Paper is taken to stand for the package.\n"),
+        ("papermill", "mill.pulp", "mill is taken to stand for the package.\n"),
+        ("papermill", "Vat.pulp", "Vat.pulp is not among"),
+        ("papermill", "thing.press", "The type of thing is not known"),
         ("python:relay", "Lid", "Lid is imported from hardware.lids"),
         ("npm:relay", "suite.each", "The type of suite is not known"),
     ],
@@ -172,6 +218,9 @@ async def test_the_reply_says_what_was_checked(project, library, symbol, words):
     ("library", "symbol", "words"),
     [
         ("python:relay", "relay.Lid", "from hardware.lids import Lid"),
+        ("beans", "riddle", "Sort beans."),
+        ("papermill", "dampness", "How wet the sheets are."),
+        ("papermill", "width", "In millimetres."),
         ("aged", "boil", "Just right."),
         ("aged", "max_heat", "Takes max_heat."),
         ("typed", "bake", "Unpack[_Options])\n# The keywords of _Options:\n#   heat: int\n```\n\nBake it."),
@@ -208,3 +257,9 @@ async def test_a_failed_download_of_a_known_package_is_the_first_cause_given(pro
         with pytest.raises(Error) as caught:
             await web.docs("npm:plain", "fill", version="2.0.0")
     assert caught.value.code == "disabled"
+
+
+async def test_the_outline_leaves_out_a_function_s_options(project):
+    text = (await ask(project, "papermill", None)).text
+    assert "configure" in text
+    assert "dampness" not in text

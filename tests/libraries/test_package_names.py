@@ -120,8 +120,7 @@ async def test_a_name_leads_where_a_program_would_go(project, library, symbol, n
     result = await ask(project, library, symbol)
     assert result.data.passages[0].path == [name]
     assert words in result.data.passages[0].text
-    assert "No public definition" not in result.text
-    assert "not among the definitions" not in result.text
+    assert "not among" not in result.text
 
 
 async def test_a_definition_under_another_class_is_said_to_be(project):
@@ -132,15 +131,15 @@ async def test_a_definition_under_another_class_is_said_to_be(project):
 @pytest.mark.parametrize(("library", "symbol"), [("oven", "fan.turn"), ("oven.fan", "turn")])
 async def test_a_namesake_does_not_pass_for_what_is_compiled(project, library, symbol):
     text = (await ask(project, library, symbol)).text
-    assert "fan.turn is not among the definitions that were read, but may exist." in text
-    assert "Not read, being compiled with no stubs: oven.fan.\n" in text
+    assert "fan.turn is not among the definitions read." in text
+    assert "Not read, being compiled with no stubs: oven.fan." in text
 
 
 @pytest.mark.parametrize(
     ("library", "symbol", "bases"), [("oven", "Shelf.keys", "dict"), ("hob", "Hob.off", "Stove, Emitter")]
 )
 async def test_what_another_package_may_supply_is_not_just_denied(project, library, symbol, bases):
-    assert f"It may be inherited from outside the package: {bases}." in (await ask(project, library, symbol)).text
+    assert f"It may be inherited from a class that was not read: {bases}." in (await ask(project, library, symbol)).text
 
 
 async def test_a_definition_that_stops_early_is_marked(tmp_path):

@@ -121,13 +121,13 @@ async def test_what_comes_first(project, library, query, first):
     [
         ("well", "draw", "def draw(*, litres: int = 1) -> Pump"),
         ("well", "self.empty", "Other types have that member too: Bucket."),
-        ("well", "well.pump.asynchronous", "No public definition of well.pump.asynchronous "),
-        ("well", "jobs.Task", "No public definition of jobs.Task "),
-        ("well", "well.extras.Ladle", "No public definition of well.extras "),
-        ("well", "test_winding", "No public definition of test_winding "),
+        ("well", "well.pump.asynchronous", "well.pump.asynchronous is not among"),
+        ("well", "jobs.Task", "jobs.Task is not among"),
+        ("well", "well.extras.Ladle", "well.extras is not among"),
+        ("well", "test_winding", "test_winding is not among"),
         ("loom", "thread().soft()", "Thread.soft is inherited or an alias"),
         ("loom", "thread", "// Exported as thread\ndeclare function create$2()"),
-        ("loom", "Loom.weave", "Loom.weave is in neither its declarations nor its scripts."),
+        ("loom", "Loom.weave", "Loom.weave is not among"),
     ],
 )
 async def test_what_is_said(project, library, query, said):

@@ -119,12 +119,11 @@ async def test_a_variable_named_like_a_module_is_not_denied(project, query, firs
     assert titles(text)[0] == first
     assert "is taken for a variable, not the module" in text
     assert "not among" not in text
-    assert "No public definition" not in text
 
 
 async def test_a_namesake_does_not_pass_for_a_member_of_the_class_that_the_initials_name(project):
     text = await ask(project, "post", "pb.stick")
-    assert "No public definition of pb.stick was found in them. It was sought in the class PillarBox." in text
+    assert "pb.stick is not among the definitions read. It was sought in the class PillarBox." in text
     assert titles(await ask(project, "post", "pb.status"))[0] == "post.box.PillarBox.status"
 
 
@@ -144,7 +143,7 @@ async def test_a_missing_member_gives_its_class_and_still_asks_other_sources(pro
     monkeypatch.setenv("WEBKEN_CONTEXT7_URL", f"{site.origin}/nothing")
     async with Session(cwd=project) as web:
         text = (await web.docs("quern", "SchemaBuilder.createView")).text
-    assert "SchemaBuilder.createView is in neither its declarations nor its scripts." in text
+    assert "SchemaBuilder.createView is not among" in text
     assert "SchemaBuilder itself is shown instead." in text
     assert titles(text)[0] == "Quern.SchemaBuilder"
     assert "Context7 did not answer" in text

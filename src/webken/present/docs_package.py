@@ -56,17 +56,16 @@ def _on_followed(answer: "PackageAnswer") -> Iterator[str]:
 
 
 def _on_missing(answer: "PackageAnswer") -> Iterator[str]:
-    symbol = shorten(answer.undefined, 80)
-    if not symbol:
+    """Only what the look-up proved: no code is run, so a name that was not found is never said not to exist."""
+    # Beside namesakes, the index may hold nothing else.
+    read = "definitions" if answer.defining else counted(answer.totals.symbols, "public definition")
+    if answer.mentioned:
+        yield f"{shorten(answer.mentioned, 80)} was sought as text, as none of the {read} read has that name."
+    if not answer.undefined:
         return
-    if answer.may_exist:
-        yield f"{symbol} is not among the definitions that were read, but may exist."
-    elif answer.copy.package.name.startswith("@types/"):
-        yield f"{symbol} is not in its declarations."
-    elif answer.copy.package.ecosystem == "node":
-        yield f"{symbol} is in neither its declarations nor its scripts."
-    else:
-        yield f"No public definition of {symbol} was found in them."
+    yield f"{shorten(answer.undefined, 80)} is not among the {read} read."
+    if answer.is_absent:
+        yield f"The word {shorten(answer.undefined.rpartition('.')[2], 80)} is nowhere in the package's source files."
     if answer.taken_for:
         yield f"It was sought in the class {shorten(answer.taken_for, 80)}."
     if answer.defining and not answer.origin:
@@ -82,17 +81,21 @@ def _on_symbol(answer: "PackageAnswer") -> Iterator[str]:
             yield "Give that as `library`."
     elif answer.foreign_bases:
         bases = [_name_base(each) for each in answer.foreign_bases]
-        yield f"It may be inherited from outside the package: {_some(bases, _NAMED_IN_STATUS)}."
+        yield f"It may be inherited from a class that was not read: {_some(bases, _NAMED_IN_STATUS)}."
     elif owner and answer.undefined:
         yield f"The members of {owner} are not known."
+    elif answer.nickname and not owner:
+        yield f"{shorten(answer.nickname, 80)} is taken to stand for the package."
     elif owner and answer.is_owner_a_module:
         yield f"{owner} is taken for a variable, not the module, so check which of these definitions is meant."
     elif owner:
         yield f"The type of {owner} is not known, so check which of these definitions is meant."
     if owner and answer.other_owners:
         yield f"Other types have that member too: {_some(answer.other_owners, _OWNERS_NAMED)}."
-    if answer.gaps and not (answer.origin or answer.defining) and answer.gaps.mention:
-        yield f"That name stands in the code at {shorten(answer.gaps.mention, 200)}."
+    if answer.gaps and not answer.origin and (place := answer.gaps.declared_at) and not answer.defining:
+        yield f"The code declares that name, perhaps privately, at {shorten(place, 200)}."
+    if answer.respelled:
+        yield f"Nothing is spelled {shorten(answer.respelled, 80)}: these definitions differ from it in case."
     if answer.shown_owner:
         yield f"{shorten(answer.shown_owner, 80)} itself is shown instead."
     if answer.other_name:
@@ -112,10 +115,10 @@ def _on_unread(answer: "PackageAnswer") -> Iterator[str]:
         return
     if answer.passed_on:
         yield f"The package also passes on the names of {_some(answer.passed_on, _NAMED_IN_STATUS)}."
-    if gaps.making_names:
-        yield f"It could still be made at run time in {_some(gaps.making_names, _NAMED_IN_STATUS)}."
     if gaps.is_undeclared:
         yield "The package has no declarations, and its scripts may export more than was found."
+    elif answer.copy.package.ecosystem == "python" or not gaps.is_absent:
+        yield "Names that are made at run time are not seen."
 
 
 def show_overview(answer: "PackageAnswer", library: str, room: Budget, audience: Audience) -> tuple[list[Part], str]:

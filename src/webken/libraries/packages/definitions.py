@@ -35,6 +35,10 @@ class Definitions:
     """None of them has a comment."""
     is_guess: bool = False
     """They were found by leaving out the name's first part, or by taking its owner for a variable."""
+    nickname: str = ""
+    """The first part that was left out, when what is left is no member."""
+    is_respelled: bool = False
+    """They differ from the name in case."""
     unknown_owner: str = ""
     """The variable whose type was guessed, when the guess may well be wrong."""
     is_owner_a_module: bool = False
@@ -88,9 +92,16 @@ def _places(index: Database, copy: Copy, dotted: str, within: str, found: Defini
     if not places:
         places = _ending_in(index, dotted, str.lower)
         found.is_elsewhere = bool(places and rest and _has_members(index, first))
-    if not places and rest and not first[0].isupper():
+        found.is_respelled = bool(places) and not found.is_elsewhere
+    if not places and rest and (not first[0].isupper() or _is_short_for_package(index, copy, first)):
         places = _namesakes(index, copy, dotted, found)
     return places
+
+
+def _is_short_for_package(index: Database, copy: Copy, name: str) -> bool:
+    """As `Papa` is for papaparse, and `ReactDOM` for react-dom."""
+    letters = re.sub(r"[\W_]", "", copy.package.name.rpartition("/")[2].lower())
+    return letters.startswith(name.lower()) and not (_ending_in(index, name) or _has_members(index, name))
 
 
 def _by_type(index: Database, copy: Copy, dotted: str, found: Definitions) -> list[_Place]:
@@ -159,10 +170,12 @@ def _namesakes(index: Database, copy: Copy, dotted: str, found: Definitions) -> 
         found.unknown_owner = first
     else:
         found.is_elsewhere = _has_members(index, first) or bool(copy.modules and _bases(index, first))
-    if len(places) > 1:
+    if len(places) > 1 or (is_member and not named):
         found.unknown_owner = first
         if not (named or found.is_elsewhere or copy.is_named(first)):
             places = list(dict.fromkeys(_likely_members(index, copy, first, rest) + places))
+    if not (found.is_elsewhere or copy.is_named(first) or places[0] in _members_named(index, rest)):
+        found.nickname = first
     return places
 
 

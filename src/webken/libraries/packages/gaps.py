@@ -1,4 +1,4 @@
-"""Where a name that the index lacks may still be defined. A worker searches the package's code as text."""
+"""What a package's code says of a name that its index lacks. A worker searches the code as text."""
 
 import re
 from collections.abc import Iterator
@@ -7,30 +7,18 @@ from typing import NamedTuple
 from webken.libraries.packages.files import DECLARATIONS, Copy, Reader, list_files
 from webken.libraries.packages.index import lineage
 
-_MAKES_NAMES = re.compile(
-    r"(?m)^def __getattr__\(|globals\(\)(?:\[[^\n]*\] =|\.update)|\n {0,8}(?:setattr\((?!\s*self\b)|exec\()"
-    r"|lazy(?:_loader)?\.attach|sys\.modules\[__name__\]|(?:=|return) type\((?:[^()\n]|\([^()\n]*\))*,"
-)
-_MAKES_MEMBERS = re.compile(
-    r"def __getattr(?:ibute)?__\(|setattr\(|__dict__(?:\[|\.update)|metaclass=(?!(?:abc\.)?ABCMeta)|\[\w+: string\]"
-)
 _PYTHON_CLASS = re.compile(r"class (\w+)\(([^()]*)\)")
-# A string that follows `=` or `(` is matched too, so that its end is not taken for a docstring's start.
-_LONG_STRING = re.compile(r'''(?s)(\n[ \t]*|\A)?r?""".*?"""''')
-_NEXT_DECLARATION = re.compile(r"\n(?:class|def|async def|export|declare|interface) ")
-_DECLARING = ("def", "class", "function", "const", "let", "var", "type", "interface")
-_LONGEST_LEAD_IN = 120
+_NEXT_DECLARATION = re.compile(r"\n(?:class|def|async def|export|declare|interface|function) ")
+_DECLARING = r"(?:(?:export|declare|async) )*(?:def|class|function|const|let|var|type|interface) "
 
 
 class Gaps(NamedTuple):
-    making_names: list[str]
-    """Files whose code makes names or members when it runs."""
-    mention: str
-    """The file and line at which the name stands in the code, or nothing."""
+    declared_at: str
+    """The file and line that declare or assign the name, or nothing. A mere use of the word proves nothing."""
+    is_absent: bool
+    """All the code was searched, and the word stands nowhere in it."""
     is_undeclared: bool
     """It has only scripts, whose exports cannot all be told without running them."""
-    is_unsearched: bool
-    """Some of its code was too large to search."""
 
 
 class _Span(NamedTuple):
@@ -39,37 +27,25 @@ class _Span(NamedTuple):
     end: int
 
 
-def find_gaps(copy: Copy, name: str, owners: list[str], *, is_member: bool) -> Gaps:
-    """`owners` are the module or type that it was asked of, and the types that this extends.
+def spelling(name: str) -> re.Pattern[str]:
+    """Finds that very name, and no longer one."""
+    word = re.escape(name)
+    return re.compile(rf"{word}(?![\w$])(?<![\w$]{word})")
 
-    For the member of a class only that class's code counts, as the same word means other things elsewhere.
-    """
+
+def find_gaps(copy: Copy, name: str, owners: list[str]) -> Gaps:
+    """`owners` are the variable or type that it is a member of, and the types that this extends. A module has none."""
     reader = Reader()
     code = (file for file in list_files(copy, with_scripts=True) if file.is_text_code and "/codemods/" not in file.name)
     texts = {file.name: reader.text(file) for file in sorted(code, key=lambda file: file.name.count("/"))}
-    is_python = copy.package.ecosystem == "python"
-    if is_python:
-        texts = {file: _LONG_STRING.sub(_without_docstring, text) for file, text in texts.items()}
-    classes = _with_ancestors(texts, owners)
-    bodies = list(_bodies(texts, classes))
-    making_names = [each.file for each in bodies if _MAKES_MEMBERS.search(texts[each.file], each.start, each.end)]
-    if is_python and is_member and bodies:
-        patching = re.compile(rf"setattr\(\s*(?:[\w.]*\.)?(?:{_any_of(classes)})\b")
-        making_names += [file for file, text in texts.items() if "setattr(" in text and patching.search(text)]
-        mention = _member_mention(texts, name, bodies)
-    elif is_python:
-        own = {file: texts[file] for file in _files_of_module(texts, owners)}
-        making_names += [file for file, text in own.items() if _MAKES_NAMES.search(text)]
-        mention = _mention(texts if making_names else own, name) or _member_mention(texts, name, [])
+    word = spelling(name)
+    holding = {file: text for file, text in texts.items() if word.search(text)}
+    if owners:
+        place = _member_declaration(holding, re.escape(name), _with_ancestors(texts, owners))
     else:
-        mention = _mention(texts, name)
-    is_undeclared = not is_python and not any(file.endswith(DECLARATIONS) for file in texts)
-    return Gaps(list(dict.fromkeys(making_names)), mention, is_undeclared, bool(reader.unread))
-
-
-def _without_docstring(found: re.Match[str]) -> str:
-    """Its lines stay, so that those after it keep their numbers."""
-    return found[0] if found[1] is None else re.sub(r".+", "", found[0])
+        place = _first(holding, rf"(?m)^{_DECLARING}{word.pattern}|(?:^|\bexports\.){re.escape(name)} = ")
+    is_undeclared = copy.package.ecosystem == "node" and not any(file.endswith(DECLARATIONS) for file in texts)
+    return Gaps(place, bool(texts) and not (holding or reader.unread), is_undeclared)
 
 
 def _any_of(names: list[str]) -> str:
@@ -79,15 +55,15 @@ def _any_of(names: list[str]) -> str:
 def _with_ancestors(texts: dict[str, str], owners: list[str]) -> list[str]:
     """The index leaves out a Python class's bases in its own package."""
     bases: dict[str, list[str]] = {}
-    for name, listed in (each for text in texts.values() for each in _PYTHON_CLASS.findall(text)) if owners else ():
+    for name, listed in (each for text in texts.values() for each in _PYTHON_CLASS.findall(text)):
         bases.setdefault(name, []).extend(re.findall(r"\w+", listed))
     return [each for owner in owners for each in lineage(owner, lambda name: bases.get(name, []))]
 
 
 def _bodies(texts: dict[str, str], classes: list[str]) -> Iterator[_Span]:
     """Each runs to the next declaration at the margin, which for a nested class is too far but loses nothing."""
-    header = re.compile(rf"(?:class|interface) (?:{_any_of(classes)})\b")
-    for file, text in texts.items() if classes else ():
+    header = re.compile(rf"class (?:{_any_of(classes)})\b")
+    for file, text in texts.items():
         end = 0
         while found := header.search(text, end):
             following = _NEXT_DECLARATION.search(text, found.end())
@@ -95,37 +71,21 @@ def _bodies(texts: dict[str, str], classes: list[str]) -> Iterator[_Span]:
             yield _Span(file, found.start(), end)
 
 
-def _files_of_module(texts: dict[str, str], owners: list[str]) -> list[str]:
-    """Those that can give a module a name. That is all of them if it is not known or has `import *`."""
-    endings = tuple(f"/{owner}{ending}" for owner in owners[:1] for ending in (".py", "/__init__.py"))
-    own = [file for file in texts if f"/{file}".endswith(endings)]
-    return own if own and not any("import *" in texts[file] for file in own) else list(texts)
-
-
-def _member_mention(texts: dict[str, str], name: str, bodies: list[_Span]) -> str:
-    word = re.escape(name)
-    inside = re.compile(rf"""(?:def |self\.|cls\.){word}\b|__slots__ = [^)\]]*["']{word}["']|\n {{4}}{word}(?: =|:)""")
-    for file, start, end in bodies:
+def _member_declaration(texts: dict[str, str], word: str, owners: list[str]) -> str:
+    """In its class's body, or assigned to its owner. Elsewhere the same word means other things."""
+    inside = re.compile(
+        rf"""def {word}\(|(?:self|cls|this)\.{word}(?: =|:) |__slots__ = [^)\]]{{0,2000}}["']{word}["']"""
+        rf"|\n[ \t]+(?:(?:static|async|get) )*{word} ?\([^()\n]*\) \{{"
+    )
+    for file, start, end in _bodies(texts, owners):
         if found := inside.search(texts[file], start, end):
             return _place(file, texts[file], found.end())
-    assigned = re.compile(rf"\.(?<!self\.){word} = ")
-    places = ((file, found) for file, text in texts.items() if (found := assigned.search(text)))
-    return next((_place(file, texts[file], found.end()) for file, found in places), "")
+    return _first(texts, rf"\b(?i:{_any_of(owners)})(?:\.prototype)?\.{word} = ")
 
 
-def _mention(texts: dict[str, str], name: str) -> str:
-    """Where it is declared, or else where it first stands outside a comment or a path."""
-    word = re.compile(rf"{re.escape(name)}(?![\w$/])(?<![\w$/]{re.escape(name)})")
-    first = ""
-    for file, text in texts.items():
-        for found in word.finditer(text):
-            before = text[max(found.start() - _LONGEST_LEAD_IN, 0) : found.start()].rpartition("\n")[2].split()
-            if before and before[0] in ("#", "//", "*", "/**"):
-                continue
-            if before and before[-1] in _DECLARING:
-                return _place(file, text, found.start())
-            first = first or _place(file, text, found.start())
-    return first
+def _first(texts: dict[str, str], pattern: str) -> str:
+    places = (_place(file, text, found.end()) for file, text in texts.items() if (found := re.search(pattern, text)))
+    return next(places, "")
 
 
 def _place(file: str, text: str, offset: int) -> str:

@@ -108,7 +108,7 @@ def outline_in(index: Database, copy: Copy, most_pages: int) -> Outline:
     pages = sorted(index.read("SELECT id, file FROM pages WHERE is_prose"), key=lambda page: _prominence(page[1]))
     headings = {file: _headings(index, number) for number, file in pages[:most_pages]}
     sql = "SELECT name FROM symbols WHERE place = 0 AND NOT is_obscure ORDER BY is_aside, NOT has_doc, rowid"
-    names = list(dict.fromkeys(name for (name,) in index.read(sql)))
+    names = list(dict.fromkeys(name for (name,) in index.read(sql) if "(" not in name))
     # With `export = kit`, the whole API stands inside the package's namesake.
     known = set(names) - {copy.package.name}
     owners = {name: name.rpartition(".")[0] for name in names}

@@ -2,7 +2,6 @@
 
 import asyncio
 import builtins
-import sys
 from dataclasses import dataclass, field
 from functools import partial
 
@@ -20,12 +19,12 @@ from webken.libraries.packages.definitions import (
 )
 from webken.libraries.packages.dependencies import Followed, follow
 from webken.libraries.packages.files import Copy, Standing, is_prose
-from webken.libraries.packages.gaps import Gaps, find_gaps
+from webken.libraries.packages.gaps import Gaps, find_gaps, spelling
 from webken.libraries.packages.imported import Imported, imported_in
 from webken.libraries.packages.index import Outline, Totals, outline_in
 from webken.libraries.packages.indexes import Indexes, list_copy
 from webken.libraries.packages.queries import chain_in, inner_path, symbol_in
-from webken.passages.hits import Match, Ranking
+from webken.passages.hits import Hit, Match, Ranking
 from webken.passages.pieces import Entry
 from webken.passages.queries import looks_like_code
 from webken.retrieval import find_passages
@@ -34,6 +33,7 @@ from webken.store.database import Database
 from webken.workers.pool import run_in_worker
 
 _OUTLINED_PAGES = 60
+_NEAR_MISSES = 3
 
 
 @dataclass
@@ -45,6 +45,12 @@ class PackageAnswer:
     defining: list[Entry] = field(default_factory=list)
     undefined: str = ""
     """The symbol that was asked for, when no definition of it was found."""
+    mentioned: str = ""
+    """The word that was asked for, when it names no definition but stands in the text, as a parameter or topic does."""
+    nickname: str = ""
+    """The symbol's first part, when it was taken for the package."""
+    respelled: str = ""
+    """The symbol that was asked for, when its definitions differ from it in case."""
     foreign_bases: list[str] = field(default_factory=list)
     """Other packages' types from which it may be inherited."""
     passed_on: list[str] = field(default_factory=list)
@@ -81,11 +87,10 @@ class PackageAnswer:
         return any(each.standing is not Standing.OPEN for each in copies)
 
     @property
-    def may_exist(self) -> bool:
-        """The `undefined` symbol may be in a part of the package that was not read."""
-        unread = (self.totals.unread, self.compiled, self.foreign_bases, self.origin, self.unknown_owner)
-        gaps = self.gaps and (self.gaps.mention or self.gaps.is_undeclared or self.gaps.is_unsearched)
-        return any(unread) or bool(gaps or self.passed_on)
+    def is_absent(self) -> bool:
+        """The `undefined` symbol's name is not in the code, and nothing that went unread is known to bear on it."""
+        unread = (self.totals.unread, self.compiled, self.foreign_bases, self.origin, self.passed_on)
+        return bool(self.gaps and self.gaps.is_absent) and not any(unread)
 
     @property
     def is_clear(self) -> bool:
@@ -117,6 +122,7 @@ async def ask_package(context: Context, copy: Copy, query: str | None, library: 
         found = await asyncio.to_thread(definitions_in, answer.index, copy, chain)
         meant = f"{found.reached_in}.{chain.removesuffix('()').rpartition('.')[2]}" if found.entries else ""
     answer.defining, answer.other_owners = found.entries, found.other_owners
+    answer.nickname, answer.respelled = found.nickname, symbol if found.is_respelled else ""
     _note_other_owner(answer, meant, is_elsewhere=found.is_elsewhere)
     await asyncio.to_thread(_note_owner, answer, symbol, found)
     search = partial(find_passages, context, query, [answer.index])
@@ -131,12 +137,16 @@ async def ask_package(context: Context, copy: Copy, query: str | None, library: 
     # Meaning takes a hundred times as long, and in an API's short sections it seldom beats words that fit.
     if not answer.is_clear:
         answer.ranking = await search(defining=answer.defining, effort=Effort.PAGE)
-    if looks_like_code(symbol) and not (answer.defining or _is_mentioned(answer, symbol)):
-        answer.undefined = answer.undefined or symbol
+    if symbol and not answer.defining:
+        if _is_mentioned(answer, symbol):
+            answer.mentioned = symbol
+        else:
+            answer.undefined = symbol
     if answer.undefined and not (answer.defining or answer.origin or answer.compiled):
         answer.undefined = await asyncio.to_thread(missing_part_in, answer.index, copy, answer.undefined)
     if answer.undefined:
         await _note_gaps(answer)
+        answer.ranking = _without_strays(answer, symbol or meant)
         await _show_owner(context, answer)
     answer.is_unexplained = is_bare and not any(is_prose(hit.entry.source) for hit in answer.ranking.hits)
     return answer
@@ -144,7 +154,25 @@ async def ask_package(context: Context, copy: Copy, query: str | None, library: 
 
 def _is_mentioned(answer: PackageAnswer, symbol: str) -> bool:
     """A bare name that stands in the text, such as a parameter's, needs no definition of its own."""
-    return "." not in symbol and answer.ranking.match in (Match.DEFINITION, Match.WORDS)
+    ranking = answer.ranking
+    if not looks_like_code(symbol):
+        return bool(ranking.hits) and not ranking.missing
+    is_close = ranking.match in (Match.DEFINITION, Match.WORDS)
+    return "." not in symbol and is_close and any(_spells(hit, symbol) for hit in ranking.hits)
+
+
+def _spells(hit: Hit, symbol: str) -> bool:
+    """Ranking goes by a name's words, to which `SortImports` and `sort_imports` are the same."""
+    piece = hit.entry.piece
+    return bool(spelling(symbol.rpartition(".")[2]).search("\n".join([*piece.path, piece.text])))
+
+
+def _without_strays(answer: PackageAnswer, symbol: str) -> Ranking:
+    """For a name with no definition: the passages that spell it, and the nearest few, as one may be its successor."""
+    ranking = answer.ranking
+    spelled = [hit for hit in ranking.hits if _spells(hit, symbol)]
+    hits = [hit for place, hit in enumerate(ranking.hits) if place < _NEAR_MISSES or hit in spelled]
+    return ranking._replace(hits=hits, match=ranking.match if spelled or answer.defining else Match.WEAK)
 
 
 def _note_owner(answer: PackageAnswer, symbol: str, found: Definitions) -> None:
@@ -210,32 +238,26 @@ async def _note_gaps(answer: PackageAnswer) -> None:
         answer.compiled, answer.taken_for = [], named
     else:
         answer.passed_on = answer.totals.passed_on
-        owners = [owner.rpartition(".")[2], *owners] if named else owners
-    answer.gaps = await run_in_worker(partial(find_gaps, is_member=is_member), copy, name, owners)
-    if owners or copy.package.ecosystem == "python":
-        bases = await asyncio.to_thread(_foreign_bases, answer, symbol)
-        # Nearly every package extends an Enum or a Mapping, which says nothing about a bare name.
-        answer.foreign_bases = [each for each in bases if owner or not _is_standard(each)]
+    # A Python module has members too, but its names are declared at the margin.
+    is_module = is_module or (is_known and not is_member and bool(copy.modules))
+    answer.gaps = await run_in_worker(find_gaps, copy, name, [] if is_module else owners)
+    if owner:
+        answer.foreign_bases = await asyncio.to_thread(_foreign_bases, answer, symbol)
     if owner and not (answer.origin or answer.foreign_bases or is_known or copy.is_named(owner)):
         answer.unknown_owner = owner
 
 
 async def _show_owner(context: Context, answer: PackageAnswer) -> None:
-    """For a member that nothing mentions, the members that its class does have help more than stray matches."""
+    """For a missing member, the members that its class does have help more than stray matches."""
     owner = answer.undefined.rpartition(".")[0]
     is_class = owner.rpartition(".")[2][:1].isupper()
-    if not is_class or answer.defining or answer.origin or answer.is_clear or (answer.gaps and answer.gaps.mention):
+    if not is_class or answer.defining or answer.origin or answer.is_clear:
         return
     found = await asyncio.to_thread(definitions_in, answer.index, answer.copy, owner)
     if found.entries and not (found.is_guess or found.is_elsewhere):
         answer.shown_owner = owner
         search = partial(find_passages, context, answer.undefined, [answer.index], effort=Effort.WORDS)
         answer.ranking = await search(defining=found.entries[:1])
-
-
-def _is_standard(base: str) -> bool:
-    imported = imported_in(base)
-    return not imported or imported.module.partition(".")[0] in sys.stdlib_module_names
 
 
 def _note_other_owner(answer: PackageAnswer, symbol: str, *, is_elsewhere: bool) -> None:
@@ -248,5 +270,5 @@ def _note_other_owner(answer: PackageAnswer, symbol: str, *, is_elsewhere: bool)
     is_compiled = any(module.rpartition(".")[2] in owners for module in answer.compiled)
     if is_elsewhere or (is_other and is_compiled):
         answer.undefined = symbol
-    elif is_other and title and owners[-1][0].isupper():
+    elif is_other and title and owners[-1][0].isupper() and not answer.nickname:
         answer.other_name = symbol

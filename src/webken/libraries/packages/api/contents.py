@@ -10,6 +10,7 @@ from webken.libraries.packages.index import Contents, PageRows, SymbolRow
 from webken.libraries.packages.python_standard import is_our_python
 from webken.store.pieces import rows_of
 
+_ONLY_POINTS = re.compile(r"@see|\{@link[^{}]*\}\.?$")
 _STAR = {
     "python": re.compile(r"^[ \t]*from (\w[\w.]*) import \*", re.MULTILINE),
     "node": re.compile(r"""(?:\bexport \* from |(?:\bexports = |\.\.\.|__exportStar\()require\()["']([@\w][^"'\n]*)"""),
@@ -74,7 +75,7 @@ def _rows(page: Page) -> PageRows:
             name,
             start,
             place,
-            bool(symbol.doc) and not symbol.doc.startswith("@see"),
+            bool(symbol.doc) and not _ONLY_POINTS.match(symbol.doc),
             symbol.is_aside,
             symbol.is_obscure,
             " ".join(symbol.bases),

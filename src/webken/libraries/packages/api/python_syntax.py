@@ -224,6 +224,8 @@ def _hides_parameters(implementation: str, overloads: str) -> bool:
 def _note_assignment(statement: Node, into: dict[str, Definition], scope: Scope) -> None:
     assignment = statement.named_children[0]
     name, value = text_of(assignment.child_by_field_name("left")), assignment.child_by_field_name("right")
+    while value and value.type == "assignment":
+        value = value.child_by_field_name("right")
     if name.endswith(".__doc__") and value and (doc := _string(value)):
         scope.attached.append(AttachedDoc(scope.module, name.removesuffix(".__doc__"), doc))
     elif name.isidentifier() and (name not in into or into[name].is_argument):

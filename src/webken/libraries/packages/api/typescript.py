@@ -164,6 +164,15 @@ class _File:
             # What an earlier declaration of that name says stays.
             earlier = symbol.signature.removesuffix(signature)
             self._outline(symbol, earlier + source_of(statement, lists[0].start_byte), known)
+        self._read_options(node, name, depth)
+
+    def _read_options(self, function: Node, name: str, depth: int) -> None:
+        """Those whose type is written out in a parameter, as `configure(options).strict`."""
+        parameters = function.child_by_field_name("parameters")
+        for parameter in parameters.named_children if parameters and self._is_declarations else ():
+            label = text_of(parameter.child_by_field_name("pattern"))
+            for members in _member_lists(parameter, 0):
+                self.read_block(members, f"{name}({label if label.isidentifier() else 'options'})", depth + 1)
 
     def _name_of(self, statement: Node, node: Node, owner: str) -> str:
         if node.type in ("call_signature", "construct_signature"):
