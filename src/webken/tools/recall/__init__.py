@@ -1,4 +1,4 @@
-"""web_recall: part of an earlier result, or a search of all that this project has read."""
+"""web_recall: part of an earlier result, or a search of what this project has read."""
 
 from typing import Annotated
 
@@ -25,7 +25,7 @@ def _load() -> Stages:
 
 TOOL = Tool(
     name="web_recall",
-    description="Reread an earlier result by its `id`, offline. With only `query`, search all this project has read.",
+    description="Reread an earlier result by its `id`, offline. With only `query`, search what this project has read.",
     args=RecallArgs,
     data=RecallData,
     load=_load,
