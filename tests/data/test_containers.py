@@ -126,6 +126,12 @@ async def test_a_member_asked_for_by_its_end_is_named(site, web):
     assert "member kit/" not in (await web.fetch(url, section="kit/old notes/tides.md > Use")).text
 
 
+async def test_how_to_name_a_part_is_told_only_to_who_named_none(site, web):
+    url = site.serve("/kit.zip", make_zip({"long.md": "# Use\n\nPour.\n\n# Log\n\n" + "tide " * 4000, "b.txt": "b"}))
+    assert "for a part of it" in (await web.fetch(url, section="long.md")).text
+    assert "for a part of it" not in (await web.fetch(url, section="long.md > Use")).text
+
+
 async def test_members_that_are_documents_archives_or_long(site, web):
     files = {"a.pdf": make_pdf("Tides", "Winds"), "in.zip": make_zip(FILES), "long.txt": "tide\n" * 5000}
     url = site.serve("/all.zip", make_zip(files))

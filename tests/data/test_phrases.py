@@ -23,6 +23,11 @@ BOATS = {
     "crew=8-9": "Auk",
     "built from 2009 to 2010": "Auk Tern",
     "crew>6k": "Gull",
+    "crew over 6.4 thousand": "Gull",
+    "crew between 1 and 7 thousand": "Gull",
+    "crew between 10 and 7 thousand": "Tern Gull",
+    "built since 2011": "Skua",
+    "built<2009-11-2": "Auk Gull",
     'home port in (Wick, "Port Ness")': "Tern Skua",
     "home port not in (Wick, Port Ness)": "Auk Gull",
     "rig=sloop*": "Auk Tern",
@@ -76,6 +81,50 @@ async def test_phrases_choose_and_order_the_right_rows(site, web, name):
 async def test_a_condition_on_a_name_that_is_not_there_is_not_called_no_match(site, web, name):
     reply = (await web.fetch(fleet(site, name), query="sailors>1")).text
     assert re.search(r"Could not test sailors>1: no (column|key) is called sailors\.", reply)
+
+
+@pytest.mark.parametrize("name", NAMES)
+async def test_a_comparison_without_a_name_is_said_to_be_words(site, web, name):
+    url = fleet(site, name)
+    assert '"after 2009" was taken as words' in (await web.fetch(url, query="sloop launched after 2009?")).text
+    for query in ("built after 2009", '"after 2009"'):
+        assert "taken as words" not in (await web.fetch(url, query=query)).text
+
+
+@pytest.mark.parametrize("name", NAMES)
+async def test_names_with_marks(site, web, name):
+    fields = ["boat/alias", "afloat?", "price_2013$", "beam(m)"]
+    rows = [["Auk", "yes", 5, 3], ["Tern", "no", 70, 2]]
+    url = serve(site, name, [dict(zip(fields, row, strict=True)) for row in rows])
+    for query in ("afloat?=no", "price_2013$ over 6", "beam(m)<3", "boat/alias!=Auk afloat?=no"):
+        assert (await boats(web, url, query))[-1:] == ["Tern"], query
+        assert "1 of 2" in (await web.fetch(url, query=query)).text, query
+    assert await boats(web, url, "highest price_2013$?") == ["Tern", "Auk"]
+
+
+@pytest.mark.parametrize(
+    "days", ["2014-7-1;2014-7-14;2014-12-3", "2014/07/01;2014/07/14;2014/12/03", "Jul 1, 2014;14 July 2014;3-Dec-2014"]
+)
+@pytest.mark.parametrize("name", NAMES)
+async def test_dates_that_are_not_iso(site, web, name, days):
+    rows = zip(("Auk", "Tern", "Skua"), days.split(";"), strict=True)
+    url = serve(site, name, [{"boat": boat, "built": day} for boat, day in rows])
+    for query, wanted in {
+        "built=2014-07-01": "Auk",
+        "built=2014-7-1": "Auk",
+        "built before 2014-08": "Auk Tern",
+        "built after August 2014": "Skua",
+        "latest built": "Skua Tern Auk",
+    }.items():
+        assert await boats(web, url, query) == wanted.split(), query
+
+
+async def test_a_month_finds_dates_in_other_forms_or_says_that_it_cannot(site, web):
+    url = serve(site, "a.csv", [{"boat": "Auk", "built": "12/5/2017"}, {"boat": "Tern", "built": "5/21/2017"}])
+    assert await boats(web, url, "December 2017") == ["Auk"]
+    url = serve(site, "b.csv", [{"boat": "Auk", "built": "12/5/17"}, {"boat": "Tern", "built": "21-May-17"}])
+    for query in ("built after 2017-06-01", "built=2017-12-05"):
+        assert "Could not test built" in (await web.fetch(url, query=query)).text
 
 
 async def test_na_among_codes_is_a_value(site, web):

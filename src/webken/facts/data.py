@@ -50,6 +50,8 @@ class Matched:
     """How many more would meet every condition if a part of a value counted."""
     unknown: tuple[str, ...] = ()
     """The names in conditions that no column or key has."""
+    untested: str = ""
+    """A comparison in words that was applied to no column or key, such as "after 2010"."""
     counts_parts: bool = False
     """`total` counts each part of a value that was split, so it is neither the file's keys nor its items."""
     span: tuple[int, int] | None = None

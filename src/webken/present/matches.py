@@ -73,6 +73,11 @@ class _Matches:
 
     def _count_line(self) -> str:
         line = self._counts()
+        if phrase := self._matched.untested:
+            line += (
+                f' "{shorten(phrase, _LONGEST_WORDS)}" was taken as words, and nothing was compared with it.'
+                " To compare, put the name of a column or key before it."
+            )
         if self._matched.counts_parts and not self._matched.unknown:
             line += " Long values are split, and each part counts as a record."
         if count := self._matched.uncompared:

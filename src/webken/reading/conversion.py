@@ -99,7 +99,8 @@ async def _read_archive(
     members = reading.document.members + found.is_named
     document = structs.replace(reading.document, url=url, members=members, obstacle=None, moved_to=None)
     notice = f'one member: for a part of it, add "{MEMBER_PART}" and a heading or path to its `section`'
-    notices = [*reading.notices, notice] if members == 1 and len(document.markdown) > DEFAULT_CHARS else reading.notices
+    is_long = members == 1 and not section and len(document.markdown) > DEFAULT_CHARS
+    notices = [*reading.notices, notice] if is_long else reading.notices
     if found.is_named and found.name != (options.section or "").partition(MEMBER_PART)[0]:
         # Spelt as in a URL, since this line stands outside the quoted text.
         notices = [f"member {shorten(quote(found.name), 200)}", *notices]

@@ -3,7 +3,7 @@
 import numpy as np
 
 from webken.extract.data.matching import Matches
-from webken.extract.data.phrases import with_signs
+from webken.extract.data.phrases import untested_phrase, with_signs
 from webken.extract.data.queries import Word, words_of
 from webken.extract.data.records import Records
 from webken.extract.data.search import Index
@@ -31,9 +31,13 @@ def search_data(
     def is_met(word: Word) -> bool:
         return any(index.is_met(word) for index in indexes)
 
-    words = words_of(with_signs(query, is_met), file_name(document.url), is_met)
+    signed = with_signs(query, is_met)
+    words = words_of(signed, file_name(document.url), is_met)
     found = [_matched(index, text, words, span, resume, room) for index in indexes]
     found = [each for each in found if each.total]
+    if document.kind != "openapi":
+        for each in found:
+            each.untested = untested_phrase(signed)
     if resume and any(each.skipped for each in found):
         return [each for each in found if each.skipped], True
     if document.kind == "openapi":

@@ -12,6 +12,12 @@ _AMOUNT = re.compile(r"([-+]?)([$£€¥]?) ?([-+]?[0-9][0-9,.]*) ?[%€]?")
 _GROUPED = re.compile(r"[-+]?[1-9][0-9]{0,2}(?:,[0-9]{3})+(?:\.[0-9]+)?")
 _DECIMAL_COMMA = re.compile(r"[-+]?[0-9]+,(?:[0-9]{1,2}|[0-9]{4,}) ?[%€]?")
 _DATE = re.compile(r"[0-9]{4}-[0-9]{2}(?:-[0-9]{2})?")
+_YEAR_FIRST = re.compile(r"([0-9]{4})([/-])([0-9]{1,2})\2([0-9]{1,2})(?![0-9])")
+_MONTH_NAMES = ["january", "february", "march", "april", "may", "june"]
+_MONTH_NAMES += ["july", "august", "september", "october", "november", "december"]
+MONTH = "|".join(f"{month[:3]}(?:{month[3:]})?" for month in _MONTH_NAMES)
+_MONTH_NAMED = re.compile(rf"(?:([0-9]{{1,2}})[ -])?({MONTH})\.?[ -](?:([0-9]{{1,2}}),? )?([0-9]{{4}})(?![0-9])")
+_ANY_DATE = re.compile(r"[0-9]{1,2}([/. -])(?:[0-9]{1,2}|[a-z]{3,9})\1[0-9]{2}")
 _YEAR = re.compile(r"[0-9]{4}")
 _YEAR_LAST = re.compile(r"([0-9]{1,2})[/.-]([0-9]{1,2})[/.-]([0-9]{4})(?![0-9])")
 _TIME = re.compile(r"[ t]([0-9]{1,2})(:[0-9:.]+)(?: ?([ap])m)?")
@@ -38,8 +44,19 @@ def is_date(bound: str) -> bool:
     return bool(_DATE.fullmatch(bound))
 
 
+def as_iso(text: str) -> str:
+    """`2014-7-4` and `2014/07/04` are `2014-07-04`."""
+    found = _YEAR_FIRST.match(text)
+    return f"{found[1]}-{found[3]:0>2}-{found[4]:0>2}{text[found.end() :]}" if found else text
+
+
+def iso_date(year: str, month_name: str, day: str | None) -> str:
+    month = [name[:3] for name in _MONTH_NAMES].index(month_name[:3].lower()) + 1
+    return f"{year}-{month:02}-{day:0>2}" if day else f"{year}-{month:02}"
+
+
 def has_order(bound: str) -> bool:
-    return is_date(bound) or _number(bound, is_typed=True) is not None
+    return is_date(as_iso(bound)) or _number(bound, is_typed=True) is not None
 
 
 def is_pattern(bound: str) -> bool:
@@ -97,6 +114,8 @@ def compare(values: set[str], relation: str, bound: str) -> dict[str, bool | Non
     if relation == "=" and (span := span_of(bound)):
         from_low, to_high = compare(values, ">=", span[0]), compare(values, "<=", span[1])
         return {value: from_low[value] and to_high[value] for value in values}
+    if _YEAR_FIRST.fullmatch(bound):
+        bound = as_iso(bound)
     holds, limit = _RELATIONS[relation], _number(bound, is_typed=True)
     is_equality = relation in ("=", "!=")
     numbers = _as_numbers(values) if limit is not None else {}
@@ -110,7 +129,7 @@ def compare(values: set[str], relation: str, bound: str) -> dict[str, bool | Non
         if len(date := dates.get(value, "")) >= len(bound):
             # A year or a month stands for all of its days.
             return holds(date[: len(bound)], bound)
-        if value.startswith(_COLLECTIONS) or (is_date(bound) and _YEAR_LAST.match(value)):
+        if value.startswith(_COLLECTIONS) or (is_date(bound) and _ANY_DATE.match(value)):
             return None
         if is_equality:
             return holds(value, bound)
@@ -145,7 +164,10 @@ def _number(text: str, *, is_typed: bool = False) -> Decimal | None:
 
 def _as_iso_dates(values: set[str]) -> dict[str, str]:
     """`03/04/2020` may be March or April, so it is read only if its neighbours show which number is the day."""
-    dates = {value: found[0] for value in values if (found := _DATE.match(value))}
+    dates = {value: found[0] for value in values if (found := _DATE.match(as_iso(value)))}
+    for value in values:
+        if found := _MONTH_NAMED.match(value):
+            dates[value] = iso_date(found[4], found[2], found[1] or found[3])
     others = {value: found.groups() for value in values if (found := _YEAR_LAST.match(value))}
     days = [place for place in (0, 1) if any(int(parts[place]) > _MONTHS for parts in others.values())]
     if len(days) == 1:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from webken.extract.data.comparing import compare, has_order, is_date, marks_of_no_value, ranks_of, span_of
+from webken.extract.data.comparing import as_iso, compare, has_order, is_date, marks_of_no_value, ranks_of, span_of
 from webken.extract.data.queries import Word
 from webken.extract.data.words import Places, WordIndex, fold
 
@@ -51,10 +51,10 @@ def uses_of_any(word: Word, find: Callable[[Word], Uses]) -> Uses:
     if not word.others:
         return find(word)
     found = [find(each) for each in word.alternatives]
-    return _together(f"({' or '.join(each.label for each in found)})", found)
+    return together(f"({' or '.join(each.label for each in found)})", found)
 
 
-def _together(label: str, found: list[Uses]) -> Uses:
+def together(label: str, found: list[Uses]) -> Uses:
     _, starts, ends, uncompared, inside = zip(*found, strict=True)
     firsts, order = np.unique(np.concatenate(starts), return_index=True)
     return Uses(label, firsts, np.concatenate(ends)[order], sum(uncompared), np.concatenate(inside))
@@ -68,16 +68,16 @@ def uses_equal(word: Word, index: WordIndex, written: Uses, values: Callable[[],
     if word.is_general and not len(written.starts):
         span = span_of(word.text)
         return uses_compared(word._replace(text="..".join(span)) if span else word, index, *values())
-    if is_date(word.text):
+    if is_day := is_date(as_iso(word.text)):
         may_be_more = not 0 < len(written.starts) == len(index.find(word.text, as_prefix=True)[0])
     else:
         may_be_more = has_order(word.text) and not len(written.starts)
     if not may_be_more:
         return written
     compared = uses_compared(word, index, *values())
-    if is_date(word.text):
-        return _together(written.label, [written, compared])
-    return _together(f"{word} (as a number)", [written, compared._replace(uncompared=0)])
+    if is_day:
+        return together(written.label, [written, compared])
+    return together(f"{word} (as a number)", [written, compared._replace(uncompared=0)])
 
 
 def uses_compared(word: Word, index: WordIndex, starts: Places, ends: Places) -> Uses:

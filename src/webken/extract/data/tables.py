@@ -5,8 +5,9 @@ from itertools import pairwise
 
 import numpy as np
 
+from webken.extract.data.comparing import is_date
 from webken.extract.data.delimited import as_csv, header_among, read_sheet, split_rows
-from webken.extract.data.matching import Matches, Tally, Uses, uses_compared, uses_equal, uses_of, uses_of_any
+from webken.extract.data.matching import Matches, Tally, Uses, together, uses_compared, uses_equal, uses_of, uses_of_any
 from webken.extract.data.queries import Word
 from webken.extract.data.words import CELL, Places, WordIndex
 from webken.extract.text import inside_fence
@@ -95,7 +96,8 @@ class Table:
 
     def _uses(self, word: Word) -> Uses:
         if not word.name:
-            return uses_of(word, self._rows)
+            uses = uses_of(word, self._rows)
+            return self._dated(word) if is_date(word.text) and not len(uses.starts) else uses
         word = word._replace(name=next(filter(self._columns_called, word.names), word.name))
         columns = self._columns_called(word.name)
         if not word.is_written:
@@ -106,6 +108,12 @@ class Table:
             label, starts[is_there & is_whole], ends[is_there & is_whole], inside=starts[is_there & ~is_whole]
         )
         return uses_equal(word, self._rows, written, lambda: self._cells(columns))
+
+    def _dated(self, date: Word) -> Uses:
+        """The cells that spell this date in another way. Each column has its own order of day and month."""
+        columns = np.unique(self._rows.columns(self._rows.find(date.text.partition("-")[0])[0])).tolist()
+        found = [uses_compared(date, self._rows, *self._rows.cells_of(column)) for column in columns]
+        return together(str(date), found) if found else uses_of(date, self._rows)
 
     def _cells(self, columns: list[int]) -> Places:
         cells = np.hstack([np.zeros((2, 0), np.int32), *(np.array(self._rows.cells_of(n)) for n in columns)])
