@@ -169,7 +169,7 @@ async def test_a_name_that_an_unread_part_may_hold_is_not_denied(project, librar
     ("library", "symbol"),
     [
         ("pruned", "pruned.OldPot"),
-        ("pruned", "pot.count"),
+        ("pruned", "Pot.count"),
         ("pruned", "stove.count"),
         ("npm:plain", "drainAll"),
         ("npm:plain", "x.round"),
@@ -199,7 +199,7 @@ async def test_a_removed_name_is_reported_whatever_it_looks_like(project, symbol
     [
         ("python:plain", "Pot.drain", "The word drain is nowhere in the package's source files. Pot itself is shown"),
         ("python:plain", "plain.drain", "plain.drain is not among the 2 public definitions read. The word drain"),
-        ("pruned", "pot.count", "It was sought in the class Pot."),
+        ("pruned", "pot.count", "pot is taken to be of the type Pot. Pot.count is not among"),
         ("aged", "max_heat", "max_heat was sought as text, as none of the"),
         ("beans", "Sort_Beans", "Nothing is spelled Sort_Beans: these definitions differ from it in case."),
         ("papermill", "Paper.pulp", "Paper is taken to stand for the package.\n"),

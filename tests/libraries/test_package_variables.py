@@ -123,7 +123,7 @@ async def test_a_variable_named_like_a_module_is_not_denied(project, query, firs
 
 async def test_a_namesake_does_not_pass_for_a_member_of_the_class_that_the_initials_name(project):
     text = await ask(project, "post", "pb.stick")
-    assert "pb.stick is not among the definitions read. It was sought in the class PillarBox." in text
+    assert "pb is taken to be of the type PillarBox. PillarBox.stick is not among the definitions read." in text
     assert titles(await ask(project, "post", "pb.status"))[0] == "post.box.PillarBox.status"
 
 

@@ -63,11 +63,14 @@ def _on_missing(answer: "PackageAnswer") -> Iterator[str]:
         yield f"{shorten(answer.mentioned, 80)} was sought as text, as none of the {read} read has that name."
     if not answer.undefined:
         return
-    yield f"{shorten(answer.undefined, 80)} is not among the {read} read."
-    if answer.is_absent:
-        yield f"The word {shorten(answer.undefined.rpartition('.')[2], 80)} is nowhere in the package's source files."
+    owner, _, name = answer.undefined.rpartition(".")
+    sought = answer.undefined
     if answer.taken_for:
-        yield f"It was sought in the class {shorten(answer.taken_for, 80)}."
+        yield f"By its name alone, {shorten(owner, 80)} is taken to be of the type {shorten(answer.taken_for, 80)}."
+        sought = f"{answer.taken_for}.{name}"
+    yield f"{shorten(sought, 80)} is not among the {read} read."
+    if answer.is_absent:
+        yield f"The word {shorten(name, 80)} is nowhere in the package's source files."
     if answer.defining and not answer.origin:
         yield "Definitions of that name under another owner follow: check whether one is meant."
 

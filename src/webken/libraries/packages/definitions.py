@@ -47,6 +47,8 @@ class Definitions:
     """Further classes that the variable may be, for whose definitions there was no room."""
     reached_in: str = ""
     """The type that the owner is declared to hold or return."""
+    lacking_in: str = ""
+    """That type, when the member is not among its own."""
     origin: Imported | None = None
     """Where the first of them is defined, if it is only imported."""
 
@@ -57,7 +59,7 @@ def definitions_in(index: Database, copy: Copy, dotted: str, within: str = "") -
     Those in a file or folder named `within`, such as `promises`, come before any other.
     """
     found = Definitions()
-    places = _places(index, copy, dotted, within, found)
+    places = _places(index, copy, dotted, within, found) or _of_any_class(index, dotted.removesuffix("()"), found)
     sql = "SELECT id FROM pieces WHERE document = ? AND start >= ? ORDER BY start LIMIT 1"
     if found.unknown_owner:
         found.other_owners = _owners_at(index, dotted, places[_MOST_DEFINITIONS:])
@@ -98,6 +100,17 @@ def _places(index: Database, copy: Copy, dotted: str, within: str, found: Defini
     return places
 
 
+def _of_any_class(index: Database, dotted: str, found: Definitions) -> list[_Place]:
+    """For an owner whose members are not known, such as a call's result or the user's own subclass."""
+    owner, _, member = dotted.rpartition(".")
+    is_call = "()" in owner
+    if not is_call and (not _owner(dotted)[:1].isupper() or knows_members_in(index, dotted)):
+        return []
+    if places := _members_named(index, member):
+        found.is_guess, found.is_elsewhere, found.unknown_owner = True, not is_call, owner
+    return places
+
+
 def _is_short_for_package(index: Database, copy: Copy, name: str) -> bool:
     """As `Papa` is for papaparse, and `ReactDOM` for react-dom."""
     letters = re.sub(r"[\W_]", "", copy.package.name.rpartition("/")[2].lower())
@@ -125,6 +138,7 @@ def _by_type(index: Database, copy: Copy, dotted: str, found: Definitions) -> li
         if members := _member_of(index, each, member):
             found.reached_in, found.is_guess, found.unknown_owner = each, before.is_guess, before.unknown_owner
             return members
+    found.lacking_in = next((each for each in types if knows_members_in(index, f"{each}.{member}")), "")
     return []
 
 
@@ -191,7 +205,7 @@ def _likely_members(index: Database, copy: Copy, variable: str, member: str) -> 
 
 
 def class_named(index: Database, variable: str) -> str:
-    """The class after which a variable seems to be named: Session for `session`, DataFrame for `df`."""
+    """The class after which a variable seems to be named: DataFrame for `df`, LRUCache for `cache`."""
     if not variable[:1].islower():
         return ""
     names = [
@@ -202,11 +216,13 @@ def class_named(index: Database, variable: str) -> str:
         return ""
     if classes := _classes_among(index, names):
         return classes[0]
-    if len(variable) != _INITIALS:
-        return ""
-    rows = index.read("SELECT name FROM symbols WHERE last GLOB ? AND NOT is_aside", ["*".join([*variable, ""])])
-    fitting = [name for (name,) in rows if _initials(name.rpartition(".")[2]) == variable]
-    # Initials fit many a small type by chance.
+    sql = "SELECT name FROM symbols WHERE last GLOB ? AND NOT is_aside"
+    if len(variable) == _INITIALS:
+        rows = index.read(sql, ["*".join([*variable, ""])])
+        fitting = [name for (name,) in rows if _initials(name.rpartition(".")[2]) == variable]
+    else:
+        fitting = [name for (name,) in index.read(sql, [f"*{variable}"]) if _words(name).endswith(f" {variable}")]
+    # Initials or a last word fit many a small type by chance.
     sql = "SELECT count(*) FROM symbols WHERE instr('.' || name, ?)"
     sizes = {each: index.read(sql, [f".{each}."])[0][0] for each in _classes_among(index, fitting)}
     return next(

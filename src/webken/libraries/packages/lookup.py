@@ -120,7 +120,10 @@ async def ask_package(context: Context, copy: Copy, query: str | None, library: 
         found = await asyncio.to_thread(definitions_in, answer.index, copy, symbol, within)
     if not symbol and (chain := chain_in(query)):
         found = await asyncio.to_thread(definitions_in, answer.index, copy, chain)
-        meant = f"{found.reached_in}.{chain.removesuffix('()').rpartition('.')[2]}" if found.entries else ""
+        owner = found.reached_in or found.lacking_in
+        meant = f"{owner}.{chain.removesuffix('()').rpartition('.')[2]}" if owner else ""
+        if found.lacking_in:
+            symbol, found = meant, await asyncio.to_thread(definitions_in, answer.index, copy, meant)
     answer.defining, answer.other_owners = found.entries, found.other_owners
     answer.nickname, answer.respelled = found.nickname, symbol if found.is_respelled else ""
     _note_other_owner(answer, meant, is_elsewhere=found.is_elsewhere)
@@ -235,7 +238,8 @@ async def _note_gaps(answer: PackageAnswer) -> None:
     is_module = is_compiled or copy.is_named(owner)
     is_member = is_known and not is_module and any(each[0].isupper() for each in owners)
     if is_member:
-        answer.compiled, answer.taken_for = [], named
+        answer.compiled = []
+        answer.taken_for = "" if owner.partition(".")[0] in copy.modules else named
     else:
         answer.passed_on = answer.totals.passed_on
     # A Python module has members too, but its names are declared at the margin.
@@ -249,7 +253,7 @@ async def _note_gaps(answer: PackageAnswer) -> None:
 
 async def _show_owner(context: Context, answer: PackageAnswer) -> None:
     """For a missing member, the members that its class does have help more than stray matches."""
-    owner = answer.undefined.rpartition(".")[0]
+    owner = answer.taken_for or answer.undefined.rpartition(".")[0]
     is_class = owner.rpartition(".")[2][:1].isupper()
     if not is_class or answer.defining or answer.origin or answer.is_clear:
         return

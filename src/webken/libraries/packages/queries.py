@@ -7,6 +7,7 @@ from webken.libraries.packages.files import Copy
 _NAME = r"[A-Za-z_$][\w$]*"
 _USE = re.compile(rf"(?:await |new )?[@<.]?({_NAME}(?:(?:\.|#|::)[\w$]+)*)(?:\([^()]*\)|>)?")
 _CHAIN = re.compile(rf"(?:await |new )?({_NAME}(?:\(\))?(?:\.{_NAME}(?:\(\))?){{1,12}})")
+_CALL_WITH_OPTIONS = re.compile(r"[^()]+\((?:[^()]*,)?\s*(?:\{|\w+=(?!>))")
 _BRACKET = re.compile(r"([()])")
 _PYTHON_IMPORT = re.compile(rf"from ([A-Za-z_][\w.]*) import ({_NAME})(?: as \w+)?")
 _NODE_IMPORT = re.compile(rf"""import (?:type )?\{{ ?({_NAME})(?: as [\w$]+)? ?\}} from ["'][^"']+["']""")
@@ -17,22 +18,29 @@ def symbol_in(query: str) -> str:
     code = query.strip("`").removesuffix(";")
     if imported := _PYTHON_IMPORT.fullmatch(code):
         return f"{imported[1]}.{imported[2]}"
+    # Calls in its options only supply values. In `app.use(cors())`, either may be meant.
+    if _CALL_WITH_OPTIONS.match(code):
+        code = _without_arguments(code)
     named = _USE.fullmatch(code) or _NODE_IMPORT.fullmatch(code)
     return re.sub(r"\.prototype\.|#|::", ".", named[1]) if named else ""
 
 
 def chain_in(query: str) -> str:
     """Calls on what other calls return, without their arguments: `db.select().where()`."""
+    found = _CHAIN.fullmatch(re.sub(r"\s*\??\.", ".", _without_arguments(query.strip("`").removesuffix(";"))))
+    return found[1] if found and "()." in found[1] else ""
+
+
+def _without_arguments(code: str) -> str:
     kept, depth = [], 0
-    for part in _BRACKET.split(query.strip("`").removesuffix(";")):
+    for part in _BRACKET.split(code):
         if part == ")":
             depth -= 1
         if depth <= 0:
             kept.append(part)
         if part == "(":
             depth += 1
-    found = _CHAIN.fullmatch(re.sub(r"\s*\??\.", ".", "".join(kept)))
-    return found[1] if found and "()." in found[1] else ""
+    return "".join(kept)
 
 
 def inner_path(copy: Copy, library: str) -> str:

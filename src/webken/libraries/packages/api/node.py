@@ -4,7 +4,7 @@ import re
 from posixpath import commonpath, dirname
 from typing import NamedTuple
 
-from webken.libraries.packages.api.node_exports import renamed_exports, stem_from, stem_of
+from webken.libraries.packages.api.node_exports import modules_passed_on, renamed_exports, stem_from, stem_of
 from webken.libraries.packages.api.symbols import Symbol
 from webken.libraries.packages.api.typescript import typescript_symbols
 from webken.libraries.packages.files import DECLARATIONS, Copy, File, Reader, Root
@@ -119,7 +119,9 @@ def _modules(root: Root, files: list[File], reader: Reader) -> list[_Module]:
     for module in reached:
         text = reader.text(module.file)
         namespaces = {path: name or module.namespace for name, path in sorted(_STAR.findall(text), reverse=True)}
-        for path in _RELATIVE.findall(text):
+        passed_on = modules_passed_on(text)
+        # A file that is only imported may be the package's inner workings.
+        for path in sorted(_RELATIVE.findall(text), key=lambda path: path not in passed_on):
             stem = stem_from(module.file.name, path)
             wrapped = twins.pop(stem, None) if stem == stem_of(module.file.name) else None
             if found := wrapped or by_stem.pop(stem, None) or by_stem.pop(f"{stem}/index", None):

@@ -6,8 +6,8 @@ from posixpath import dirname, join, normpath
 _ENDING = re.compile(r"(?:\.d)?\.[cm]?[jt]sx?$")
 _PASSED_ON = re.compile(r"""^export\s+(?:type\s+)?(?:\*|\{([^{}]*)\})\s*from\s*["'](\.[^"'\n]*)""", re.MULTILINE)
 _SPECIFIER = re.compile(r"(?:^|,)\s*(?:type\s+)?([\w$]+)(?:\s+as\s+([\w$]+))?")
-_FROM_PACKAGE = re.compile(
-    r"""^[ \t]*(import|export)\s+(?:type\s+)?([\w$*, ]{0,200}(?:\{[^{}]*\})?)\s*from\s*["']([@\w][^"'\n]*)""",
+_FROM = re.compile(
+    r"""^[ \t]*(import|export)\s+(?:type\s+)?([\w$*, ]{0,200}(?:\{[^{}]*\})?)\s*from\s*["']([@\w.][^"'\n]*)""",
     re.MULTILINE,
 )
 _EXPORTED = re.compile(r"\bexport\s+(?:(?:type\s+)?\{([^{}]*)\}(?!\s*from)|import [\w$]+ = ([\w$]+))")
@@ -24,15 +24,19 @@ def stem_from(file: str, path: str) -> str:
 
 
 def packages_passed_on(text: str) -> list[str]:
+    return [each for each in modules_passed_on(text) if not each.startswith(".")]
+
+
+def modules_passed_on(text: str) -> list[str]:
     """Those whose names a file exports: at once, or after importing them."""
     lists = (_COMMENT.sub("", listed) or alias for listed, alias in _EXPORTED.findall(text))
     exported = {name for listed in lists for name, _ in _SPECIFIER.findall(listed)}
-    packages = []
-    for keyword, clause, package in _FROM_PACKAGE.findall(text):
+    modules = []
+    for keyword, clause, module in _FROM.findall(text):
         specifiers = _SPECIFIER.findall(clause.replace("{", ",").replace("* as", ""))
         if keyword == "export" or any((alias or name) in exported for name, alias in specifiers):
-            packages.append(package)
-    return packages
+            modules.append(module)
+    return modules
 
 
 def renamed_exports(texts: dict[str, str]) -> dict[str, dict[str, str]]:

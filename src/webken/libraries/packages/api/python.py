@@ -13,6 +13,7 @@ _CONSTRUCTORS = ("__init__", "__new__")
 _UNPACKED = re.compile(r"""\*\*\w+: ["']?(?:\w+\.)?Unpack\[["']?([\w.]+)""")
 _RETURNED = re.compile(r"\)\s*->\s*(.+)")
 _HELD = re.compile(r"^[\w.]+(?:: ([^=]+)| = ([\w.]+)\()")
+_CLASS = re.compile(r"^class\s+(\w+)", re.MULTILINE)
 _MOST_NAMES = 200
 _LONGEST_FIELDS = 1_200
 
@@ -23,7 +24,8 @@ def python_symbols(modules: Modules, tops: Sequence[str]) -> list[Symbol]:
     names: dict[Definition, list[str]] = {}
     for name, definition in _module_level(modules, tops):
         names.setdefault(definition, []).append(name)
-    names = {each: _usual_first(modules, each, own) for each, own in names.items()}
+    names = {each: _usual_first(modules, each, own, tops[0]) for each, own in names.items()}
+    _add_returned_classes(modules, names)
     outermost = set(names)
     classes = [each for each in names if each.kind == "class"]
     for owner in classes:
@@ -66,14 +68,30 @@ def one_python_symbol(modules: Modules, tops: Sequence[str], dotted: str) -> lis
     return []
 
 
-def _usual_first(modules: Modules, definition: Definition, names: list[str]) -> list[str]:
+def _add_returned_classes(modules: Modules, names: dict[Definition, list[str]]) -> None:
+    """Users call the methods of what they are given, also when `__all__` or a private module hides its class."""
+    waiting = list(names)
+    for owner in waiting:
+        members = _public_members(modules, owner).values() if owner.kind == "class" else [owner]
+        for function in (each for each in members if each.kind == "function"):
+            for name in _gives(function):
+                given = modules.find(function.module, name)
+                if given and given.kind == "class" and given not in names:
+                    own = _CLASS.search(given.signature)
+                    names[given] = [f"{given.module}.{own[1] if own else name}"]
+                    waiting.append(given)
+
+
+def _usual_first(modules: Modules, definition: Definition, names: list[str], main: str) -> list[str]:
     """Of names equally short, its own comes before an alias, and a module that offers it before one that uses it."""
 
-    def oddness(name: str) -> tuple[int, bool, bool]:
+    def oddness(name: str) -> tuple[bool, int, bool, bool]:
         module, _, last = name.rpartition(".")
         is_own_name = any(scope.definitions.get(last) is definition for scope in modules.scopes(definition.module))
         is_offered = module == definition.module or any(last in scope.listed for scope in modules.scopes(module))
-        return name.count("."), not is_own_name, not is_offered
+        # As in a script beside the package that has `from kit.tools import *`.
+        is_borrowed = not is_offered and module.partition(".")[0] not in (main, definition.module.partition(".")[0])
+        return is_borrowed, name.count("."), not is_own_name, not is_offered
 
     return sorted(names, key=oddness)
 
@@ -141,7 +159,7 @@ def _symbol(modules: Modules, definition: Definition, names: list[str], *, is_fi
     if definition.kind == "class":
         symbol.bases = modules.foreign_bases(definition)
     elif not is_field and (made_by := modules.class_of(definition)):
-        symbol.bases = re.findall(r"^class (\w+)", made_by.signature, re.MULTILINE)
+        symbol.bases = _CLASS.findall(made_by.signature)
     return symbol
 
 

@@ -22,6 +22,7 @@ _STRINGS = ("string", "concatenated_string")
 _DOCUMENTERS = ("add_newdoc", "_array_method_doc")
 _DOTTED = re.compile(r"[^\W\d][\w.]*")
 _PARAMETER = re.compile(r"[(,]\s*(\w+)\s*(?=[:=])")
+_RETURNS_MEMBER = re.compile(r"return self\.(\w+)")
 _LONGEST_VALUE = 300
 _LONGEST_DECORATOR = 100
 _MOST_NESTED = 8
@@ -47,6 +48,8 @@ class Definition:
     """The dotted name that is its whole value."""
     made_by: str = ""
     """The dotted name that is called for its value."""
+    returns: str = ""
+    """The member that a property hands out."""
     declared_as: str = ""
     """The dotted name that is its annotation."""
     origin: str = ""
@@ -163,7 +166,21 @@ def _function_or_class(decorated: Node, node: Node, body: Node, scope: Scope, de
         definition.bases = [text_of(each).partition("[")[0] for each in bases.named_children] if bases else []
         for statement in statements(body, scope.python):
             _note_definition(statement, definition.members, scope, depth + 1)
+        _add_returned_methods(definition.members)
+    elif "@property" in decorators and (
+        returned := _RETURNS_MEMBER.fullmatch(text_of(body).rpartition("\n")[2].strip())
+    ):
+        definition.returns = returned[1]
     return definition
+
+
+def _add_returned_methods(members: dict[str, Definition]) -> None:
+    """A property that only hands out a method is called with that method's parameters."""
+    for member in members.values():
+        method = members.get(member.returns)
+        if method and method.signature.startswith(("def ", "async def ")):
+            member.signature += f"\n# Its value is this method:\n{method.signature}"
+            member.doc = member.doc or method.doc
 
 
 def _without_parameter_docs(header: str) -> tuple[str, list[str]]:

@@ -23,9 +23,12 @@ _VARIABLES = ("lexical_declaration", "variable_declaration")
 _MEMBER_LISTS = ("class_body", "interface_body", "object_type", "enum_body", "object")
 _FIELDS = ("property_signature", "public_field_definition", "enum_assignment", "property_identifier", "pair")
 _AROUND_MEMBERS = ("type_annotation", "intersection_type", "union_type", "parenthesized_type", "as_expression")
+_KEEPING_MEMBERS = ("Partial", "Readonly")
 _NO_BASES = ("typeof", "keyof", "readonly", "import", "any", "unknown", "void", "null", "undefined", "object")
 _NAME = re.compile(r"[\w$][\w$.:/-]*")
 _NO_OWNER = re.compile(r"^(?:module\.)?exports\.|(?<=\.)prototype\.")
+_SAME_TYPE = re.compile(r"[\w$? ]+: typeof ([\w$]+);?")
+_FUNCTION = re.compile(r"(?:export |declare )*function ")
 _BUNDLER_SUFFIX = re.compile(r"\$\d+$")
 _COMMENT = re.compile(r"^[ \t]*/\*\*(?s:.*?)\*/[ \t]*\n", re.MULTILINE)
 _BEYOND_GRAMMAR = re.compile(rb"""\b(?:import\((["'])[\w@./:-]+\1\)(?=\.)|(?:in )?out (?=[A-Z]))""")
@@ -74,6 +77,7 @@ class _File:
                 self._add(name, _briefly(source_of(line)), "", line).origin = origin.text
         for name, symbol in self._symbols.items():
             _mark_deprecated(symbol, self._overloads[name])
+            self._spell_out(symbol)
             symbol.bases = [self._base(each) for each in symbol.bases]
             top, dot, rest = name.partition(".")
             outer = self._exported.get(top, "")
@@ -89,6 +93,14 @@ class _File:
                     symbol.signature = f"// Exported as {usual}\n{symbol.signature}"
                 public.append(symbol)
         return public
+
+    def _spell_out(self, symbol: Symbol) -> None:
+        """`run: typeof run` says nothing without that function."""
+        same = _SAME_TYPE.fullmatch(symbol.signature)
+        meant = self._symbols.get(same[1]) if same else None
+        if meant and _FUNCTION.match(meant.signature):
+            symbol.signature += f"\n{meant.signature}"
+            symbol.doc, symbol.gives = symbol.doc or meant.doc, meant.gives
 
     def read_block(self, block: Node, owner: str, depth: int) -> None:
         comment = ""
@@ -153,6 +165,8 @@ class _File:
                 self._default = name
         lists = list(_member_lists(node, 0))
         signature = _signature(statement, value, has_members=bool(lists))
+        if _is_made_optional(node):
+            signature = f"// Optional, as it stands in Partial<…>\n{signature}"
         symbol = self._add(name, signature, comment, node)
         symbol.is_field = node.type in _FIELDS and not lists
         symbol.bases += _bases(node)
@@ -163,7 +177,7 @@ class _File:
         if lists and (len(signature) > _LONGEST_OUTLINE or not self._shows_members(node)):
             # What an earlier declaration of that name says stays.
             earlier = symbol.signature.removesuffix(signature)
-            self._outline(symbol, earlier + source_of(statement, lists[0].start_byte), known)
+            self._outline(symbol, earlier + source_of(statement, lists[0].start_byte), known, lists[0])
         self._read_options(node, name, depth)
 
     def _read_options(self, function: Node, name: str, depth: int) -> None:
@@ -195,12 +209,18 @@ class _File:
         """A class in a source file has their bodies too."""
         return self._is_declarations or node.type.startswith(("interface", "type_alias", "enum", "property_signature"))
 
-    def _outline(self, symbol: Symbol, header: str, first_member: int) -> None:
+    def _outline(self, symbol: Symbol, header: str, first_member: int, listed: Node) -> None:
         depth = symbol.names[0].count(".") + 1
         added = len(self._symbols) - first_member
         newest = [each for _, each in zip(range(added), reversed(self._symbols.values()), strict=False)]
         members = [each for each in reversed(newest) if each.names[0].count(".") == depth]
-        body = indent("\n".join(each.signature for each in members), "  ")
+        lines = [each.signature for each in members]
+        if listed.type in ("object", "enum_body"):
+            lines = [f"{line}," for line in lines]
+            # A spread, or a member that only refers to something else, is no symbol.
+            if len(members) < sum(each.type != "comment" for each in listed.named_children):
+                lines.append("…")
+        body = indent("\n".join(lines), "  ")
         if members and len(body) <= _LONGEST_OUTLINE:
             symbol.signature = f"{header} {{\n{body}\n}}"
         else:
@@ -255,6 +275,15 @@ def _member_lists(node: Node, depth: int) -> Iterator[Node]:
             yield child
         elif child.type in (*_AROUND_MEMBERS, "class") and depth < _MOST_NESTED:
             yield from _member_lists(child, depth + 1)
+        elif child.type == "generic_type" and text_of(child.children[0]) in _KEEPING_MEMBERS and depth < _MOST_NESTED:
+            yield from _member_lists(child.named_children[-1], depth + 1)
+
+
+def _is_made_optional(member: Node) -> bool:
+    around = member.parent
+    while around and around.type in ("object_type", "type_arguments", *_AROUND_MEMBERS):
+        around = around.parent
+    return bool(around and around.type == "generic_type" and text_of(around.children[0]) == "Partial")
 
 
 def _signature(statement: Node, value: Node, *, has_members: bool) -> str:
