@@ -20,7 +20,7 @@ class Book:
 def audit(*, until=None): 'Check the sums.'
 def year(number): ...
 """,
-    "ledger/pens.py": "class Quill: 'It needs ink.'\n",
+    "ledger/pens.py": "class Quill: 'It needs ink.'\nclass nib:\n    def dip(self): ...\n",
     "clerk.py": "from ledger.pens import *\n",
 }
 NODE = {
@@ -58,6 +58,7 @@ def project(tmp_path_factory):
     [
         ("ledger", "Book().search().newest(3)", "ledger.Search.newest", "The last entries."),
         ("ledger", "Book().untyped().newest(3)", "ledger.Search.newest", "The type of Book().untyped() is not known"),
+        ("ledger", "Book().untyped().dip()", "ledger.pens.nib.dip", "The type of Book().untyped() is not known"),
         ("ledger", "Book().newest(3)", "ledger.Book", "Book.newest is not among"),
         ("ledger", "CashBook.search", "ledger.Book.search", "The members of CashBook are not known."),
         ("ledger", "Book.rule", "ledger.Book.rule", "def _rule(self, width=1)"),

@@ -106,7 +106,8 @@ def _of_any_class(index: Database, dotted: str, found: Definitions) -> list[_Pla
     is_call = "()" in owner
     if not is_call and (not _owner(dotted)[:1].isupper() or knows_members_in(index, dotted)):
         return []
-    if places := _members_named(index, member):
+    # A class may have a name in lower case, as `datetime` has.
+    if places := _members_named(index, member) or (_ending_in(index, member) if is_call else []):
         found.is_guess, found.is_elsewhere, found.unknown_owner = True, not is_call, owner
     return places
 
