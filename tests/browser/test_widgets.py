@@ -142,7 +142,7 @@ async def test_a_list_of_several_says_which_earlier_choices_it_keeps(browse):
 
 
 async def test_a_cell_opens_its_list_to_a_double_click_and_another_row_is_not_its_value(browse):
-    await browse.open("""<table><tr><td id=cell ondblclick="list.hidden = false">Monthly<tr><td id=fixed>Daily
+    await browse.open("""<table role=grid><tr><td id=cell ondblclick="list.hidden = false">Monthly<tr><td id=fixed>Daily
         <tr><td>Yearly</table>
         <ul id=list hidden onclick="cell.textContent = 'Yearly'; this.hidden = true"><li>Yearly""")
     assert (await failure(browse(step("select_option", "#fixed", values="Yearly", timeout=0.3)))).code == "no_option"
@@ -226,3 +226,18 @@ async def test_a_cell_is_opened_for_typing(browse):
     await browse(step("press", key="Enter"), step("type", "#count", text="14"), step("press", key="Enter"))
     assert await browse.changes(step("get_text")) == "Nut\t91\t14"
     assert "nothing was typed" in (await failure(browse(step("type", "#total", text="0")))).message
+
+
+async def test_typing_on_a_cell_sets_off_nothing_else_unsaid(browse):
+    await browse.open("""<style>td { width: 200px } a { display: block }</style><p id=log></p>
+        <table ondblclick="log.append('plain')"><tr><td id=plain>Bolt</table>
+        <table role=grid aria-readonly=true ondblclick="log.append('fixed')"><tr><td id=fixed>Nut</table>
+        <table role=grid><tr><td id=link><a href=# onclick="log.append('link')">Delete</a>
+        <td id=tick align=center><input type=checkbox onclick="log.append('tick')">
+        <tr ondblclick="log.append('Shipped'); note.showModal()"><td id=row>Pin</table>
+        <dialog id=note style="margin:0"><input id=reason style="width:400px;height:400px"></dialog>""")
+    for cell in ("#plain", "#fixed", "#link", "#tick"):
+        assert (await failure(browse(step("type", cell, text="x", timeout=0.1)))).code == "not_actionable"
+    error = await failure(browse(step("type", "#row", text="x")))
+    assert "\n+ Shipped\n" in error.quote.text
+    assert await browse.value("[log.textContent, reason.value]") == ["Shipped", ""]

@@ -10,10 +10,14 @@ from webken.browsing.settling import Unfinished
 from webken.browsing.snapshots import snapshot
 from webken.browsing.steps import Step
 from webken.browsing.tab import SETTLE_SECONDS, Tab
+from webken.model.errors import Error
+from webken.model.text import Quote
 from webken.policy.urls import try_url
 
 _SOCKET_SECONDS = 1.5
 _PAUSE = 0.1
+_EFFECTS_SHOWN = 12
+_LONGEST_EFFECT = 300
 
 
 async def show_page(run: Run, *, whole: bool = True) -> None:
@@ -49,6 +53,21 @@ async def show_page(run: Run, *, whole: bool = True) -> None:
         run.resume = Step(action="get_accessibility_snapshot")
         if not lines:
             run.said.append("The page has no visible text.")
+
+
+async def add_effects(tab: Tab, error: Error) -> None:
+    """A click that was to open an editor or a list may have done something else."""
+    lines = await snapshot(tab.main)
+    if tab.shown is None:
+        error.message += " The tab now holds a page that has not been shown yet."
+    elif changed := changes(tab.shown, lines):
+        # Lines are given whole or not at all, so that a secret in one can still be masked.
+        shown = [line for line in changed if len(line) <= _LONGEST_EFFECT][:_EFFECTS_SHOWN]
+        if len(shown) < len(changed):
+            shown.append(f"… {len(changed) - len(shown)} more lines …")
+        earlier = [error.quote.text, ""] if error.quote else []
+        error.message += " The page has changed meanwhile, as shown."
+        error.quote = Quote(tab.url, "\n".join([*earlier, *shown]))
 
 
 def no_page(tab: Tab) -> str:

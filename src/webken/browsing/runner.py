@@ -9,7 +9,7 @@ from webken.browsing.actions import ACTIONS
 from webken.browsing.browser import Browser
 from webken.browsing.logs import tally
 from webken.browsing.named_secrets import guard_secrets, type_secret
-from webken.browsing.page_changes import no_page, show_page
+from webken.browsing.page_changes import add_effects, no_page, show_page
 from webken.browsing.profile import CdpError
 from webken.browsing.running_step import Run
 from webken.browsing.steps import Step
@@ -164,11 +164,15 @@ def _news(run: Run) -> list[str]:
 
 
 async def _show_earlier_changes(run: Run, previous: Run | None) -> None:
-    """After a failure, still show what the steps before it did."""
+    """After a failure, still show what the steps before it did, and what it did itself."""
     run.text, run.value, run.images, run.said, run.change = "", None, [], [], None
     if previous and previous.is_continued:
         with suppress(Error, CdpError, TimeoutError):
             async with asyncio.timeout(min(3, run.context.deadline.remaining / 2)):
                 await show_page(previous)
         previous.url = run.browser.active.url if previous.text and run.browser.active else previous.url
+    elif run.sent_input and run.error and run.error.code in ("not_actionable", "no_option"):
+        with suppress(Error, CdpError, TimeoutError):
+            async with asyncio.timeout(min(3, run.context.deadline.remaining / 2)):
+                await add_effects(await run.tab(), run.error)
     _attach_notes(run, with_news=True)

@@ -16,7 +16,7 @@ from webken.model.text import Quote, shorten
 
 TARGET_SECONDS = 5.0
 Found = TypeVar("Found")
-Purpose = Literal["click", "open", "type", "hover", "drop"]
+Purpose = Literal["click", "open", "edit", "type", "hover", "drop"]
 _CONTROL = re.compile(r'\[e\d+ (\w+(?: "(?:[^"\\]|\\.)*")?)[^\]\n]*\]')
 _CANDIDATES_SHOWN = 8
 

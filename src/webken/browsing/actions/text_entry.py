@@ -59,7 +59,7 @@ async def _find_field(run: Run, tab: Tab) -> tuple[Target, Json]:
         quote = Quote(frame.url, "\n".join(listed))
         raise Error("ambiguous_selector", "The element holds several fields.", "Use the ref of one.", quote=quote)
     if found["kind"] is None and run.step.mode != "press":
-        remedy = "Try `select_option`, `press` or `drag`; or click it, then `type` with no selector."
+        remedy = "Try `select_option`, `press` or `drag`; or click or double-click it, then `type` with no selector."
         raise await unready(target, "is not a text field", remedy=remedy)
     await run.browser.profile.point(tab.id, *await aim(field, "type"), click=False)
     return field, found
@@ -68,13 +68,13 @@ async def _find_field(run: Run, tab: Tab) -> tuple[Target, Json]:
 async def _open_cell(run: Run, tab: Tab, cell: Target) -> tuple[Target, Json]:
     """A grid gives a cell an editor after a double click or F2. It may replace the cell to do so."""
     shown = await cell.frame.call("describe", cell.ref)
-    await patiently(run, lambda: aim(cell, "click", is_final=True))
-    place = await cell.frame.call("boxOf", cell.ref, False)
-    await click_on(run, cell, "open", Step(action="click", count=2))
-    if not (found := await cell.frame.call("editorAt", place)):
+    await patiently(run, lambda: aim(cell, "edit", is_final=True))
+    await cell.frame.call("markCell", cell.ref)
+    await click_on(run, cell, "edit", Step(action="click", count=2))
+    if not (found := await cell.frame.call("cellEditor")):
         await press_keys(run, tab, "F2")
         await run.settle(tab, cell.frame)
-        found = await cell.frame.call("editorAt", place)
+        found = await cell.frame.call("cellEditor")
     if not found:
         message = "The cell was double-clicked and F2 was pressed, but it opened no editor, so nothing was typed."
         raise Error("not_actionable", message, "Take a snapshot.", quote=Quote(cell.frame.url, shown))

@@ -70,6 +70,15 @@ function hitsInnerButton(point, element) {
     .some((each) => isControl(each) && !each.matches("input"));
 }
 
+/** A double click there would use a link, a button or a tick box. @param {Point} point @param {Element} cell */
+function hitsOwnTarget(point, cell) {
+  const layers = lineage(elementAt(point));
+  const invites = (/** @type {Element} */ each) => getComputedStyle(each).cursor === "pointer";
+  return layers
+    .slice(0, Math.max(0, layers.indexOf(cell)))
+    .some((each) => isControl(each) || each.matches("label,[onclick]") || (invites(each) && !invites(cell)));
+}
+
 /** @param {Element | null} hit @param {Element} element @returns {Aim} */
 function coveredBy(hit, element) {
   if (!hit) return { problem: "is outside the part of the page that can be scrolled to" };
@@ -99,7 +108,7 @@ export function operated(ref) {
 let lastAim;
 
 /**
- * @param {string} ref @param {"click" | "open" | "type" | "hover" | "drop"} purpose
+ * @param {string} ref @param {"click" | "open" | "edit" | "type" | "hover" | "drop"} purpose
  * @param {Point | null} offset A point from the element's top left corner, in place of its middle.
  * @returns {Aim}
  */
@@ -119,8 +128,8 @@ export function aim(ref, purpose, offset = null) {
   const points = () => (offset ? [shifted(surfaces[0], offset)] : surfaces.flatMap(pointsOn));
   const reachable = () => {
     const reached = (/** @type {Point} */ point) => reaches(elementAt(point), element, purpose);
-    const clear =
-      purpose === "open" ? points().find((point) => reached(point) && !hitsInnerButton(point, element)) : undefined;
+    const avoided = purpose === "edit" ? hitsOwnTarget : purpose === "open" && hitsInnerButton;
+    const clear = avoided ? points().find((point) => reached(point) && !avoided(point, element)) : undefined;
     return clear ?? points().find(reached);
   };
   let point = reachable();
@@ -133,6 +142,8 @@ export function aim(ref, purpose, offset = null) {
     }
     point = reachable();
   }
+  if (point && purpose === "edit" && hitsOwnTarget(point, element))
+    return { problem: "is filled by a control, which a double click would use" };
   lastAim = point;
   const [first] = points();
   return point ?? coveredBy(first ? elementAt(first) : null, element);

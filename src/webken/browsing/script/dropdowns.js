@@ -8,7 +8,7 @@ import { markUsed } from "./identity.js";
 import { drawnText } from "./lines.js";
 import { nameOf } from "./names.js";
 import { elementOf, lookUp, refOf } from "./refs.js";
-import { roleOf } from "./roles.js";
+import { gridCellOf, roleOf } from "./roles.js";
 import { isSeen, seenElements } from "./sight.js";
 import { focusedElement, isBackingField, isInPlainSight, isRendered, surfaceOf, twinOf } from "./widgets.js";
 
@@ -63,7 +63,7 @@ export function findDropdown(ref) {
     kind: isPlainButton ? null : "custom",
     ref: refOf(opener),
     inDialog,
-    isCell: !holdsValue() && Boolean(opener.closest("td,[role=gridcell]")),
+    isCell: !holdsValue() && Boolean(gridCellOf(opener)),
     shows: dropdown.shownAtFirst,
     isField: holdsValue(),
   };

@@ -6,7 +6,7 @@ import { handlesIn } from "./handles.js";
 import { markUsed } from "./identity.js";
 import { drawnText } from "./lines.js";
 import { elementOf, lookUp, refOf } from "./refs.js";
-import { isControl, isEditor, roleOf } from "./roles.js";
+import { gridCellOf, isControl, isEditor, roleOf } from "./roles.js";
 import { isSeen } from "./sight.js";
 import {
   editorOf,
@@ -91,8 +91,8 @@ export function textField(ref) {
   const handles = handlesIn(widget).map(refOf);
   if (handles.length) return { ref: handles[0], kind: handles.length > 1 ? "sliders" : "slider", parts: handles };
   const opens = widget !== element || /^(combobox|textbox|searchbox)$/.test(roleOf(element));
-  const cell = opens || isControl(element) ? null : element.closest("td,[role=gridcell]");
-  if (cell && cell.ariaReadOnly !== "true") return { ref: refOf(cell), kind: "cell" };
+  const cell = opens || isControl(element) ? null : gridCellOf(element);
+  if (cell) return { ref: refOf(cell), kind: "cell" };
   return { ref: refOf(widget), kind: opens && widget.localName !== "select" ? "closed" : null };
 }
 
@@ -102,10 +102,23 @@ export function isPressable(ref) {
   return element === document.body || (isControl(element) && roleOf(element) !== "combobox");
 }
 
-/** The focused field, if it is drawn in or over this place, as a cell's editor is. @param {DOMRect} place */
-export function editorAt(place) {
+/** Where a cell is. A grid may replace the cell, and its row, to edit it. @type {{box: DOMRect, holders: Element[]} | undefined} */
+let cellPlace;
+
+/** @param {string} ref */
+export function markCell(ref) {
+  const cell = elementOf(ref);
+  cellPlace = { box: cell.getBoundingClientRect(), holders: lineage(cell) };
+}
+
+/** The focused field, if it is drawn in or over the marked cell, and is no part of another view or a dialog. */
+export function cellEditor() {
   const field = focusedElement();
-  if (!field || !kindOf(field) || !isInPlainSight(field)) return null;
+  if (!cellPlace || !field || !kindOf(field) || !isInPlainSight(field)) return null;
+  const { box: place, holders } = cellPlace;
+  const grid = holders.find((each) => each.role?.endsWith("grid"));
+  const dialog = field.closest(":modal,[aria-modal=true]");
+  if ((grid && !grid.isConnected) || (dialog && !holders.includes(dialog))) return null;
   const { left, right, top, bottom } = field.getBoundingClientRect();
   const isOver = left < place.x + place.width && right > place.x && top < place.y + place.height && bottom > place.y;
   return isOver ? { ref: refOf(field), kind: kindOf(field) } : null;

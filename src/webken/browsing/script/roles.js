@@ -72,6 +72,14 @@ export function isControl(element, role = roleOf(element)) {
   return CONTROLS.has(role) || element instanceof HTMLSelectElement;
 }
 
+/** The cell that holds an element, if its table says that it is a grid to work in. @param {Element} element */
+export function gridCellOf(element) {
+  const cell = element.closest("td,[role=gridcell]");
+  const table = cell?.closest("table,[role=grid],[role=treegrid]");
+  if (!cell || !(cell.role === "gridcell" || table?.role?.endsWith("grid"))) return null;
+  return (cell.ariaReadOnly ?? table?.ariaReadOnly) === "true" ? null : cell;
+}
+
 /** @param {Element} element */
 export function levelOf(element) {
   return Number(element.getAttribute("aria-level")) || Number(element.localName[1]) || 2;
