@@ -105,6 +105,13 @@ async def test_a_symbol_of_which_only_parts_are_there_is_named(web):
     assert "No exact match" not in (await reply(web, text, query="crane.load"))[0]
 
 
+@pytest.mark.parametrize("text", ["Pass `--dry-run` to look first.", "```\ncrane lift --dry-run\n```"])
+async def test_a_flag_that_is_there_is_an_exact_match(web, text):
+    text = f"# Lifting\n\n{text}\n\nA wet deck is no place to run.\n"
+    assert "No exact match" not in (await reply(web, text, query="--dry-run"))[0]
+    assert "No exact match for: --wet-run." in (await reply(web, text, query="--wet-run"))[0]
+
+
 async def test_a_name_in_camel_case_of_which_only_parts_are_there_is_named(web):
     text = "# Values\n\nRead `CraneLoads` and `BoatWeight`.\n"
     assert "No exact match for: CraneWeight." in (await reply(web, text, query="CraneWeight"))[0]

@@ -47,7 +47,7 @@ class Query(NamedTuple):
     def symbols(self) -> dict[str, str]:
         """Each word that looks like code, with the term that stands for all of it."""
         wholes = {word: found[0] for word, found in self.words.items() if found and looks_like_code(word)}
-        return wholes | {word: symbol_key(word) for word in self.compounds}
+        return wholes | {word: symbol_key(word.lstrip("-.")) for word in self.compounds}
 
 
 def parse_query(text: str) -> Query:
@@ -61,6 +61,9 @@ def parse_query(text: str) -> Query:
         share = max(len(found), 1) ** -0.5 if token.isascii() else 1.0
         for term in found:
             weights[term] = max(weights.get(term, 0), 1.0 if term == symbol_key(token) else share)
+        if token.startswith(("-", ".")) and len(found) > 1:
+            # Only a backtick before `--dry-run` takes its dashes off: in a command line it is filed with them.
+            weights.setdefault(symbol_key(token), share)
     # A question is in the asker's words. Keywords and symbols are usually in the manual's own.
     is_sentence = len(words) < len(every)
     for term in list(weights) if is_sentence else ():

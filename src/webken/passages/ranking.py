@@ -86,7 +86,8 @@ def rank(
             hits = kept_among_best(hits, by_words.entry)
     hits = sorted(weighed(hits, query, has_pages=has_pages), key=lambda hit: -hit.score)
     hits = _in_given_order(hits, defining)
-    inexact = tuple(word for word, term in query.symbols.items() if word not in missing and not holders[term])
+    absent = (word for word, term in query.symbols.items() if not (holders[term] or holders[symbol_key(word)]))
+    inexact = tuple(word for word in absent if word not in missing)
     return _judged(Ranking(hits, missing, inexact=inexact), query, weights, closeness, has_pages=has_pages)
 
 
