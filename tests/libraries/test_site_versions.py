@@ -98,3 +98,15 @@ async def test_a_list_of_versions_says_what_latest_is_and_leads_to_the_others(we
     result = await web.docs(f"{site.origin}/latest/", "fills cups", version=asked)
     assert (result.data.site.root, result.data.version) == (f"{site.origin}/{folder}/", said)
     assert "../x" not in result.text
+
+
+async def test_a_patch_release_finds_its_series_under_a_v(web, site):
+    site["/v1.2/"], site["/v1.3/"] = page("Pour", "Decant fills cups."), page("Pour", "Pour fills cups.")
+    assert (await web.docs(f"{site.origin}/v1.3/", "cups", version="1.2.3")).data.version == "v1.2"
+
+
+@pytest.mark.parametrize(
+    ("title", "said"), [("Cup", "are of an unknown version"), ("Cup (Port 1.5.3 API)", "for version 1.5.3, not 2.0")]
+)
+async def test_docs_are_not_called_current_unchecked(web, site, title, said):
+    assert said in (await web.docs(site.serve("/", page(title, "It holds tea.")), "tea", version="2.0")).text

@@ -92,4 +92,4 @@ def _candidates(url: Url, version: str) -> list[tuple[str, str]]:
 
 def _names_of(version: str) -> list[str]:
     series = ".".join(map(str, numbers_of(version)[:2]))
-    return list(dict.fromkeys([version, f"v{version}", series, f"{series}.x"] if series else [version]))
+    return list(dict.fromkeys([version, f"v{version}", series, f"v{series}", f"{series}.x"] if series else [version]))

@@ -57,7 +57,7 @@ def _notes(found: LookedUp) -> list[str]:
             label = "From" if site.ranking.hits else "Nothing matches on"
             notes.append(f"{label} its docs site, {shorten(site.root, 200)}. {site_status(site)}")
         if site.ranking.hits or not (found.files or data.library_id):
-            notes.append(_on_version(site.version, found.wanted_version, "The site's docs"))
+            notes.append(_on_version(site.version, found.wanted_version, "The site's docs", "of an unknown version"))
     if found.asked_id:
         if others := [each.id for each in data.libraries if not f"{found.asked_id}/".startswith(f"{each.id}/")]:
             notes.append(f"Other libraries of that name: {', '.join(others[:_OTHERS_NAMED])}.")
@@ -65,13 +65,13 @@ def _notes(found: LookedUp) -> list[str]:
         has_others = bool(found.files or found.site)
         notes.append(f"From Context7's {data.library_id}{moved}{', asked just now' if has_others else ''}.")
         subject = "Context7's docs" if has_others else "These docs"
-        notes.append(_on_version(found.context7_version, found.wanted_version, subject))
+        notes.append(_on_version(found.context7_version, found.wanted_version, subject, "the current ones"))
     return notes
 
 
-def _on_version(answering: str | None, wanted: str | None, subject: str) -> str:
+def _on_version(answering: str | None, wanted: str | None, subject: str, if_unnamed: str) -> str:
     if not answering:
-        lacking = f"Warning: no docs for {wanted} were found. {subject} are the current ones, and may differ."
+        lacking = f"Warning: no docs for {wanted} were found. {subject} are {if_unnamed}, and may differ."
         return lacking if wanted and wanted != "latest" else ""
     if wanted and wanted != "latest" and not covers(answering, wanted):
         return f"Warning: {subject.replace('The', 'the')} are for version {answering}, not {wanted}."

@@ -86,6 +86,8 @@ def site_status(answer: "SiteAnswer") -> str:
         status += f" `version` may be: {', '.join(shorten(name, 20) for name in names[:_VERSIONS_NAMED])}{more}."
     if answer.unfollowed:
         status += f" Not followed: {counted(answer.unfollowed, 'link')} with a query string."
+    if answer.facts.may_be_a_part:
+        status += f" Its menu also leads outside {shorten(answer.root, 200)}, where nothing was searched."
     if answer.is_capped:
         status += " The site has more pages than an index holds."
     if answer.barred_origins:

@@ -73,6 +73,8 @@ class Facts(Struct):
     """The folder that may hold its Pagefind index."""
     entrance: str | None = None
     """The page that it was surveyed from. Its root may have none."""
+    may_be_a_part: bool = False
+    """Its root is our guess, and its menu also leads to pages outside."""
     siblings: dict[str, str] = {}
     """The roots of the versions that are published beside it, by name."""
 

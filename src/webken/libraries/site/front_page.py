@@ -1,15 +1,16 @@
 """What the first page that we read says about its site: where it starts, and where its lists are."""
 
 import re
+from collections.abc import Iterable
+from itertools import islice
 from typing import NamedTuple
 
 import turbohtml
 
 from webken.extract.decoding import decode_html
 from webken.extract.sniffing import Format, sniff
-from webken.libraries.site.actions import may_act
-from webken.libraries.site.scope import Link, folder_of, folders_above, is_under, page_key
-from webken.libraries.site.variants import is_variant_folder, version_named
+from webken.libraries.site.scope import Link, is_under
+from webken.libraries.site.variants import version_named
 from webken.policy.urls import Url, parse_url, try_url
 from webken.reading.downloads import Download
 
@@ -25,6 +26,8 @@ _ROOTS = (
     (r'data-search-index="([./]*)search\.json"', "search.json"),  # pkgdown
     (r'name="quarto:offset" content="([./]*)"', "search.json"),  # Quarto
     (r'src="((?:https?://[^"/]+)?/(?:[\w.-]+/)*)assets/js/just-the-docs\.js"', "assets/js/search-data.json"),
+    (r'href="(/(?:[\w.-]+/)*)assets/chunks/framework\.[\w-]+\.js"', None),  # VitePress
+    (r'\bpathtoroot = "([./]*)"', None),  # Javadoc
 )
 _HASHED_INDEX = re.compile(r'\bpath_to_searchindex_js =\s*"[./]*([\w-]+\.js)"')
 _VITEPRESS_THEME = re.compile(r'href="([^"]{0,300}/chunks/theme\.[\w-]+\.js)"')
@@ -36,13 +39,13 @@ _INDEXES_BESIDE_INVENTORY = ("search_index.json", "searchindex.js", "search_inde
 _WITHOUT_INVENTORY = re.compile(r"docusaurus|vitepress|vuepress|starlight|mintlify|gitbook|rspress", re.IGNORECASE)
 _STORYBOOK = re.compile(r"""window\[['"](?:STORYBOOK_\w+|DOCS_OPTIONS|DOCS_MODE)['"]\]\s*=""")
 _ONLY_A_MOVE = re.compile(r"""(?:window\.)?location(?:\.replace\(|(?:\.href)? ?=)\s*["']([^"'#\s]+)["']\s*\)?;?""")
-_DOCS_FOLDERS = ("docs", "doc", "documentation", "manual", "handbook", "book")
-_MENU_LINKS = "nav a[href], aside a[href], [class*=sidebar i] a[href]"
+_MENUS = "nav, aside, [class*=sidebar i]"
+_MENU_LINKS = f":is({_MENUS}) a[href]"
 _STATED_VERSION = 'meta[name="docsearch:version"], meta[name=docusaurus_version]'
+_JAVADOC_TITLE = re.compile(r" (\d+\.\d+\.\d[\w.-]*) API\)$")
 _RELEASE = re.compile(r"v?\d[\w.+-]{0,40}")
 _LINKS_OF_A_STUB = 3
-_PAGES_OF_A_SECTION = 3
-_SHARE_OF_MENU = 0.7
+_MOST_MENUS = 20
 
 
 class FrontPage(NamedTuple):
@@ -51,6 +54,9 @@ class FrontPage(NamedTuple):
     search_index: str | None = None
     sitemap: str | None = None
     menu: tuple[str, ...] = ()
+    """The links of all its menus, or of the page if it has none."""
+    menus: tuple[tuple[str, ...], ...] = ()
+    """Each by itself, since the sidebar of the docs may stand below the header of a larger site."""
     language: str = "en"
     refresh: str | None = None
     """Where a stub sends its reader."""
@@ -85,9 +91,9 @@ def inspect_front_page(download: Download) -> FrontPage:
     for pattern, index in _ROOTS:
         if (found := re.search(pattern, html)) and (folder := try_url(f"{found[1].rstrip('/') or '.'}/", base)):
             root = folder.resource if found[1] != "/" else f"{folder.origin}/"
-            search_index = root + (hashed[1] if (hashed := _HASHED_INDEX.search(html)) else index)
+            search_index = index and root + (hashed[1] if (hashed := _HASHED_INDEX.search(html)) else index)
             break
-    menu = (try_url(link.attr("href") or "", base) for link in page.select(_MENU_LINKS) or links)
+    menus = (each for each in page.select(_MENUS) if each.select_one("main, article") is None)
     sitemap = page.select_one("link[rel=sitemap]")
     refresh = _stub_target(page, html) if len(links) <= _LINKS_OF_A_STUB else None
     generators = " ".join(meta.attr("content") or "" for meta in page.select("meta[name=generator]"))
@@ -95,7 +101,8 @@ def inspect_front_page(download: Download) -> FrontPage:
         root=root,
         search_index=search_index,
         sitemap=sitemap.attr("href") if sitemap else None,
-        menu=tuple(dict.fromkeys(link.resource for link in menu if link)),
+        menu=_targets(page.select(_MENU_LINKS) or links, base),
+        menus=tuple(_targets(each.select("a[href]"), base) for each in islice(menus, _MOST_MENUS)),
         language=declared_language(page) or "en",
         refresh=refresh,
         is_generated=bool(_WITHOUT_INVENTORY.search(generators)),
@@ -108,7 +115,8 @@ def inspect_front_page(download: Download) -> FrontPage:
 
 
 def stated_version(page: turbohtml.Document) -> str | None:
-    stated = (meta.attr("content") or "" for meta in page.select(_STATED_VERSION))
+    stated = [meta.attr("content") or "" for meta in page.select(_STATED_VERSION)]
+    stated += [found[1] for title in page.select("head > title") if (found := _JAVADOC_TITLE.search(title.text))]
     return next(filter(_RELEASE.fullmatch, stated), None)
 
 
@@ -117,6 +125,11 @@ def version_of(root: str, landing: Url, front: FrontPage) -> str | None:
     if front.version and front.version not in landing.resource.removeprefix(root):
         return front.version
     return version_named(parse_url(root).path)
+
+
+def _targets(links: Iterable[turbohtml.Element], base: str) -> tuple[str, ...]:
+    urls = (try_url(link.attr("href") or "", base) for link in links)
+    return tuple(dict.fromkeys(url.resource for url in urls if url))
 
 
 def _address_in(html: str, pattern: re.Pattern[str], base: str) -> str | None:
@@ -150,33 +163,3 @@ def refresh_links(html: str) -> list[Link]:
     tags = re.findall(r"""<meta\s[^>]{0,300}?http-equiv=["']?refresh[^>]{0,600}""", html, re.IGNORECASE)
     targets = (re.search(r"""url\s*=\s*['"]?([^"'\s>]+)""", tag, re.IGNORECASE) for tag in tags)
     return [Link(target[1]) for target in targets if target]
-
-
-def root_of(asked: Url, landing: Url, front: FrontPage) -> str:
-    """The folder that holds the site, of which the address that was asked for may be any page."""
-    if front.root and is_under(front.root, landing.resource):
-        return front.root
-    folders = folders_above(landing)
-    # A move to another host or scheme keeps the path.
-    given = landing.origin + parse_url(folder_of(asked)).path
-    if given in folders[1:]:
-        # A site's own address leads on to a page of it, perhaps in one version and language, which are then the site.
-        for folder in reversed(folders[: folders.index(given)]):
-            if not is_variant_folder(_name_of(folder)):
-                break
-            given = folder
-        return given
-    menu = {link for link in front.menu if is_under(folders[-1], link) and page_key(link) != page_key(landing.resource)}
-    # "Log out" stands in the menu, but is no sign that the site reaches up to it.
-    menu = {link for link in menu if is_under(folders[0], link) or not may_act(folders[-1], Link(link))}
-    if not front.is_generated and sum(is_under(folders[0], link) for link in menu) >= _PAGES_OF_A_SECTION:
-        return folders[0]
-    for folder in folders:
-        holds_menu = sum(is_under(folder, link) for link in menu) >= _SHARE_OF_MENU * len(menu)
-        if holds_menu or _name_of(folder) in _DOCS_FOLDERS or is_variant_folder(_name_of(folder)):
-            return folder
-    return folders[-1]
-
-
-def _name_of(folder: str) -> str:
-    return parse_url(folder).path.split("/")[-2]

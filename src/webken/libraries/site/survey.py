@@ -13,10 +13,11 @@ from webken.extract.decoding import decode
 from webken.libraries.site import listings
 from webken.libraries.site.catalog import MOST_PAGES, Facts
 from webken.libraries.site.dumps import read_dump
-from webken.libraries.site.front_page import FrontPage, inspect_front_page, root_of, version_of
+from webken.libraries.site.front_page import FrontPage, inspect_front_page, version_of
 from webken.libraries.site.listings import Listing, Symbol
 from webken.libraries.site.robots import Pace, Robots, parse_robots
-from webken.libraries.site.scope import Link, folder_of, folders_above, is_under, page_at
+from webken.libraries.site.roots import in_release_folder, may_be_a_part, root_of
+from webken.libraries.site.scope import Link, folder_of, folders_above, is_under, page_at, page_key
 from webken.libraries.site.search_indexes import read_search_index, script_named
 from webken.libraries.site.variants import is_variant_folder, language_of, version_named
 from webken.model.errors import Error
@@ -48,12 +49,18 @@ async def find_site(context: Context, url: Url, pace: Pace) -> "Survey":
     landing, context = parse_url(start.url), context.led_by(public=start.from_public)
     if landing.origin != url.origin:
         robots = await _robots_for(context, landing)
+    if (original := in_release_folder(landing, front)) and robots.allows(original):
+        page = await request(context, parse_url(original), html=True, ask=True)
+        if page.status == 200 and page_key(page.url) == page_key(original):
+            start, landing = page, parse_url(page.url)
+            front = await run_off_loop(len(start.body), inspect_front_page, start)
     docsify = docsify_of(start) if len(front.menu) <= 1 else None
     root = root_of(url, landing, front)
     if docsify or front.is_storybook or not context.gate.decide(parse_url(root), "read").allowed:
         root = folder_of(landing)
     facts = Facts(root, robots.text, not start.from_public, time.time(), front.language, docsify, front.is_storybook)
     facts.pagefind, facts.version = front.pagefind, version_of(root, landing, front)
+    facts.may_be_a_part = may_be_a_part(root, landing, front)
     facts.entrance = start.url if start.status == 200 else None
     return Survey(context, pace, facts, robots, start, front)
 
@@ -83,7 +90,9 @@ class Survey:
     def narrowed_to(self, root: str) -> "Survey":
         """A new one, from the same first page."""
         facts = replace(self.facts, root=root, is_listed=True, siblings={})
-        facts.version = version_of(root, parse_url(self.start.url), self.front)
+        landing = parse_url(self.start.url)
+        facts.version = version_of(root, landing, self.front)
+        facts.may_be_a_part = may_be_a_part(root, landing, self.front)
         return Survey(self.context, self.pace, facts, self.robots, self.start, self.front)
 
     async def list_pages(self, *, in_haste: bool = False) -> None:

@@ -11,7 +11,7 @@ _LANGUAGES = (
     "ar bg bn ca cn cs da de el en es fa fi fr he hi hr hu id it ja jp ko kr nl no pl pt ro ru sk sr sv th tr uk vi zh"
 )
 _LANGUAGE = re.compile(rf"({_LANGUAGES.replace(' ', '|')})(?:[-_](?:[a-z]{{2}}|han[st]))?", re.IGNORECASE)
-_RELEASED = ("stable", "latest", "current")
+RELEASED = ("stable", "latest", "current")
 _VERSION = re.compile(
     r"(?:v|version[-_]?|release-)?\d+(?:\.(?:\d+|x))+(?:[-.]?[a-z]+\.?\d*)?|v\d+|\d{1,2}"
     r"|stable|latest|current|next|dev|devel|main|master|nightly|canary|beta|unstable|pre-release"
@@ -45,7 +45,7 @@ def is_variant_folder(segment: str) -> bool:
 def version_named(path: str) -> str | None:
     """By a folder of this path. `latest` does not say which, and a bare number may be a chapter."""
     names = (each for each in reversed(path.split("/")) if _VERSION.fullmatch(each))
-    return next((name for name in names if name not in _RELEASED and not name.isdigit()), None)
+    return next((name for name in names if name not in RELEASED and not name.isdigit()), None)
 
 
 def is_print_page(path: str) -> bool:
@@ -64,7 +64,7 @@ def is_name_list(path: str, markdown: str) -> bool:
 
 def may_yield(path: str, language: str) -> bool:
     """Going by its address alone, so it is only read later, and gives way where another page says the same."""
-    folders = [each for each in path.split("/")[:-1] if language_of(each) != language and each not in _RELEASED]
+    folders = [each for each in path.split("/")[:-1] if language_of(each) != language and each not in RELEASED]
     return any(map(is_variant_folder, folders)) or is_print_page(path) or bool(_PRIVATE_MODULE.search(path))
 
 
@@ -103,6 +103,6 @@ def variant_folders(paths: Collection[str], language: str) -> dict[str, LeftOut]
 def _preference(name: str, language: str) -> tuple[int, ...]:
     if language_of(name) == language:
         return (3,)
-    if name in _RELEASED:
-        return (2, -_RELEASED.index(name))
+    if name in RELEASED:
+        return (2, -RELEASED.index(name))
     return (1, *numbers) if (numbers := numbers_of(name)) else (0,)
