@@ -386,3 +386,11 @@ def test_a_drawn_page_is_not_cited_by_the_element_that_it_is_drawn_into():
     source = Source(url, html, "text/html", is_rendered=True)
     rows = index_page(source, webken.convert(html, url=url), Facts(url, "", False, 0, "en")).rows
     assert [unpack(blob, Entry).piece.anchor for row in rows for blob in row if isinstance(blob, bytes)] == ["", "care"]
+
+
+async def test_parameters_under_a_long_signature_and_a_short_summary_are_cited_as_its_own(web, site):
+    term = "<dt id=port.lift><code>port.lift(load, height=None, speed=None, slowly=False)</code></dt>"
+    fields = "<dl><dt>Parameters:</dt><dd><p>height: metres above the quay.</p></dd></dl>"
+    root = site.serve("/", page("API", f"{SENTENCE}<dl>{term}<dd><p>Lifts.</p>{fields}</dd></dl>"))
+    best = (await web.docs(root, "metres above the quay")).data.site.passages[0]
+    assert (best.url, best.path[1]) == (f"{root}#port.lift", "port.lift")

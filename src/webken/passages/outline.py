@@ -103,7 +103,7 @@ def build_outline(markdown: str, anchors: tuple[Anchor, ...], *, slugs: bool = T
                 end = min(end, _next_heading(layout, anchor.start))
             sections.append(Section(plain(term[:_LONGEST_TITLE]), DEFINITION, anchor.start, end, anchor.name))
     sections.sort(key=lambda section: section.start)
-    _nest(sections)
+    _nest(sections, markdown)
     return Outline(layout, sections, anchors)
 
 
@@ -145,14 +145,10 @@ def _headings(layout: Layout, anchors: tuple[Anchor, ...], slugs: bool) -> list[
     return sections
 
 
-def _nest(sections: list[Section]) -> None:
+def _nest(sections: list[Section], markdown: str) -> None:
     around: list[Section] = []
     for section in sections:
-        # Terms that share one description end together, and none is part of another.
-        while around and (
-            around[-1].end <= section.start
-            or (around[-1].level == DEFINITION and around[-1].end == section.end and _follows(around[-1], section))
-        ):
+        while around and (around[-1].end <= section.start or _share_description(around[-1], section, markdown)):
             around.pop()
         section.parent = around[-1] if around else None
         if section.parent:
@@ -160,5 +156,8 @@ def _nest(sections: list[Section]) -> None:
         around.append(section)
 
 
-def _follows(term: Section, section: Section) -> bool:
-    return section.start - term.start <= 2 * len(term.title) + 20
+def _share_description(term: Section, section: Section, markdown: str) -> bool:
+    """Such terms end together, with no paragraph between them, and none is part of another."""
+    if term.level != DEFINITION or term.end != section.end or section.start - term.start > 2 * len(term.title) + 20:
+        return False
+    return "\n\n" not in markdown[term.start : section.start].rstrip()

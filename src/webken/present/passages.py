@@ -103,7 +103,9 @@ def _place(hit: Hit, source: str, places: Places) -> str:
 
 
 def _title(piece: Piece) -> str:
-    """A page may have many an "Example"."""
+    """A page may have many an "Example", and many a "Parameters:"."""
+    if len(piece.path) > 1 and piece.path[-1].endswith(":"):
+        return f"{shorten(piece.path[-2], 35)} > {piece.path[-1].removesuffix(':')}"
     if len(piece.path) > 2 and piece.path[-1].isalpha() and not piece.is_definition:
         return f"{shorten(piece.path[-2], 35)} > {piece.path[-1]}"
     return piece.path[-1] if piece.path else piece.text
