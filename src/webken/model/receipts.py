@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 PageState = Literal["text", "blank", "scanned", "picture", "drawn", "garbled", "ocr", "damaged"]
-Doubt = Literal["equation", "formulas", "drawing", "table", "scattered", "recognised"]
+Doubt = Literal["equation", "formulas", "drawing", "table", "scattered", "recognised", "unspelled"]
 """Why a place on a PDF's page may be read wrongly."""
 LeftOutKind = Literal[
     "menu",

@@ -68,6 +68,7 @@ _DOUBTS: dict[Doubt, str] = {
     "formulas": "formulas",
     "scattered": "scattered text",
     "recognised": "a scan's own OCR",
+    "unspelled": "missing words or formulas",
 }
 _MOST_DOUBTFUL_PAGES = 6
 

@@ -17,7 +17,6 @@ _NUMBER = re.compile(
 )
 _DECIMAL = re.compile(r"\d[.,]\d")
 _LEADER = re.compile(r"[.…·_ ]{3,}|-{4,}|={4,}")
-_RANGE_DOTS = re.compile(r"(?<=\d) ?\. \. \. ?(?=[+\-–−]?\d)")
 _CELL_GAP = 0.7  # A wider gap parts two cells.
 _TIGHT_CELL_GAP = 0.42  # So does this one, where a gutter runs through it.
 _GUTTER_SLACK = 2  # In points.
@@ -95,11 +94,9 @@ def strips_of_words(words: list[Word]) -> list[Strip]:
 
 
 def has_leader(line: Line) -> bool:
-    """A row of dots or dashes that leads the eye, or stands for a rule. `300 . . . 1100` is a range."""
+    """A row of dots or dashes that leads the eye, or stands for a rule. Three dots are a range or an ellipsis."""
     text = line.text
-    if ". . ." in text and ". . ." in _RANGE_DOTS.sub(" ", text):
-        return True
-    return "...." in text or "----" in text or "……" in text or "____" in text or "====" in text
+    return ". . . ." in text or "...." in text or "----" in text or "……" in text or "____" in text or "====" in text
 
 
 def _without_leaders(words: list[Word]) -> list[Word]:
@@ -168,9 +165,7 @@ def divide(strip: Strip, gutters: Sequence[float], walls: Sequence[float] = ()) 
 
 def join_wrapped(strips: list[Strip], divided: list[tuple[Cells, bool]], rules: Sequence[float]) -> list[Cells]:
     """Rows from strips, where no rule says which strips are the wrapped lines of one row."""
-    body = next((index for index, (cells, _) in enumerate(divided) if index and is_record(cells)), 0)
-    # Rows whose label is centred beside them come before the first strip that has both a label and figures.
-    body = next((index for index in range(1, body) if _is_data(divided[index][0], divided[body][0])), body)
+    body = _start_of_figures([cells for cells, _ in divided])
     rows: list[Cells] = []
     for index, (strip, (cells, spanning)) in enumerate(zip(strips, divided, strict=True)):
         above = strips[index - 1]
@@ -194,6 +189,19 @@ def join_wrapped(strips: list[Strip], divided: list[tuple[Cells, bool]], rules: 
         else:
             rows.append(cells)
     return rows
+
+
+def _start_of_figures(strips: list[Cells]) -> int:
+    """The strips before it are a header. 0 if that cannot be told."""
+    records = [index for index, cells in enumerate(strips) if index and is_record(cells)]
+    if not records:
+        return 0
+    first = records[0]
+    # In a table of words, a row that happens to have a figure does not end a header.
+    if len(records) < max(2, (len(strips) - first) / 2) and all(cells[0] for cells in strips[:first]):
+        return 0
+    # Rows whose label is centred beside them come before the first strip that has both a label and figures.
+    return next((index for index in range(1, first) if _is_data(strips[index], strips[first])), first)
 
 
 def is_record(cells: Cells) -> bool:

@@ -52,6 +52,7 @@ _LEAST_INK = 0.5  # In points.
 _NO_WIDTH = 0.01
 _FEW_OBJECTS = 30
 _SAMPLES = 40
+_SHORT_TEXT = 8  # Characters. PDFium gives a run of spaces as one.
 _GARBLED_PASSAGE = 60  # Characters. Less garbage than this is marked where it stands.
 
 
@@ -59,8 +60,8 @@ class Characters:
     def __init__(self, page: pdfium.PdfPage, objects: PageObjects) -> None:
         self._fonts = dict(zip(objects.texts, map(object_font, objects.texts), strict=True))
         handles = {address: ctypes.cast(address, api.FPDF_FONT) for address in set(self._fonts.values())}
-        if absent := {address for address, font in handles.items() if not api.FPDFFont_GetIsEmbedded(font)}:
-            _give_width([item for item, font in self._fonts.items() if font in absent])
+        absent = {address for address, font in handles.items() if not api.FPDFFont_GetIsEmbedded(font)}
+        self._widened = _give_width([item for item, font in self._fonts.items() if font in absent] if absent else [])
         self.page = page.get_textpage()
         self._address = address_of(self.page.raw)
         self._read = self._characters()
@@ -75,6 +76,7 @@ class Characters:
         text = _replaced(text, {index: as_shown(text[index], kind) for index, kind in self.maths.items()})
         minus_signs = dict.fromkeys(false_twos(self.page, text, self.font_at), "−")
         text = _replaced(text, minus_signs | late_points(self.page, text) | _apostrophes(self.page, text))
+        text = _replaced(text, dict.fromkeys(self._bare_codes(), UNKNOWN_SYMBOL))
         self._plain = _FALSE_SPACE.sub(UNKNOWN_SYMBOL, _TEX_LIGATURE.sub(lambda match: _TEX_LIGATURES[match[0]], text))
         garbage = self._garbage({*symbolic, *mathematical})
         is_passage = len(garbage) >= min(_GARBLED_PASSAGE, len(text) / 2) > 0
@@ -88,6 +90,17 @@ class Characters:
         words = len(self.text.split())
         self.text = _replaced(self.text, {index: " " for index, owner in enumerate(owners) if owner in items})
         return words - len(self.text.split())
+
+    def unspelled(self) -> set[int]:
+        """The objects that have ink and no text. Asking every character is slow, so each font's last goes first."""
+        samples = _inked(list({font: item for item, font in self._fonts.items()}.values()))
+        samples = [item for item in samples if item not in self._widened]
+        # InDesign may say that a whole line stands for a tab.
+        if "\t" not in self._read and all(_has_text(item, self.page) for item in samples):
+            return set()
+        letters = [index for index, character in enumerate(self._read) if character not in " \t"]
+        spelled = set(map(character_object, repeat(self._address), letters))
+        return set(_inked([item for item in self._fonts if item not in spelled])) - self._widened
 
     def plain_text(self) -> str:
         return clean(self._plain.replace("\r\n", "\n").replace(HYPHEN, "-\n")).strip("\n")
@@ -142,6 +155,18 @@ class Characters:
             symbols |= {index: UNKNOWN_SYMBOL for index, symbol in symbols.items() if symbol == circled[0]}
         return _replaced(self._read, symbols)
 
+    def _bare_codes(self) -> list[int]:
+        """macOS numbers the signs that it cannot name from `!` on, in a font of their own. `$5` would read as `!5`."""
+        marks = [match.start() for match in re.finditer("!", self._read)]
+        owners = {character_object(self._address, index) for index in marks if self._count_unmapped([index])}
+        found = []
+        for font in {self._fonts[owner] for owner in owners if owner in self._fonts}:
+            indices = [index for index in self._by_font[font] if not self._read[index].isspace()]
+            codes = {ord(self._read[index]) for index in indices}
+            if self._names[font] and max(codes) - ord("!") == len(codes) - 1:
+                found += indices
+        return found
+
     def _garbage(self, symbolic: set[int]) -> list[int]:
         """Judged font by font: the labels of a diagram may be garbled on a page whose prose is sound."""
         text = self._read
@@ -159,6 +184,17 @@ class Characters:
 
     def _count_unmapped(self, indices: Sequence[int]) -> int:
         return list(map(is_unmapped, repeat(self._address), indices)).count(1)
+
+
+def _inked(items: list[int]) -> list[int]:
+    boxes = zip(items, bounds_of(items), strict=True)
+    return [item for item, (left, bottom, right, top) in boxes if min(right - left, top - bottom) > _LEAST_INK]
+
+
+def _has_text(item: int, page: pdfium.PdfTextPage) -> bool:
+    units = (ctypes.c_ushort * _SHORT_TEXT)()
+    size = ctypes.sizeof(units)
+    return bool(api.FPDFTextObj_GetText(as_object(item), page, units, size) > size or set(units) - {0, ord(" ")})
 
 
 def _apostrophes(page: pdfium.PdfTextPage, text: str) -> dict[int, str]:
@@ -201,12 +237,12 @@ def _name_of(font: object) -> str:
     return name.value.decode("latin-1").rpartition("+")[2]
 
 
-def _give_width(texts: list[int]) -> None:
+def _give_width(texts: list[int]) -> set[int]:
     """PDFium passes over text of no width, as is a lone character that no installed font has. An outline adds some."""
-    for address, (left, _, right, _) in zip(texts, bounds_of(texts), strict=True):
-        if right - left < _NO_WIDTH:
-            item = as_object(address)
-            api.FPDFTextObj_SetTextRenderMode(item, api.FPDF_TEXTRENDERMODE_STROKE)
-            api.FPDFPageObj_SetStrokeWidth(item, 1)
-            # Which makes it measure itself again.
-            api.FPDFPageObj_Transform(item, 1, 0, 0, 1, 0, 0)
+    narrow = {item for item, box in zip(texts, bounds_of(texts), strict=True) if box[2] - box[0] < _NO_WIDTH}
+    for item in map(as_object, narrow):
+        api.FPDFTextObj_SetTextRenderMode(item, api.FPDF_TEXTRENDERMODE_STROKE)
+        api.FPDFPageObj_SetStrokeWidth(item, 1)
+        # Which makes it measure itself again.
+        api.FPDFPageObj_Transform(item, 1, 0, 0, 1, 0, 0)
+    return narrow

@@ -17,6 +17,8 @@ from webken.extract.pdf.objects import PageObjects
 from webken.extract.pdf.overlines import mark_overlined
 from webken.extract.pdf.overprints import without_overprints
 from webken.extract.pdf.strikes import mark_struck
+from webken.extract.pdf.underscores import join_at_underscores
+from webken.extract.pdf.unspelled import mark_unspelled
 from webken.model.receipts import Doubt, PageState
 
 # In characters:
@@ -76,6 +78,10 @@ def read_content(page: pdfium.PdfPage) -> Content:
     annotations = Annotations(page, lines, layer.place)
     mark_struck(lines, sorted(drawing.hairlines() + annotations.strikes), layer.letters_of)
     rules = mark_overlined(lines, drawing, layer.letters_of)
+    join_at_underscores(lines, drawing.dashes())
+    doubts: list[Doubt] = []
+    if state == "text" and mark_unspelled(lines, characters, objects, hidden, layer.place):
+        doubts.append("unspelled")
     if state == "text":
         mark_checkboxes(lines, drawing, [field.box for field in annotations.fields])
     extras = list(dict.fromkeys([*fill_in(lines, annotations.fields), *place_notes(lines, annotations.notes)]))
@@ -85,7 +91,6 @@ def read_content(page: pdfium.PdfPage) -> Content:
         _NOTABLE_PICTURE * area_of(whole) < area_of(box) < _BACKGROUND * area_of(whole) for box in set(pictures)
     )
     unread = (notable, count_icons(lines, pictures)) if state == "text" else (0, 0)
-    doubts: list[Doubt] = []
     if state == "text" and _is_recognised_scan(objects, whole):
         doubts.append("recognised")
     if len(layer.variables) >= _FEWEST_VARIABLES:

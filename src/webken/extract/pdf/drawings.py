@@ -23,6 +23,7 @@ _MAX_SEGMENTS = 2_000
 _THIN = 3.0  # Anything thicker is a shape, not a rule.
 _SMALL = 26
 _WIDEST_PADDING = 12
+_LONGEST_DASH = 12
 _SEAM = 0.5
 _RECENT_SHADES = 20
 _MAX_ROUND_SEGMENTS = 30
@@ -93,9 +94,19 @@ class Drawing:
         ]
         return [rule for rule in _joined(pieces, _SEAM) if rule.end - rule.start < longest]
 
+    def dashes(self) -> list[Rule]:
+        """The horizontal lines that are about as long as a letter, sorted."""
+        return sorted(
+            Rule((top + bottom) / 2, left, right)
+            for left, top, right, bottom in set(self._strokes)
+            if 2 * (bottom - top) < right - left < _LONGEST_DASH
+        )
+
     def _add(self, path: Any, box: Box, outer: pdfium.PdfMatrix) -> None:
         api.FPDFPath_GetDrawMode(path, self._fill, self._stroke)
         fill, is_stroked = _fill_colour(path) if self._fill.value else None, bool(self._stroke.value)
+        if fill is None and not is_stroked:
+            return
         count = api.FPDFPath_CountSegments(path)
         figures = self._figures(path, count, outer) if count <= _MAX_SEGMENTS else None
         if figures is None:
@@ -167,10 +178,11 @@ def _is_rectangle(points: list[tuple[float, float]]) -> bool:
     return len(points) in (4, 5) and all(min(abs(a - c), abs(b - d)) < 1 for (a, b), (c, d) in pairwise(points))
 
 
-def _fill_colour(path: Any) -> Colour:
+def _fill_colour(path: Any) -> Colour | None:
+    """None if it is transparent, as is the box that Google Slides draws behind every text."""
     channels = [ctypes.c_uint() for _ in "rgba"]
     api.FPDFPageObj_GetFillColor(path, *channels)
-    return tuple(channel.value for channel in channels[:3])
+    return tuple(channel.value for channel in channels[:3]) if channels[3].value else None
 
 
 def _whole_cells(shades: list[Box]) -> list[Box]:

@@ -30,6 +30,7 @@ _MIN_LABELLED_ROWS = 3
 _MIN_FORM_LABELS = 3
 _MAX_HEADER_LINES = 4
 _MAX_FIGURES_IN_LABEL = 2
+_ROOM = 0.7  # Of a column's width. The rest may be padding.
 _STRIPES = 0.8  # The most of a table's height that they cover.
 _MAX_ROWS_SHARING_LABEL = 12
 _WRAP_GAP = 0.6  # The most white space between two lines of one cell, in line heights.
@@ -39,7 +40,7 @@ _MAX_RULES = 1_500
 def find_grids(lines: list[Line], rules: Rules) -> Iterator[Table]:
     taken: set[int] = set()
     for found in sorted(_with_stripes_joined(_connected(rules)), key=_area):
-        grid = _with_header(found, lines) if _is_striped(found) else found
+        grid = _with_last_row(_with_header(found, lines), lines) if _is_striped(found) else found
         left, top, right, bottom = _bounds(grid)
         inside = [
             line.holding(words)
@@ -81,11 +82,10 @@ def _with_stripes_joined(grids: list[Rules]) -> list[Rules]:
     """An account's stripes break off at each subheading, and its figures would lose their years."""
     joined: list[Rules] = []
     for grid in sorted(grids, key=lambda grid: _bounds(grid)[1]):
-        if joined and _is_next_stripe(joined[-1], grid):
-            above = joined[-1]
-            joined[-1] = Rules(above.horizontal + grid.horizontal, sorted(above.vertical + grid.vertical))
-        else:
-            joined.append(grid)
+        joined.append(grid)
+        while len(joined) > 1 and _is_next_stripe(*joined[-2:]):
+            above, below = joined[-2:]
+            joined[-2:] = [Rules(above.horizontal + below.horizontal, sorted(above.vertical + below.vertical))]
     return joined
 
 
@@ -109,6 +109,16 @@ def _with_header(grid: Rules, lines: list[Line]) -> Rules:
         if len(strip.phrases()) > 1:
             start = strip.y - strip.size
     return Rules(grid.horizontal, [Rule(left, start, top), *grid.vertical])
+
+
+def _with_last_row(grid: Rules, lines: list[Line]) -> Rules:
+    """With an unshaded row of figures under the last stripe."""
+    left, _, right, bottom = _bounds(grid)
+    below = [line for line in lines if bottom < line.middle and line.y < bottom + _ROW_HEIGHT]
+    strips = strips_of([line for line in below if left < line.right and line.left < right])
+    if not strips or len(parts := strips[0].phrases()) < 2 or not is_number(parts[-1][-1:]):
+        return grid
+    return Rules(grid.horizontal, [Rule(left, bottom, strips[0].y), *grid.vertical])
 
 
 def _bounds(grid: Rules) -> tuple[float, float, float, float]:
@@ -142,8 +152,10 @@ def _read(strips: list[Strip], grid: Rules) -> list[Cells]:
         crossed, last_band = floors[last_band:band], band
         members = list(group)
         divided = [_divide(strip, gutters, grid) for strip in members]
-        if _holds_rows([cells for cells, _ in divided], len(strips)):
-            rows += _with_shared_labels(join_wrapped(members, divided, ()))
+        parts = [cells for cells, _ in divided]
+        is_list = _is_list(parts, gutters[0] - left)
+        if is_list or _holds_rows(parts, len(strips)):
+            rows += parts if is_list else _with_shared_labels(join_wrapped(members, divided, ()))
             above = rows[-1]
             heights += [members[0].middle] * (len(rows) - len(heights))
             continue
@@ -186,6 +198,14 @@ def _holds_rows(band: list[Cells], strips_in_table: int) -> bool:
     return sum(is_record(cells) or _is_measurement(cells) for cells in band) >= 2 or (
         labelled >= _MIN_LABELLED_ROWS and len(band) > _MOST_OF_TABLE * strips_in_table
     )
+
+
+def _is_list(band: list[Cells], width: float) -> bool:
+    """Whether every line fills every column, and starts with a word that had room on the line before."""
+    if len(band) < _MIN_LABELLED_ROWS or not all(all(cells) and len(cells[0]) == 1 for cells in band):
+        return False
+    spans = [cells[0][0].right - cells[0][0].left for cells in band]
+    return all(upper + lower < _ROOM * width for upper, lower in pairwise(spans))
 
 
 def _is_measurement(cells: Cells) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from webken.extract.pdf.bookmarks import Bookmark
@@ -57,6 +58,7 @@ class Surroundings(NamedTuple):
     is_first_page: bool
     letterhead: set[Line]
     """Lines that the pages before have too, however large."""
+    nearby_lines: Callable[[], list[Line]]
 
 
 def find_headings(lines: list[Line], around: Surroundings) -> dict[Line, list[Heading]]:
@@ -76,19 +78,26 @@ def find_headings(lines: list[Line], around: Surroundings) -> dict[Line, list[He
     if sum(not heading.lines for group in found.values() for heading in group) > _MAX_UNPRINTED:
         found = {line: kept for line, group in found.items() if (kept := [each for each in group if each.lines])}
     index = 0
-    numbered = None
     while index < len(lines):
         group = _with_wrapped_lines(lines, index, taken) if _stands_out(lines[index], body_size) else []
         text = _unwrapped(group)
         if group and group[0] not in around.letterhead and _is_heading(lines, index, group, text, body_size):
             heading = Heading(_level(group[0], around), group, text)
-            if _NUMBERING.match(text):
-                numbered = heading
-            elif numbered and group[0].size < numbered.lines[0].size - _SAME_SIZE:
-                heading = heading._replace(level=min(max(heading.level, numbered.level + 1), 6))
+            if not _NUMBERING.match(text):
+                heading = heading._replace(level=max([heading.level, *_levels_by_numbered(group[0], lines, around)]))
             found.setdefault(group[0], []).append(heading)
         index += len(group) or 1
     return found
+
+
+def _levels_by_numbered(heading: Line, lines: list[Line], around: Surroundings) -> Iterator[int]:
+    """A heading with no number is below each numbered one that is larger, and above none of its own size."""
+    for line in lines + around.nearby_lines():
+        if line.size > heading.size - _SAME_SIZE and (numbering := _NUMBERING.match(line.text)):
+            # A bare number may be a year's, a step's or a footnote's.
+            is_section = numbering[1] or (line in lines and line.y < heading.y and line.size > heading.size)
+            if is_section and _stands_out(line, around.body_size):
+                yield min(_level(line, around) + (line.size > heading.size + _SAME_SIZE), 6)
 
 
 def _unwrapped(lines: list[Line]) -> str:
@@ -160,7 +169,7 @@ def _is_heading(lines: list[Line], index: int, group: list[Line], text: str, bod
     first, last = group[0], group[-1]
     if len(group) > _MAX_LINES or len(text) > _MAX_LENGTH or sum(map(str.isalpha, text)) < 2:
         return False
-    if _CONTENTS_ENTRY.search(text) or _CAPTION.match(text) or text[0] in "•[(" or text[-1] in ",;":
+    if _CONTENTS_ENTRY.search(text) or _CAPTION.match(text) or text[0] in "•●○◦▪‣[(" or text[-1] in ",;":
         return False
     if _CONTINUED.search(text):
         return False
@@ -168,6 +177,9 @@ def _is_heading(lines: list[Line], index: int, group: list[Line], text: str, bod
         return False
     parts = phrases(last.words, _COLUMN_GAP * last.size)
     if len(parts) > (2 if _NUMBERING.match(text) else 1):
+        return False
+    if len(parts) == 2 and len(parts[0]) > 1 and parts[1][-1].text.isdigit() and len(parts[1]) == 1:
+        # An entry of the contents, with its page.
         return False
     above, below = lines[index - 1], lines[index + len(group) : index + len(group) + 1]
     if first.size > _LARGER * body_size:

@@ -308,6 +308,9 @@ class TextLayer:
         bold, mono = self._style(words[0].index)
         line.bold = bold and all(any(self._style(word.index)) for word in words[1:])
         line.mono = _has_one_pitch(words, known=mono) or (mono and self._is_code(words))
+        line.starts_in_code = mono
+        if texts[-1][-1] in "./" and not line.mono:
+            line.ends_in_code = self._style(words[-1].index + len(texts[-1]) - 1)[1]
         if self._right_to_left and RIGHT_TO_LEFT.search(line.text):
             line.mono = False
         return line

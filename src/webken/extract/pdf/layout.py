@@ -22,7 +22,15 @@ from webken.extract.pdf.prose import Prose, is_broken
 from webken.extract.pdf.scattered import by_place, is_scattered
 from webken.extract.pdf.sketches import sketch
 from webken.extract.pdf.strikes import STRIKE
-from webken.extract.pdf.tables import is_columns_of_text, is_crowded, is_dense, runs_on, spans_boxes, write_table
+from webken.extract.pdf.tables import (
+    is_columns_of_text,
+    is_crowded,
+    is_dense,
+    piles_lines,
+    runs_on,
+    spans_boxes,
+    write_table,
+)
 from webken.model.document import Anchor
 from webken.model.receipts import Doubt
 from webken.passages.outline import slug
@@ -34,6 +42,7 @@ _NOTES: dict[Doubt, str] = {
     "table": "[A table or boxes whose cells are unclear, set out as on the page:]",
     "scattered": "[This page's text is in scattered boxes. Their order, and which belong together, is a guess.]",
     "recognised": "[This page is a scan. Its text is the file's own OCR, and may hold mistakes.]",
+    "unspelled": f"[Where {UNKNOWN_SYMBOL} stands, this page shows words or a formula that only its picture gives.]",
     "formulas": "[Formulas on this page may lack bars, the extent of roots, or signs that are drawn.]",
 }
 _STAMP_SIZE = 1.5  # Times the running text's.
@@ -122,7 +131,7 @@ def _take_tables(lines: list[Line], content: Content) -> tuple[list[Line], dict[
             is_text = runs_on(table)
             if (is_text and is_guess) or is_columns_of_text(table, rules):
                 continue
-            is_doubtful = is_text or spans_boxes(table, rules) or is_crowded(table)
+            is_doubtful = is_text or spans_boxes(table, rules) or is_crowded(table) or piles_lines(table)
             column = _replace(column, table._replace(doubt="table") if is_doubtful else table, tables)
         ordered += column
     return ordered, tables, is_guess

@@ -60,6 +60,9 @@ class Line(Struct, eq=False):
     upright: bool = True
     linked: bool = False
     slanted: bool = False
+    starts_in_code: bool = False
+    ends_in_code: bool = False
+    """With a monospaced point or slash, at which a path or a name may be broken."""
 
     @property
     def width(self) -> float:

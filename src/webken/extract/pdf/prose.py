@@ -74,6 +74,8 @@ class Prose:
             )
             if _starts_item(above, line, full) or _has_dots(above.text) or text != line.text or _has_gap(above):
                 texts.append(self._indented(line))
+            elif full and _is_broken_code(above, line):
+                texts[-1] += text
             elif indented and not MARKER.fullmatch(above.words[0].text):
                 paragraphs.append([text])
             elif (full and runs_on) or is_broken(above, line) or _step(above, line) < SAME_ROW:
@@ -117,7 +119,7 @@ class Prose:
             return text[:-1] + more
         if _BROKEN_URL.search(tail) or _UNSPACED.match(tail[-1:] + more[0]):
             return text + more
-        if len(tail) < 2 or tail[-1] not in "-–—" or more.startswith(("and ", "or ")):
+        if not tail.strip("-–—") or tail[-1] not in "-–—" or more.startswith(("and ", "or ")):
             return f"{text} {more}"
         head, rest = _LAST_TOKEN.search(tail), _TOKEN.match(more)
         if not head or not rest or head[0].isupper() != rest[0].isupper() or (rest[0].istitle()):
@@ -166,6 +168,12 @@ def is_broken(above: Line, line: Line) -> bool:
     return (above.text[-1] == "-" and line.text[0].islower()) or (
         link is not None and link == line.words[0].link and "/" in above.words[-1].text + line.words[0].text
     )
+
+
+def _is_broken_code(above: Line, line: Line) -> bool:
+    """A sentence's own full stop would be in the text's font."""
+    is_name = any(map(str.isalnum, above.words[-1].text)) and (line.text[0].islower() or line.text[0].isdigit())
+    return above.ends_in_code and line.starts_in_code and is_name
 
 
 def _has_gap(line: Line) -> bool:

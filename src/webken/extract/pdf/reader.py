@@ -3,6 +3,8 @@
 import time
 from collections.abc import Iterator
 from contextlib import closing
+from functools import partial
+from itertools import islice
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as api
@@ -85,7 +87,11 @@ class _Reader:
         nearby = ((other - number, near.lines) for other, near in self._nearby(number))
         repeated = letterhead(self._content(number).lines, nearby) if number > 1 else set()
         bookmarks = self._bookmarks.get(number, [])
-        return Surroundings(bookmarks, self._body_size(number), self._outlined, number == 1, repeated)
+        near = partial(self._nearby_lines, number)
+        return Surroundings(bookmarks, self._body_size(number), self._outlined, number == 1, repeated, near)
+
+    def _nearby_lines(self, number: int) -> list[Line]:
+        return [line for _, content in islice(self._nearby(number), 2) for line in content.lines]
 
     def _body_size(self, number: int) -> float:
         """The size of the running text, which a page of code, tables or small print cannot tell alone."""

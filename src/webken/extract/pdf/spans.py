@@ -111,6 +111,7 @@ def _undivided(rows: list[Cells], heights: list[float], borders: list[float], gr
     inner = borders[1:-1]
     length = max(rule.end for rule in grid.vertical) - min(rule.start for rule in grid.vertical)
     drawn = [sum(rule.end - rule.start for rule in grid.vertical if rule.at == wall) for wall in inner]
+    in_body = {rule.at for rule in grid.vertical if len(heights) > 1 and rule.end > heights[1]}
     for number, (row, height) in enumerate(zip(rows, heights, strict=True)):
         walls = {rule.at for rule in grid.vertical if rule.start <= height <= rule.end}
         cuts = [0, *(index for index, wall in enumerate(inner, 1) if wall in walls), len(row)]
@@ -128,7 +129,9 @@ def _undivided(rows: list[Cells], heights: list[float], borders: list[float], gr
             # Where walls are seldom drawn, a lone value in the middle is just its own column's: a typical one, say.
             is_across = any(left + _TOUCH / 2 < wall < right - _TOUCH / 2 for wall in inner)
             is_heading = number < 1 or (any(drawn[start : end - 1]) and not is_number(words))
-            if is_walled or (is_centred and (is_heading or is_across)):
+            # A register's field may start at its wall. Other rows, and not the header alone, show its bits.
+            is_field = left - borders[start] < 2 * _TOUCH and all(wall in in_body for wall in inner[start : end - 1])
+            if is_walled or (is_field and not is_number(words)) or (is_centred and (is_heading or is_across)):
                 yield Span(number, range(start, end))
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
+from webken.extract.fonts import UNKNOWN_SYMBOL
 from webken.extract.pdf.boxes import union_of
 from webken.extract.pdf.cells import Cells, Table, is_number, strips_of_words
 from webken.extract.pdf.drawings import Rules
@@ -17,6 +18,7 @@ _LONGEST_REPEATED_DOWN, _LONGEST_REPEATED_ACROSS = 200, 40  # Characters.
 _SENTENCE = 4  # Words.
 _DENSE = 0.75  # Of the cells.
 _WORDY = 6  # Words a cell.
+_PILE = 5  # Lines.
 _BOX_HEIGHT = 2
 _MOST_CROWDED = 0.25  # Of the rows.
 
@@ -36,6 +38,13 @@ def spans_boxes(table: Table, rules: Rules) -> bool:
 def is_crowded(table: Table) -> bool:
     """Whether many rows have a cell that holds figures of several columns."""
     return sum(any(map(_holds_columns, row)) for row in table.rows) > max(_MOST_CROWDED * len(table.rows), 1)
+
+
+def piles_lines(table: Table) -> bool:
+    """Whether a row's label and value both take many lines. With no rule to say so, they are likely many rows."""
+    return any(
+        all(len(cell) >= _PILE and len(strips_of_words(cell)) >= _PILE for cell in row[:2]) for row in table.rows
+    )
 
 
 def is_dense(table: Table) -> bool:
@@ -118,5 +127,7 @@ def _repeated(text: str, cell: list[Word], *, is_across: bool) -> str:
 def _holds_signs(column: Cells, following: Sequence[list[Word]]) -> bool:
     """Accounts set a currency sign far left of its figure, where it looks like a column of its own."""
     pairs = zip(column, following, strict=True)
-    beside = [spell(cell) for cell, figure in pairs if cell and figure and cell is not figure]
-    return bool(beside) and _CURRENCIES.issuperset(beside)
+    beside = [(spell(cell), figure) for cell, figure in pairs if cell and figure and cell is not figure]
+    return bool(beside) and all(
+        sign in _CURRENCIES or (sign == UNKNOWN_SYMBOL and is_number(figure)) for sign, figure in beside
+    )
