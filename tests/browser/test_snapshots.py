@@ -208,3 +208,45 @@ def test_no_two_modules_of_the_page_script_declare_one_name():
     sources = "".join(file.read_text(encoding="utf-8") for file in SCRIPTS.glob("*.js"))
     names = re.findall(r"^(?:export )?(?:async )?(?:function|const|let|class) (\w+)", sources, re.MULTILINE)
     assert [name for name, times in Counter(names).items() if times > 1] == []
+
+
+async def test_looks_that_change_a_meaning_are_written_out(browse):
+    shown = await browse.open("""<style>.old { text-decoration: line-through } .tag { margin-right: 8px }</style>
+        <p>Now <span class=old><b>$</b>40 each <i style="display:inline-block">net</i></span> 25
+        <p>10<sup>6</sup> m<sup>-1</sup>s, x<sub>i</sub>, 2<sup>nd</sup>
+        <p><span class=tag>12</span><span>34</span> <b>un</b>broken
+        <ol start=3><li>Three<li hidden>None<li>Four<li value=9>Nine</ol><ol style="list-style:none"><li>Bare</ol>
+        <label class=old><input type=checkbox>Milk</label><a href=#><s>9</s> 7 m<sup>2</sup></a>
+        <p contenteditable id=note>a <s>b</s>""")
+    text = ["Now ~~$40 each~~ net 25", "10^6 m^(-1)s, x_i, 2nd", "12 34 unbroken"]
+    assert shown.data.steps[0].text.splitlines() == [
+        *text,
+        *("3. Three", "4. Four", "9. Nine", "- Bare"),
+        '[e1 checkbox "Milk" struck]',
+        '[e2 link "9 7 m^2" (struck: "9")]',
+        '[e3 textbox #note = "a b"]',
+    ]
+    assert (await browse.changes(step("get_text"))).splitlines()[:3] == text
+
+
+async def test_cells_that_take_clicks_keep_their_columns(browse):
+    shown = await browse.open("""<style>th { cursor: pointer }</style>
+        <table><tr><th>Id<th aria-sort=descending>Name<th>Age<tr><td>1<td contenteditable>Ada<td>36</table>""")
+    assert shown.data.steps[0].text.splitlines() == [
+        '[e1 clickable "Id"] | [e2 clickable "Name"] (descending) | [e3 clickable "Age"]',
+        '1 | [e4 textbox = "Ada"] | 36',
+    ]
+
+
+async def test_the_nodes_of_a_diagram_are_told_apart_clicked_and_dragged(browse):
+    node = '<g transform="translate({})"><rect width=90 height=30 fill=tan id={} /><text y=20>{}</text></g>'
+    shown = await browse.open(f"""<style>body {{ margin: 0 }} rect {{ cursor: move }} text {{ pointer-events: none }}
+        </style><svg onclick="log.append(event.target.id)">{node.format(0, "a", "Read")}{node.format(150, "b", "Write")}
+        </svg><p id=log></p><div style="position:relative"><button>Under</button>
+        <div style="position:absolute;inset:0"></div></div><p style="height:3000px">""")
+    assert "Read Write" not in shown.text
+    assert await browse.changes(step("click", "text=Write")) == "+ b"
+    assert "covered" in (await failure(browse(step("click", "button", timeout=0.1)))).message
+    await browse.value("onmousedown = onmouseup = ({x, y}) => log.append(` ${x},${y}`); 0")
+    assert "+ b 20,10 170,10" in await browse.changes(step("drag", x=20, y=10, delta_x=150))
+    assert await browse.value("scrollY") == 0

@@ -5,7 +5,7 @@ from collections import Counter
 
 from webken.model.text import shorten
 
-_LEADING_REF = re.compile(r"[-# ]*\[(e\d+) [^\n]*\]$")
+_LEADING_REF = re.compile(r"[-#\d. ]*\[(e\d+) [^\n]*\]$")
 _ANY_REF = re.compile(r"\[e\d+ ")
 _TEXT_FIELD = re.compile(r"\[e\d+ (textbox|searchbox) ")
 _FOCUSED = " focused]"

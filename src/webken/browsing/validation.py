@@ -6,11 +6,11 @@ from webken.browsing.profile import Profile
 from webken.browsing.steps import Step
 from webken.model.errors import Error
 
-_NEEDS_ONE_OF = {
-    "click": ("selector", "x"),
-    "hover": ("selector", "x"),
-    "drag": ("target_selector", "delta_x", "delta_y"),
-    "set_viewport": ("width", "device", "color_scheme"),
+_NEEDS_ONE_OF: dict[str, list[tuple[str, ...]]] = {
+    "click": [("selector", "x")],
+    "hover": [("selector", "x")],
+    "drag": [("selector", "x"), ("target_selector", "delta_x", "delta_y")],
+    "set_viewport": [("width", "device", "color_scheme")],
 }
 _PAIRS = (("x", "y"), ("width", "height"))
 
@@ -37,8 +37,9 @@ def _fault_of(step: Step) -> str:
     for pair in _PAIRS:
         if pair[0] in known and len(given.intersection(pair)) == 1:
             return f"needs {_listed(list(pair), 'and')} together"
-    if (choices := _NEEDS_ONE_OF.get(step.action)) and given.isdisjoint(choices):
-        return f"needs {_listed(list(choices), 'or')}"
+    for choices in _NEEDS_ONE_OF.get(step.action, ()):
+        if given.isdisjoint(choices):
+            return f"needs {_listed(list(choices), 'or')}"
     if step.action == "type" and step.secret and step.text:
         return "takes `text` or `secret`, not both"
     if step.action == "type" and step.text is None and not step.secret:

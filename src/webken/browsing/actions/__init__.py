@@ -46,9 +46,7 @@ ACTIONS = {
     "check": Action(check.check, "navigate", takes=("url",)),
     "click": Action(pointer.click, "act", (), "changes", (*_POINT, "button", "count", "modifiers")),
     "hover": Action(pointer.hover, "act", (), "changes", _POINT),
-    "drag": Action(
-        pointer.drag, "act", ("selector",), "changes", ("target_selector", "frame", "x", "y", "delta_x", "delta_y")
-    ),
+    "drag": Action(pointer.drag, "act", (), "changes", (*_POINT, "target_selector", "delta_x", "delta_y")),
     "scroll": Action(scrolling.scroll, "read", (), "changes", (*_TARGET, "delta_x", "delta_y")),
     "type": Action(text_entry.type_text, "act", (), "changes", (*_TARGET, "text", "secret", "mode")),
     "press": Action(keyboard.press, "act", ("key",), "changes", _TARGET),

@@ -157,10 +157,13 @@ async def _move_to_point(run: Run, tab: Tab) -> tuple[Target, Point]:
 
 
 async def drag(run: Run) -> None:
-    """Drag an element onto another, or by a distance."""
+    """Drag an element or a point onto another element, or by a distance."""
     step, tab = run.step, await run.tab()
     goal = await locate(run, step.target_selector) if step.target_selector else None
-    source, start = await reach(run, step.selector or "", "hover", _point_of(step))
+    if step.selector:
+        source, start = await reach(run, step.selector, "hover", _point_of(step))
+    else:
+        source, start = await _move_to_point(run, tab)
     shift, end = Point(step.delta_x or 0, step.delta_y or 0), start
 
     # The browser would hand an HTML drag to the operating system, so it hands it to us instead.

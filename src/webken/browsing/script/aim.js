@@ -59,7 +59,13 @@ export function reaches(hit, element, purpose) {
     (hit.shadowRoot || passesOn || hit.matches("a,button,[role]:not([role=dialog])"))
   )
     return true;
-  return isOwnSurface(hit, element);
+  return (passesOn && isShapeUnder(hit, element)) || isOwnSurface(hit, element);
+}
+
+/** In a drawing, a label leaves its clicks to a shape of its group. @param {Element} shape @param {Element} label */
+function isShapeUnder(shape, label) {
+  const isEarlier = shape.compareDocumentPosition(label) === Node.DOCUMENT_POSITION_FOLLOWING;
+  return shape instanceof SVGGeometryElement && isEarlier && Boolean(shape.parentElement?.contains(label));
 }
 
 /** A chosen value's button, for one, would remove it and not open the list. @param {Point} point @param {Element} element */
@@ -134,6 +140,7 @@ export function aim(ref, purpose, offset = null) {
   };
   let point = reachable();
   if (!point) expectFrame();
+  const scrollBack = point || !points().length ? undefined : keepScroll(holders);
   for (const block of /** @type {const} */ (["center", "end", "start"])) {
     if (point) break;
     surfaces[0].scrollIntoView({ block, inline: "center", behavior: "instant" });
@@ -146,7 +153,18 @@ export function aim(ref, purpose, offset = null) {
     return { problem: "is filled by a control, which a double click would use" };
   lastAim = point;
   const [first] = points();
-  return point ?? coveredBy(first ? elementAt(first) : null, element);
+  if (point) return point;
+  const cover = coveredBy(first ? elementAt(first) : null, element);
+  scrollBack?.();
+  return cover;
+}
+
+/** Scrolling that uncovers nothing is undone, so that the points of an earlier picture still hold. @param {Element[]} panes */
+function keepScroll(panes) {
+  const places = panes.map((pane) => ({ pane, left: pane.scrollLeft, top: pane.scrollTop }));
+  return () => {
+    for (const { pane, left, top } of places) pane.scrollTo({ left, top, behavior: "instant" });
+  };
 }
 
 /** @param {Element} element @param {Point} offset */

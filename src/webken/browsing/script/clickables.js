@@ -5,6 +5,8 @@ import { railOf } from "./handles.js";
 import { isControl, LIKELY_CONTROL } from "./roles.js";
 import { isRendered } from "./widgets.js";
 
+const INVITING = /^(pointer|grab|move)$/;
+
 /** Elements with click listeners, which only the page's own world can see. @type {WeakSet<EventTarget>} */
 const listening = new WeakSet();
 window.addEventListener("webken-listener", (event) => listening.add(event.composedPath()[0]), true);
@@ -17,7 +19,7 @@ export function learnListeners() {
 export function isClickable(element, role, style, parentCursor) {
   if (element.localName === "body" || element.localName === "html") return false;
   const cursor = style.cursor;
-  if (cursor !== parentCursor && /^(pointer|grab|move)$/.test(cursor)) return true;
+  if (cursor !== parentCursor && INVITING.test(cursor)) return true;
   // A grid listens on every cell, to move its focus.
   if (role === "gridcell" || role === "columnheader" || cursor.endsWith("resize")) return false;
   return listening.has(element) || element.hasAttribute("onclick") || element.getAttribute("draggable") === "true";
@@ -50,7 +52,7 @@ export function holdsTargets(element, style) {
   const parts = [...element.querySelectorAll("*")];
   if (parts.some(railOf)) return true;
   if (style.cursor === "pointer") return false;
-  const invites = (/** @type {Element | null} */ each) => each && getComputedStyle(each).cursor === "pointer";
+  const invites = (/** @type {Element | null} */ each) => each && INVITING.test(getComputedStyle(each).cursor);
   return parts.filter((each) => invites(each) && !invites(each.parentElement) && isVisible(each)).length > 1;
 }
 

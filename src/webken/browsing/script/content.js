@@ -3,6 +3,7 @@
 import { isPassword } from "./describe.js";
 import { childrenOf, isInline, lineage, parentOf, queryAll, squash, UNREAD } from "./dom.js";
 import { textIn } from "./fields.js";
+import { isStruck, spelledScript, spellStrikes, standsApart, withStrike } from "./marks.js";
 import { elementOf } from "./refs.js";
 import { isEditor } from "./roles.js";
 import { childrenOnScreen, concealment, escapingFrom, isLegible, seenElements } from "./sight.js";
@@ -14,14 +15,15 @@ function hasOwnText(element) {
   return [...element.childNodes].some((child) => child instanceof Text && child.data.trim());
 }
 
-/** Where innerText is wrong: it stops at shadow roots, and knows nothing of what is out of sight or order. @param {Element} element */
+/** Where innerText is wrong: it stops at shadow roots, and knows nothing of marks, or of what is out of sight or order. @param {Element} element */
 function needsCare(element) {
   if (element.shadowRoot || element.localName === "slot") return true;
   if (!element.textContent || !element.checkVisibility()) return false;
   const style = getComputedStyle(element);
   const [written, shown] = [[...childrenOf(element)], [...childrenOnScreen(element, style)]];
   if (concealment(element, style) || written.some((child, at) => child !== shown[at])) return true;
-  return hasOwnText(element) && !isLegible(element, style);
+  if (spelledScript(element) || written.some(standsApart)) return true;
+  return hasOwnText(element) && (isStruck(element) || !isLegible(element, style));
 }
 
 /** The text that a person sees. @param {string | null} ref */
@@ -44,16 +46,21 @@ export function visibleText(ref) {
     else if (element instanceof HTMLElement && !holders.has(element)) text = element.innerText;
     else {
       const shows = style.visibility === "visible" && isLegible(element, style);
+      if (shows && element !== root && spelledScript(element)) return withStrike(spelledScript(element), element);
       for (const child of childrenOnScreen(element, style)) {
+        if (standsApart(child)) text += " ";
         if (child instanceof Element) text += textOf(child);
         else if (child instanceof Text && shows)
-          text += style.whiteSpaceCollapse === "collapse" ? child.data.replace(/\s+/g, " ") : child.data;
+          text += withStrike(
+            style.whiteSpaceCollapse === "collapse" ? child.data.replace(/\s+/g, " ") : child.data,
+            element,
+          );
       }
     }
     if (style.display === "table-cell") return `${text.replaceAll(BREAK, " ").trim()}\t`;
     return isInline(style) ? text : BREAK + text + BREAK;
   };
-  const blocks = textOf(root)
+  const blocks = spellStrikes(textOf(root))
     .split(BREAK)
     .map((block) => block.replace(/^ (?! )/, "").trimEnd());
   return blocks.filter(Boolean).join("\n").replace(/^\n+/, "");

@@ -4,7 +4,8 @@ import { clip, isDisabled, squash } from "./dom.js";
 import { textIn } from "./fields.js";
 import { shownRef } from "./identity.js";
 import { drawnText } from "./lines.js";
-import { nameOf } from "./names.js";
+import { struckIn } from "./marks.js";
+import { labelsOf, nameOf } from "./names.js";
 import { refOf } from "./refs.js";
 import { isControl, isEditor, NAMED_BY_CONTENT, roleOf } from "./roles.js";
 import { tickOf } from "./ticks.js";
@@ -56,7 +57,15 @@ export function describeControl(element, role, withUrl = false) {
   if (role === "link" && (withUrl || !name) && element instanceof HTMLAnchorElement) {
     text += ` ${clip(element.origin === location.origin ? element.href.slice(element.origin.length) : element.href, 300)}`;
   }
-  return `${[text, ...contentsOf(element, role, name), ...statesOf(element, role)].join(" ")}]`;
+  return `${[text, ...contentsOf(element, role, name), ...strikeOf(element, role, name), ...statesOf(element, role)].join(" ")}]`;
+}
+
+/** A name takes no marks, since selectors must match it. @param {Element} element @param {string} role @param {string} name */
+function strikeOf(element, role, name) {
+  const own = NAMED_BY_CONTENT.has(role) || role === "clickable" ? [element] : [];
+  const struck = name && squash([...own, ...labelsOf(element)].map(struckIn).join(" "));
+  if (!struck) return [];
+  return [struck.toLowerCase() === name.toLowerCase() ? "struck" : `(struck: ${JSON.stringify(clip(struck, 100))})`];
 }
 
 /** Any element, for a message about it. @param {Element} element */

@@ -30,6 +30,7 @@ import {
   textField,
 } from "./fields.js";
 import { handleState } from "./handles.js";
+import { forgetMarks } from "./marks.js";
 import { namedSecret } from "./named_secrets.js";
 import { forgetLabels } from "./names.js";
 import { confirmAim, endPress, tickState } from "./press.js";
@@ -102,6 +103,7 @@ async function run(command, parameters, nextRef) {
   numbering.next = Math.max(numbering.next, nextRef);
   forgetLabels();
   forgetBackdrops();
+  forgetMarks();
   const value = await COMMANDS[command](...parameters);
   return { value, nextRef: numbering.next, url: location.href };
 }

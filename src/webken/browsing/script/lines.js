@@ -37,6 +37,11 @@ export class Lines {
     this.lines.push(line);
   }
 
+  /** A field's text is read back, so here it gets no marks. @param {string} text @param {Element} _parent */
+  marked(text, _parent) {
+    return text;
+  }
+
   /** @param {string} text */
   ownLine(text) {
     this.endLine();
@@ -60,15 +65,15 @@ export class Lines {
     }
     if (/^\s*[a-z][a-z_\d]+\s*$/.test(text) && isIconFont(style)) return;
     if (spaces === "collapse") {
-      this.line += text;
+      this.line += this.marked(text, parent);
       return;
     }
     const pieces = text.split("\n");
     for (const [index, piece] of pieces.entries()) {
       if (index) this.endLine();
-      if (spaces === "preserve-breaks") this.line += piece;
+      if (spaces === "preserve-breaks") this.line += this.marked(piece, parent);
       else if (!piece && !this.joined && index && index < pieces.length - 1 && this.lines.length) this.lines.push("");
-      else this.verbatim(piece);
+      else this.verbatim(this.marked(piece, parent));
     }
   }
 }

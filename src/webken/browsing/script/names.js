@@ -1,6 +1,7 @@
 // Accessible names, in the order that Chromium tries their sources.
 
 import { childrenOf, squash, UNREAD } from "./dom.js";
+import { spelledScript } from "./marks.js";
 import { FIELDS, NAMED_BY_CONTENT, roleOf } from "./roles.js";
 import { concealment } from "./sight.js";
 
@@ -142,7 +143,7 @@ function partOf(element, seen, withHidden) {
   if (element instanceof HTMLTextAreaElement) return " ";
   const given = givenName(element, seen);
   if (given) return ` ${given} `;
-  const content = contentOf(element, seen, withHidden);
+  const content = spelledScript(element) || contentOf(element, seen, withHidden);
   const tooltip = content.trim() || element.hasAttribute("alt") ? "" : attribute(element, "title");
   const flows = style.display === "inline" || style.display === "contents";
   return flows && !tooltip ? content : ` ${tooltip || content} `;

@@ -14,6 +14,7 @@ import { childrenOf, descendantsOf, isInline, isVisible, queryAll, squash, UNREA
 import { placeOn, railOf } from "./handles.js";
 import { shownRef } from "./identity.js";
 import { isGutter, Lines } from "./lines.js";
+import { itemMarker, spelledScript, spellStrikes, standsApart, withStrike } from "./marks.js";
 import { bareLabel, nameOf } from "./names.js";
 import { elementOf, refOf } from "./refs.js";
 import { FIELDS, isControl, isEditor, LIKELY_CONTROL, levelOf, roleOf } from "./roles.js";
@@ -24,7 +25,9 @@ import { undrawnRows } from "./undrawn.js";
 import { editorOf, editorText, isBackingField, isRendered, surfaceOf } from "./widgets.js";
 
 const LONGEST_CLICKABLE = 150;
+const ITEM_MARKER = /^(-|-?\d+\.) /;
 const ANNOUNCED = new Set(["dialog", "alertdialog", "alert", "menu", "listbox"]);
+const EDITED_IN_PLACE = new Set(["paragraph", "heading", "listitem", "cell", "gridcell"]);
 const OPAQUE = new Set(["canvas", "video", "audio", "object", "embed"]);
 
 class Outline extends Lines {
@@ -61,8 +64,13 @@ class Outline extends Lines {
 
   /** @param {string} line */
   push(line) {
-    if (!this.lastName || bareLabel(line) !== this.lastName) this.lines.push(line);
+    if (!this.lastName || bareLabel(line) !== this.lastName) this.lines.push(spellStrikes(line));
     this.lastName = "";
+  }
+
+  /** @param {string} text @param {Element} parent */
+  marked(text, parent) {
+    return withStrike(text, parent);
   }
 
   /** @param {Element} element @param {string} parentCursor */
@@ -139,6 +147,7 @@ class Outline extends Lines {
       if (holdsControls || element.shadowRoot) this.mutedChildren(element, style);
     } else if (role === "iframe") this.frame(element);
     else if (this.muted) this.withinName(element, role, style);
+    else if (EDITED_IN_PLACE.has(role) && isEditor(element)) this.control(element, "textbox");
     else if (element instanceof HTMLLabelElement && element.control) this.label(element, element.control, style);
     else if (this.labels.has(element.id)) this.container(element, role, style);
     else if (OPAQUE.has(element.localName)) this.opaque(element);
@@ -146,7 +155,15 @@ class Outline extends Lines {
     else if (this.items.has(element) || isClickable(element, role, style, parentCursor))
       this.clickable(element, role, style);
     else if (role === "img" || element instanceof SVGSVGElement) this.image(element, style);
+    else if (spelledScript(element)) this.text(spelledScript(element), element, style);
     else if (!numbersAnEditor(element)) this.container(element, role, style);
+    if (/cell|header/.test(role) && !this.muted) this.endCell(element);
+  }
+
+  /** @param {Element} cell */
+  endCell(cell) {
+    if (/^(ascending|descending)$/.test(cell.ariaSort ?? "")) this.line += ` (${cell.ariaSort})`;
+    if (this.joined && cell.nextElementSibling) this.line += " | ";
   }
 
   /** @param {Element} element @param {CSSStyleDeclaration} style */
@@ -156,6 +173,7 @@ class Outline extends Lines {
     }
     let cursor;
     for (const child of childrenOnScreen(element, style)) {
+      if (!this.muted && /[\p{L}\p{N}]/u.test(this.line.slice(-1)) && standsApart(child)) this.line += " ";
       if (child instanceof Element) {
         cursor ??= style.cursor;
         this.element(child, cursor);
@@ -298,7 +316,8 @@ class Outline extends Lines {
     if (role === "heading") {
       this.prefix = `${"#".repeat(Math.min(6, levelOf(element)))} ${this.prefix.replace(/^- /, "")}`;
       this.depth = 0;
-    } else if (role === "listitem" && !this.prefix.startsWith("- ")) this.prefix = `- ${this.prefix}`;
+    } else if (role === "listitem" && !ITEM_MARKER.test(this.prefix))
+      this.prefix = `${itemMarker(element, style)} ${this.prefix}`;
     else if (role === "progressbar" || role === "meter") this.line += ` ${describeControl(element, role)} `;
     else if (ANNOUNCED.has(role) && element.textContent?.trim()) this.ownLine(describeControl(element, role));
     const oneLine = role === "heading" || (role === "row" && !element.querySelector("table,h1,h2,h3,pre,form"));
@@ -307,11 +326,8 @@ class Outline extends Lines {
     if (role === "row" && element.ariaSelected === "true") this.line += " (selected)";
     if (role === "row" && element.ariaExpanded)
       this.line += element.ariaExpanded === "true" ? " (expanded)" : " (collapsed)";
-    if (role === "columnheader" && /^(ascending|descending)$/.test(element.ariaSort ?? ""))
-      this.line += ` (${element.ariaSort})`;
     if (role === "row" && oneLine) this.line = this.line.replace(/ \| +$/, "");
     if (oneLine) this.joined--;
-    if (this.joined && /cell|header/.test(role) && element.nextElementSibling) this.line += " | ";
     if (role === "heading" || role === "listitem") {
       this.endLine();
       if (!this.joined && !this.prefix.includes("[")) this.prefix = "";
