@@ -172,3 +172,9 @@ def test_a_bad_document_is_refused(body, code):
     with pytest.raises(Error) as raised:
         convert(docx(body))
     assert raised.value.code == code
+
+
+def test_a_section_break_takes_no_number():
+    section_break = paragraph(properties='<pStyle val="Clause"/><sectPr/>')
+    clause = paragraph("Fees", properties='<pStyle val="Clause"/>')
+    assert convert(docx(section_break + clause, **RELATED)).markdown.startswith("## 3. Fees\n")

@@ -162,7 +162,9 @@ class _Story:
         twips = to_int(indents.get("left", indents.get("start"))) + to_int(indents.get("firstLine"))
         paragraph.indent = twips / _TWIPS_IN_POINT
         mark = with_properties(inherited, child(settings, "rPr"))
-        is_counted = "del" not in mark and "moveFrom" not in mark and (paragraph.text or not has(mark, "vanish"))
+        # An empty paragraph takes a number too, unless it is hidden or only holds a section break.
+        is_shown = paragraph.text or not (has(mark, "vanish") or "sectPr" in properties)
+        is_counted = is_shown and "del" not in mark and "moveFrom" not in mark
         if list_id and is_counted:
             paragraph.label = numbering.next_label(list_id, paragraph.level)
         return [paragraph, *floating]
