@@ -34,6 +34,16 @@ def test_an_xls_is_read_as_an_xlsx_is():
     assert all(text in read("load.xls", raw=True).markdown for text in ("0.134", "| hid | 7 |", "secret"))
 
 
+def test_a_format_that_an_xls_states_overrides_the_built_in_one():
+    with ZipFile(Path(__file__).with_name("older_formats.zip")) as archive:
+        data = archive.read("load.xls")
+    # Renumber the percentage's format to 58, which is otherwise a date.
+    for record in (b"\x1e\x04\x07\x00", b"\xe0\x00\x14\x00\x00\x00"):
+        assert data.count(record + bytes([165])) == 1
+        data = data.replace(record + bytes([165]), record + bytes([58]))
+    assert "| 13% |" in convert(data).markdown
+
+
 def test_a_ppt_keeps_its_scripts():
     document = read("load.ppt")
     assert "Load 10^6" in document.markdown

@@ -14,8 +14,6 @@ from webken.extract.office.spans import Script, Span, Style, comment, markup, wr
 from webken.model.receipts import OfficeItem
 
 _SCRIPTS: dict[int, Script] = {1: "^", 2: "_"}
-# These depend on the country, so xlrd's own American text for them would mislead. A currency is stated in the file.
-_STATED_IN_THE_FILE = frozenset((*range(5, 9), *range(41, 45)))
 
 
 def read_xls(data: bytes, counts: Counter[OfficeItem], *, raw: bool) -> list[Block] | None:
@@ -24,22 +22,24 @@ def read_xls(data: bytes, counts: Counter[OfficeItem], *, raw: bool) -> list[Blo
         book = xlrd.open_workbook(file_contents=data, formatting_info=True, ragged_rows=True, logfile=StringIO())
     except Exception:  # It has no one error for that: a failed assertion, a bad index and a short record are all used.
         return None
+    # What the file states overrides what is built in. xlrd's `format_map` would add American currencies and dates.
+    codes = BUILT_IN_FORMATS | {form.format_key: form.format_str for form in book.format_list}
     blocks: list[Block] = []
     for sheet in book.sheets():
         if sheet.visibility and not raw:
             counts["hidden sheets"] += 1
         else:
-            grid = _read_sheet(sheet, counts, raw)
+            grid = _read_sheet(sheet, codes, counts, raw)
             blocks += sheet_blocks(sheet.name, grid, [], counts, is_hidden=bool(sheet.visibility), raw=raw)
     return blocks
 
 
-def _read_sheet(sheet: xlrd.sheet.Sheet, counts: Counter[OfficeItem], raw: bool) -> Grid:
+def _read_sheet(sheet: xlrd.sheet.Sheet, codes: dict[int, str], counts: Counter[OfficeItem], raw: bool) -> Grid:
     grid = Grid(is_sheet=True)
     for row in range(sheet.nrows):
         for column, kind in enumerate(sheet.row_types(row)):
             if kind not in (xlrd.XL_CELL_EMPTY, xlrd.XL_CELL_BLANK):
-                text = _read_cell(sheet, row, column, counts, raw)
+                text = _read_cell(sheet, row, column, codes, counts, raw)
                 if (link := sheet.hyperlink_map.get((row, column))) and link.type == "url":
                     text = write_spans([markup(text, Style(link=link.url_or_path))])
                 grid.put(row, column, text)
@@ -54,13 +54,12 @@ def _read_sheet(sheet: xlrd.sheet.Sheet, counts: Counter[OfficeItem], raw: bool)
     return grid
 
 
-def _read_cell(sheet: xlrd.sheet.Sheet, row: int, column: int, counts: Counter[OfficeItem], raw: bool) -> str:
+def _read_cell(
+    sheet: xlrd.sheet.Sheet, row: int, column: int, codes: dict[int, str], counts: Counter[OfficeItem], raw: bool
+) -> str:
     book, cell = sheet.book, sheet.cell(row, column)
     look = book.xf_list[cell.xf_index]
-    code = BUILT_IN_FORMATS.get(look.format_key)
-    if (code is None or look.format_key in _STATED_IN_THE_FILE) and look.format_key in book.format_map:
-        code = book.format_map[look.format_key].format_str
-    form = number_format(code or "General", from_1904=bool(book.datemode))
+    form = number_format(codes.get(look.format_key) or "General", from_1904=bool(book.datemode))
     if cell.ctype in (xlrd.XL_CELL_NUMBER, xlrd.XL_CELL_DATE):
         text = shown_number(f"{cell.value:.17g}", form, counts, raw=raw)
     elif form.hides_text and not raw:
