@@ -130,6 +130,10 @@ def test_a_book_is_read_as_web_pages_are():
     assert convert(office.make_epub('<script/>up to 10<sup>6</sup><a id="x"/> rows')).markdown == "up to 10^6 rows\n"
 
 
+def test_a_chapter_that_is_listed_by_its_sections_is_read_once():
+    assert convert(office.make_epub("Tides", ["a.xhtml", "a.xhtml#one", "a.xhtml#two"])).markdown == "Tides\n"
+
+
 async def test_what_a_workbook_hides_is_counted(web, site):
     rows = '<row r="2" hidden="1"><c r="A2"><v>7</v></c></row><row r="3"><c r="A3"><f>SUM(A2)</f></c></row>'
     result = await web.fetch(site.serve("/a.xlsx", Response(office.xlsx([[SENTENCE], rows]))))

@@ -129,14 +129,15 @@ def odf(kind, body, styles="", masters=""):
     )
 
 
-def make_epub(text):
+def make_epub(text, hrefs=("a.xhtml",)):
     container = '<container xmlns="urn:oasis:names:tc:opendocument:xmlns:container"><rootfiles>'
-    item = '<item id="a" href="a.xhtml" media-type="application/xhtml+xml"/>'
+    items = "".join(f'<item id="{href}" href="{href}" media-type="application/xhtml+xml"/>' for href in hrefs)
+    spine = "".join(f'<itemref idref="{href}"/>' for href in hrefs)
     return _zipped(
         {
             "mimetype": "application/epub+zip",
             "META-INF/container.xml": f'{container}<rootfile full-path="book.opf"/></rootfiles></container>',
-            "book.opf": f'<package><manifest>{item}</manifest><spine><itemref idref="a"/></spine></package>',
+            "book.opf": f"<package><manifest>{items}</manifest><spine>{spine}</spine></package>",
             "a.xhtml": f'<html xmlns="http://www.w3.org/1999/xhtml"><body><p>{text}</p></body></html>',
         }
     )

@@ -17,12 +17,13 @@ def read_epub(package: Package, container: str) -> tuple[str, str | None]:
     """Its Markdown and its title."""
     name = child(package.read(container), ".//rootfile").get("full-path", "")
     book = package.read(name)
-    files = {item.get("id"): unquote(item.get("href", "")) for item in book.iterfind("manifest/item")}
+    # Some books list each section of a chapter, by an address with a fragment.
+    files = {item.get("id"): unquote(item.get("href", "").partition("#")[0]) for item in book.iterfind("manifest/item")}
     listed = package.read(_ENCRYPTION).iter("CipherReference") if _ENCRYPTION in package else ()
     locked = {unquote(reference.get("URI", "")) for reference in listed}
     chapters = []
-    for idref in dict.fromkeys(entry.get("idref") for entry in book.iterfind("spine/itemref")):
-        path = posixpath.normpath(posixpath.join(posixpath.dirname(name), files.get(idref, "")))
+    for href in dict.fromkeys(files.get(entry.get("idref"), "") for entry in book.iterfind("spine/itemref")):
+        path = posixpath.normpath(posixpath.join(posixpath.dirname(name), href))
         if path in locked:
             raise encrypted()
         with package.open(path) as file:
