@@ -1,3 +1,5 @@
+from itertools import zip_longest
+
 import pytest
 
 from support.office import LINK, pptx, run, shape, shapes, xlsx
@@ -234,3 +236,38 @@ def test_a_table_below_another_has_its_own_header(rows, expected):
 @pytest.mark.parametrize("rows", GROUPS.values(), ids=list(GROUPS))
 def test_rows_after_a_gap_stay_under_their_header(rows):
     assert convert(xlsx(FIRST + rows)).markdown.count("\n|---") == 1
+
+
+def test_rows_outside_the_columns_above_are_another_table():
+    rows = [["Port", "Tons"], ["Oslo", 1], ["Kiel", 2], [], [None, None, "Rate", 5, 6], [None, None, "Low", 3, 4]]
+    assert "| Kiel | 2 |\n\n| Rate | 5 | 6 |\n|---|---|---|" in convert(xlsx(rows)).markdown
+
+
+LEFT = [["Port", "Tons"], ["Oslo", 1], ["Kiel", 2], ["Riga", 3], ["Cork", 4], ["Bari", 5]]
+BESIDE = {
+    "a longer one": [["Trial"], *([number] for number in range(8))],
+    "a summary": [["Sum", 15], ["Mean", 3]],
+    "one that starts lower": [[], [], ["Rate", "Days"], [5, 40], [6, 35]],
+}
+SET_APART = {
+    "later years": [[2031, 2032], *([number, number] for number in range(5))],
+    "some later years": [[2031, 2032], [], [1, 2], [3, 4]],
+    "columns that are seldom filled": [["Reason", "Rebate"], ["Ice", 5], [], ["Fog", 6]],
+    "remarks": [[], [], ["Ask Ann"], ["Too low"]],
+    "sums in the margin": [["Plan", "Best"], *([number, number] for number in range(5)), [None, 50], [None, 60]],
+}
+
+
+def beside(right):
+    return convert(xlsx([[*(a or [None, None]), None, *(b or [])] for a, b in zip_longest(LEFT, right)])).markdown
+
+
+@pytest.mark.parametrize("right", BESIDE.values(), ids=list(BESIDE))
+def test_a_table_beside_another_follows_it(right):
+    alone = convert(xlsx(right)).markdown.removeprefix("## One\n")
+    assert beside(right) == f"{convert(xlsx(LEFT)).markdown}\n[Further right on the sheet]\n{alone}"
+
+
+@pytest.mark.parametrize("right", SET_APART.values(), ids=list(SET_APART))
+def test_an_empty_column_does_not_part_values_from_their_names(right):
+    assert beside(right).count("\n|---") == 1

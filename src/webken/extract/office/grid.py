@@ -8,10 +8,12 @@ from typing import NamedTuple
 
 from webken.extract.escaping import escape_start
 from webken.extract.office.package import too_large
+from webken.extract.office.side_by_side import find_gap
 from webken.extract.office.stacking import table_starts
 
 MAX_CELLS = 20_000_000
 MERGED = "(merged)"
+BESIDE = "[Further right on the sheet]"
 
 _HEADER_ROWS = 2
 _MAX_TITLE_ROWS = 10
@@ -75,11 +77,7 @@ class Grid:
     def markdown(self) -> str:
         if not self._is_sheet:
             return "\n".join(_table_lines(self.rows()))
-        pieces = []
-        for table in self._stacked_tables():
-            pieces += table._take_titles()
-            pieces.append("\n".join(_table_lines(table.rows())))
-        return "\n\n".join(filter(None, pieces))
+        return "\n\n".join(filter(None, self._sheet_pieces()))
 
     def drop_covered(self) -> int:
         """A merged cell may hide old values in the cells that it covers. Returns how many differ from its own."""
@@ -91,6 +89,35 @@ class Grid:
                     if (row, column) != (area.top, area.left):
                         count += self.cells[row].pop(column) != shown
         return count
+
+    def _sheet_pieces(self) -> Iterator[str]:
+        for table in self._stacked_tables():
+            sides = table._sides()
+            for side in sides:
+                if side is not sides[0] and not self.hidden_columns.issuperset(side.columns()):
+                    yield BESIDE
+                for part in side._stacked_tables() if len(sides) > 1 else sides:
+                    yield from part._take_titles()
+                    yield "\n".join(_table_lines(part.rows()))
+
+    def _sides(self) -> list["Grid"]:
+        """The tables that stand side by side, from the left."""
+        sides = [self]
+        while gap := find_gap(sides[-1]._shown_cells(), sides[-1].merged):
+            left, right = sides[-1], Grid()
+            right.hidden_rows, right.hidden_columns = self.hidden_rows, self.hidden_columns
+            right.merged = [area for area in left.merged if area.top < gap.bottom and area.left > gap.column]
+            for number in [number for number in left.cells if number < gap.bottom]:
+                row = left.cells[number]
+                if moved := {column: row.pop(column) for column in list(row) if column > gap.column}:
+                    right.cells[number] = moved
+                if not row:
+                    del left.cells[number]
+            sides.append(right)
+        return sides
+
+    def _shown_cells(self) -> dict[int, dict[int, str]]:
+        return {number: row for number, row in self.cells.items() if row and number not in self.hidden_rows}
 
     def _stacked_tables(self) -> list["Grid"]:
         starts = table_starts(self.cells, self.hidden_rows, [(area.top, area.bottom) for area in self.merged])
