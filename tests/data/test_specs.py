@@ -251,3 +251,43 @@ def test_version_2_forms_examples_and_titles_that_repeat_a_name():
     assert "- `size`: Litres" in markdown
     assert '"pot_id": "a"' in markdown
     assert '"application/json"' not in markdown
+
+
+def manual_of(**parts):
+    return webken.convert(json.dumps({"openapi": "3.1.0", "info": {"title": "Kettle"}, **parts})).markdown
+
+
+def test_a_choice_keeps_its_title_beside_its_description():
+    choices = [{"const": 1, "title": "GREEN", "description": "Not oxidised"}, {"const": 2, "title": "BLACK"}]
+    markdown = manual_of(components={"schemas": {"Tea": {"oneOf": choices}}})
+    assert "- title `GREEN`, const `1`: Not oxidised\n- const `2`: BLACK\n" in markdown
+
+
+def test_a_field_that_two_parts_define_has_the_inner_fields_of_both():
+    def part(name):
+        inner = {"properties": {name: {"type": "string"}}, "required": [name]}
+        return {"properties": {"lid": inner, "cups": {"items": inner}}}
+
+    markdown = manual_of(components={"schemas": {"Pot": {"allOf": [part("colour"), part("size")]}}})
+    assert markdown.count("  - `colour` (string, required)\n  - `size` (string, required)\n") == 2
+
+
+def test_encodings_links_and_webhooks_are_told():
+    operation = {
+        "parameters": [{"name": "filter", "in": "query", "content": {"application/json": {"schema": {}}}}],
+        "requestBody": {"content": {"multipart/form-data": {"encoding": {"photo": {"contentType": "image/png"}}}}},
+        "responses": {"201": {"links": {"pot": {"operationId": "getPot"}}}},
+    }
+    paths, webhooks = manual_of(paths={"/pots": {"post": operation}}, webhooks={"boiled": {"post": {}}}).split("## Web")
+    assert "- `filter` (in query as application/json)" in paths
+    assert 'multipart/form-data, encoding `{"photo": {"contentType": "image/png"}}`' in paths
+    assert 'Link `pot`: `{"operationId": "getPot"}`' in paths
+    assert "A webhook" in webhooks
+    assert "A webhook" not in paths
+
+
+def test_a_body_that_is_too_long_to_repeat_names_its_required_fields():
+    order = {"properties": {"tea": {"description": "Leaves. " * 8000}, "milk": {}}, "required": ["tea"]}
+    body = {"content": {"application/json": {"schema": {"$ref": "#/components/schemas/Order"}}}}
+    markdown = manual_of(paths={"/orders": {"post": {"requestBody": body}}}, components={"schemas": {"Order": order}})
+    assert "`Order`, requires `tea`, see its section" in markdown

@@ -5,7 +5,7 @@ from collections import Counter
 from typing import Any, NamedTuple
 
 from webken.extract.data.markup import code, item, nested, one_line
-from webken.extract.data.schemas import FOR_REPEATS, Schemas, unresolved
+from webken.extract.data.schemas import FOR_REPEATS, SEE_SECTION, Schemas, unresolved
 from webken.extract.data.trees import pointer_step
 from webken.extract.data.values import as_dict, as_json, as_list, as_text, is_true, spell
 from webken.extract.text import fence
@@ -132,6 +132,8 @@ class _Writer:
                 name = f"{method.upper()} {path}"
                 own = as_text(operation.get("operationId"))
                 self._heading(name, own, name, f"{pointer}/{method}", *_redoc_links(own, operation))
+                if not pointer.startswith("/paths/"):
+                    self._add("A webhook: the API sends this request, and your server responds.")
                 self._operation(operation, entry)
         if self._length > start:
             place = anchors + sum(anchor.start == start for anchor in self._anchors[anchors:])
@@ -187,11 +189,11 @@ class _Writer:
     def _parameter(self, parameter: dict[str, Any]) -> str:
         if reference := as_text(parameter.get("$ref")):
             return item(f"{code(reference)} ({unresolved(reference)})")
-        media = as_dict(next(iter(as_dict(parameter.get("content")).values()), None))
+        encoding, media = next(iter(_by_schema(as_dict(parameter.get("content")))), ("", {}))
         # In version 2 a parameter is its own schema.
         own = {key: value for key, value in parameter.items() if key not in _ABOUT_PARAMETER}
         schema = as_dict(parameter.get("schema") or media.get("schema")) | own
-        place = f"in {as_text(parameter.get('in'))}"
+        place = f"in {as_text(parameter.get('in'))}" + (f" as {encoding}" if encoding else "")
         required = "required" if is_true(parameter.get("required")) else ""
         name = parameter.get("name")
         return self._schemas.field(
@@ -218,6 +220,11 @@ class _Writer:
             self._add(f"{label}: {code(reference)}, {unresolved(reference)}.")
         for types, media in _by_schema(content):
             kind, facts, text, fields = self._schemas.describe(media.get("schema"), _LONGEST_BODY)
+            required = as_list(self._schemas.resolved(media.get("schema")).get("required"))
+            if required and SEE_SECTION in facts:
+                facts = [f"requires {' and '.join(code(spell(name)) for name in required)}", *facts]
+            if encoding := media.get("encoding"):
+                facts = [*facts, f"encoding {code(spell(encoding))}"]
             summary = ", ".join(filter(None, (types, kind, *facts)))
             texts = [nested(each, 3) for each in dict.fromkeys((as_text(body.get("description")), text))]
             self._add(f"{label}: {summary}", *texts, fields and f"Body parameters:\n{fields}", self._example(media))
@@ -235,6 +242,8 @@ class _Writer:
                 below.append(item("Example", example.partition("\n")[2]))
         for name, header in as_dict(response.get("headers")).items():
             below.append(self._parameter(self._schemas.resolved(header) | {"name": name, "in": "header"}))
+        for name, link in as_dict(response.get("links")).items():
+            below.append(item(f"Link {code(name)}", code(spell(self._schemas.resolved(link)))))
         return item(code(status), as_text(response.get("description")), "\n".join(below))
 
     def _example(self, media: dict[str, Any]) -> str:

@@ -12,7 +12,7 @@ FOR_REPEATS = 1_500_000
 """About how many characters may go to repeating referenced schemas in place, so a larger spec gets less depth."""
 _LONGEST_NESTED = 3_000
 _REFERENCE = re.compile(r"""\$ref["']?\s*:\s*["']?([^"'\s}]+)""")
-_SEE_SECTION = "see its section"
+SEE_SECTION = "see its section"
 _CHOICES = {"oneOf": "one of", "anyOf": "any of"}
 _FLAGS = {"nullable": "nullable", "x-nullable": "nullable", "deprecated": "deprecated", "readOnly": "read-only"}
 _FLAGS |= {"writeOnly": "write-only", "uniqueItems": "unique items"}
@@ -96,7 +96,7 @@ class Schemas:
         elif isinstance(schema.get("items"), dict):
             inner = self.describe(schema["items"], longest)
             kind = (kind or "array").replace("array", f"array of {inner.type or 'any'}", 1)
-            if inner.facts in ([_SEE_SECTION], ["recursive"]):
+            if inner.facts in ([SEE_SECTION], ["recursive"]):
                 facts += inner.facts
             elif inner.facts:
                 facts.append(f"each [{', '.join(inner.facts)}]")
@@ -117,8 +117,14 @@ class Schemas:
                 lists.append(only.fields)
             else:
                 kind = f"{kind}, {_CHOICES[keyword]} these" if kind else f"{_CHOICES[keyword]} these"
-                lists += [self.field("", each) for each in options]
+                lists += map(self._option, options)
         return Described(kind, facts, text or as_text(schema.get("title")), "\n".join(filter(None, lists)))
+
+    def _option(self, schema: Any) -> str:
+        """Its title is the only name that it has, as `const: 2` has in an enum."""
+        title = as_text(as_dict(schema).get("title"))
+        is_described = as_text(as_dict(schema).get("description")) not in ("", title)
+        return self.field("", schema, f"title {code(title)}" if title and is_described else "")
 
     def _properties(self, schema: dict[str, Any], facts: list[str]) -> str:
         properties = as_dict(schema.get("properties"))
@@ -144,7 +150,7 @@ class Schemas:
             share = FOR_REPEATS // ((len(self._uses) + 1) * max(self._uses[reference], 1))
             longest = min(max(share, self._least_room), _LONGEST_NESTED)
         if len(fields) > longest or sum(map(len, facts)) > max(longest, _LONGEST_SHARED_FACTS):
-            return Described(name, [_SEE_SECTION], text if len(text) <= longest else "", "")
+            return Described(name, [SEE_SECTION], text if len(text) <= longest else "", "")
         return Described(name if kind in ("", "object") else f"{name}: {kind}", facts, text, fields)
 
     def _describe_merged(self, schema: dict[str, Any], longest: int | None) -> Described:
@@ -171,17 +177,17 @@ class Schemas:
 
     def _merge(self, part: dict[str, Any], merged: dict[str, Any], bases: list[str], apart: list[Any]) -> None:
         if (reference := as_text(part.get("$ref"))) and reference not in bases:
-            if self._is_merging or self.target(reference) is None:
-                apart.append({"$ref": reference})
-            else:
+            if not self._is_merging and self.target(reference) is not None:
                 bases.append(reference)
                 self._merge(as_dict(self.target(reference)), merged, bases, apart)
+            elif {"$ref": reference} not in apart:
+                apart.append({"$ref": reference})
         for each in as_list(part.get("allOf")):
             self._merge(as_dict(each), merged, bases, apart)
         for key, value in part.items():
             if key == "properties":
                 for name, each in as_dict(value).items():
-                    merged[key][name] = as_dict(merged[key].get(name)) | each if isinstance(each, dict) else each
+                    merged[key][name] = _both(as_dict(merged[key].get(name)), each) if isinstance(each, dict) else each
             elif key == "required":
                 merged[key] += as_list(value)
             elif key in _CHOICES and key in merged:
@@ -209,6 +215,16 @@ class Schemas:
             elif key not in _SAYS_NOTHING and not key.startswith("x-"):
                 facts.append(f"{key} {code(spell(value))}")
         return facts
+
+
+def _both(base: dict[str, Any], own: dict[str, Any]) -> dict[str, Any]:
+    """A field that two parts of an `allOf` define has the inner fields of both."""
+    if base != own and base.keys() & own.keys() & {"properties", "required", "allOf"}:
+        return {"allOf": [base, own]}
+    both = base | own
+    if isinstance(base.get("items"), dict) and isinstance(own.get("items"), dict):
+        both["items"] = _both(base["items"], own["items"])
+    return both
 
 
 def _letters(text: str) -> str:
