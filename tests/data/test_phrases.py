@@ -184,3 +184,19 @@ async def test_conditions_meet_across_the_parts_of_a_long_item(site, web, name):
     url = serve(site, name, [boat("Auk", "Tarn", 2), boat("Tern", "Tarn", 90), boat("Skua", "Wick", 90)])
     assert await boats(web, url, "port=Tarn trips.miles>2") == ["Auk", "Tern"]
     assert await boats(web, url, "port=Tarn highest miles") == ["Tern", "Auk"]
+
+
+@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("dates", [("1/25/2017", "2/1/2017"), ("Wed, 25 Jan 2017 09:00", "Wed, 01 Feb 2017 09:00")])
+async def test_a_month_finds_dates_that_are_not_iso(site, web, name, dates):
+    url = serve(site, name, [{"boat": "Auk", "built": dates[0]}, {"boat": "Tern", "built": dates[1]}])
+    assert await boats(web, url, "January 2017") == ["Auk"]
+    assert await boats(web, url, "latest built") == ["Tern", "Auk"]
+
+
+@pytest.mark.parametrize("name", NAMES[:2])
+async def test_a_month_is_not_called_absent_from_dates_that_cannot_be_read(site, web, name):
+    url = serve(site, name, [{"boat": "Auk", "built": "1/25/17"}, {"boat": "Tern", "built": "2/1/17"}])
+    reply = (await web.fetch(url, query="January 2017")).text
+    assert "Could not test 2017-01" in reply
+    assert "Not compared: 2 values" in reply

@@ -122,6 +122,14 @@ async def test_an_alias_stands_for_the_latest_anchor_of_its_name(site, web):
     assert "stands for:\n&x {n: 1}" in (await web.fetch(url, section="b")).text
 
 
+async def test_aliases_within_aliases_are_explained_once_and_long_ones_by_their_path(site, web):
+    text = f"x:\n  env: &env {'word ' * 700}\na: &a {{n: 1}}\nb: &b {{<<: *a, env: *env, too: *a}}\nweb: {{<<: *b}}\n"
+    url = serve(site, "a.yaml", text)
+    for reply in (await web.fetch(url, section="web"), await web.fetch(url, query="web")):
+        assert reply.text.count("*a stands for:\n&a {n: 1}") == 1
+        assert "*env is not shown: it stands for /x/env\n" in reply.text
+
+
 ALIASES = "a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for n in range(40))
 MALFORMED = {
     "a.json": ('{\n"a": 1,\n"b": }', "line 3, column 6"),

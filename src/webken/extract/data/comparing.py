@@ -16,8 +16,17 @@ _YEAR_FIRST = re.compile(r"([0-9]{4})([/-])([0-9]{1,2})\2([0-9]{1,2})(?![0-9])")
 _MONTH_NAMES = ["january", "february", "march", "april", "may", "june"]
 _MONTH_NAMES += ["july", "august", "september", "october", "november", "december"]
 MONTH = "|".join(f"{month[:3]}(?:{month[3:]})?" for month in _MONTH_NAMES)
-_MONTH_NAMED = re.compile(rf"(?:([0-9]{{1,2}})[ -])?({MONTH})\.?[ -](?:([0-9]{{1,2}}),? )?([0-9]{{4}})(?![0-9])")
+_WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
+_MONTH_NAMED = re.compile(
+    rf"{_WEEKDAY}(?:([0-9]{{1,2}})[ -])?({MONTH})\.?[ -](?:([0-9]{{1,2}}),? )?([0-9]{{4}})(?![0-9])"
+)
 _ANY_DATE = re.compile(r"[0-9]{1,2}([/. -])(?:[0-9]{1,2}|[a-z]{3,9})\1[0-9]{2}")
+OTHER_DATE = re.compile(
+    r"(?<![\w./-])(?:[0-9]{1,4}([/-])[0-9]{1,2}\1[0-9]{1,4}"
+    r"|[0-9]{1,2}\.[0-9]{1,2}\.[0-9]{4}|[0-9]{2}\.[0-9]{2}\.[0-9]{2}"
+    rf"|(?:[0-9]{{1,2}}[ -])?(?:{MONTH})\.?[ -](?:[0-9]{{1,2}},? )?[0-9]{{2,4}})(?![0-9/])"
+)
+"""What may be a date within a longer text."""
 _YEAR = re.compile(r"[0-9]{4}")
 _YEAR_LAST = re.compile(r"([0-9]{1,2})[/.-]([0-9]{1,2})[/.-]([0-9]{4})(?![0-9])")
 _TIME = re.compile(r"[ t]([0-9]{1,2})(:[0-9:.]+)(?: ?([ap])m)?")

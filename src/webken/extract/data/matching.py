@@ -46,6 +46,11 @@ class Matches(NamedTuple):
     """The names in conditions that no column or key has."""
 
 
+def may_be_met(word: Word, uses: Uses) -> bool:
+    """A date without a name may stand among those that could not be read."""
+    return bool(len(uses.starts) or (uses.uncompared and not word.name))
+
+
 def uses_of_any(word: Word, find: Callable[[Word], Uses]) -> Uses:
     """Of the word and those that `or` joins to it."""
     if not word.others:

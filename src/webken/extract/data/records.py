@@ -6,7 +6,18 @@ from itertools import pairwise
 
 import numpy as np
 
-from webken.extract.data.matching import Matches, Tally, Uses, uses_compared, uses_equal, uses_of, uses_of_any
+from webken.extract.data.aliases import Aliases
+from webken.extract.data.comparing import OTHER_DATE, is_date
+from webken.extract.data.matching import (
+    Matches,
+    Tally,
+    Uses,
+    may_be_met,
+    uses_compared,
+    uses_equal,
+    uses_of,
+    uses_of_any,
+)
 from webken.extract.data.queries import Word
 from webken.extract.data.trees import Node, Tree, aligned, compact, pointer_step
 from webken.extract.data.values import Syntax
@@ -25,7 +36,6 @@ _DEEPEST_SPLIT = 24
 _LONGEST_SEARCHED_PATH = 200
 _ESCAPES = re.compile(r'(?:\\u[0-9a-fA-F]{4}|\\[nrt/"\\])+')
 _NUMBERS = re.compile(r"\[[-+\d.eE,\s]*+\]")
-_ALIAS = re.compile(r"(?<![^\s\[,])\*([^\s,\]}]+)")
 # What a word is worth, beyond its rarity, as a whole value, as the record's key, after the word before it in the
 # query, and in a neighbouring part of the same object.
 _AS_VALUE, _AS_KEY, _IN_ORDER, _NEARBY = 0.5, 1.0, 0.4, 0.3
@@ -52,7 +62,7 @@ class Records:
         self.starts, self.ends = self.starts + first, self.ends + first
         self._holes = {number: [(a + first, b + first) for a, b in holes] for number, holes in self._holes.items()}
         self.has_split_values = any(path.count("/") > 1 for path in self.paths)
-        self._anchors = tree.anchor_spans(first)
+        self._aliases = Aliases(tree, first)
         bodies = [text[start:end] for start, end, _ in found]
         for number in self._holes:
             bodies[number] = self._without_holes(markdown, number)
@@ -118,7 +128,7 @@ class Records:
         if self.language == "json":
             return compact(piece)
         start = int(self.starts[number])
-        return with_anchors(text, start, aligned(text, start, piece), self._anchors)
+        return self._aliases.explained(text, start, aligned(text, start, piece), _LONGEST_ITEM)
 
     def search(self, words: list[Word], within: Places) -> Matches:
         bodies, tally = self._bodies, Tally(within)
@@ -167,12 +177,15 @@ class Records:
         if condition.relation == "!=" and not condition.text:
             # Whether a block of YAML is empty is not known, but its key is there.
             return self._has_key(condition)
-        return bool(len(self._uses(condition).starts))
+        return may_be_met(condition, self._uses(condition))
 
     def _uses(self, word: Word) -> Uses:
         bodies = self._bodies
         if not word.name:
-            return uses_of(word, bodies)
+            uses = uses_of(word, bodies)
+            if is_date(word.text) and not len(uses.starts):
+                return uses_compared(word, bodies, *bodies.find_all(OTHER_DATE))
+            return uses
         word = word._replace(name=next((name for name in word.names if len(self._ends_of_key(name))), word.name))
         parent, key = self._steps(word.name)
 
@@ -296,15 +309,6 @@ class Records:
         if word.stem:
             above |= self._above.holders(self._above.find(f"{word.text}s")[0])
         return self._keys.holders(starts) | above[self._families], is_key
-
-
-def with_anchors(text: str, start: int, piece: str, anchors: dict[str, list[tuple[int, int]]]) -> str:
-    """A piece that starts at this offset, followed by what its YAML aliases stand for."""
-    for name in dict.fromkeys(_ALIAS.findall(piece) if anchors else ()):
-        earlier = [text[first:end] for first, end in anchors.get(name, ()) if end <= start][-1:]
-        if earlier and f"&{name}" not in piece and len(earlier[0]) <= _LONGEST_MEMBER:
-            piece += f"\n--- # *{name} stands for:\n{earlier[0].rstrip()}"
-    return piece
 
 
 def _longest_member(tree: Tree, node: Node, path: str) -> int:

@@ -5,9 +5,19 @@ from itertools import pairwise
 
 import numpy as np
 
-from webken.extract.data.comparing import is_date
+from webken.extract.data.comparing import OTHER_DATE, is_date
 from webken.extract.data.delimited import as_csv, header_among, read_sheet, split_rows
-from webken.extract.data.matching import Matches, Tally, Uses, together, uses_compared, uses_equal, uses_of, uses_of_any
+from webken.extract.data.matching import (
+    Matches,
+    Tally,
+    Uses,
+    may_be_met,
+    together,
+    uses_compared,
+    uses_equal,
+    uses_of,
+    uses_of_any,
+)
 from webken.extract.data.queries import Word
 from webken.extract.data.words import CELL, Places, WordIndex
 from webken.extract.text import inside_fence
@@ -55,7 +65,7 @@ class Table:
 
     def is_met(self, condition: Word) -> bool:
         """A word without a name may stand in the header too."""
-        return bool(len(self._uses(condition).starts) or self._columns_named(condition).any())
+        return may_be_met(condition, self._uses(condition)) or bool(self._columns_named(condition).any())
 
     def _as_condition(self, word: Word) -> Word:
         """The words "year 2020" are year=2020, if that column has such a cell. A name may have several words."""
@@ -111,7 +121,7 @@ class Table:
 
     def _dated(self, date: Word) -> Uses:
         """The cells that spell this date in another way. Each column has its own order of day and month."""
-        columns = np.unique(self._rows.columns(self._rows.find(date.text.partition("-")[0])[0])).tolist()
+        columns = np.unique(self._rows.columns(self._rows.find_all(OTHER_DATE)[0])).tolist()
         found = [uses_compared(date, self._rows, *self._rows.cells_of(column)) for column in columns]
         return together(str(date), found) if found else uses_of(date, self._rows)
 

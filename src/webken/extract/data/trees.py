@@ -96,11 +96,6 @@ class Tree:
                 members = self._by_key(self._resolved(other)) | members
         return members
 
-    def anchor_spans(self, shift: int = 0) -> dict[str, list[tuple[int, int]]]:
-        return {
-            name: [(each.value + shift, each.end + shift) for each in nodes] for name, nodes in self.anchors.items()
-        }
-
     def extent(self, node: Node) -> tuple[int, int]:
         """What to show of a node: in JSON its value, in YAML its key and comments too."""
         if self.syntax != "yaml":

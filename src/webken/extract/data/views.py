@@ -4,8 +4,8 @@ from difflib import get_close_matches
 from itertools import islice
 from typing import Any, NamedTuple
 
+from webken.extract.data.aliases import Aliases
 from webken.extract.data.delimited import as_csv, read_sheet
-from webken.extract.data.records import with_anchors
 from webken.extract.data.shape import shape_of
 from webken.extract.data.trees import Node, Tree, aligned, pointer_step, readable
 from webken.extract.data.values import Syntax, json_value, load
@@ -45,7 +45,7 @@ def value_at(text: str, syntax: Syntax, path: str, room: int, source: str) -> Va
     written = ""
     if end - start <= 2 * room:
         written = aligned(text, start, text[start:end])
-        written = with_anchors(text, start, written, tree.anchor_spans()) if syntax == "yaml" else readable(written)
+        written = Aliases(tree).explained(text, start, written, room // 2) if syntax == "yaml" else readable(written)
     has_shape = node.kind in ("object", "array") and end - start > room // 4
     return Value(pointer, start, end, written, shape_of(_loaded(tree, nodes), pointer, room // 2) if has_shape else "")
 

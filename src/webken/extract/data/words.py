@@ -64,6 +64,11 @@ class WordIndex:
             found = found[self._edges[found + len(letters)]]
         return found, found + len(letters)
 
+    def find_all(self, pattern: re.Pattern[str]) -> tuple[Places, Places]:
+        """The starts and the ends of its matches. Slow, since it reads every text."""
+        spans = np.array([found.span() for found in pattern.finditer(_as_text(self._codes))], np.int32).reshape(-1, 2)
+        return spans[:, 0], spans[:, 1]
+
     def owners(self, places: Places) -> Places:
         """The number of the text that each place is in."""
         return np.searchsorted(self.firsts, places, side="right") - 1
