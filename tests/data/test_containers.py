@@ -12,6 +12,7 @@ import pytest
 import webken
 from support.pages import article, failure, quoted
 from support.pdfs import make_pdf
+from support.site import Response
 from webken.extract.data import archives
 
 
@@ -59,6 +60,33 @@ def test_a_feed_has_a_dated_and_linked_section_for_each_entry(feed):
         "### Closed\n\nUntil **noon**.\n"
     )
     assert feed in webken.convert(feed, raw=True).markdown
+
+
+def test_an_entry_has_all_its_authors_and_what_is_known_of_its_enclosure():
+    feed = """<rss xmlns:itunes="http://www.itunes.com/dtds/podcast-1.0.dtd" xmlns:dc="urn:d"><channel><item>
+        <dc:creator>Ness, A.</dc:creator><dc:creator>Wick, B.</dc:creator><dc:subject>Fog</dc:subject>
+        <enclosure url="https://port.test/1.mp3" length="900" type="audio/mpeg"/>
+        <itunes:duration>12:30</itunes:duration><comments>https://port.test/talk</comments></item></channel></rss>"""
+    assert webken.convert(feed).markdown.endswith(
+        "- Author: Ness, A.; Wick, B.\n- Categories: Fog\n- Attached: https://port.test/1.mp3 (audio/mpeg, 900 bytes)\n"
+        "- Duration: 12:30\n- Comments: https://port.test/talk\n"
+    )
+
+
+async def test_a_long_feed_is_searched_by_date(site, web):
+    items = "".join(
+        f"<item><title>Log | {year}</title><pubDate>Mon, 02 Jan {year} 09:00:00 GMT</pubDate>"
+        f"<description>{'Calm sea. ' * 50}</description></item>"
+        for year in range(1990, 2022)
+    )
+    url = site.serve(
+        "/feed.xml", Response(f"<rss><channel>{items}</channel></rss>", content_type="application/rss+xml")
+    )
+    reply = (await web.fetch(url, query="January 2017")).text
+    assert "1 of 32 rows holds: 2017-01." in reply
+    assert "| Log \\| 2017 | Mon, 02 Jan 2017 09:00:00 GMT |" in reply
+    latest = quoted((await web.fetch(url, query="latest date", max_chars=1500)).text)[0]
+    assert "| --- |\n| Log \\| 2021 |" in latest
 
 
 def make_zip(files):

@@ -50,6 +50,8 @@ def _answer(selection: Selection, answer: Answer, budget: Budget, spell: Speller
     if not others.hits or (is_answered and others.match is Match.WEAK):
         return show_matches(selection, answer, budget, spell)
     if budget.chars < _LEAST_ROOM_FOR_BOTH:
+        if is_answered and others.match is Match.LIKELY:
+            return show_matches(selection, answer, budget, spell)
         return show_excerpt(selection, budget, spell)
     parts, excerpt = show_excerpt(replace(selection, ranking=others), budget.less(*rows.parts), spell)
     excerpt.text, excerpt.passages = f"{rows.data.text}\n\n{excerpt.text}", rows.data.passages + excerpt.passages

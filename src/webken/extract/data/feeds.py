@@ -16,6 +16,7 @@ from webken.model.result import DEFAULT_CHARS
 
 _BASE = "{http://www.w3.org/XML/1998/namespace}base"
 _OTHER_VOCABULARIES = ("{http://search.yahoo.com/mrss", "{http://www.itunes.com/")
+_ITUNES = "{http://www.itunes.com/dtds/podcast-1.0.dtd}"
 _SLOPPY = re.compile(r"<!\[CDATA\[.*?(?:\]\]>|\Z)|&(?!(?:amp|lt|gt|quot|apos|#\d+|#x[\da-fA-F]+);)(\w+;)?", re.DOTALL)
 _MARKS = re.compile(r"([\\`*\[\]<]|(?<!\w)_)")
 _DATES = ("pubDate", "published", "issued", "date", "updated", "modified")
@@ -38,8 +39,9 @@ def write_feed(text: str, url: str | None) -> Feed:
     blocks = [f"# {_plain(title)}", _link(channel, base), _content(_child(channel, "description", "subtitle"), base)]
     sections = [_entry(entry, _joined(base, entry.get(_BASE, ""))) for entry in entries]
     if sum(map(len, sections)) > DEFAULT_CHARS:
-        lines = [item(_plain(_title(entry)) or "Untitled", _text(entry, *_DATES)) for entry in entries]
-        blocks += ["## Titles and dates of the posts", "\n".join(lines)]
+        # A table, so that a query can compare its dates.
+        rows = [f"| {_cell(_title(entry)) or 'Untitled'} | {_cell(_text(entry, *_DATES))} |" for entry in entries]
+        blocks += ["## Titles and dates of the posts", "\n".join(["| Title | Date |", "| --- | --- |", *rows])]
     return Feed("\n\n".join(filter(None, blocks + sections)) + "\n", title, len(entries))
 
 
@@ -67,21 +69,21 @@ def _declared(xml: str) -> str:
 
 
 def _entry(entry: Element, base: str) -> str:
-    author = _child(entry, "creator", "author")
+    authors = [_text(each, "name") or one_line(each.text or "") for each in _children(entry, "creator", "author")]
     date, updated = _text(entry, *_DATES), _text(entry, "updated")
     facts = {
         "Date": date or "not stated",
         "Updated": "" if updated == date else updated,
         "Link": _link(entry, base),
-        "Author": "" if author is None else _text(author, "name") or one_line(author.text or ""),
+        "Author": "; ".join(dict.fromkeys(filter(None, authors))),
         "Categories": ", ".join(
-            each.get("term") or one_line(each.text or "") for each in entry if _name(each) == "category"
+            each.get("term") or one_line(each.text or "") for each in entry if _name(each) in ("category", "subject")
         ),
         "Attached": ", ".join(
-            _joined(base, each.get("url") or each.get("href", ""))
-            for each in entry
-            if "enclosure" in (_name(each), each.get("rel"))
+            _enclosure(each, base) for each in entry if "enclosure" in (_name(each), each.get("rel"))
         ),
+        **{name.title(): one_line(entry.findtext(_ITUNES + name) or "") for name in ("season", "episode", "duration")},
+        "Comments": one_line(entry.findtext("comments") or ""),
     }
     summary = _content(_child(entry, "description", "summary"), base)
     body = _content(_child(entry, "encoded", "content"), base)
@@ -95,14 +97,25 @@ def _entry(entry: Element, base: str) -> str:
     return "\n\n".join(filter(None, [f"## {_plain(_title(entry)) or 'Untitled'}", lines, *texts]))
 
 
+def _enclosure(element: Element, base: str) -> str:
+    link, length = _joined(base, element.get("url") or element.get("href", "")), element.get("length", "")
+    # A length of 0 stands for one that is not known.
+    about = ", ".join(filter(None, (element.get("type"), f"{length} bytes" if length.strip("0 ") else "")))
+    return f"{link} ({about})" if about else link
+
+
 def _name(element: Element) -> str:
     return element.tag.rpartition("}")[2]
 
 
-def _child(parent: Element, *names: str) -> Element | None:
-    """The first of these names that the feed's own vocabulary has."""
+def _children(parent: Element, *names: str) -> list[Element]:
+    """Those of the feed's own vocabulary, in the order of the names."""
     own = [each for each in parent if not each.tag.startswith(_OTHER_VOCABULARIES)]
-    return next((each for name in names for each in own if _name(each) == name), None)
+    return [each for name in names for each in own if _name(each) == name]
+
+
+def _child(parent: Element, *names: str) -> Element | None:
+    return next(iter(_children(parent, *names)), None)
 
 
 def _text(parent: Element, *names: str) -> str:
@@ -144,6 +157,10 @@ def _content(element: Element | None, base: str) -> str:
     if not re.search(r"[<&]", html):
         return nested(_plain("\n".join(map(str.strip, html.strip().splitlines()))), 2)
     return nested(convert_html(html, url=base or None, raw=True).markdown, 2)
+
+
+def _cell(text: str) -> str:
+    return _plain(text).replace("|", "\\|")
 
 
 def _plain(text: str) -> str:
