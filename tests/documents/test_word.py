@@ -178,3 +178,11 @@ def test_a_section_break_takes_no_number():
     section_break = paragraph(properties='<pStyle val="Clause"/><sectPr/>')
     clause = paragraph("Fees", properties='<pStyle val="Clause"/>')
     assert convert(docx(section_break + clause, **RELATED)).markdown.startswith("## 3. Fees\n")
+
+
+def test_walls_that_are_not_quite_in_line_make_no_column():
+    two = '<gridSpan val="2"/>'
+    columns = "".join(f'<gridCol w="{width}"/>' for width in (900, 100, 900))
+    bits = table([cell("Bit 1", two), "Bit 0"], ["Auth", cell("Session is present already", two)])
+    data = docx(bits.replace("<tbl>", f"<tbl><tblGrid>{columns}</tblGrid>"))
+    assert convert(data).markdown == "| Bit 1 | Bit 0 |\n|---|---|\n| Auth | Session is present already |\n"

@@ -139,6 +139,7 @@ class _Story:
                     hanging[column] = len(grid.merged)
                     grid.merged.append(Area(number, column, number + 1, column + width))
                 column += width
+        grid.skip_slivers([to_int(each.get("w")) / _TWIPS_IN_POINT for each in table.iterfind("tblGrid/gridCol")])
         return as_table(grid, contents)
 
     def _paragraph(self, element: Element) -> list[Block]:

@@ -17,6 +17,7 @@ BESIDE = "[Further right on the sheet]"
 
 _HEADER_ROWS = 2
 _MAX_TITLE_ROWS = 10
+_SLIVER = 8
 # A merged cell's text is repeated so that each row and column reads alone, up to these lengths.
 _LONGEST_REPEATED_DOWN = 200
 _LONGEST_REPEATED_ACROSS = 24
@@ -89,6 +90,15 @@ class Grid:
                     if (row, column) != (area.top, area.left):
                         count += self.cells[row].pop(column) != shown
         return count
+
+    def skip_slivers(self, widths: Sequence[float]) -> None:
+        """Walls that are not quite in line make columns that nobody sees. The widths are in points."""
+        for index, area in enumerate(self.merged):
+            wide = (column for column in range(area.left, min(area.right, len(widths))) if widths[column] > _SLIVER)
+            left = next(wide, area.left)
+            if left != area.left and self.get(area.top, area.left):
+                self.put(area.top, left, self.cells[area.top].pop(area.left))
+                self.merged[index] = area._replace(left=left)
 
     def _sheet_pieces(self) -> Iterator[str]:
         for table in self._stacked_tables():

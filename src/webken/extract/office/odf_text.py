@@ -18,6 +18,7 @@ _SURE_DIGITS = 14
 _DEFAULT_POINTS = 12
 _CHARACTERS = {"tab": "\t", "line-break": "\n"}
 _SHAPES = frozenset(("frame", "custom-shape", "g", "rect", "ellipse", "circle", "line", "connector", "polygon", "path"))
+_MOST_COLUMNS = 64
 _PAGE_FIELDS = frozenset(("page-number", "page-count", "sheet-name"))
 # These hold templates and settings, not what the document shows.
 _UNSHOWN = re.compile(r".*-(source|decls)|tracked-changes|forms|notes|number|script|binary-data")
@@ -58,6 +59,7 @@ class TextReader:
                 number = 0
                 for row in _rows(element):
                     number = self.add_row(row, number, grid, contents)
+                grid.skip_slivers(self._column_widths(element))
                 return as_table(grid, contents)
             case "section" if element.get("display") == "none" or is_on(element.get("is-hidden")):
                 self._count_hidden(element)
@@ -92,6 +94,13 @@ class TextReader:
         if number in grid.cells and row.get("visibility", "visible") != "visible":
             grid.hidden_rows.update(range(number, number + repeats))
         return number + repeats
+
+    def _column_widths(self, table: Element) -> list[float]:
+        widths = []
+        for column in table.iterfind("table-column"):
+            width = points(self._styles.get("table-column", column.get("style-name")).get("column-width"))
+            widths += [width] * min(to_int(column.get("number-columns-repeated"), 1), _MOST_COLUMNS)
+        return widths
 
     def _cell(self, cell: Element, contents: list[list[Block]] | None) -> str:
         if contents is not None:
