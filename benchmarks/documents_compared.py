@@ -38,7 +38,7 @@ FILES_AT_ONCE = 40
 # A number keeps its sign, its separators and its percent sign. Chinese and Japanese go by the character.
 TOKEN = re.compile(r"(?:(?<![\w.)%-])-)?\d+(?:[.,]\d+)*%?|[\u3040-\u9fff]|[^\W\d_\u3040-\u9fff]+|[±≤≥≠×÷°€£¥✓✗☐☑☒]")
 OUR_WORDS = re.compile(
-    r"^--- Page \d+ ---$|^\[(This page|This sheet|Further right|Read by OCR).*\]$|\[\^\d+\]:?|\(merged\)|"
+    r"^--- Page \d+ ---$|^\[(This page|This sheet|Further right|Not read|Read by OCR).*\]$|\[\^\d+\]:?|\(merged\)|"
     r"overline(?=\()|^#+ Slide \d+",
     re.M,
 )

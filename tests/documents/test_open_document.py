@@ -126,3 +126,10 @@ def test_a_presentation():
     assert convert(odf("presentation", first + second, STYLES)).markdown == (
         "## Slide 1: Gear\n\nRopes\n\n[Speaker notes]\n\nSpeak up\n\n## Slide 2 (hidden)\n\nOld\n"
     )
+
+
+def test_a_converted_slide_has_its_title_and_no_page_number_in_its_notes():
+    body = '<custom-shape y="5cm" width="22cm"><p>Ropes</p></custom-shape>'
+    title = '<g><custom-shape y="1cm" width="22cm"><p>Gear</p></custom-shape></g>'
+    notes = "<notes><custom-shape><p><page-number>1</page-number></p></custom-shape></notes>"
+    assert convert(odf("presentation", f"<page>{body}{title}{notes}</page>")).markdown == "## Slide 1: Gear\n\nRopes\n"

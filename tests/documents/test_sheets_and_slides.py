@@ -271,3 +271,20 @@ def test_a_table_beside_another_follows_it(right):
 @pytest.mark.parametrize("right", SET_APART.values(), ids=list(SET_APART))
 def test_an_empty_column_does_not_part_values_from_their_names(right):
     assert beside(right).count("\n|---") == 1
+
+
+def box(text, top, width=8000):
+    place = f'<spPr><xfrm><off x="0" y="{top}"/><ext cx="{width}" cy="500"/></xfrm></spPr>'
+    return shape(text).replace("<txBody>", f"{place}<txBody>")
+
+
+def test_a_wide_box_at_the_top_is_the_title_of_a_slide_that_has_none():
+    assert convert(pptx(box("Ropes", 2000) + box("Gear", 300))).markdown == "## Slide 1: Gear\n\nRopes\n"
+    assert convert(pptx(box("Ropes", 2000))).markdown == "## Slide 1\n\nRopes\n"
+    assert convert(pptx(box("Quay", 300, width=900))).markdown == "## Slide 1\n\nQuay\n"
+
+
+def test_a_slide_of_many_boxes_says_that_their_places_are_lost():
+    boxes = [box(f"Step {number}", 2000, width=900) for number in range(6)]
+    assert "[Not read: how this slide's text boxes" in convert(pptx("".join(boxes))).markdown
+    assert "Not read" not in convert(pptx("".join(boxes[:3]))).markdown

@@ -1,16 +1,17 @@
 """OpenDocument texts, spreadsheets and presentations."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from webken.extract.office.blocks import Block, Paragraph, margin_blocks, write_line
 from webken.extract.office.grid import Grid
 from webken.extract.office.hand_headings import find_hand_headings
-from webken.extract.office.odf_styles import Styles
+from webken.extract.office.odf_styles import Styles, points
 from webken.extract.office.odf_text import TextReader
 from webken.extract.office.package import NOTHING, Package, child, encrypted, is_on, simplify, to_int
 from webken.extract.office.sheets import sheet_blocks
-from webken.extract.office.slides import Slides
+from webken.extract.office.slides import Shape, Slides, as_title
 from webken.extract.office.spans import Span
 
 _MANIFEST = "META-INF/manifest.xml"
@@ -90,22 +91,35 @@ def _fixed_texts(reader: TextReader, master: Element) -> list[str]:
 
 def _add_slide(slides: Slides, page: Element, styles: Styles, reader: TextReader, repeated: list[str]) -> None:
     title: list[Span] = []
-    body: list[Block] = []
-    for shape in page:
+    body: list[Shape] = []
+    for shape in _ungrouped(page):
         kind = shape.get("class")
         if kind == "page-number":
             continue
         blocks = reader.block(shape, {})
         if kind == "title" and not title:
-            title = [span for line in blocks if isinstance(line, Paragraph) for span in (*line.spans, Span(" "))]
+            title = as_title(blocks)
         elif kind in ("footer", "header", "date-time"):
             repeated.append(write_line(blocks, " "))
         else:
-            body += blocks
-    shapes = [shape for shape in child(page, "notes") if shape.get("class", "notes") == "notes"]
+            is_box = kind is None and (shape.find("p") is not None or shape.find("text-box") is not None)
+            width = points(shape.get("width")) if "y" in shape.attrib else 0
+            body.append(Shape(blocks, is_box, points(shape.get("y")), width))
+    shapes = [shape for shape in child(page, "notes") if _is_note(shape)]
     notes = [block for shape in shapes for block in reader.block(shape, {})]
     is_hidden = styles.get("drawing-page", page.get("style-name")).get("visibility") == "hidden"
     slides.add(title, body, notes, repeated, is_hidden=is_hidden)
+
+
+def _ungrouped(parent: Element) -> Iterator[Element]:
+    for shape in parent:
+        yield from _ungrouped(shape) if shape.tag == "g" else [shape]
+
+
+def _is_note(shape: Element) -> bool:
+    if "class" in shape.attrib:
+        return shape.get("class") == "notes"
+    return shape.find(".//page-number") is None
 
 
 def _read_sheets(package: Package, styles: Styles, reader: TextReader, *, raw: bool) -> list[Block]:

@@ -5,8 +5,8 @@ from xml.etree.ElementTree import Element
 
 from webken.extract.office.blocks import Block, Paragraph, cell_text, write_line
 from webken.extract.office.drawings import describe_picture, read_frame, read_text
-from webken.extract.office.package import NOTHING, Part, child, damaged, is_on
-from webken.extract.office.slides import Slides
+from webken.extract.office.package import NOTHING, Part, child, damaged, is_on, to_int
+from webken.extract.office.slides import Shape, Slides, as_title
 from webken.extract.office.spans import Span, comment
 
 _TITLES = ("title", "ctrTitle")
@@ -34,21 +34,27 @@ class _Deck:
     def add(self, slide: Part) -> None:
         templates = self._templates_of(slide)
         title: list[Span] = []
-        body: list[Block] = []
+        body: list[Shape] = []
         repeated = list(_fixed_texts(slide, templates, self._size))
-        for shape in _shapes(slide, child(slide.root, "cSld/spTree")):
+        tree = child(slide.root, "cSld/spTree")
+        ungrouped = set(tree)
+        for shape in _shapes(slide, tree):
             kind = _placeholder(shape).get("type")
             if shape.tag == "pic":
-                body.append(Paragraph([describe_picture(slide, child(shape, "*/cNvPr"))]))
+                body.append(Shape([Paragraph([describe_picture(slide, child(shape, "*/cNvPr"))])]))
             elif shape.tag == "graphicFrame":
-                body += read_frame(slide, shape)
+                body.append(Shape(read_frame(slide, shape)))
             elif kind in _TITLES and not title:
-                title = [span for line in read_text(slide, child(shape, "txBody")) for span in (*line.spans, Span(" "))]
+                title = as_title(read_text(slide, child(shape, "txBody")))
             elif kind in _REPEATED:
                 repeated.append(write_line(read_text(slide, child(shape, "txBody")), " "))
             elif kind != "sldNum":
-                body += read_text(slide, child(shape, "txBody"), _list_styles(shape, templates))
-        body += self._comments(slide)
+                text = read_text(slide, child(shape, "txBody"), _list_styles(shape, templates))
+                # A group has measures of its own.
+                place = child(shape, "spPr/xfrm") if shape in ungrouped else NOTHING
+                top, width = to_int(child(place, "off").get("y")), to_int(child(place, "ext").get("cx"))
+                body.append(Shape([*text], _placeholder(shape) is NOTHING, top, width))
+        body.append(Shape([*self._comments(slide)]))
         is_hidden = not is_on(slide.root.get("show", "1"))
         self.slides.add(title, body, _notes(slide), repeated, is_hidden=is_hidden)
 

@@ -1,10 +1,26 @@
 """How a slide is laid out, whichever program made it."""
 
 from collections import Counter
+from collections.abc import Iterable
+from typing import NamedTuple
 
 from webken.extract.office.blocks import Block, Paragraph, aside_block, write_line
 from webken.extract.office.spans import Span
 from webken.model.receipts import OfficeItem
+
+
+_LONGEST_TITLE = 120
+_TITLE_WIDTH_TO_TOP = 6
+_FEWEST_BOXES_IN_DRAWING = 6
+
+
+class Shape(NamedTuple):
+    blocks: list[Block]
+    is_box: bool = False
+    """A shape for text that the author placed by hand."""
+    top: float = 0
+    width: float = 0
+    """In the same unit as `top`. 0 where its place is not known."""
 
 
 class Slides:
@@ -15,7 +31,7 @@ class Slides:
         self._said = {""}
 
     def add(
-        self, title: list[Span], body: list[Block], notes: list[Block], repeated: list[str], *, is_hidden: bool
+        self, title: list[Span], shapes: list[Shape], notes: list[Block], repeated: list[str], *, is_hidden: bool
     ) -> None:
         """`repeated` is the Markdown of footers and the like, which is given on the first slide that has it."""
         self._number += 1
@@ -23,12 +39,38 @@ class Slides:
         if is_hidden:
             self._counts["hidden slides"] += 1
             name += " (hidden)"
-        if any(span.text.strip() for span in title):
+        boxes = [shape for shape in shapes if shape.is_box and write_line(shape.blocks)]
+        if not _has_text(title) and (box := _title_box(boxes)):
+            title = as_title(box.blocks)
+            shapes = [shape for shape in shapes if shape is not box]
+        if _has_text(title):
             name += ": "
-        self.blocks += [Paragraph([Span(name), *title], heading=2, anchor=f"slide-{self._number}"), *body]
+        self.blocks.append(Paragraph([Span(name), *title], heading=2, anchor=f"slide-{self._number}"))
+        if len(boxes) >= _FEWEST_BOXES_IN_DRAWING:
+            self.blocks.append(aside_block("Not read", "how this slide's text boxes are placed or connected."))
+        self.blocks += [block for shape in shapes for block in shape.blocks]
         for text in repeated:
             if text not in self._said:
                 self._said.add(text)
                 self.blocks.append(aside_block("Slide footer or background", text))
         if write_line(notes):
             self.blocks += [aside_block("Speaker notes"), *notes]
+
+
+def as_title(blocks: Iterable[Block]) -> list[Span]:
+    return [span for line in blocks if isinstance(line, Paragraph) for span in (*line.spans, Span(" "))]
+
+
+def _has_text(spans: list[Span]) -> bool:
+    return any(span.text.strip() for span in spans)
+
+
+def _title_box(boxes: list[Shape]) -> Shape | None:
+    """One line in a wide box at the top. Decks that were converted often have no other title."""
+    placed = sorted((box for box in boxes if box.width), key=lambda box: box.top)
+    if not placed or not 0 <= placed[0].top * _TITLE_WIDTH_TO_TOP < placed[0].width:
+        return None
+    match [block for block in placed[0].blocks if write_line([block])]:
+        case [Paragraph(label=None) as line] if len(line.text) <= _LONGEST_TITLE:
+            return placed[0]
+    return None
