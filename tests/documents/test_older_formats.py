@@ -47,7 +47,7 @@ def test_a_format_that_an_xls_states_overrides_the_built_in_one():
 def test_a_ppt_keeps_its_scripts():
     document = read("load.ppt")
     assert "Load 10^6" in document.markdown
-    assert describe_receipt(document.receipt) == "not read in this format: pictures, headers"
+    assert describe_receipt(document.receipt) == "not read in this format: pictures, equations, headers"
 
 
 def test_rtf_is_a_document_that_says_what_it_cannot_tell():

@@ -103,7 +103,7 @@ class ImageReceipt(Struct, kw_only=True, tag=True):
 class OfficeReceipt(Struct, kw_only=True, tag=True):
     counts: dict[OfficeItem, int]
     """What was left out, and what is given with a mark."""
-    not_read: list[Literal["pictures", "charts", "headers", "comments", "marks"]] = []
+    not_read: list[Literal["pictures", "charts", "equations", "headers", "comments", "marks"]] = []
     """What the reader of an older format passes over, without knowing whether the file has any."""
 
 

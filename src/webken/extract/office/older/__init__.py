@@ -41,7 +41,8 @@ def read_older_format(data: bytes, *, raw: bool) -> Document:
     if not is_compound or (marks := _read_marks(data)) is None:
         return Document(markdown=markdown, receipt=OfficeReceipt(counts={}, not_read=["pictures", "comments", "marks"]))
     markdown = put_marks(markdown, marks, counts)
-    return Document(markdown=markdown, receipt=OfficeReceipt(counts=dict(+counts), not_read=["pictures", "headers"]))
+    receipt = OfficeReceipt(counts=dict(+counts), not_read=["pictures", "equations", "headers"])
+    return Document(markdown=markdown, receipt=receipt)
 
 
 def _has_stream(data: bytes, name: str) -> bool:
