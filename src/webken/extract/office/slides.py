@@ -8,7 +8,6 @@ from webken.extract.office.blocks import Block, Paragraph, aside_block, write_li
 from webken.extract.office.spans import Span
 from webken.model.receipts import OfficeItem
 
-
 _LONGEST_TITLE = 120
 _TITLE_WIDTH_TO_TOP = 6
 _FEWEST_BOXES_IN_DRAWING = 6
