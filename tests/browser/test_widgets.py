@@ -141,6 +141,43 @@ async def test_a_list_of_several_says_which_earlier_choices_it_keeps(browse):
     assert "Also chosen" not in (await browse(step("select_option", "#b", values="Mango"))).text
 
 
+async def test_a_choice_that_was_made_already_stays(browse):
+    await browse.open("""<div id=field role=combobox tabindex=0 onclick="list.hidden = false">Grapefruit, Grape</div>
+        <ul id=list hidden><li>Grape<li>Grapefruit<li>Lime</ul>
+        <p><button id=menu onclick="commands.hidden = false">Export</button>
+        <ul id=commands hidden onclick="menu.textContent = `Run ${++runs}`; this.hidden = true"><li>Export</ul>
+        <select id=stored multiple hidden><option selected>Fig<option>Plum</select><ul><li>Fig</ul>
+        <div tabindex=0 onclick="fruits.hidden = false">Some</div><ul id=fruits hidden><li>Fig<li>Plum</ul>
+        <script>const held = new Set(["Grapefruit", "Grape"]); runs = 0
+        list.onclick = ({target: {textContent: fruit}}) => {
+          held.delete(fruit) || held.add(fruit)
+          field.textContent = [...held].join(", "); list.hidden = true
+        }
+        fruits.onclick = ({target}) => {
+          stored.options[[...fruits.children].indexOf(target)].selected ^= true; fruits.hidden = true
+        }</script>""")
+    await browse(
+        step("select_option", "#field", values=["Grape", "Lime"]),
+        step("select_option", "#menu", values="Export"),
+        step("select_option", "#stored", values=["Fig", "Plum"]),
+    )
+    assert await browse.value("[[...held].sort(), runs, stored.selectedOptions.length]") == [
+        ["Grape", "Grapefruit", "Lime"],
+        1,
+        2,
+    ]
+
+
+async def test_a_list_that_wants_confirming_is_left_open(browse):
+    await browse.open("""<div id=field role=combobox tabindex=0 onclick="panel.hidden = false">Any</div>
+        <div id=panel hidden><label><input id=tick type=checkbox>Lime</label><label><input type=checkbox>Fig</label>
+        <p><button onclick="field.textContent = tick.checked; panel.hidden = true">Apply</button></div>
+        <script>onkeydown = () => { panel.hidden = true; tick.checked = false }</script>""")
+    assert "left open" in (await browse(step("select_option", "#field", values="Lime"))).text
+    await browse(step("click", "text=Apply"))
+    assert await browse.value("field.textContent") == "true"
+
+
 async def test_a_cell_opens_its_list_to_a_double_click_and_another_row_is_not_its_value(browse):
     await browse.open("""<table role=grid><tr><td id=cell ondblclick="list.hidden = false">Monthly<tr><td id=fixed>Daily
         <tr><td>Yearly</table>
@@ -177,6 +214,20 @@ async def test_a_handle_does_not_pass_the_other(browse):
     await browse.open("""<div style="position:relative;width:300px;height:20px"><style>b {position:absolute;padding:9px}
         </style><b id=low role=slider tabindex=0 aria-valuenow=20></b><b role=slider aria-valuenow=80></b></div>""")
     assert "other, which is at 80" in (await failure(browse(step("type", "#low", text="90")))).message
+
+
+async def test_a_slider_of_names_and_text_that_is_no_value(browse):
+    await browse.open("""<div id=size role=slider tabindex=0 aria-valuetext=medium>Size</div>
+        <input id=price type=range max=5000 value=7><script>const sizes = ["small", "medium", "large"]
+        size.onkeydown = ({key}) => {
+          const at = sizes.indexOf(size.ariaValueText)
+          size.ariaValueText = sizes[at + (key === "ArrowRight" ? 1 : -1)] ?? sizes[at]
+        }</script>""")
+    assert (await failure(browse(step("type", "#size", text="tiny")))).quote.text == "small, medium, large"
+    assert (await failure(browse(step("type", "#price", text="20,70")))).code == "not_accepted"
+    assert await browse.value("[size.ariaValueText, price.value]") == ["medium", "7"]
+    await browse(step("type", "#size", text="Small"), step("type", "#price", text="2,070"))
+    assert await browse.value("[size.ariaValueText, price.value]") == ["small", "2070"]
 
 
 async def test_marks_stay_text_and_a_code_spreads_over_its_boxes(browse):

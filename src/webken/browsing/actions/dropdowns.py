@@ -72,6 +72,7 @@ class _Dropdown:
     """What script/dropdowns.js said of it while it was closed."""
     last_option: str = ""
     offered: tuple[str, ...] = ()
+    clicked: tuple[str, ...] = ()
 
     async def choose(self, readings: list[list[str]]) -> None:
         values = readings[0]
@@ -89,7 +90,16 @@ class _Dropdown:
             raise
         # The choice may have taken the page away.
         with suppress(CdpError):
-            self._check(labels, await self._close(labels))
+            state = await self._close(labels)
+            # Many lists give no sign that an option is chosen already, and take a click on it as its removal.
+            undone = [label for label in state["undone"] if label in self.clicked]
+            if undone and not state["isGone"]:
+                if not state["isOpen"]:
+                    await self.opener.frame.call("noteClosed")
+                for label in undone:
+                    await self._pick(label)
+                state = await self._close(labels)
+            self._check(labels, state)
             if self.found["isField"] and (others := await self.opener.frame.call("otherChoices", labels)):
                 self.run.said.append("The list keeps its other choices: click those that should go.")
                 self.run.news.append(f"Also chosen: {', '.join(others)}")
@@ -140,6 +150,7 @@ class _Dropdown:
             try:
                 if not option["isKept"]:
                     await click_on(self.run, Target(self.opener.frame, option["ref"]))
+                    self.clicked += (option["label"],)
             except Error as error:
                 # The list was drawn again meanwhile.
                 if error.code != "stale_ref":
@@ -205,6 +216,10 @@ class _Dropdown:
             state = await self._state(labels)
             if not state["isOpen"] or state["isGone"]:
                 return state
+            if labels and self.clicked and state["awaitsConfirming"]:
+                # Closing it would throw the choice away.
+                self.run.said.append("The list is left open: the choice may not count until you confirm it there.")
+                return state
             if way == "Escape":
                 await press_keys(self.run, self.tab, "Escape")
             elif way == "blur":
@@ -229,7 +244,10 @@ class _Dropdown:
             if state["taken"]:
                 message = f"The options were clicked, but the field holds only {len(state['taken'])} of them."
             quote = Quote(self.opener.frame.url, shorten(state["shows"], 300)) if state["shows"] else None
-            raise Error("not_accepted", message, "Take a snapshot: it may want confirming.", quote=quote)
+            remedy = (
+                "The list is still open: it may want confirming." if state["isOpen"] else "Take a snapshot to see why."
+            )
+            raise Error("not_accepted", message, remedy, quote=quote)
         if state["isField"]:
             self.run.said.append(
                 "The option was clicked, but the widget itself does not show it: see whether the page does."

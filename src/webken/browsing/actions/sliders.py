@@ -10,7 +10,7 @@ from webken.browsing.running_step import Run
 from webken.browsing.tab import Tab
 from webken.browsing.targets import Point, Target, unready
 from webken.model.errors import Error
-from webken.model.text import Quote
+from webken.model.text import Quote, shorten
 
 _MOST_ROUNDS = 200
 _LATE_SECONDS = 0.6
@@ -23,10 +23,14 @@ async def slide(run: Run, tab: Tab, slider: Target, text: str) -> None:
     if state["isBare"]:
         await move_handle(run, tab, slider, wanted, is_share=text.strip().endswith("%"))
         return
-    if state["now"] is None:
+    if state["now"] is None and not state["words"]:
         raise await unready(slider, "does not say what its value is", remedy="Use `press` or `drag`.")
-    if wanted is None or (state["words"] == text.strip() and not _is_at(state, wanted)):
-        state = await _step_to_words(run, tab, slider, text)
+    if wanted is None and not state["words"]:
+        raise Error(
+            "not_accepted", "This slider takes one number.", "For a range, type into each handle, or `drag` it."
+        )
+    if wanted is None or state["now"] is None or (state["words"] == text.strip() and not _is_at(state, wanted)):
+        await _step_to_words(run, tab, slider, text)
     elif None not in (state["min"], state["max"]) and not state["min"] <= wanted <= state["max"]:
         raise Error(
             "not_accepted", f"The slider goes from {state['min']:g} to {state['max']:g}.", "Choose within that."
@@ -71,12 +75,14 @@ async def _state(slider: Target) -> Json:
 
 
 def _number_in(text: str) -> float | None:
-    found = re.fullmatch(r"[$€£]?\s*(-?\d+(?:\.\d+)?)\s*\D{0,4}", text.strip().replace(",", ""))
+    found = re.fullmatch(r"[$€£]?\s*(-?\d+(?:\.\d+)?)\s*\D{0,4}", re.sub(r",(?=\d{3}(?!\d))", "", text.strip()))
     return float(found[1]) if found else None
 
 
 def _is_at(state: Json, wanted: float | None) -> bool:
-    return wanted is not None and abs(state["now"] - wanted) <= 1e-9 * max(1, abs(wanted))
+    if wanted is None or state["now"] is None:
+        return False
+    return bool(abs(state["now"] - wanted) <= 1e-9 * max(1, abs(wanted)))
 
 
 async def _move_to(run: Run, tab: Tab, slider: Target, wanted: float, *, is_focused: bool) -> None:
@@ -133,16 +139,27 @@ async def _drag_to(run: Run, tab: Tab, slider: Target, wanted: float) -> None:
         await mouse(tab, "mouseReleased", point, clickCount=1, button="left")
 
 
-async def _step_to_words(run: Run, tab: Tab, slider: Target, text: str) -> Json:
-    """For a slider whose values have names."""
-    wanted, state = text.strip().casefold(), await _state(slider)
-    for key in ("ArrowRight", "ArrowLeft") if state["words"] else ():
-        for _ in range(_MOST_ROUNDS):
-            if state["words"].casefold() == wanted:
-                return state
-            before = state["now"]
-            await press_keys(run, tab, key)
-            state = await _state(slider)
-            if state["now"] == before:
-                break
-    return state
+async def _step_to_words(run: Run, tab: Tab, slider: Target, text: str) -> None:
+    """For a slider whose values have names. If none is the one, it goes back to where it was."""
+    first = (await _state(slider))["words"]
+    for key in ("ArrowRight", "ArrowLeft"):
+        names = await _step_until(run, tab, slider, key, text.strip())
+        if names[-1].casefold() == text.strip().casefold():
+            return
+    await _step_until(run, tab, slider, "ArrowRight", first)
+    quote = Quote(slider.frame.url, shorten(", ".join(dict.fromkeys(reversed(names))), 300))
+    raise Error("not_accepted", "The slider has no such value.", "These are among those that it showed.", quote=quote)
+
+
+async def _step_until(run: Run, tab: Tab, slider: Target, key: str, name: str) -> list[str]:
+    """The names on the way to this one, or to the slider's end."""
+    state = await _state(slider)
+    names = [state["words"]]
+    while names[-1].casefold() != name.casefold() and len(names) <= _MOST_ROUNDS:
+        before = state["now"], state["words"]
+        await press_keys(run, tab, key)
+        state = await _state(slider)
+        if (state["now"], state["words"]) == before:
+            break
+        names.append(state["words"])
+    return names

@@ -2,7 +2,7 @@
 
 import { wholeText } from "./css.js";
 import { hasState } from "./describe.js";
-import { childrenOf, isDisabled, isInline, lineage, parentOf, queryAll, squash } from "./dom.js";
+import { childrenOf, descendantsOf, isDisabled, isInline, lineage, parentOf, queryAll, squash } from "./dom.js";
 import { announceChange, TEXT_INPUT } from "./fields.js";
 import { markUsed } from "./identity.js";
 import { drawnText } from "./lines.js";
@@ -14,12 +14,13 @@ import { focusedElement, isBackingField, isInPlainSight, isRendered, surfaceOf, 
 
 const OPTION_ROLE = /^(option|menuitem|menuitemradio|menuitemcheckbox|treeitem|radio)$/;
 const OPENER = "[role=combobox],[aria-haspopup]:not([aria-haspopup=false])";
+const BUTTON = "button,[role=button],input[type=button],input[type=submit],[tabindex='0']:not(input)";
 const TALLEST_WIDGET = 130;
 
 /** @param {string} text */
 const folded = (text) => squash(text).normalize("NFKC").toLowerCase();
 
-/** The custom list that is in use. @type {{widget: Element, opener: Element, backing?: HTMLSelectElement, closed: Set<Element>, offered: Element[], ticked: Set<string>, shownAtFirst: string}} */
+/** The custom list that is in use. @type {{widget: Element, opener: Element, backing?: HTMLSelectElement, closed: Set<Element>, offered: Element[], ticked: Set<string>, shownAtFirst: string, heldAtFirst: string}} */
 let dropdown;
 
 /** Says what kind of list an element stands for, and remembers how the page looks with it closed. @param {string} ref */
@@ -55,8 +56,10 @@ export function findDropdown(ref) {
     offered: [],
     ticked: new Set(),
     shownAtFirst: "",
+    heldAtFirst: "",
   };
   dropdown.shownAtFirst = shownValue();
+  dropdown.heldAtFirst = heldTexts();
   const inDialog = lineage(opener).some((each) => each.matches("dialog,[role=dialog],[aria-modal=true]"));
   const isPlainButton = opener.matches("a[href]:not([href^='#'],[href^=javascript]),input[type=submit]");
   return {
@@ -71,7 +74,7 @@ export function findDropdown(ref) {
 
 /** @param {Element} box @param {Element} opener */
 function isOneWidget(box, opener) {
-  if (box.matches("body,form,tr,[role=row]") || box.querySelector("tr,[role=row]")) return false;
+  if (box.matches("html,body,form,tr,[role=row]") || box.querySelector("tr,[role=row]")) return false;
   if (box.getBoundingClientRect().height > TALLEST_WIDGET) return false;
   const others = queryAll(`${OPENER},${TEXT_INPUT}`, box).filter(
     (each) => !each.contains(opener) && !opener.contains(each),
@@ -143,10 +146,16 @@ function isChip(element) {
   if (!opener.matches(`${OPENER},${TEXT_INPUT}`) || !lineage(element).includes(widget)) return false;
   const [box, field] = [element.getBoundingClientRect(), opener.getBoundingClientRect()];
   const middle = box.top + box.height / 2;
-  const floats = lineage(element)
-    .slice(0, lineage(element).indexOf(widget))
-    .some((each) => /absolute|fixed/.test(getComputedStyle(each).position) && each.clientHeight > field.height + 8);
-  return !floats && middle >= field.top - 2 && middle <= field.bottom + 2;
+  return !floats(element) && middle >= field.top - 2 && middle <= field.bottom + 2;
+}
+
+/** It lies in a layer that drops from the widget. @param {Element} element */
+function floats(element) {
+  const holders = lineage(element);
+  const tallest = dropdown.opener.getBoundingClientRect().height + 8;
+  return holders
+    .slice(0, holders.indexOf(dropdown.widget))
+    .some((each) => /absolute|fixed/.test(getComputedStyle(each).position) && each.clientHeight > tallest);
 }
 
 /** The options in sight: those with a role, or else each block of text. */
@@ -291,6 +300,37 @@ function shownValue() {
   );
 }
 
+/** Each text of the field itself, between commas: not its list's, nor what is typed to search. */
+function heldTexts() {
+  const isListed = (/** @type {Element} */ each) => floats(each) || each.closest("[role=listbox] [role=option]");
+  const texts = [dropdown.widget, ...descendantsOf(dropdown.widget)].flatMap((each) => {
+    const own = [...childrenOf(each)].filter((child) => child instanceof Text).map((child) => child.data);
+    const text = folded(each instanceof HTMLInputElement && each.readOnly ? each.value : own.join(""));
+    return text && isSeen(each) && !isListed(each) ? [text] : [];
+  });
+  return `, ${texts.join(", ")},`;
+}
+
+/** Of the labels that were clicked, those that the field held before and has now let go. @param {string[]} labels */
+function undoneAmong(labels) {
+  const isIn = (/** @type {string} */ texts, /** @type {string} */ label) => texts.includes(`, ${folded(label)},`);
+  const held = holdsValue() ? labels.filter((label) => isIn(dropdown.heldAtFirst, label)) : [];
+  return held.filter((label) => !isIn(heldTexts(), label));
+}
+
+/** The tags that were drawn meanwhile are not to pass for its options when it is opened again. */
+export function noteClosed() {
+  dropdown.closed = seenElements();
+}
+
+/** Whether the open list has buttons that are no options after this option, as for OK and Cancel. @param {Element | undefined} option */
+function hasFooter(option) {
+  const isOption = (/** @type {Element} */ each) => OPTION_ROLE.test(roleOf(each));
+  if (!option || (!isOption(option) && (option.matches(BUTTON) || option.querySelector(BUTTON)))) return false;
+  const buttons = listElements().filter((each) => each.matches(BUTTON) && !lineage(each).some(isOption));
+  return buttons.some((each) => option.compareDocumentPosition(each) === Node.DOCUMENT_POSITION_FOLLOWING);
+}
+
 /** Whether the list is still open, and which of these labels the widget has taken. @param {string[]} labels @param {string} lastRef */
 export function dropdownState(labels, lastRef) {
   const { backing, opener, widget } = dropdown;
@@ -310,7 +350,16 @@ export function dropdownState(labels, lastRef) {
   // A widget may sum up its choices as "2 selected", so their ticks are noted while they show.
   for (const option of backing ? [] : optionsInSight()) if (isTicked(option)) dropdown.ticked.add(labelOf(option));
   const taken = isFixed && isMarked ? labels : labels.filter((label) => holds(label) || dropdown.ticked.has(label));
-  return { isOpen, shows, taken, isField: holdsValue(), isStored: Boolean(backing), isGone: !opener.isConnected };
+  return {
+    isOpen,
+    shows,
+    taken,
+    undone: undoneAmong(labels),
+    awaitsConfirming: isOpen && heldTexts() === dropdown.heldAtFirst && hasFooter(last ?? optionsInSight()[0]),
+    isField: holdsValue(),
+    isStored: Boolean(backing),
+    isGone: !opener.isConnected,
+  };
 }
 
 /** The choices that a list of several holds besides these. @param {string[]} labels */

@@ -10,6 +10,7 @@ import {
   dropdownState,
   findDropdown,
   lookForOption,
+  noteClosed,
   otherChoices,
   showsChoice,
 } from "./dropdowns.js";
@@ -77,6 +78,7 @@ const COMMANDS = {
   markCell,
   markup,
   nextFrame,
+  noteClosed,
   otherChoices,
   ownFileText,
   paneOf,

@@ -96,7 +96,11 @@ export function twinOf(field) {
   const anchor =
     parent && !parent.textContent?.replace(field.textContent ?? "", "").trim() && !isSeen(parent) ? parent : field;
   const next = anchor.nextElementSibling;
-  const beside = [next, next && !isVisible(next) ? next.nextElementSibling : null, anchor.previousElementSibling];
+  const after = next?.nextElementSibling;
+  // The tags of its choices may stand between a list of several and its widget.
+  const isTags =
+    field.matches("select[multiple]") && next?.matches("ul:not([role])") && after?.matches("div[tabindex]");
+  const beside = [isTags ? after : next, next && !isVisible(next) ? after : null, anchor.previousElementSibling];
   const around = wrappers.find((each) => each.matches("[role=combobox],[role=listbox],[aria-haspopup],[tabindex='0']"));
   const wrapper =
     field.localName === "select" && parent && getComputedStyle(parent).cursor === "pointer" ? parent : null;
