@@ -178,6 +178,19 @@ async def test_a_list_that_wants_confirming_is_left_open(browse):
     assert await browse.value("field.textContent") == "true"
 
 
+async def test_the_parts_of_widgets_with_no_roles_are_shown(browse):
+    shown = await browse.open("""<div id=tabs><div id=tab style="cursor:pointer">Privacy</div></div>
+        <div role=button aria-expanded=true>Kiwi<div style="position:absolute;cursor:pointer"><ul><li>Fig<li>Lime</ul>
+        </div></div><div style="margin-top:90px"><input type=range disabled style="width:0;height:0">
+        <div role=slider aria-valuenow=50 style="height:20px"></div></div><script>
+        for (const host of [tabs, tab]) host.attachShadow({mode: "open"}).innerHTML = "<slot></slot>"
+        tabs.shadowRoot.firstChild.addEventListener("click", () => {})</script>""")
+    assert "clickable] Privacy" in shown.text
+    assert 'button "Kiwi" expanded]' in shown.text
+    assert 'clickable "Lime"]' in shown.text
+    assert shown.text.count("slider") == 1
+
+
 async def test_a_cell_opens_its_list_to_a_double_click_and_another_row_is_not_its_value(browse):
     await browse.open("""<table role=grid><tr><td id=cell ondblclick="list.hidden = false">Monthly<tr><td id=fixed>Daily
         <tr><td>Yearly</table>

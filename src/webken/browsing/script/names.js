@@ -128,6 +128,11 @@ function asShown(text, parent) {
   return transform === "uppercase" ? text.toUpperCase() : transform === "lowercase" ? text.toLowerCase() : text;
 }
 
+/** The layer of options that an open control holds. @param {Element} element @param {CSSStyleDeclaration} style */
+export function isDroppedList(element, style) {
+  return element.matches("[aria-expanded=true] > :has(li)") && style.position === "absolute";
+}
+
 /** What an element adds to the name of another. @param {Element} element @param {Set<Element>} seen @param {boolean} withHidden */
 function partOf(element, seen, withHidden) {
   if (seen.has(element) || UNREAD.has(element.localName)) return "";
@@ -136,7 +141,7 @@ function partOf(element, seen, withHidden) {
   const hidden = style.display === "none" || style.visibility !== "visible" || element.ariaHidden === "true";
   if (hidden && !withHidden) return "";
   // A branch is not named by its twigs, nor a button by its menu. Text for screen readers is short.
-  if (element.matches("[role=group],[role=menu],[role=listbox]")) return "";
+  if (element.matches("[role=group],[role=menu],[role=listbox]") || isDroppedList(element, style)) return "";
   if (!withHidden && (element.textContent?.length ?? 0) > LONGEST_UNSEEN && concealment(element, style)) return "";
   if (element.localName === "br") return " ";
   if (element instanceof HTMLSelectElement) return ` ${element.selectedOptions[0]?.label ?? ""} `;

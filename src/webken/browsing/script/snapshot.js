@@ -15,7 +15,7 @@ import { placeOn, railOf } from "./handles.js";
 import { shownRef } from "./identity.js";
 import { isGutter, Lines } from "./lines.js";
 import { itemMarker, spelledScript, spellStrikes, standsApart, withStrike } from "./marks.js";
-import { bareLabel, nameOf } from "./names.js";
+import { bareLabel, isDroppedList, nameOf } from "./names.js";
 import { elementOf, refOf } from "./refs.js";
 import { FIELDS, isControl, isEditor, LIKELY_CONTROL, levelOf, roleOf } from "./roles.js";
 import { childrenOnScreen, concealment, escapingFrom, isSeen } from "./sight.js";
@@ -191,7 +191,7 @@ class Outline extends Lines {
   /** A list that drops from a control is no part of its name. @param {Element} element @param {string} role @param {CSSStyleDeclaration} style */
   withinName(element, role, style) {
     const isList = role === "list" || ANNOUNCED.has(role) || isListOfItems(element, style);
-    if (!isList || style.position !== "absolute") {
+    if (!(isList || isDroppedList(element, style)) || style.position !== "absolute") {
       this.children(element, style);
       return;
     }
@@ -253,6 +253,7 @@ class Outline extends Lines {
   clickable(element, role, style) {
     const isSimple =
       role !== "row" &&
+      element.localName !== "slot" &&
       (element.textContent ?? "").trim().length <= LONGEST_CLICKABLE &&
       !element.shadowRoot &&
       !element.querySelector(`${LIKELY_CONTROL},[role]:not([role=img],[role=presentation]),slot,canvas,pre,table`) &&
@@ -266,7 +267,8 @@ class Outline extends Lines {
     }
     const invites =
       this.items.has(element) || style.cursor === "pointer" || element.getAttribute("draggable") === "true";
-    if (invites && !ANNOUNCED.has(role) && !element.shadowRoot && !onlyHoldsControls(element)) {
+    const hasOwnControl = element.shadowRoot && descendantsOf(element).some((each) => isControl(each));
+    if (invites && !ANNOUNCED.has(role) && !hasOwnControl && !onlyHoldsControls(element)) {
       const tick = tickOf(element, "box");
       this.prefix += `[${shownRef(element, "box", nameOf(element, "box"))} clickable${tick ? ` ${tick}` : ""}] `;
     }

@@ -75,7 +75,8 @@ export function isBackingField(field) {
   if (!field.matches("input,select,textarea") || field.matches("[type=checkbox],[type=radio],[type=file]"))
     return false;
   if (!isRendered(field)) return true;
-  if (isInPlainSight(field) || field.matches("[type=range],:focus:not(select)")) return false;
+  if (isInPlainSight(field) || field.matches("[type=range]:enabled,:focus:not(select)")) return false;
+  if (field.matches("[type=range]")) return Boolean(field.parentElement?.querySelector(":scope > [role=slider]"));
   // A transparent list that lies over its own drawing is the real thing.
   const isShunned = field.ariaHidden === "true" || field.getAttribute("tabindex") === "-1";
   return isShunned || (field.localName === "select" && !(isAtLeast(field, SMALLEST_SURFACE) && isSeenIfOpaque(field)));
