@@ -110,3 +110,16 @@ async def test_a_patch_release_finds_its_series_under_a_v(web, site):
 )
 async def test_docs_are_not_called_current_unchecked(web, site, title, said):
     assert said in (await web.docs(site.serve("/", page(title, "It holds tea.")), "tea", version="2.0")).text
+
+
+@pytest.mark.parametrize(
+    ("generator", "header", "version"),
+    [
+        ("Doxygen 1.9.4", "<span id=projectnumber>&#160;3.3\n</span>", "3.3"),
+        ("rustdoc", "<nav><h2>port<span class=version>0.14.4</span></h2></nav>", "0.14.4"),
+        ("Hugo", "<nav><h2>Theme<span class=version>7.6</span></h2></nav>", None),
+    ],
+)
+async def test_a_version_that_the_generator_prints_is_named(web, site, generator, header, version):
+    head = f"<meta name=generator content='{generator}'>{header}"
+    assert (await web.docs(site.serve("/", page("Cup", "It holds tea.", head=head)), "tea")).data.version == version

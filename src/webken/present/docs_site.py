@@ -53,7 +53,9 @@ def show_site(answer: "SiteAnswer", data: DocsData, room: Budget, audience: Audi
 
         return most_that_fit(room, len(lines), listing, least=1)
     if not answer.ranking.hits:
-        return [status, "No indexed passage matches the query. Try other words.", trouble_note(answer.ranking)]
+        # Scripts may draw the only menu.
+        advice = "If the docs have more pages, give the address of one." if answer.found == 1 else "Try other words."
+        return [status, f"No indexed passage matches the query. {advice}", trouble_note(answer.ranking)]
     return [status, *show_site_passages(answer, data, room.less(status))]
 
 

@@ -220,9 +220,18 @@ class Catalog:
 
     @_in_thread
     def main_pages(self, folder: str | None, count: int) -> list[SitePage]:
-        sql = f"""SELECT url, title FROM pages WHERE state IN ('waiting', 'indexed') ORDER BY {IN_FOLDER} DESC,
+        """A title that several have is the site's, so those go by their first heading."""
+        sql = f"""SELECT id, url, title FROM pages WHERE state IN ('waiting', 'indexed') ORDER BY {IN_FOLDER} DESC,
                   worth DESC, length(key) - length(replace(key, '/', '')), depth, id LIMIT ?"""
-        return [SitePage(*row) for row in self.database.read(sql, [folder, count])]
+        rows = self.database.read(sql, [folder, count])
+        uses = Counter(title for _, _, title in rows)
+        return [SitePage(url, title if uses[title] == 1 else self._heading(page) or title) for page, url, title in rows]
+
+    def _heading(self, page: int) -> str | None:
+        for (blob,) in self.database.read("SELECT entry FROM pieces WHERE document = ? ORDER BY id LIMIT 1", [page]):
+            if (entry := unpack(blob, Entry)) and entry.piece.path:
+                return entry.piece.path[0]
+        return None
 
     @_in_thread
     def counts(self) -> Counter[str]:
@@ -266,10 +275,13 @@ class Catalog:
         def replace(connection: sqlite3.Connection) -> int:
             remove_pieces(connection, page.id)
             stored = page._replace(checked=time.time())
-            original = """SELECT 1 FROM pages WHERE text_digest = ?1 AND id != ?2 AND state = 'indexed'
+            original = """SELECT key FROM pages WHERE text_digest = ?1 AND id != ?2 AND state = 'indexed'
                           AND worth >= (SELECT worth FROM pages WHERE id = ?2)"""
-            if rows and connection.execute(original, (page.text_digest, page.id)).fetchone():
-                stored = stored._replace(state=LeftOut.COPY, validators="", digest="-", text_digest="")
+            if rows and (same := connection.execute(original, (page.text_digest, page.id)).fetchone()):
+                # `guide` and `guide.html` may be two pages, so only their text shows that they are one.
+                is_alias = same[0].removesuffix(".html") == page_key(page.url).removesuffix(".html")
+                state = MOVED if is_alias else LeftOut.COPY
+                stored = stored._replace(state=state, validators="", digest="-", text_digest="")
             else:
                 add_pieces(connection, page.id, rows)
             changes = ", ".join(f"{name} = ?" for name in Page._fields[1:])

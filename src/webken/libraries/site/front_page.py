@@ -14,7 +14,7 @@ from webken.libraries.site.variants import version_named
 from webken.policy.urls import Url, parse_url, try_url
 from webken.reading.downloads import Download
 
-# How each generator names its root, and where under that it keeps its search index.
+# How each generator names its root, and where under that it keeps its search index or its menu.
 _ROOTS = (
     (r'id="?__config"?[^>]*>\{[^<]*?"base": ?"([./]*)"', "search/search_index.json"),  # Material for MkDocs
     (r"""\bvar base_url = ["']([./]*)["']""", "search/search_index.json"),  # MkDocs
@@ -28,6 +28,9 @@ _ROOTS = (
     (r'src="((?:https?://[^"/]+)?/(?:[\w.-]+/)*)assets/js/just-the-docs\.js"', "assets/js/search-data.json"),
     (r'href="(/(?:[\w.-]+/)*)assets/chunks/framework\.[\w-]+\.js"', None),  # VitePress
     (r'\bpathtoroot = "([./]*)"', None),  # Javadoc
+    # Scripts draw Doxygen's menus, so no link may lead from its first page to any other.
+    (r'src="([./]*)menudata\.js"', "menudata.js"),
+    (r'src="([./]*)navtreedata\.js"', "navtreedata.js"),
 )
 _HASHED_INDEX = re.compile(r'\bpath_to_searchindex_js =\s*"[./]*([\w-]+\.js)"')
 _VITEPRESS_THEME = re.compile(r'href="([^"]{0,300}/chunks/theme\.[\w-]+\.js)"')
@@ -42,6 +45,8 @@ _ONLY_A_MOVE = re.compile(r"""(?:window\.)?location(?:\.replace\(|(?:\.href)? ?=
 _MENUS = "nav, aside, [class*=sidebar i]"
 _MENU_LINKS = f":is({_MENUS}) a[href]"
 _STATED_VERSION = 'meta[name="docsearch:version"], meta[name=docusaurus_version]'
+# These generators only print it, beside the project's name.
+_PRINTED_VERSION = {"Doxygen": "#projectnumber", "rustdoc": "nav h2 > .version"}
 _JAVADOC_TITLE = re.compile(r" (\d+\.\d+\.\d[\w.-]*) API\)$")
 _RELEASE = re.compile(r"v?\d[\w.+-]{0,40}")
 _LINKS_OF_A_STUB = 3
@@ -117,6 +122,9 @@ def inspect_front_page(download: Download) -> FrontPage:
 def stated_version(page: turbohtml.Document) -> str | None:
     stated = [meta.attr("content") or "" for meta in page.select(_STATED_VERSION)]
     stated += [found[1] for title in page.select("head > title") if (found := _JAVADOC_TITLE.search(title.text))]
+    for generator, selector in _PRINTED_VERSION.items():
+        if page.select_one(f"meta[name=generator][content^={generator}]") is not None:
+            stated += [each.text.strip() for each in page.select(selector)]
     return next(filter(_RELEASE.fullmatch, stated), None)
 
 

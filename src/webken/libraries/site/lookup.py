@@ -172,6 +172,7 @@ class _Inquiry:
         self._context = context
         self._site = site
         self._catalog = site.catalog
+        self._url = parse_url(url).page
         self._folder = part_named(parse_url(url), site.facts.root)
         self._crawler = Crawler(context, site, self._folder)
         self._text = text
@@ -196,7 +197,7 @@ class _Inquiry:
 
     async def _read_what_matters(self) -> None:
         symbols = await definitions_of(self._catalog, self._text) if self._text else []
-        pages = await self._catalog.pages_at([symbol.page for symbol in symbols])
+        pages = await self._catalog.pages_at([*(symbol.page for symbol in symbols), self._url])
         await self._within(self._crawler.read(page for page in pages if page.state == "waiting"), DEADLINE_SECONDS)
         if await self._definitions():
             return

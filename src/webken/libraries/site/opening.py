@@ -7,7 +7,7 @@ from webken.context import Context
 from webken.libraries.site.crawler import Crawler
 from webken.libraries.site.data import Trouble
 from webken.libraries.site.nearest import offer_nearest_page
-from webken.libraries.site.scope import Link, folder_of, is_under
+from webken.libraries.site.scope import Link, folder_of, is_under, page_at, page_key, page_named_by_query
 from webken.libraries.site.sites import Site, Sites
 from webken.libraries.site.survey import Survey, find_site, get_list
 from webken.model.errors import Error
@@ -29,6 +29,8 @@ async def open_site(context: Context, url: Url) -> Site:
     root = await context.cache(private=True).load(key, str) or await context.cache(private=False).load(key, str)
     site = await _existing(context, root or folder_of(url))
     if site and not await site.catalog.variant_holding(site.facts.root, url.resource):
+        if not root:
+            await _add_given(site, url.resource)
         return site
     survey = await find_site(context, url, sites.pace_of(url.href))
     site = await _existing(context, survey.facts.root)
@@ -39,11 +41,23 @@ async def open_site(context: Context, url: Url) -> Site:
             raise await _no_site(context, survey)
     if not site or site.facts.private != survey.facts.private:
         site = await _create(context, survey)
+    elif survey.start.status == 200:
+        await _add_given(site, survey.start.url)
     if folder := await site.catalog.variant_holding(site.facts.root, survey.start.url):
         # It is a version or a translation that this index leaves out, and so it gets one of its own.
         site = await _existing(context, folder) or await _create(context, survey.narrowed_to(folder))
     await context.cache(private=not site.catalog.database.path).save(key, site.facts.root)
     return site
+
+
+async def _add_given(site: Site, url: str) -> None:
+    """No link or list may name the page that the caller has."""
+    facts = site.facts
+    if facts.docsify or facts.is_storybook or not (page := page_at(facts.root, url)):
+        return
+    page = page_named_by_query(page)
+    if page and page_key(page) != page_key(facts.root):
+        await site.catalog.add_pages(facts, site.robots, [Link(page)], 0)
 
 
 async def _create(context: Context, survey: Survey) -> Site:

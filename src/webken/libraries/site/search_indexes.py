@@ -14,13 +14,18 @@ from webken.policy.urls import try_url
 _ADDRESS_KEYS = ("location", "path", "href", "url")
 _TAGS = re.compile(r"</?[a-z][^<>]{0,200}>")
 _PACKED = re.compile(r'window\.searchData = "(?:data:[^,"]*,)?([\w+/=]+)"')
+_DOXYGEN_MENU = re.compile(r"^var (?:menudata|NAVTREE) ?=", re.MULTILINE)
+_MENU_ENTRY = re.compile(r'(?:\{text:|\[ )"((?:[^"\\\n]|\\.){0,200})",(?:url:| )"([^"^\s]{1,500})"')
 _QUOTED = re.compile(r"""JSON\.parse\('|^(?:const|var|export default) ?\w* ?=? ?['`]""")
 
 
 def read_search_index(body: bytes, *, pages_are_folders: bool) -> Listing:
     """Addresses are relative to the site's root. An index of a kind that we do not know lists nothing."""
+    script = body.decode(errors="replace")
+    if _DOXYGEN_MENU.search(script):
+        return Listing([Link(address, title) for title, address in _MENU_ENTRY.findall(script)])
     try:
-        index = _json_in(body.decode(errors="replace"))
+        index = _json_in(script)
         if isinstance(index, dict) and "docnames" in index:
             return Listing(_sphinx(index, pages_are_folders))
         if isinstance(index, dict) and "doc_urls" in index:
