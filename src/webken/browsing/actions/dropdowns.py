@@ -57,7 +57,8 @@ async def select_option(run: Run) -> None:
 
 def _no_option(field: Target, labels: list[str]) -> Error:
     if not labels:
-        return Error("no_option", "The list showed no options.", "Click it and take a snapshot, to see how it works.")
+        remedy = "Click it, or double-click a cell that can be edited, to see how it works."
+        return Error("no_option", "The list showed no options.", remedy)
     labels = list(dict.fromkeys(labels))
     listed = Quote(field.frame.url, "\n".join(shorten(label, 100) for label in labels[:_OPTIONS_SHOWN]))
     return Error("no_option", "The list has no such option.", "These are among those that it showed.", quote=listed)
