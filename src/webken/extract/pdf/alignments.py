@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from itertools import pairwise
+from statistics import median
 
 from webken.extract.pdf.cells import (
     Cells,
@@ -17,7 +18,7 @@ from webken.extract.pdf.cells import (
 )
 from webken.extract.pdf.drawings import Rule
 from webken.extract.pdf.lines import WIDE_GAP, Line, Word, spell
-from webken.extract.pdf.spans import spread_in_header
+from webken.extract.pdf.spans import spread_in_header, spread_side_labels
 
 _CAPTION = re.compile(r"(table|figure|fig\.|exhibit|chart|sources?|notes?)\b[ :.]", re.IGNORECASE)
 _MAX_STRIPS = 400
@@ -26,6 +27,7 @@ _WRAP_STEP = 1.4  # The longest step to a wrapped line of the last row.
 _HEADING_SIZE = 1.25  # Text this many times the size of the rows ends the table.
 _UNEVEN_GAPS = 1.3  # The widest gap over the narrowest.
 _RULE_REACH = 20  # In points: a rule that starts further past the last gutter is not the table's.
+_SAME_BASELINE = 0.25  # In points.
 _MAX_LINES_BETWEEN_ROWS = 3
 _PROSE_WORDS = 4
 _MAX_LABEL_WORDS = 7  # A longer line across the columns is prose.
@@ -46,12 +48,33 @@ def find_aligned(lines: list[Line], rules: list[Rule], *, typewritten: bool) -> 
         gutters = find_gutters([strip.phrases() for strip in strips])
         if not gutters:
             continue
+        if blocks := _separate_blocks(strips, gutters):
+            for block in blocks:
+                yield from find_aligned(block, rules, typewritten=typewritten)
+            continue
         divided = [divide(strip, gutters) for strip in strips]
         floors = sorted(rule.at for rule in rules if rule.start < gutters[-1] + _RULE_REACH and gutters[0] < rule.end)
         rows = join_wrapped(strips, divided, floors)
         if _is_table(strips, divided, rows):
             spread_in_header(rows, rules)
+            spread_side_labels(rows, floors)
             yield Table(rows, [word for strip in strips for line in strip.lines for word in line.words])
+
+
+def _separate_blocks(strips: list[Strip], gutters: list[float]) -> list[list[Line]]:
+    """Two texts that only stand side by side, as addresses do: not drawn row by row, and on baselines of their own."""
+    lines = sorted((line for strip in strips for line in strip.lines), key=lambda line: line.words[0].index)
+    for gutter in gutters if len(lines) > len(strips) else ():
+        left, right = [line for line in lines if line.right < gutter], [line for line in lines if line.left > gutter]
+        turns = sum((one.left > gutter) != (other.left > gutter) for one, other in pairwise(lines))
+        if min(len(left), len(right)) < 2 or len(left) + len(right) < len(lines) or turns > 2:
+            continue
+        fewer, more = sorted((left, right), key=len)
+        offsets = [min((line.y - other.y for other in more), key=abs) for line in fewer]
+        usual = median(offsets)
+        if 2 * sum(abs(offset - usual) < _SAME_BASELINE for offset in offsets) <= len(offsets):
+            return [left, right]
+    return []
 
 
 def is_divided(strip: Strip) -> bool:

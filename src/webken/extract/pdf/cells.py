@@ -26,6 +26,7 @@ _SAME_ROW_STEP = 0.8  # A shorter one never does: the cells are centred at diffe
 _MAX_HEADER_STRIPS = 6
 _MIN_LEADER_DOTS = 4
 _MAX_NUMBER_WORDS = 3
+_MIN_TERSE_COLUMNS = 3
 
 Cells = list[list[Word]]
 """One row's words, by column."""
@@ -138,9 +139,22 @@ def find_gutters(rows: list[list[list[Word]]]) -> list[float]:
             divided += any(start < phrase[-1].right <= gutter for phrase in row) and any(
                 gutter <= phrase[0].left < last for phrase in row
             )
-        if divided and 2 * divided > crossed:
+        if 2 * divided > crossed or (end == columns[0][1] and not crossed and _are_between_rows(rows, end)):
             gutters.append(start := gutter)
     return gutters
+
+
+def _are_between_rows(rows: list[list[list[Word]]], end: float) -> bool:
+    """Whether all that starts left of `end` stands halfway between two rows, as the label of a group may."""
+    firsts = [row[0][0] for row in rows]
+    return all(
+        0 < index < len(rows) - 1
+        and word.top < firsts[index - 1].bottom
+        and firsts[index + 1].top < word.bottom
+        and min(len(rows[index - 1]), len(rows[index + 1])) > 1
+        for index, word in enumerate(firsts)
+        if word.left < end
+    )
 
 
 def divide(strip: Strip, gutters: Sequence[float], walls: Sequence[float] = ()) -> tuple[Cells, bool]:
@@ -175,6 +189,7 @@ def join_wrapped(strips: list[Strip], divided: list[tuple[Cells, bool]], rules: 
             or step > _NEW_ROW_STEP
             or bisect(rules, above.y) < bisect(rules, strip.middle)
             or (index == body and not cells[0])
+            or (len(rows) > 1 and not cells[0] and cells[1] and are_terse_rows([rows[-1], cells]))
         ):
             joined = False
         elif index < body <= _MAX_HEADER_STRIPS and any(cells[1:]) and not is_record(rows[-1]):
@@ -202,6 +217,13 @@ def _start_of_figures(strips: list[Cells]) -> int:
         return 0
     # Rows whose label is centred beside them come before the first strip that has both a label and figures.
     return next((index for index in range(1, first) if _is_data(strips[index], strips[first])), first)
+
+
+def are_terse_rows(band: list[Cells]) -> bool:
+    """Whether every line fills the same columns, most of them with one word."""
+    return len({tuple(map(bool, cells)) for cells in band}) == 1 and all(
+        sum(len(cell) == 1 for cell in cells) >= _MIN_TERSE_COLUMNS for cells in band
+    )
 
 
 def is_record(cells: Cells) -> bool:

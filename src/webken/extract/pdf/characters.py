@@ -2,6 +2,7 @@
 
 import ctypes
 import re
+from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import repeat
@@ -12,7 +13,14 @@ import pypdfium2.raw as api
 
 from webken.extract.fonts import UNKNOWN_SYMBOL, from_symbol_font, is_symbolic, repaired_symbols
 from webken.extract.pdf.digits import false_twos, late_points
-from webken.extract.pdf.garbling import MEANINGLESS, is_garbage, is_unpronounceable
+from webken.extract.pdf.garbling import (
+    MEANINGLESS,
+    are_tex_signs,
+    from_glyph_numbers,
+    is_code,
+    is_garbage,
+    is_unpronounceable,
+)
 from webken.extract.pdf.math_fonts import MathFont, as_shown, math_font
 from webken.extract.pdf.native import (
     address_of,
@@ -52,6 +60,8 @@ _LEAST_INK = 0.5  # In points.
 _NO_WIDTH = 0.01
 _FEW_OBJECTS = 30
 _SAMPLES = 40
+_LETTERS_TO_SHOW_PITCH = 8
+_ONE_WIDTH = 0.7  # Of the letters.
 _SHORT_TEXT = 8  # Characters. PDFium gives a run of spaces as one.
 _GARBLED_PASSAGE = 60  # Characters. Less garbage than this is marked where it stands.
 
@@ -78,7 +88,16 @@ class Characters:
         text = _replaced(text, minus_signs | late_points(self.page, text) | _apostrophes(self.page, text))
         text = _replaced(text, dict.fromkeys(self._bare_codes(), UNKNOWN_SYMBOL))
         self._plain = _FALSE_SPACE.sub(UNKNOWN_SYMBOL, _TEX_LIGATURE.sub(lambda match: _TEX_LIGATURES[match[0]], text))
-        garbage = self._garbage({*symbolic, *mathematical})
+        self._typewriters = {font for font, name in self._names.items() if not name and self._has_one_width(font)}
+        self._names |= dict.fromkeys(self._typewriters, "Courier")
+        garbage: list[int] = []
+        for indices in self._garbled_fonts({*symbolic, *mathematical}):
+            bare = [index for index in indices if is_unmapped(self._address, index) == 1]
+            letters = from_glyph_numbers("".join([self._read[index] for index in bare]), self.font_at(indices[0]))
+            if letters and 2 * len(bare) > len(indices):
+                self._plain = _replaced(self._plain, dict(zip(bare, letters, strict=True)))
+            else:
+                garbage += indices
         is_passage = len(garbage) >= min(_GARBLED_PASSAGE, len(text) / 2) > 0
         self.is_garbled = is_passage or is_unpronounceable(text)
         self.text = _replaced(self._plain, dict.fromkeys(garbage, " " if is_passage else UNKNOWN_SYMBOL))
@@ -87,9 +106,10 @@ class Characters:
     def blank_out(self, items: set[int]) -> int:
         """Drops the text of these objects, and counts its words."""
         owners = map(character_object, repeat(self._address), range(len(self.text)))
-        words = len(self.text.split())
-        self.text = _replaced(self.text, {index: " " for index, owner in enumerate(owners) if owner in items})
-        return words - len(self.text.split())
+        hidden = {index for index, owner in enumerate(owners) if owner in items}
+        words = "".join([letter if index in hidden else " " for index, letter in enumerate(self.text)]).split()
+        self.text = _replaced(self.text, dict.fromkeys(hidden, " "))
+        return len(words)
 
     def unspelled(self) -> set[int]:
         """The objects that have ink and no text. Asking every character is slow, so each font's last goes first."""
@@ -145,6 +165,13 @@ class Characters:
                         break
         return found
 
+    def _has_one_width(self, font: int) -> bool:
+        """A bitmap font has no name to say that it is monospaced. A few of its letters overhang."""
+        letters = {self._read[index]: index for index in self._by_font.get(font, ()) if self._read[index].isalpha()}
+        boxes = (self.page.get_charbox(index, loose=True) for index in letters.values())
+        widths = Counter(round(right - left, 1) for left, _, right, _ in boxes)
+        return len(letters) >= _LETTERS_TO_SHOW_PITCH and max(widths.values()) > _ONE_WIDTH * len(letters)
+
     def _with_symbols(self, fonts: dict[int, str]) -> str:
         """`fonts` names those whose letters stand for symbols."""
         indices = ((index, name) for font, name in fonts.items() for index in self._set_in(font))
@@ -167,8 +194,8 @@ class Characters:
                 found += indices
         return found
 
-    def _garbage(self, symbolic: set[int]) -> list[int]:
-        """Judged font by font: the labels of a diagram may be garbled on a page whose prose is sound."""
+    def _garbled_fonts(self, symbolic: set[int]) -> list[list[int]]:
+        """The characters of each. The labels of a diagram may be garbled on a page whose prose is sound."""
         text = self._read
         samples = range(0, len(text), len(text) // _SAMPLES + 1)
         if not MEANINGLESS.search(self._plain) and not self._count_unmapped(samples):
@@ -178,8 +205,10 @@ class Characters:
             if font is not None and font not in symbolic:
                 # With the spaces that PDFium adds, which belong to no font.
                 own = "".join([text[at : at + 2] if text[at + 1 : at + 2] in " \r" else text[at] for at in indices])
-                if is_garbage(own, self._count_unmapped(indices)):
-                    found += indices
+                if font in self._typewriters and is_code(own):
+                    continue
+                if is_garbage(own, self._count_unmapped(indices)) or (not self._names[font] and are_tex_signs(own)):
+                    found.append(indices)
         return found
 
     def _count_unmapped(self, indices: Sequence[int]) -> int:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import pypdfium2 as pdfium
 
 from webken.extract.pdf.annotations import Annotations, fill_in, mark_links, place_notes
-from webken.extract.pdf.boxes import Box, area_of, union_of
+from webken.extract.pdf.boxes import Box, area_of, around, holds, union_of
 from webken.extract.pdf.characters import Characters
 from webken.extract.pdf.checkboxes import count_icons, mark_checkboxes
 from webken.extract.pdf.drawings import Drawing, Rules
@@ -33,6 +33,7 @@ _NOTABLE_PICTURE = 0.04  # A smaller one is a logo or an icon.
 _FIGURE_COVER = 0.15
 _FEWEST_FIGURE_PARTS = 6
 _BACKGROUND = 0.9
+_BANNER = 0.15
 _MOST_LABELS = 0.25  # Of a figure's area. More text than that makes it a table or a form.
 
 
@@ -72,7 +73,8 @@ def read_content(page: pdfium.PdfPage) -> Content:
     lines = shown
     state = _state(page, objects, characters)
     pictures = [layer.place(*box) for box in objects.pictures]
-    if state == "text" and _is_mostly_drawn(lines, drawing, pictures, whole):
+    figures = [box for box in pictures if not _is_background(box, lines, whole)]
+    if state == "text" and _is_mostly_drawn(lines, drawing, figures, whole):
         state = "drawn"
     mark_links(page, lines, layer.place)
     annotations = Annotations(page, lines, layer.place)
@@ -87,9 +89,7 @@ def read_content(page: pdfium.PdfPage) -> Content:
     extras = list(dict.fromkeys([*fill_in(lines, annotations.fields), *place_notes(lines, annotations.notes)]))
     if state == "blank" and (lines or extras):
         state = "text"
-    notable = sum(
-        _NOTABLE_PICTURE * area_of(whole) < area_of(box) < _BACKGROUND * area_of(whole) for box in set(pictures)
-    )
+    notable = sum(area_of(box) > _NOTABLE_PICTURE * area_of(whole) for box in set(figures))
     unread = (notable, count_icons(lines, pictures)) if state == "text" else (0, 0)
     if state == "text" and _is_recognised_scan(objects, whole):
         doubts.append("recognised")
@@ -110,6 +110,18 @@ def _on_page(lines: list[Line], page: Box) -> list[Line]:
         if words := [word for word in across if top < word.bottom and word.top < bottom]:
             shown.append(line.holding(words))
     return shown
+
+
+def _is_background(picture: Box, lines: list[Line], page: Box) -> bool:
+    """Whether it fills the page, is a stripe across it, or lies behind most of the text from the paper's edge on."""
+    share = area_of(picture) / (area_of(page) or 1)
+    is_banner = share < _BANNER and picture[0] <= page[0] and page[2] <= picture[2]
+    if share >= _BACKGROUND or is_banner:
+        return True
+    if share < _SCAN_COVER:
+        return False
+    is_behind = 2 * sum(holds(picture, line.words[0].box) for line in lines) > len(lines)
+    return is_behind and not holds(around(page, -1), picture)
 
 
 def _is_recognised_scan(objects: PageObjects, page: Box) -> bool:
@@ -133,7 +145,7 @@ def _is_mostly_drawn(lines: list[Line], drawing: Drawing, pictures: list[Box], p
     if sum(map(len, prose)) > _CAPTIONS:
         return False
     inked = sum(line.size * (word.right - word.left) for line in lines for word in line.words)
-    covered = sum(area for area in map(area_of, pictures) if area < _BACKGROUND * area_of(page))
+    covered = sum(map(area_of, pictures))
     if covered > _PICTURE_COVER * area_of(page):
         return inked < _MOST_LABELS * covered
     boxes = {shape.box for shape in drawing.small_shapes if shape.form == "curve"}

@@ -9,6 +9,7 @@ from webken.extract.pdf.cells import (
     Cells,
     Strip,
     Table,
+    are_terse_rows,
     divide,
     find_gutters,
     is_number,
@@ -19,7 +20,7 @@ from webken.extract.pdf.cells import (
 )
 from webken.extract.pdf.drawings import Rule, Rules
 from webken.extract.pdf.lines import Line, spell
-from webken.extract.pdf.spans import spread_in_grid
+from webken.extract.pdf.spans import spread_in_grid, with_shared_labels
 
 _QUANTITY = re.compile(r"[<>≤≥±~+\-–−$€£¥ ]*\d")
 _TOUCH = 3.5  # In points: rules this close meet.
@@ -32,8 +33,9 @@ _MAX_HEADER_LINES = 4
 _MAX_FIGURES_IN_LABEL = 2
 _ROOM = 0.7  # Of a column's width. The rest may be padding.
 _STRIPES = 0.8  # The most of a table's height that they cover.
-_MAX_ROWS_SHARING_LABEL = 12
 _WRAP_GAP = 0.6  # The most white space between two lines of one cell, in line heights.
+_WORD_GAP = 0.7  # The widest, with the padding of a shaded word.
+_FULL = 0.75  # Of the drawn cells.
 _MAX_RULES = 1_500
 
 
@@ -42,17 +44,44 @@ def find_grids(lines: list[Line], rules: Rules) -> Iterator[Table]:
     for found in sorted(_with_stripes_joined(_connected(rules)), key=_area):
         grid = _with_last_row(_with_header(found, lines), lines) if _is_striped(found) else found
         left, top, right, bottom = _bounds(grid)
-        inside = [
-            line.holding(words)
+        inside = {
+            line: words
             for line in lines
             if top < line.middle < bottom
             and (words := [word for word in line.words if left < word.x < right and word.index not in taken])
-        ]
-        rows = _read(strips_of(inside), grid)
-        if rows:
-            words = [word for line in inside for word in line.words]
+        }
+        # Shaded words and underlined links in a paragraph may touch each other as cells do.
+        if 2 * sum(_runs_through(line, left, right) for line in inside) >= len(inside):
+            continue
+        strips = strips_of([line.holding(words) for line, words in inside.items()])
+        rows = _read(strips, grid)
+        if rows or _fills_its_cells(strips, grid):
+            words = [word for part in inside.values() for word in part]
             taken.update(word.index for word in words)
-            yield Table(rows, words)
+            yield Table(rows, words, None if rows else "table")
+
+
+def _runs_through(line: Line, left: float, right: float) -> bool:
+    """Whether it is unbroken text that goes on past these borders."""
+    return line.gap < _WORD_GAP * line.size and (line.words[0].x < left or right < line.words[-1].x)
+
+
+def _fills_its_cells(strips: list[Strip], grid: Rules) -> bool:
+    """Whether its rows are ruled and full, though their cells differ in width, as in the layout of a packet."""
+    left, _, right, _ = _bounds(grid)
+    floors = [rule.at for rule in grid.horizontal if rule.end - rule.start > _ROOM * (right - left)]
+    cells: dict[int, int] = {}
+    filled = set()
+    for strip in strips:
+        walls = [rule.at for rule in grid.vertical if rule.start < strip.middle < rule.end]
+        band = bisect(floors, strip.middle)
+        cells[band] = len(walls) - 1
+        filled |= {(band, bisect(walls, word.x)) for word in strip.words}
+    divided = len({bisect(floors, strip.middle) for strip in strips if len(strip.phrases()) > 1})
+    is_walled = min(cells.values(), default=0) > 0 and max(cells.values()) > 1
+    return (
+        is_walled and divided >= max(_MIN_LABELLED_ROWS, len(floors) / 2) and len(filled) > _FULL * sum(cells.values())
+    )
 
 
 def _connected(rules: Rules) -> list[Rules]:
@@ -140,11 +169,13 @@ def _read(strips: list[Strip], grid: Rules) -> list[Cells]:
     walls = sorted({rule.at for rule in grid.vertical if left + 2 * _TOUCH < rule.at < right - 2 * _TOUCH})
     if not walls or not strips:
         return []
-    gutters = sorted([*walls, *_undrawn_gutters(strips, [left, *walls, right])])
     floors = sorted({rule.at for rule in grid.horizontal})
+    border = _left_border(grid)
+    # A paper's table has open sides, and rules only between groups of rows and of columns.
+    is_open = not border and len(strips) > len(floors) + 1
+    gutters = sorted([*walls, *_undrawn_gutters(strips, [left, *walls, right], is_open=is_open)])
     rows: list[Cells] = []
     above: Cells = []
-    border = _left_border(grid)
     heights: list[float] = []
     last_band = 0
     for band, group in groupby(strips, lambda strip: bisect(floors, strip.middle)):
@@ -153,9 +184,9 @@ def _read(strips: list[Strip], grid: Rules) -> list[Cells]:
         members = list(group)
         divided = [_divide(strip, gutters, grid) for strip in members]
         parts = [cells for cells, _ in divided]
-        is_list = _is_list(parts, gutters[0] - left)
+        is_list = _is_list(parts, gutters[0] - left) or (is_open and bool(rows) and are_terse_rows(parts))
         if is_list or _holds_rows(parts, len(strips)):
-            rows += parts if is_list else _with_shared_labels(join_wrapped(members, divided, ()))
+            rows += parts if is_list else with_shared_labels(join_wrapped(members, divided, ()))
             above = rows[-1]
             heights += [members[0].middle] * (len(rows) - len(heights))
             continue
@@ -168,7 +199,9 @@ def _read(strips: list[Strip], grid: Rules) -> list[Cells]:
         heights.append(members[0].middle)
     heights = [height for height, row in zip(heights, rows, strict=True) if any(row)]
     rows = [row for row in rows if any(row)]
-    if not _is_table(rows) and not _is_blank_form(rows, floors):
+    # Walls line up if some row has them all.
+    are_lined_up = any(map(all, rows))
+    if not (_is_table(rows) or _is_blank_form(rows, floors) or (are_lined_up and _fills_its_cells(strips, grid))):
         return []
     spread_in_grid(rows, heights, [left, *gutters, right], grid)
     return rows
@@ -179,12 +212,12 @@ def _divide(strip: Strip, gutters: list[float], grid: Rules) -> tuple[Cells, boo
     return divide(strip, gutters, [rule.at for rule in grid.vertical if rule.start <= y <= rule.end])
 
 
-def _undrawn_gutters(strips: list[Strip], walls: list[float]) -> Iterator[float]:
+def _undrawn_gutters(strips: list[Strip], walls: list[float], *, is_open: bool) -> Iterator[float]:
     """Rules often fence off groups of columns only."""
     for left, right in pairwise(walls):
         parts = (strip._replace(words=[word for word in strip.words if left < word.x < right]) for strip in strips)
         rows = [part.phrases() for part in parts if part.words]
-        split = [row for row in rows if len(row) > 1 and any(map(is_number, row))]
+        split = [row for row in rows if len(row) > 1 and (is_open or any(map(is_number, row)))]
         if len(split) >= max(2, len(rows) / 2):
             yield from find_gutters(rows)
 
@@ -223,19 +256,6 @@ def _are_parallel(upper: Cells, lower: Cells) -> bool:
     # A figure in brackets belongs to the one above it.
     is_aside = any(is_number(cell) and cell[0].text[0] in "([" for cell in lower)
     return not is_aside and (stacked > 1 or (stacked == 1 and shared > 1))
-
-
-def _with_shared_labels(rows: list[Cells]) -> list[Cells]:
-    """A label that stands alone in its column between two rules holds for each row there."""
-    if not 1 < len(rows) <= _MAX_ROWS_SHARING_LABEL:
-        return rows
-    for column in range(len(rows[0]) - 1):
-        labels = [row[column] for row in rows if row[column]]
-        if len(labels) > 1:
-            break
-        for row in rows if labels else ():
-            row[column] = labels[0]
-    return rows
 
 
 def _move_spanned_up(above: Cells, row: Cells, floor: list[Rule]) -> Cells:

@@ -10,7 +10,9 @@ from webken.extract.pdf.lines import Line, phrases
 
 _NOT_IN_KEY = re.compile(r"[\W_]+")
 _LABEL = re.compile(r"(chapter|appendix|section|part|annex)?([a-z]|[ivx]+)?\d*")
+_BULLET_BEFORE_NUMBER = re.compile(r"^[•●○◦▪■] (?=\d+\.\d)")
 _NUMBERING = re.compile(r"(?:\d{1,2}|[A-Z](?=\.\d))((?:\.\d{1,2})*)\.? +\S")
+_BOOKMARK_NUMBER = re.compile(r"^([A-Z]|[IVX]+(-[A-Z]\d*[a-z]?)?|[\dA-Z.-]*\d|\w+ \d+:)[.)]? ")
 _CAPTION = re.compile(r"(table|figure|fig\.|exhibit|chart|listing) *[A-Z]?[-.]?\d", re.IGNORECASE)
 _CONTENTS_ENTRY = re.compile(r"(\. ?){4}|…")
 _CONTINUED = re.compile(r"[(,–—-] ?(continued|cont[’']?d?\.?)\)?$", re.IGNORECASE)
@@ -82,7 +84,7 @@ def find_headings(lines: list[Line], around: Surroundings) -> dict[Line, list[He
         group = _with_wrapped_lines(lines, index, taken) if _stands_out(lines[index], body_size) else []
         text = _unwrapped(group)
         if group and group[0] not in around.letterhead and _is_heading(lines, index, group, text, body_size):
-            heading = Heading(_level(group[0], around), group, text)
+            heading = Heading(_level(text, group[0].size, around), group, text)
             if not _NUMBERING.match(text):
                 heading = heading._replace(level=max([heading.level, *_levels_by_numbered(group[0], lines, around)]))
             found.setdefault(group[0], []).append(heading)
@@ -97,11 +99,14 @@ def _levels_by_numbered(heading: Line, lines: list[Line], around: Surroundings) 
             # A bare number may be a year's, a step's or a footnote's.
             is_section = numbering[1] or (line in lines and line.y < heading.y and line.size > heading.size)
             if is_section and _stands_out(line, around.body_size):
-                yield min(_level(line, around) + (line.size > heading.size + _SAME_SIZE), 6)
+                yield min(_level(line.text, line.size, around) + (line.size > heading.size + _SAME_SIZE), 6)
 
 
 def _unwrapped(lines: list[Line]) -> str:
-    return _WRAPPED_AT_HYPHEN.sub("-", "\n".join([line.text for line in lines])).replace("\n", " ") if lines else ""
+    if not lines:
+        return ""
+    text = _WRAPPED_AT_HYPHEN.sub("-", "\n".join([line.text for line in lines])).replace("\n", " ")
+    return _BULLET_BEFORE_NUMBER.sub("", text)
 
 
 def _pointed_at(bookmark: Bookmark, lines: list[Line]) -> Line:
@@ -122,7 +127,7 @@ def _key(text: str) -> str:
 def _named_by(bookmark: Bookmark, lines: list[Line], keys: list[str], taken: set[Line], size: float) -> list[Line]:
     """The lines that spell a bookmark's title, with or without a number before it."""
     title = _key(bookmark.title) or bookmark.title
-    bare = _key(re.sub(r"^([A-Z]|[IVX]+(-[A-Z]\d*[a-z]?)?|[\dA-Z.-]*\d)[.)]? ", "", bookmark.title)) or title
+    bare = _key(_BOOKMARK_NUMBER.sub("", bookmark.title)) or title
     matches = []
     for start, line in enumerate(lines):
         key = ""
@@ -194,10 +199,10 @@ def _is_heading(lines: list[Line], index: int, group: list[Line], text: str, bod
     return spaced and leads and not text[0].islower() and text[-1] not in ".:" and len(text) < _MAX_BOLD_LENGTH
 
 
-def _level(line: Line, around: Surroundings) -> int:
-    if numbering := _NUMBERING.match(line.text):
+def _level(text: str, size: float, around: Surroundings) -> int:
+    if numbering := _NUMBERING.match(text):
         return min(numbering[1].count(".") + (1 if around.is_outlined else 2), 6)
-    ratio = line.size / around.body_size
+    ratio = size / around.body_size
     if ratio >= _TITLE_SIZE:
         level = 1
     elif ratio >= _SECTION_SIZE:

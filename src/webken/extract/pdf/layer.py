@@ -50,6 +50,7 @@ _BOLD = re.compile(r"bold|black|heavy|demi|-medi(?!um)|(cm|sf|ec)(ss)?(bx|b\d|sx
 _SHARED_HEIGHT = 0.4  # Two words of one line overlap by more.
 _TOUCHING = 0.12
 _TALL_WORD = 2
+_UPENDED = 0.9
 _RAISED_WORD = 0.2
 _RAISED_LETTER = 0.25
 _LOWERED = 0.04
@@ -80,6 +81,7 @@ class TextLayer:
         self._matrix = api.FS_MATRIX()
         self._x, self._y = ctypes.c_double(), ctypes.c_double()
         self._right_to_left = bool(RIGHT_TO_LEFT.search(self._text))
+        self._upended: set[int] = set()
         self._accents = [match.start() for match in _ACCENT.finditer(self._text)]
         self.variables = [index for index, font in characters.maths.items() if is_mathematics(self._text[index], font)]
 
@@ -164,6 +166,8 @@ class TextLayer:
         shared = min(word.bottom, last.bottom) - max(word.top, last.top)
         if shared <= _SHARED_HEIGHT * height or (word.right <= last.left and not self._right_to_left):
             return False
+        if (last.index in self._upended) != (word.index in self._upended):
+            return False
         # A slanted watermark's box is level with many lines.
         is_tall = max(word.bottom - word.top, last.bottom - last.top) > _TALL_WORD * height
         return not is_tall or math.cos(self._angle_at(last.index) - self._angle_at(word.index)) > _SAME_DIRECTION
@@ -224,7 +228,7 @@ class TextLayer:
                 count(), texts, lefts, tops, rights, bottoms, last_bottoms
             )
             if not 0 < right - left < _WIDEST_LETTER * len(text) * (bottom - top)
-            or (bottom != last_bottom and _ends_in_script(text, last_bottom - bottom))
+            or (bottom != last_bottom and _ends_off_line(text, last_bottom - bottom, bottom - top))
         }
         doubtful.update(bisect(starts, index) - 1 for index in self._possible_scripts_and_accents())
         if self._right_to_left:
@@ -249,6 +253,7 @@ class TextLayer:
         boxes = list(zip(*self._sides(range(start, start + len(text))), strict=True))
         split = _WORD_GAP
         if self._turns_at(start) != self._turns:
+            self._upended.add(start)
             return [Word(text, *union_of(boxes), start)]
         if self._right_to_left and RIGHT_TO_LEFT.search(text):
             # PDFium reverses the text by character, and so scrambles the letters of a ligature, which share a box.
@@ -336,8 +341,10 @@ def _with_upended_joined(lines: list[Line]) -> list[Line]:
         if line.upright or last.upright or line.slanted or last is line or not _is_in_file(last, line):
             joined.append(line)
             continue
-        box = union_of(word.box for word in last.words + line.words)
-        joined[-1] = last.holding([Word(f"{last.text} {line.text}", *box, last.words[0].index)])
+        # The other words of these lines are neighbouring labels, at the same height.
+        (*before, one), (other, *after) = last.words, line.words
+        label = Word(f"{one.text} {other.text}", *union_of([one.box, other.box]), one.index)
+        joined[-1] = last.holding([*before, label, *after])
     return joined
 
 
@@ -360,8 +367,11 @@ def _style_of(font: str) -> tuple[bool, bool]:
     return bool(_BOLD.search(font)), is_monospaced(font)
 
 
-def _ends_in_script(word: str, drop: float) -> bool:
-    """A subscript's box hardly drops, since it is smaller too. That matters only where it would lengthen a number."""
+def _ends_off_line(word: str, drop: float, height: float) -> bool:
+    """Whether it runs up or down the page, or ends in a script."""
+    if abs(drop) > _UPENDED * height:
+        return True
+    # A subscript's box hardly drops, since it is smaller too. That matters only where it would lengthen a number.
     return word[-2:].isdigit() or (abs(drop) > _BASELINE_SLACK and not word.isalpha())
 
 

@@ -113,7 +113,7 @@ def _take_tables(lines: list[Line], content: Content) -> tuple[list[Line], dict[
         grids = list(find_grids([line for line in lines if line not in tables], rules))
     for table in grids:
         # Two columns of prose may have a rule between them.
-        if is_columns_of_text(table, rules):
+        if table.rows and is_columns_of_text(table, rules):
             continue
         lines = _replace(lines, table._replace(doubt="table") if is_crowded(table) else table, tables)
     free = [line for line in lines if line not in tables]

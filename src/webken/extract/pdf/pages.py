@@ -43,11 +43,14 @@ class Facts(Struct, array_like=True):
 
 def with_ocr(page: PdfPage, text: str) -> PdfPage:
     """What sound text a scan has is exact, so OCR is only worth having if it finds more."""
+    addition = f"\n\n[The whole page by OCR, which may hold mistakes:]\n\n{text}" if text else ""
     if page.state == "garbled":
-        addition = f"\n\n[The whole page by OCR, which may hold mistakes:]\n\n{text}" if text else ""
         return structs.replace(page, text=(page.text + addition).lstrip("\n"), is_recognised=True)
     if page.state == "scanned" and page.text and len(text) < 2 * len(page.text):
         return structs.replace(page, state="drawn")
+    if page.state == "scanned" and page.anchors:
+        # With a heading of its own, it is a cover or a slide on a picture.
+        return structs.replace(page, text=page.text + addition, state="drawn", is_recognised=True)
     return PdfPage(page.number, text, "ocr" if text else "picture")
 
 

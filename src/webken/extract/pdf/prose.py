@@ -34,6 +34,7 @@ _JUSTIFIED = 0.4  # The share of long lines that end together.
 # In characters:
 _LONG_LINE = 40
 _JUSTIFIABLE_LINE = 30
+_SHORT_ENDING = 5
 _LONGEST_WORD = 120
 
 
@@ -44,7 +45,7 @@ class Prose:
         steps = sorted(
             step
             for above, line in pairwise(lines)
-            if len(above.text) > _LONG_LINE and _MIN_LEADING < (step := _step(above, line)) < _MAX_LEADING
+            if _is_long(above) and _MIN_LEADING < (step := _step(above, line)) < _MAX_LEADING
         )
         self._leading = steps[len(steps) // 3] if len(steps) > 3 else _USUAL_LEADING
 
@@ -88,7 +89,7 @@ class Prose:
     def _indented(self, line: Line) -> str:
         return _NESTING * self._depths.get(line, 0) + _with_gaps(line)
 
-    def cell(self, words: list[Word]) -> str:
+    def cell(self, words: list[Word], column_width: float) -> str:
         if not words:
             return ""
         if len(words) == 1 and not words[0].link:
@@ -100,11 +101,12 @@ class Prose:
             lines[-1].append(word)
         # A line of a cell may have been taken for part of a neighbour's, and so come too early.
         lines.sort(key=lambda line: line[0].top)
+        width = max(column_width, *(line[-1].right - line[0].left for line in lines))
         text = ""
         for above, line in pairwise([[], *lines]):
             more = _parted(line, line[0].bottom - line[0].top)
-            if is_number(above) and is_number(line):
-                # With a space between them, two figures could be read as one.
+            # With a space between them, two figures or two entries of a list could be read as one.
+            if (is_number(above) and is_number(line)) or (above and _ends_early(above, line, width)):
                 text += f"\n{more}"
                 continue
             text = self.join(
@@ -126,9 +128,15 @@ class Prose:
             return text + more
         whole, compound = f"{head[0]}{rest[0]}".lower(), f"{head[0]}-{rest[0]}".lower()
         is_one_word = whole in self._vocabulary or (
-            hyphenates and compound not in self._vocabulary and "-" not in tail[:-1] + rest[0]
+            hyphenates and "-" not in tail[:-1] + rest[0] and not self._is_compound(compound)
         )
         return text[:-1] + more if is_one_word else text + more
+
+    def _is_compound(self, word: str) -> bool:
+        """Whether the page has it, or another with its ending, such as `-based`."""
+        ending = word[word.index("-") :]
+        is_telling = len(ending) > _SHORT_ENDING
+        return word in self._vocabulary or (is_telling and any(other.endswith(ending) for other in self._vocabulary))
 
     @cached_property
     def _justified(self) -> bool:
@@ -140,6 +148,19 @@ class Prose:
     @cached_property
     def _vocabulary(self) -> set[str]:
         return set(_TOKEN.findall(" ".join([line.text for line in self._lines]).lower()))
+
+
+def _is_long(line: Line) -> bool:
+    """A Chinese or Japanese character is as wide as two letters."""
+    length = len(line.text)
+    return length > _LONG_LINE or (2 * length > _LONG_LINE and bool(_UNSPACED.search(line.text)))
+
+
+def _ends_early(above: list[Word], line: list[Word], width: float) -> bool:
+    """Whether a line of a cell had room for the next one's first word, so that its author ended it."""
+    word = line[0]
+    room = width - (above[-1].right - above[0].left) - (word.right - word.left)
+    return room > word.bottom - word.top and not word.text[0].islower() and above[-1].text[-1] not in "-/,"
 
 
 def _list_depths(lines: list[Line]) -> dict[Line, int]:

@@ -5,7 +5,7 @@ A repeat is the very same list of words, by which the table's writer knows it.
 
 from bisect import bisect
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from webken.extract.pdf.boxes import union_of
@@ -16,6 +16,7 @@ from webken.extract.pdf.lines import Word
 _OFF_CENTRE = 0.12  # Of a cell's width.
 _MAX_HEADER_ROWS = 3
 _MAX_LABEL_LINES = 4
+_MAX_ROWS_SHARING_LABEL = 12
 # In points:
 _TOUCH = 3.5
 _UNDERLINE = 9
@@ -64,6 +65,33 @@ def spread_in_header(rows: list[Cells], rules: list[Rule]) -> None:
             if len(columns) > 1 and sum(bool(row[other]) for other in columns) == 1:
                 spans.append(Span(number, columns))
     _spread_across(rows, spans)
+
+
+def with_shared_labels(rows: list[Cells]) -> list[Cells]:
+    """A label that stands alone in its column between two rules holds for each row there."""
+    for column in range(len(rows[0]) - 1):
+        places = [number for number, row in enumerate(rows) if row[column]]
+        if not places:
+            continue
+        label = rows[places[0]][column]
+        is_centred = abs(places[0] + places[-1] + 1 - len(rows)) <= 2
+        # One that stands between two rows is in both already.
+        if any(rows[place][column] != label for place in places):
+            break
+        if len(rows) > _MAX_ROWS_SHARING_LABEL and not is_centred:
+            break
+        for row in rows:
+            row[column] = label
+    return rows
+
+
+def spread_side_labels(rows: list[Cells], floors: list[float]) -> None:
+    """With no walls, a label holds for the rows between two rules only if it stands beside their middle."""
+    for band, group in groupby(rows, lambda row: bisect(floors, next(filter(None, reversed(row)))[0].y)):
+        members = list(group)
+        is_beside = not members[0][0] and not members[-1][0] and all(row[1] for row in members)
+        if 0 < band < len(floors) and is_beside:
+            with_shared_labels(members)
 
 
 def _part_headings(row: Cells, body: list[Cells]) -> None:

@@ -1,5 +1,6 @@
 """A table as Markdown, and whether its cells can be believed."""
 
+import math
 import re
 from collections.abc import Sequence
 from itertools import pairwise
@@ -105,16 +106,29 @@ def write_table(table: Table, prose: Prose) -> str:
         else:
             columns.append(list(column))
     written: dict[int, str] = {}
-    lines = []
+    lines: list[str] = []
+    widths = _widths(columns)
     for row in zip(*columns, strict=True):
         texts = []
         for place, cell in enumerate(row):
             if cell and id(cell) in written:
                 texts.append(_repeated(written[id(cell)], cell, is_across=place > 0 and cell is row[place - 1]))
             else:
-                texts.append(written.setdefault(id(cell), prose.cell(cell)))
+                texts.append(written.setdefault(id(cell), prose.cell(cell, widths[place] if lines else 0)))
         lines.append(f"| {' | '.join(texts)} |")
     return "\n".join([lines[0], "|" + "---|" * len(columns), *lines[1:]])
+
+
+def _widths(columns: list[Cells]) -> list[float]:
+    """How much room each column is seen to have. A cell that reaches into the next one does not show it."""
+    widths = []
+    blank: Cells = [[] for _ in columns[0]]
+    for before, column, following in zip([blank, *columns], columns, [*columns[1:], blank], strict=False):
+        limit = min((cell[0].left for cell in following if cell), default=math.inf)
+        own = (cell for cell, other in zip(column, before, strict=False) if len(cell) > 1 and cell is not other)
+        extents = ((cell[0].left, max([word.right for word in cell])) for cell in own)
+        widths.append(max((right - left for left, right in extents if right < limit), default=0))
+    return widths
 
 
 def _repeated(text: str, cell: list[Word], *, is_across: bool) -> str:
