@@ -193,6 +193,7 @@ async def test_a_readme_in_the_metadata_is_cited_by_its_line(project):
         ("json", "json.dumps", "sort_keys=False"),
         ("os.path", "os.path.commonpath", "longest common sub-path"),
         ("itertools", "pairwise", "overlapping pairs"),
+        ("re", "re.Match.group", "Return subgroup(s) of the match"),
         ("python", "textwrap.dedent", "common leading whitespace"),
     ],
 )

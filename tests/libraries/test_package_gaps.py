@@ -161,7 +161,7 @@ async def ask(project, library, query):
 )
 async def test_a_name_that_an_unread_part_may_hold_is_not_denied(project, library, symbol, reason):
     text = (await ask(project, library, symbol)).text
-    assert re.search(rf"{symbol} is not among the (\d+ public )?definitions? read\.", text)
+    assert re.search(rf"{symbol} is not among the (\d+ )?definitions? read\.", text)
     assert reason in text
 
 
@@ -190,7 +190,7 @@ async def test_a_search_of_the_source_is_not_reported_when_another_part_may_hold
 @pytest.mark.parametrize("symbol", ["SortBeans", "beansorter"])
 async def test_a_removed_name_is_reported_whatever_it_looks_like(project, symbol):
     result = await ask(project, "beans", symbol)
-    assert f"{symbol} is not among the 9 public definitions read. The word {symbol} is nowhere" in result.text
+    assert f"{symbol} is not among the 9 definitions read. The word {symbol} is nowhere" in result.text
     assert len(result.data.passages) <= 3
 
 
@@ -198,7 +198,7 @@ async def test_a_removed_name_is_reported_whatever_it_looks_like(project, symbol
     ("library", "symbol", "words"),
     [
         ("python:plain", "Pot.drain", "The word drain is nowhere in the package's source files. Pot itself is shown"),
-        ("python:plain", "plain.drain", "plain.drain is not among the 2 public definitions read. The word drain"),
+        ("python:plain", "plain.drain", "plain.drain is not among the 2 definitions read. The word drain"),
         ("pruned", "pot.count", "pot is taken to be of the type Pot. Pot.count is not among"),
         ("aged", "max_heat", "max_heat was sought as text, as none of the"),
         ("beans", "Sort_Beans", "Nothing is spelled Sort_Beans: these definitions differ from it in case."),

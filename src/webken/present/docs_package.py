@@ -21,6 +21,7 @@ _MOST_LISTED = 200
 _PAGES_WITH_HEADINGS = 2
 _NAMED_IN_STATUS = 3
 _OWNERS_NAMED = 6
+_KEYWORDS_NAMED = 6
 
 
 def name_package(package: Package, *, is_standard: bool) -> str:
@@ -42,7 +43,8 @@ def package_status(answer: "PackageAnswer") -> str:
     status += "."
     if totals.unread:
         status += f" Not read, being too large, unreadable or linked from outside: {counted(totals.unread, 'file')}."
-    return " ".join([status, *_on_followed(answer), *_on_missing(answer), *_on_symbol(answer), *_on_unread(answer)])
+    notes = (_on_followed, _on_missing, _on_symbol, _on_keywords, _on_unread)
+    return " ".join([status, *(sentence for note in notes for sentence in note(answer))])
 
 
 def _on_followed(answer: "PackageAnswer") -> Iterator[str]:
@@ -58,7 +60,7 @@ def _on_followed(answer: "PackageAnswer") -> Iterator[str]:
 def _on_missing(answer: "PackageAnswer") -> Iterator[str]:
     """Only what the look-up proved: no code is run, so a name that was not found is never said not to exist."""
     # Beside namesakes, the index may hold nothing else.
-    read = "definitions" if answer.defining else counted(answer.totals.symbols, "public definition")
+    read = "definitions" if answer.defining else counted(answer.totals.symbols, "definition")
     if answer.mentioned:
         yield f"{shorten(answer.mentioned, 80)} was sought as text, as none of the {read} read has that name."
     if not answer.undefined:
@@ -103,6 +105,14 @@ def _on_symbol(answer: "PackageAnswer") -> Iterator[str]:
         yield f"{shorten(answer.shown_owner, 80)} itself is shown instead."
     if answer.other_name:
         yield f"{shorten(answer.other_name, 80)} is inherited or an alias: its definition bears another name."
+
+
+def _on_keywords(answer: "PackageAnswer") -> Iterator[str]:
+    if answer.unnamed_keywords:
+        yield f"Not among the parameters of the first definition: {_some(answer.unnamed_keywords, _KEYWORDS_NAMED)}."
+    if answer.absent_keywords:
+        names = _some(answer.absent_keywords, _KEYWORDS_NAMED)
+        yield f"Nowhere in the package's source files, so check before using as an option: {names}."
 
 
 def _name_base(base: str) -> str:

@@ -53,6 +53,16 @@ def _in_folders(folders: list[Path], name: str, ecosystem: Ecosystem | None) -> 
     return InProject(next((package for package in found(_LOCKED) if VERSION.fullmatch(package.version)), None))
 
 
+def python_owner(cwd: Path, module: str) -> Copy | None:
+    """In a namespace, such as `google`, it takes more than the first part to name a package."""
+    parts = module.split(".")
+    for count in range(1, len(parts) + 1):
+        other = find_package(cwd, ".".join(parts[:count]), "python").copy
+        if other and any(f"{module}.".startswith(f"{top}.") for top in other.modules):
+            return other
+    return None
+
+
 def is_package_name(name: str) -> bool:
     return bool(_NAME.fullmatch(name))
 

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 _MOST_DEFINITIONS = 3
 _MOST_STEPS = 12
+_MOST_READINGS = 10
 _INITIALS = 2
 _MAIN_CLASS_MEMBERS = 20
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z\d]+")
@@ -51,6 +52,8 @@ class Definitions:
     """That type, when the member is not among its own."""
     origin: Imported | None = None
     """Where the first of them is defined, if it is only imported."""
+    parameters: list[str] = field(default_factory=list)
+    """Those of the first, if its signature names all that it takes."""
 
 
 def definitions_in(index: Database, copy: Copy, dotted: str, within: str = "") -> Definitions:
@@ -59,7 +62,7 @@ def definitions_in(index: Database, copy: Copy, dotted: str, within: str = "") -
     Those in a file or folder named `within`, such as `promises`, come before any other.
     """
     found = Definitions()
-    places = _places(index, copy, dotted, within, found) or _of_any_class(index, dotted.removesuffix("()"), found)
+    places = _places(index, copy, dotted, within, found) or _of_any_class(index, copy, dotted.removesuffix("()"), found)
     sql = "SELECT id FROM pieces WHERE document = ? AND start >= ? ORDER BY start LIMIT 1"
     if found.unknown_owner:
         found.other_owners = _owners_at(index, dotted, places[_MOST_DEFINITIONS:])
@@ -69,6 +72,9 @@ def definitions_in(index: Database, copy: Copy, dotted: str, within: str = "") -
     found.is_bare = bool(places) and not any(has_doc for _, _, has_doc in places)
     found.is_owner_a_module = bool(found.unknown_owner and copy.modules) and _has_members(index, found.unknown_owner)
     found.origin = _origin(index, dotted.removesuffix("()"), places)
+    if places:
+        sql = "SELECT parameters FROM symbols WHERE document = ? AND start = ? LIMIT 1"
+        found.parameters = [name for (names,) in index.read(sql, places[0][:2]) for name in names.split()]
     return found
 
 
@@ -76,7 +82,7 @@ def _places(index: Database, copy: Copy, dotted: str, within: str, found: Defini
     """Notes in `found` how far they can be believed."""
     dotted = dotted.removesuffix("()")
     if "()" in dotted:
-        return _by_type(index, copy, dotted, found)
+        return _by_type(index, copy, dotted, within, found)
     first, _, rest = dotted.partition(".")
     places = _within(index, dotted, within) or _ending_in(index, dotted) or _inherited(index, dotted)
     # `app.task` names an inner module, but programs spell that with the package's name before it.
@@ -87,7 +93,7 @@ def _places(index: Database, copy: Copy, dotted: str, within: str, found: Defini
     if places and not rest and copy.modules:
         places = _with_constructors(index, dotted, places)
     if not places and "." in rest:
-        places = _by_type(index, copy, dotted, found)
+        places = _by_type(index, copy, dotted, within, found)
     if not places and rest:
         places, found.is_guess = _of_variable(index, copy, dotted)
         found.unknown_owner = dotted.rpartition(".")[0] if found.is_guess else ""
@@ -100,15 +106,18 @@ def _places(index: Database, copy: Copy, dotted: str, within: str, found: Defini
     return places
 
 
-def _of_any_class(index: Database, dotted: str, found: Definitions) -> list[_Place]:
-    """For an owner whose members are not known, such as a call's result or the user's own subclass."""
+def _of_any_class(index: Database, copy: Copy, dotted: str, found: Definitions) -> list[_Place]:
+    """For an owner whose members are not known, such as a call's result, a field or the user's own subclass."""
     owner, _, member = dotted.rpartition(".")
     is_call = "()" in owner
-    if not is_call and (not _owner(dotted)[:1].isupper() or knows_members_in(index, dotted)):
+    is_class = _owner(dotted)[:1].isupper()
+    is_field = "." in owner and not (is_class or copy.is_named(owner.partition(".")[0]))
+    if not is_call and (not (is_class or is_field) or knows_members_in(index, dotted)):
         return []
     # A class may have a name in lower case, as `datetime` has.
     if places := _members_named(index, member) or (_ending_in(index, member) if is_call else []):
-        found.is_guess, found.is_elsewhere, found.unknown_owner = True, not is_call, owner
+        found.is_guess, found.unknown_owner = True, owner
+        found.is_elsewhere = not is_call and (is_class or bool(found.lacking_in))
     return places
 
 
@@ -118,29 +127,38 @@ def _is_short_for_package(index: Database, copy: Copy, name: str) -> bool:
     return letters.startswith(name.lower()) and not (_ending_in(index, name) or _has_members(index, name))
 
 
-def _by_type(index: Database, copy: Copy, dotted: str, found: Definitions) -> list[_Place]:
+def _by_type(index: Database, copy: Copy, dotted: str, within: str, found: Definitions) -> list[_Place]:
     """The member of the type that its owner is declared to hold or return, as in `c.req.param` or `text().email`."""
     if dotted.count(".") > _MOST_STEPS:
         return []
     owner, _, member = dotted.rpartition(".")
-    name, before = owner.removesuffix("()").rpartition(".")[2], Definitions()
-    places = _places(index, copy, owner, "", before)
-    if not places or before.is_elsewhere:
-        return []
-    sql = "SELECT name, gives FROM symbols WHERE last = ? AND document = ? AND start = ? ORDER BY place LIMIT 1"
-    types = [
-        (before.reached_in or _owner(full)) if each in ("this", "Self") else each
-        for full, gives in index.read(sql, [name.lower(), *places[0][:2]])
-        for each in gives.split()
-    ]
-    if name[:1].isupper() and owner.endswith("()"):
-        types.append(name)
+    before = Definitions()
+    places = _places(index, copy, owner, within, before)
+    if before.is_elsewhere:
+        before.is_guess, before.unknown_owner = True, owner
+    # Where the owner is only a guess, the member tells which of its readings is meant.
+    readings = places[:_MOST_READINGS] if before.unknown_owner else places[:1]
+    types = [each for place in readings for each in _types_at(index, owner, place, before.reached_in)]
     for each in types:
         if members := _member_of(index, each, member):
             found.reached_in, found.is_guess, found.unknown_owner = each, before.is_guess, before.unknown_owner
             return members
-    found.lacking_in = next((each for each in types if knows_members_in(index, f"{each}.{member}")), "")
+    # What a namesake holds, or a guessed call returns, proves nothing about the real one.
+    if not (before.is_elsewhere or (before.unknown_owner and "()" in owner)):
+        found.lacking_in = next((each for each in types if knows_members_in(index, f"{each}.{member}")), "")
     return []
+
+
+def _types_at(index: Database, dotted: str, place: _Place, reached_in: str) -> list[str]:
+    """Those whose members a value or a call's result has. A field whose type is written out stands for that type."""
+    name, is_call = dotted.removesuffix("()").rpartition(".")[2], dotted.endswith("()")
+    sql = "SELECT name, gives FROM symbols WHERE last = ? AND document = ? AND start = ? ORDER BY place LIMIT 1"
+    types = []
+    for full, gives in index.read(sql, [name.lower(), *place[:2]]):
+        types += [(reached_in or _owner(full)) if each in ("this", "Self") else each for each in gives.split()]
+        if not is_call and _owner(full)[:1].isupper() and _has_members(index, full):
+            types.append(full)
+    return [*types, name] if is_call and name[:1].isupper() else types
 
 
 def _member_of(index: Database, owner: str, member: str) -> list[_Place]:
@@ -309,8 +327,8 @@ def _of_variable(index: Database, copy: Copy, dotted: str) -> tuple[list[_Place]
     if is_package or not variable[:1].islower():
         return exact, bool(exact and is_package and copy.modules)
     alike = [each for each in _classes_with(index, member) if f" {_words(variable)} " in f" {_words(each)} "]
-    # The last word of a class's name says what it is.
-    alike.sort(key=lambda each: not _words(each).endswith(_words(variable)))
+    # The last word of a class's name says what it is, and each further word leads away from it.
+    alike.sort(key=lambda each: 0 if _words(each).endswith(_words(variable)) else len(_WORD.findall(each)))
     places = list(dict.fromkeys(exact + [place for each in alike for place in _ending_in(index, f"{each}.{member}")]))
     return places, bool(places) and (is_namespace or places != exact)
 

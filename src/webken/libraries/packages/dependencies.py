@@ -4,7 +4,7 @@ import asyncio
 from pathlib import Path
 from typing import NamedTuple
 
-from webken.libraries.packages import find_package, is_package_name, node
+from webken.libraries.packages import is_package_name, node, python_owner
 from webken.libraries.packages.definitions import Definitions, definitions_in, foreign_bases_in
 from webken.libraries.packages.files import Copy, Standing
 from webken.libraries.packages.imported import Imported, imported_in
@@ -21,6 +21,7 @@ class Followed(NamedTuple):
     name: Imported
     entries: list[Entry]
     is_bare: bool
+    parameters: list[str]
 
 
 async def follow(cwd: Path, copy: Copy, names: list[Imported]) -> Followed | None:
@@ -37,7 +38,7 @@ async def follow(cwd: Path, copy: Copy, names: list[Imported]) -> Followed | Non
             continue
         _, found = await _look_up(listed, name)
         if found.entries and not found.origin:
-            return Followed(listed.copy, asked, found.entries[:1], found.is_bare)
+            return Followed(listed.copy, asked, found.entries[:1], found.is_bare, found.parameters)
         further = [found.origin] if found.origin else await _through_owner(listed, name)
         waiting += [(asked, listed.copy, each) for each in further]
     return None
@@ -64,15 +65,5 @@ async def _through_owner(listed: Listed, name: Imported) -> list[Imported]:
 def _listing(cwd: Path, copy: Copy, module: str) -> Listed | None:
     if not is_package_name(module.removeprefix("node:")):
         return None
-    other = node.imported_by(copy, module) if copy.package.ecosystem == "node" else _python_owner(cwd, module)
+    other = node.imported_by(copy, module) if copy.package.ecosystem == "node" else python_owner(cwd, module)
     return list_copy(other) if other and other.roots != copy.roots else None
-
-
-def _python_owner(cwd: Path, module: str) -> Copy | None:
-    """In a namespace, such as `google`, it takes more than the first part to name a package."""
-    parts = module.split(".")
-    for count in range(1, len(parts) + 1):
-        other = find_package(cwd, ".".join(parts[:count]), "python").copy
-        if other and any(f"{module}.".startswith(f"{top}.") for top in other.modules):
-            return other
-    return None

@@ -36,8 +36,7 @@ def spelling(name: str) -> re.Pattern[str]:
 def find_gaps(copy: Copy, name: str, owners: list[str]) -> Gaps:
     """`owners` are the variable or type that it is a member of, and the types that this extends. A module has none."""
     reader = Reader()
-    code = (file for file in list_files(copy, with_scripts=True) if file.is_text_code and "/codemods/" not in file.name)
-    texts = {file.name: reader.text(file) for file in sorted(code, key=lambda file: file.name.count("/"))}
+    texts = _code_of(copy, reader)
     word = spelling(name)
     holding = {file: text for file, text in texts.items() if word.search(text)}
     if owners:
@@ -46,6 +45,20 @@ def find_gaps(copy: Copy, name: str, owners: list[str]) -> Gaps:
         place = _first(holding, rf"(?m)^{_DECLARING}{word.pattern}|(?:^|\bexports\.){re.escape(name)} = ")
     is_undeclared = copy.package.ecosystem == "node" and not any(file.endswith(DECLARATIONS) for file in texts)
     return Gaps(place, bool(texts) and not (holding or reader.unread), is_undeclared)
+
+
+def absent_words(copy: Copy, words: list[str]) -> list[str]:
+    """Those that stand nowhere in its code, if all of that could be searched."""
+    reader = Reader()
+    texts = _code_of(copy, reader).values()
+    if reader.unread or not texts:
+        return []
+    return [word for word in words if not any(map(spelling(word).search, texts))]
+
+
+def _code_of(copy: Copy, reader: Reader) -> dict[str, str]:
+    code = (file for file in list_files(copy, with_scripts=True) if file.is_text_code and "/codemods/" not in file.name)
+    return {file.name: reader.text(file) for file in sorted(code, key=lambda file: file.name.count("/"))}
 
 
 def _any_of(names: list[str]) -> str:

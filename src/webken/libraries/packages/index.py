@@ -12,7 +12,7 @@ SCHEMA = f"""{PIECES_SCHEMA}
 CREATE TABLE IF NOT EXISTS symbols (
     last TEXT NOT NULL, name TEXT NOT NULL, document INTEGER NOT NULL, start INTEGER NOT NULL,
     place INTEGER NOT NULL, has_doc INTEGER NOT NULL, is_aside INTEGER NOT NULL, is_obscure INTEGER NOT NULL,
-    bases TEXT NOT NULL, origin TEXT NOT NULL, gives TEXT NOT NULL
+    bases TEXT NOT NULL, origin TEXT NOT NULL, gives TEXT NOT NULL, parameters TEXT NOT NULL
 );
 CREATE INDEX IF NOT EXISTS symbols_by_last ON symbols (last);
 CREATE TABLE IF NOT EXISTS pages (id INTEGER PRIMARY KEY, file TEXT NOT NULL, is_prose INTEGER NOT NULL);
@@ -32,6 +32,7 @@ class SymbolRow(NamedTuple):
     bases: str
     origin: str
     gives: str
+    parameters: str
 
 
 class PageRows(NamedTuple):
@@ -78,7 +79,7 @@ def fill(index: Database, contents: Contents, now: float) -> bool:
             connection.execute("INSERT INTO pages VALUES (?, ?, ?)", (number, page.file, not page.symbols))
             add_pieces(connection, number, page.pieces)
             rows = ((last_of(each.name), each.name, number, *each[1:]) for each in page.symbols)
-            connection.executemany("INSERT INTO symbols VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
+            connection.executemany("INSERT INTO symbols VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
         symbols = sum(not each.place for page in contents.pages for each in page.symbols)
         totals = (contents.files, contents.unread, symbols, now, " ".join(contents.passed_on))
         connection.execute("INSERT INTO totals VALUES (?, ?, ?, ?, ?)", totals)

@@ -24,7 +24,7 @@ from webken.store.database import Database
 from webken.store.folders import database_path, make_room
 from webken.workers.pool import run_in_worker
 
-FOLDER = "packages-9"
+FOLDER = "packages-10"
 # Past this, indexing takes seconds, so a symbol is looked up by itself first.
 _LARGE_BYTES = 1_500_000
 _LARGE_SECONDS = 120
@@ -107,7 +107,9 @@ async def index_of_symbol(listed: Listed, symbol: str) -> tuple[Database, Totals
 async def _by_itself(listed: Listed, symbol: str) -> tuple[Database, Totals] | None:
     index, totals = await index_of_symbol(listed, symbol)
     found = await asyncio.to_thread(definitions_in, index, listed.copy, symbol)
-    return (index, totals) if found.entries and not found.is_elsewhere else None
+    # It takes the whole index to follow a path of fields through their types.
+    is_path = "." in found.unknown_owner
+    return (index, totals) if found.entries and not (found.is_elsewhere or is_path) else None
 
 
 async def _filled(index: Database, contents: Contents) -> tuple[Database, Totals]:

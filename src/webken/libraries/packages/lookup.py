@@ -19,11 +19,11 @@ from webken.libraries.packages.definitions import (
 )
 from webken.libraries.packages.dependencies import Followed, follow
 from webken.libraries.packages.files import Copy, Standing, is_prose
-from webken.libraries.packages.gaps import Gaps, find_gaps, spelling
+from webken.libraries.packages.gaps import Gaps, absent_words, find_gaps, spelling
 from webken.libraries.packages.imported import Imported, imported_in
 from webken.libraries.packages.index import Outline, Totals, outline_in
 from webken.libraries.packages.indexes import Indexes, list_copy
-from webken.libraries.packages.queries import chain_in, inner_path, symbol_in
+from webken.libraries.packages.queries import chain_in, inner_path, keywords_in, symbol_in
 from webken.passages.hits import Hit, Match, Ranking
 from webken.passages.pieces import Entry
 from webken.passages.queries import looks_like_code
@@ -79,6 +79,10 @@ class PackageAnswer:
     """The member that was asked for, when its definition stands under another class's name."""
     is_unexplained: bool = False
     """All that was found of the symbol is its signature."""
+    unnamed_keywords: list[str] = field(default_factory=list)
+    """Those of the query's call that the first definition's signature lacks, though it names all that it takes."""
+    absent_keywords: list[str] = field(default_factory=list)
+    """Those that a signature may leave to `**kwargs` or an object, and that stand nowhere in the code."""
     outline: Outline | None = None
 
     @property
@@ -119,24 +123,26 @@ async def ask_package(context: Context, copy: Copy, query: str | None, library: 
     if is_in_module and (found.is_elsewhere or not found.entries):
         found = await asyncio.to_thread(definitions_in, answer.index, copy, symbol, within)
     if not symbol and (chain := chain_in(query)):
-        found = await asyncio.to_thread(definitions_in, answer.index, copy, chain)
+        found = await asyncio.to_thread(definitions_in, answer.index, copy, chain, within)
         owner = found.reached_in or found.lacking_in
         meant = f"{owner}.{chain.removesuffix('()').rpartition('.')[2]}" if owner else ""
         if found.lacking_in:
             symbol, found = meant, await asyncio.to_thread(definitions_in, answer.index, copy, meant)
+    elif found.lacking_in and (found.is_elsewhere or not found.entries):
+        symbol = meant = f"{found.lacking_in}.{symbol.rpartition('.')[2]}"
     answer.defining, answer.other_owners = found.entries, found.other_owners
     answer.nickname, answer.respelled = found.nickname, symbol if found.is_respelled else ""
     _note_other_owner(answer, meant, is_elsewhere=found.is_elsewhere)
     await asyncio.to_thread(_note_owner, answer, symbol, found)
     search = partial(find_passages, context, query, [answer.index])
     answer.ranking = await search(defining=answer.defining, effort=Effort.WORDS)
-    is_bare = found.is_bare
+    is_bare, parameters = found.is_bare, found.parameters
     if symbol and (answer.origin or answer.undefined or not answer.defining):
         names = await asyncio.to_thread(_outside_names, answer, symbol)
         if followed := await follow(context.cwd, copy, names):
             answer = PackageAnswer(copy, answer.index, answer.totals, defining=followed.entries, followed=followed)
             answer.ranking = await search(defining=answer.defining, effort=Effort.WORDS)
-            is_bare = followed.is_bare
+            is_bare, parameters = followed.is_bare, followed.parameters
     # Meaning takes a hundred times as long, and in an API's short sections it seldom beats words that fit.
     if not answer.is_clear:
         answer.ranking = await search(defining=answer.defining, effort=Effort.PAGE)
@@ -151,8 +157,22 @@ async def ask_package(context: Context, copy: Copy, query: str | None, library: 
         await _note_gaps(answer)
         answer.ranking = _without_strays(answer, symbol or meant)
         await _show_owner(context, answer)
+    elif answer.defining and not answer.origin:
+        await _note_keywords(answer, keywords_in(query, copy.package.ecosystem), parameters)
     answer.is_unexplained = is_bare and not any(is_prose(hit.entry.source) for hit in answer.ranking.hits)
     return answer
+
+
+async def _note_keywords(answer: PackageAnswer, keywords: list[str], parameters: list[str]) -> None:
+    """A definition that answers a call would otherwise seem to confirm its keywords."""
+    if parameters:
+        answer.unnamed_keywords = [each for each in keywords if each not in parameters]
+        return
+    copy = answer.followed.copy if answer.followed else answer.copy
+    unseen = [each for each in keywords if not spelling(each).search(answer.defining[0].piece.text)]
+    # Compiled code cannot be searched, and much of the standard library is compiled.
+    if unseen and not (answer.compiled or (copy.is_standard and copy.package.ecosystem == "python")):
+        answer.absent_keywords = await run_in_worker(absent_words, copy, unseen)
 
 
 def _is_mentioned(answer: PackageAnswer, symbol: str) -> bool:

@@ -73,7 +73,10 @@ def imported_as(folder: Path, name: str) -> Copy | None:
                 return distribution(owners[0])
         if owners := [info for info in infos if name in read_text(info / "top_level.txt").split()]:
             return distribution(owners[0]) if len(owners) == 1 else None
-    return None
+    # An editable install's record lists none of its modules.
+    direct = (file.parent for site in _sites(folder) for file in sorted(site.glob("*.dist-info/direct_url.json")))
+    editable = (distribution(info) for info in direct if _editable_source(info))
+    return next((copy for copy in editable if name in copy.modules), None)
 
 
 def distribution(info: Path) -> Copy:
@@ -85,9 +88,9 @@ def distribution(info: Path) -> Copy:
     direct = read_as(info / "direct_url.json", _DirectUrl)
     record = read_text(info / "RECORD")
     roots = [Root(f"{info.name}/{file.name}", file)]
-    if direct and direct.dir_info and direct.dir_info.editable:
-        code = list(_editable_roots(info, package.name, _path_of(direct.url)))
-        roots += [Root(name, _path_of(direct.url) / name, is_prose_only=True) for name in ("docs", "README.md")]
+    if source := _editable_source(info):
+        code = list(_editable_roots(info, package.name, source))
+        roots += [Root(name, source / name, is_prose_only=True) for name in ("docs", "README.md")]
     else:
         names = _recorded_roots(record) or read_text(info / "top_level.txt").split()
         code = [Root(name, site / name) for name in names if ".." not in name and not Path(name).is_absolute()]
@@ -156,15 +159,22 @@ def _recorded_roots(record: str) -> list[str]:
     return list(dict.fromkeys(roots))
 
 
+def _editable_source(info: Path) -> Path | None:
+    direct = read_as(info / "direct_url.json", _DirectUrl)
+    return _path_of(direct.url) if direct and direct.dir_info and direct.dir_info.editable else None
+
+
 def _editable_roots(info: Path, name: str, project: Path) -> Iterator[Root]:
     """An editable install only points at its source. The hooks that it installs are not run to find out where."""
-    names = read_text(info / "top_level.txt").split() or [normalised(name).replace("-", "_"), name.replace(".", "/")]
+    names = read_text(info / "top_level.txt").split() or [normalised(name).replace("-", each) for each in "_/"]
     path_files = re.findall(r"^([\w.-]+\.pth),", read_text(info / "RECORD"), re.MULTILINE)
     listed = [Path(line.strip()) for file in path_files for line in read_text(info.parent / file).splitlines()]
     for folder in (*(each for each in listed if each.is_relative_to(project)), project / "src", project):
         candidates = [each for top in names if ".." not in top for each in (top, f"{top}.py")]
         found = [each for each in dict.fromkeys(candidates) if (folder / each).exists()]
-        found = found or sorted(each.parent.name for each in folder.glob("*/__init__.py"))
+        # The deeper ones are in a namespace.
+        for pattern in ("*/__init__.py", "*/*/__init__.py", "*/*/*/__init__.py"):
+            found = found or sorted(each.parent.relative_to(folder).as_posix() for each in folder.glob(pattern))
         if found:
             yield from (Root(each, folder / each) for each in found)
             return

@@ -2,12 +2,15 @@
 
 import re
 
+from webken.libraries.entries import Ecosystem
 from webken.libraries.packages.files import Copy
 
 _NAME = r"[A-Za-z_$][\w$]*"
 _USE = re.compile(rf"(?:await |new )?[@<.]?({_NAME}(?:(?:\.|#|::)[\w$]+)*)(?:\([^()]*\)|>)?")
 _CHAIN = re.compile(rf"(?:await |new )?({_NAME}(?:\(\))?(?:\.{_NAME}(?:\(\))?){{1,12}})")
 _CALL_WITH_OPTIONS = re.compile(r"[^()]+\((?:[^()]*,)?\s*(?:\{|\w+=(?!>))")
+_STRING = re.compile(r"""(["'`])(?:\\.|(?!\1).)*+\1""", re.DOTALL)
+_ARGUMENT_PART = re.compile(r"(?<=[(,{])\s*([A-Za-z_$][\w$]*)\s*(=(?![=>])|:)|[()\[\]{}]")
 _BRACKET = re.compile(r"([()])")
 _PYTHON_IMPORT = re.compile(rf"from ([A-Za-z_][\w.]*) import ({_NAME})(?: as \w+)?")
 _NODE_IMPORT = re.compile(rf"""import (?:type )?\{{ ?({_NAME})(?: as [\w$]+)? ?\}} from ["'][^"']+["']""")
@@ -29,6 +32,23 @@ def chain_in(query: str) -> str:
     """Calls on what other calls return, without their arguments: `db.select().where()`."""
     found = _CHAIN.fullmatch(re.sub(r"\s*\??\.", ".", _without_arguments(query.strip("`").removesuffix(";"))))
     return found[1] if found and "()." in found[1] else ""
+
+
+def keywords_in(query: str, ecosystem: Ecosystem) -> list[str]:
+    """Of its last call: Python's keyword arguments, or the keys of JavaScript's objects of options."""
+    code = _STRING.sub("''", query.strip("`").removesuffix(";"))
+    wanted = ("(", "=") if ecosystem == "python" else ("({", ":")
+    keywords: list[str] = []
+    opened = ""
+    for part in _ARGUMENT_PART.finditer(code):
+        if part[1]:
+            keywords += [part[1]] if (opened, part[2]) == wanted else []
+        elif part[0] in ")]}":
+            opened = opened[:-1]
+        else:
+            keywords = keywords if opened else []
+            opened += part[0]
+    return list(dict.fromkeys(keywords)) if code.endswith(")") else []
 
 
 def _without_arguments(code: str) -> str:

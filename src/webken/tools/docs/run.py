@@ -5,7 +5,8 @@ import asyncio
 from webken.context import Context
 from webken.facts.docs import DocsData, LookedUp, Miss
 from webken.libraries import context7
-from webken.libraries.packages import InProject, find_package, project_ecosystems
+from webken.libraries.packages import InProject, find_package, project_ecosystems, python_owner
+from webken.libraries.packages.queries import symbol_in
 from webken.libraries.versions import covers, is_version_of
 from webken.model.errors import Error
 from webken.model.text import shorten
@@ -65,10 +66,19 @@ async def _by_name(request: Request, args: DocsArgs, sources: Sources) -> None:
 def _in_project(context: Context, request: Request) -> InProject:
     """A language's name stands for the module of its standard library that the query begins with."""
     if request.library.lower() not in _LANGUAGES:
-        return find_package(context.cwd, request.library, request.ecosystem)
+        used = find_package(context.cwd, request.library, request.ecosystem)
+        return used if used.package else _in_namespace(context, request)
     module = (request.query or "").replace(".", " ").partition(" ")[0]
     used = find_package(context.cwd, module, "node" if "node" in request.library.lower() else "python")
     return used if used.copy and used.copy.is_standard and "." in (request.query or "") else InProject()
+
+
+def _in_namespace(context: Context, request: Request) -> InProject:
+    """Of the packages that share a Python namespace, such as `google.cloud`, the query's symbol picks one."""
+    symbol = symbol_in(request.query or "").removeprefix(f"{request.library}.")
+    copy = python_owner(context.cwd, f"{request.library}.{symbol}") if symbol and request.ecosystem != "node" else None
+    is_inside = copy and any(module.startswith(f"{request.library}.") for module in copy.modules)
+    return InProject(copy.package, copy) if copy and is_inside else InProject()
 
 
 async def _files_first(request: Request, used: InProject, sources: Sources) -> None:

@@ -81,6 +81,7 @@ def _rows(page: Page) -> PageRows:
             " ".join(symbol.bases),
             symbol.origin,
             " ".join(symbol.gives),
+            " ".join(symbol.parameters),
         )
         for start, symbol in page.symbols
         for place, name in enumerate(symbol.names)

@@ -1,6 +1,7 @@
 """A Python package's public symbols, under the names that its users import."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from textwrap import indent
 
@@ -14,6 +15,8 @@ _UNPACKED = re.compile(r"""\*\*\w+: ["']?(?:\w+\.)?Unpack\[["']?([\w.]+)""")
 _RETURNED = re.compile(r"\)\s*->\s*(.+)")
 _HELD = re.compile(r"^[\w.]+(?:: ([^=]+)| = ([\w.]+)\()")
 _CLASS = re.compile(r"^class\s+(\w+)", re.MULTILINE)
+_PARAMETER = re.compile(r"(\w+)\s*[(:=,)#]")
+_MAY_TAKE_MORE = re.compile(r"\*\*\w|\(…\)$|^@[\w.]*property\b", re.MULTILINE)
 _MOST_NAMES = 200
 _LONGEST_FIELDS = 1_200
 
@@ -42,11 +45,13 @@ def python_symbols(modules: Modules, tops: Sequence[str]) -> list[Symbol]:
             for key, member in _public_members(modules, owner).items():
                 if (key not in owner.members) == is_inherited:
                     names.setdefault(member, []).extend([f"{name}.{key}" for name in names[owner][:_MOST_NAMES]])
-    return [
-        _symbol(modules, each, list(dict.fromkeys(own)), is_field=each.kind == "value" and each not in outermost)
+    symbols = {
+        each: _symbol(modules, each, list(dict.fromkeys(own)), is_field=each.kind == "value" and each not in outermost)
         for each, own in names.items()
         if each.doc or each.kind != "module"
-    ]
+    }
+    _tell_types_apart(modules, symbols)
+    return list(symbols.values())
 
 
 def one_python_symbol(modules: Modules, tops: Sequence[str], dotted: str) -> list[Symbol]:
@@ -80,6 +85,16 @@ def _add_returned_classes(modules: Modules, names: dict[Definition, list[str]]) 
                     own = _CLASS.search(given.signature)
                     names[given] = [f"{given.module}.{own[1] if own else name}"]
                     waiting.append(given)
+
+
+def _tell_types_apart(modules: Modules, symbols: dict[Definition, Symbol]) -> None:
+    """Generated clients have many classes of one name, so such a type is given with its module."""
+    classes = {each: symbol.names[0] for each, symbol in symbols.items() if each.kind == "class"}
+    counts = Counter(name.rpartition(".")[2] for name in classes.values())
+    for definition, symbol in symbols.items():
+        for place, name in enumerate(symbol.gives):
+            if counts[name] > 1 and (given := modules.find(definition.module, name)) in classes:
+                symbol.gives[place] = classes[given]
 
 
 def _usual_first(modules: Modules, definition: Definition, names: list[str], main: str) -> list[str]:
@@ -140,11 +155,13 @@ def _public_members(modules: Modules, owner: Definition) -> dict[str, Definition
 
 def _symbol(modules: Modules, definition: Definition, names: list[str], *, is_field: bool = False) -> Symbol:
     signature, docs, members = definition.signature, [definition.doc], []
+    called: Definition | None = definition
     if definition.kind == "class":
         every = modules.members(definition)
         public = {name: each for name, each in _public_members(modules, definition).items() if name[0] != "_"}
         members = list(public)
-        if constructor := next((every[name] for name in _CONSTRUCTORS if name in every), None):
+        called = constructor = next((every[name] for name in _CONSTRUCTORS if name in every), None)
+        if constructor:
             signature += ":\n    " + constructor.signature.replace("\n", "\n    ")
             docs.append(constructor.doc)
         elif fields := _fields(definition, public):
@@ -156,6 +173,8 @@ def _symbol(modules: Modules, definition: Definition, names: list[str], *, is_fi
     symbol = Symbol(names, signature, doc, "python", definition.file, definition.line, members, is_field=is_field)
     symbol.is_obscure, symbol.origin = definition.is_argument, definition.origin
     symbol.gives = _gives(definition)
+    if called and called.kind == "function" and not _MAY_TAKE_MORE.search(called.signature):
+        symbol.parameters = list(dict.fromkeys(_PARAMETER.findall(called.signature)))
     if definition.kind == "class":
         symbol.bases = modules.foreign_bases(definition)
     elif not is_field and (made_by := modules.class_of(definition)):

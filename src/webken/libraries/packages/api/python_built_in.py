@@ -20,10 +20,24 @@ def built_in_scope(name: str) -> Scope | None:
     scope = Scope(name, f"{name} (compiled)", doc=inspect.getdoc(module) or "")
     for key, value in vars(module).items():
         if not key.startswith("_"):
-            scope.definitions[key] = definition = _described(key, value, scope)
-            members = vars(value) if isinstance(value, type) else {}
-            definition.members = {own: _described(own, each, scope) for own, each in members.items() if own[0] != "_"}
+            scope.definitions[key] = _with_members(key, value, scope)
     return scope
+
+
+def describe_taken_types(scope: Scope) -> None:
+    """A compiled class that its module does not name is taken from an instance: `Match = type(...)`."""
+    compiled = Scope(scope.module, f"{scope.module} (compiled)")
+    for name, definition in scope.definitions.items():
+        value = getattr(sys.modules.get(scope.module), name, None) if definition.made_by == "type" else None
+        if isinstance(value, type):
+            scope.definitions[name] = _with_members(name, value, compiled)
+
+
+def _with_members(name: str, value: object, scope: Scope) -> Definition:
+    definition = _described(name, value, scope)
+    members = vars(value) if isinstance(value, type) else {}
+    definition.members = {own: _described(own, each, scope) for own, each in members.items() if own[0] != "_"}
+    return definition
 
 
 def _described(name: str, value: object, scope: Scope) -> Definition:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from webken.libraries.packages.api.python_built_in import built_in_scope
+from webken.libraries.packages.api.python_built_in import built_in_scope, describe_taken_types
 from webken.libraries.packages.api.python_syntax import Definition, Scope, parse_module
 from webken.libraries.packages.files import File, Reader
 from webken.libraries.packages.imported import Imported, imported_in
@@ -46,6 +46,8 @@ class Modules:
             self._scopes[module] = scopes = [
                 parse_module(self._reader.text(file).encode(), module, file.name, self._python) for file in files
             ]
+            if files and self._with_built_ins:
+                describe_taken_types(scopes[0])
             if not files and self._with_built_ins and (compiled := built_in_scope(module)):
                 scopes.append(compiled)
             for attached in (each for scope in scopes for each in scope.attached):

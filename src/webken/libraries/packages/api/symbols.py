@@ -41,6 +41,8 @@ class Symbol:
     """An `Imported`'s text, if it is only imported from a module that was not read."""
     gives: list[str] = field(default_factory=list)
     """The types of its value, or of what it returns."""
+    parameters: list[str] = field(default_factory=list)
+    """The names in a Python signature that has no `**kwargs`, and so takes no other keyword."""
 
 
 class Page(NamedTuple):

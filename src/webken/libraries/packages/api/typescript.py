@@ -31,7 +31,8 @@ _SAME_TYPE = re.compile(r"[\w$? ]+: typeof ([\w$]+);?")
 _FUNCTION = re.compile(r"(?:export |declare )*function ")
 _BUNDLER_SUFFIX = re.compile(r"\$\d+$")
 _COMMENT = re.compile(r"^[ \t]*/\*\*(?s:.*?)\*/[ \t]*\n", re.MULTILINE)
-_BEYOND_GRAMMAR = re.compile(rb"""\b(?:import\((["'])[\w@./:-]+\1\)(?=\.)|(?:in )?out (?=[A-Z]))""")
+_BEYOND_GRAMMAR = re.compile(rb"""\b(?:import\((["'])[\w@./:-]+\1\)(?=\.)|(?:in )?out (?=[A-Z]))|\\[`\\]""")
+_BEFORE_GENERIC_CALL = re.compile(rb"(?<=[\w>\]])(\n[ \t]*)[ \t](?=<[A-Z])")
 _NOT_PUBLIC = re.compile(r"@(?:private|internal|api private)\b")
 _LONGEST_OUTLINE = 1_200
 _LONGEST_VALUE = 300
@@ -47,8 +48,12 @@ def typescript_symbols(source: bytes, file: str, default_name: str, renamed: dic
 
 
 def _parse(source: bytes, language: Language) -> Node:
-    """The grammar stumbles on `import("a").B<C>` and `<out T>`, so it sees names there. Nodes give the real text."""
-    shown = bytearray(_BEYOND_GRAMMAR.sub(lambda found: b"_" * len(found[0]), source))
+    """The grammar stumbles on `import("a").B<C>`, `<out T>` and escapes in template types, so it sees names there.
+
+    It also needs a semicolon before a call signature that begins with `<T>`. Nodes give the real text.
+    """
+    plain = _BEYOND_GRAMMAR.sub(lambda found: b"_" * len(found[0]), source)
+    shown = bytearray(_BEFORE_GENERIC_CALL.sub(rb"\1;", plain) if language is _TYPESCRIPT else plain)
     root = Parser(language).parse(shown).root_node
     shown[:] = source
     return root
@@ -170,7 +175,8 @@ class _File:
         symbol = self._add(name, signature, comment, node)
         symbol.is_field = node.type in _FIELDS and not lists
         symbol.bases += _bases(node)
-        symbol.gives += types_in(text_of(node.child_by_field_name("return_type") or node.child_by_field_name("type")))
+        given = types_in(text_of(node.child_by_field_name("return_type") or node.child_by_field_name("type")))
+        symbol.gives += [_BUNDLER_SUFFIX.sub("", each) for each in given]
         known = len(self._symbols)
         for members in lists:
             self.read_block(members, name, depth + 1)
