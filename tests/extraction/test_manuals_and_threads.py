@@ -4,6 +4,8 @@ import pytest
 
 from support.pages import SENTENCE
 from webken import convert
+from webken.passages.outline import outline_of
+from webken.passages.sections import find_section
 from webken.present.receipts import describe_receipt
 
 MENU = "<nav><ul>" + "".join(f"<li><a href=/{number}>Section {number}</a>" for number in range(12)) + "</ul></nav>"
@@ -101,3 +103,27 @@ def test_a_tab_keeps_its_label_with_no_border_or_with_an_empty_panel():
     panels = f"<div id=a><p>At springs: {SENTENCE}</p></div><div id=b></div>"
     markdown = read(f"<main><h1>Tides</h1>{PROSE}<div role=tablist>{tabs}</div>{panels}{PROSE}</main>").markdown
     assert "**Spring (4) (other tabs: Neap)**\n\nAt springs" in markdown
+
+
+def section(body, name):
+    document = read(f"<main><h1>Tides</h1>{PROSE}{body}</main>")
+    found = find_section(outline_of(document), name)
+    return document.markdown[found.start : found.end].strip()
+
+
+def entry(name, text=""):
+    return f"<a name='{name}'></a><div><a href='#{name.replace(' ', '%20')}'>{name}</a></div><p>{text}</p>"
+
+
+def test_a_line_that_links_to_itself_opens_a_definition():
+    option = f"<div>{entry('port.moor.rope', 'In metres.')}</div>"
+    entries = entry("port.moor", "Ties up.") + option + entry("tide wait") + entry("no tide wait", "Waits.")
+    body = f"{entries}{entry('port.sail', 'Leaves.')}<h2>Fees</h2>{PROSE}"
+    assert section(body, "moor").endswith("Ties up.\n\n[port.moor.rope](#port.moor.rope)\n\nIn metres.")
+    assert section(body, "tide wait").endswith("Waits.")
+    assert section(body, "port.sail") == "[port.sail](#port.sail)\n\nLeaves."
+
+
+def test_a_link_to_the_contents_is_no_part_of_a_heading():
+    body = f"<h2>2.3 Fees <a href=#toc aria-hidden=true>TOC</a></h2>{PROSE}"
+    assert section(body, "Fees").startswith("## 2.3 Fees\n")

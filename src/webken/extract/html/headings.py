@@ -35,6 +35,10 @@ def plain_headings(finder: Finder) -> None:
             for button in list(islice(heading.iter_elements("button"), _MOST_BADGES)):
                 if holds_at_most(button, _LONGEST_TOOL) and not heading.text.strip().startswith(button.text.strip()):
                     button.extract()
+            # A link that screen readers are spared, such as "Top", is no part of the title either.
+            for tool in heading.select("a[aria-hidden=true][href^='#']"):
+                if any(map(str.isalpha, tool.text)) and not heading.text.strip().startswith(tool.text.strip()):
+                    tool.extract()
         _put_before_badges(heading)
 
 

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from webken.model.document import Anchor
 
@@ -16,11 +17,21 @@ class _Container:
     indent: str
 
 
+class Entry(NamedTuple):
+    """A titled part of a page that has no heading, such as a keyword in a reference."""
+
+    name: str
+    depth: int
+    """How deep in the tree its title is. One with a deeper title is a part of it."""
+
+
 class Output:
     def __init__(self) -> None:
         self.length = 0
         self.pending_names: list[str] = []
         """Names for the next block."""
+        self.pending_entry: Entry | None = None
+        """The entry that the next block opens."""
         self.anchors: list[Anchor] = []
         self.joined = False
         """Whether the next block follows with no blank line, as list items do."""
@@ -30,6 +41,8 @@ class Output:
         self._parts: list[str] = []
         self._containers: list[_Container] = []
         self._named: set[str] = set()
+        self._entries: list[tuple[int, int]] = []
+        """The depth and the anchor's number of each entry that is open."""
 
     @property
     def depth(self) -> int:
@@ -47,6 +60,9 @@ class Output:
 
     def add(self, block: str) -> int:
         """Write a block and give it the pending names. Returns the offset of its first line."""
+        # Titles that follow one another share the text after them.
+        if self.pending_entry and self._entries and self.anchors[self._entries[-1][1]].start != self.last_start:
+            self.end_entries(self.pending_entry.depth)
         gap = "\n" if self.joined else "\n\n"
         if self._containers:
             if not self.joined:
@@ -69,6 +85,12 @@ class Output:
         self._parts.append(block)
         self.length += len(block)
         self.joined = self.wants_rule = False
+        if entry := self.pending_entry:
+            self.pending_entry = None
+            number = len(self.anchors)
+            self.name(entry.name, start)
+            if len(self.anchors) > number:
+                self._entries.append((entry.depth, number))
         if self.pending_names:
             # The innermost name first, and one that a person chose before one that a tool made up.
             self.pending_names.reverse()
@@ -90,6 +112,11 @@ class Output:
         """Make these anchors definitions that end with the last block."""
         for number in numbers:
             self.anchors[number] = Anchor(self.anchors[number].name, self.anchors[number].start, self.length)
+
+    def end_entries(self, depth: int = 0) -> None:
+        """End the open entries whose titles are at least this deep."""
+        while self._entries and self._entries[-1][0] >= depth:
+            self.end_here([self._entries.pop()[1]])
 
     def name(self, name: str, start: int) -> None:
         if name not in self._named and len(name) <= _LONGEST_NAME and name.isprintable():

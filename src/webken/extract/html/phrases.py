@@ -13,7 +13,7 @@ from webken.extract.html.footnotes import MARK, NOTE
 from webken.extract.html.icons import VERDICT
 from webken.extract.html.inline import EMPHASIS, STRONG, Line, Place
 from webken.extract.html.links import destination, image_source, is_icon
-from webken.extract.html.output import Output
+from webken.extract.html.output import Entry, Output
 
 Methods = dict[str, Callable[[Any, Element, int], None]]
 """What writes each tag."""
@@ -25,6 +25,7 @@ _UNLABELLED_BOXES = re.compile(r"(?:\[ \] ?|\[x\] )*\[ \]")
 _LABEL = re.compile(r"\d[\d-]{0,12}")
 # Elements that get a method of their own stop getting it this deep, which bounds both indentation and the call stack.
 _DEEPEST_STRUCTURE = 48
+_MOST_NAMES = 20
 
 
 class PhraseWriter:
@@ -133,6 +134,8 @@ class PhraseWriter:
                 return
             if self._is_permalink(element, href):
                 return
+            if href[0] == "#" and self.output.pending_names and self._place == "paragraph":
+                self._note_entry(element, unquote(href[1:]), depth)
         is_own_address = self._place == "heading" and href.startswith("#")
         target = None if is_own_address or self._link is not None else destination(href, self._base)
         if target is None:
@@ -147,6 +150,12 @@ class PhraseWriter:
         if self._link:
             self.line.link(self._link_start, target)
         self._link = None
+
+    def _note_entry(self, link: Element, name: str, depth: int) -> None:
+        """A line that starts with words which link to that very line is a title, though it is no heading."""
+        is_own = not any(map(str.strip, self.line.pieces)) and name in self.output.pending_names[-_MOST_NAMES:]
+        if is_own and any(map(str.isalpha, link.text)) and link.closest("dt") is None:
+            self.output.pending_entry = Entry(name, depth)
 
     def _is_permalink(self, link: Element, href: str) -> bool:
         """Whether this is only a sign that offers a link to its own place, whose name is then noted."""

@@ -4,6 +4,7 @@ Where a rule has to choose, it widens: a stray line costs a reader less than a l
 """
 
 from itertools import compress
+from urllib.parse import unquote
 
 import numpy as np
 
@@ -23,6 +24,7 @@ _LIST_KEPT_SHARE = 0.15
 _GAP_CHANCE = 0.15
 _BARE_HEADING_CHANCE = 0.8
 _WORDS_BEFORE_TITLE = 40
+_ELEMENTS_BEFORE_TITLE = 6
 _SURE_OF_PROSE = 0.75
 _SURE_OF_THE_REST = 0.95
 _PARAGRAPH_WORDS = 30
@@ -49,6 +51,7 @@ def apply_rules(choice: Choice, *, is_declared_thread: bool) -> None:
     _keep_notes(choice)
     _keep_tabs_together(choice)
     _keep_labels(choice)
+    _keep_entry_titles(choice)
     choice.kept &= ~(choice.is_in_closed_dialog | choice.is_in_closed_menu)
 
 
@@ -160,6 +163,20 @@ def _keep_labels(choice: Choice) -> None:
         label, holder = choice.span(index), choice.span(choice.page.parents[index])
         if choice.kept[label.stop : holder.stop].any():
             choice.kept[label] = True
+
+
+def _keep_entry_titles(choice: Choice) -> None:
+    """A line that links to itself looks like a menu's, but names the text after it."""
+    page, kept = choice.page, choice.kept
+    for last in np.flatnonzero(choice.is_link[:-1] & ~kept[:-1] & kept[1:]).tolist():
+        for block in range(last, -1, -1):
+            href, owner = page.blocks[block].href, page.blocks[block].owner
+            if kept[block] or not href.startswith("#"):
+                break
+            near = page.elements[max(1, owner - _ELEMENTS_BEFORE_TITLE) : owner + 1]
+            if unquote(href[1:]) not in (element.attr("id") or element.attr("name") for element in near):
+                break
+            kept[block] = True
 
 
 def _keep_notes(choice: Choice) -> None:

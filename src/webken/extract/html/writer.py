@@ -38,6 +38,7 @@ class Writer(PhraseWriter):
     def write(self, root: Element) -> None:
         super().write(root)
         self._end_undescribed()
+        self.output.end_entries()
         self.output.anchors = with_tabs_marked(root, self.output.anchors)
 
     def write_text(self, text: str, level: int = 0) -> None:
@@ -63,6 +64,7 @@ class Writer(PhraseWriter):
         if text:
             if name := element.attr("id"):
                 self.output.pending_names.append(name)
+            self.output.end_entries()
             self._last_heading = self.output.add(f"{'#' * HEADINGS[element.tag]} {text}")
             if element.tag == "h1" and self.heading is None:
                 self.heading = " ".join(element.text.split()).strip(PERMALINK_SIGNS)
