@@ -26,6 +26,25 @@ CASES = {
     ),
     "a strike around code": ("<del><code>old()</code></del> <code>a <s>b</s></code>", "~~`old()`~~ `a` ~~`b`~~"),
     "a strike in a block of code": ("<pre>t = <del>30</del><ins>60</ins></pre>", "```\nt = [-30-]{+60+}\n```"),
+    "insertions": (
+        "<p>Wait <del>30</del><ins>60</ins> s<ins> at <code>most</code></ins>.<pre>a\n<ins>b</ins></pre>",
+        "Wait ~~30~~{+60+} s {+at `most`+}.\n\n```\na\n{+b+}\n```",
+    ),
+    "an inserted section": (
+        "<ins datetime=2024><h2>Fees</h2><p>Pay.<ol><li><b>Now</b> or<ol><li>later</ol></ol></ins>",
+        "## Fees\n\n{+Pay.+}\n\n1. {+**Now** or+}\n   1. {+later+}",
+    ),
+    "a new price": ("<del>$40</del> <ins>$25</ins>", "~~$40~~ $25"),
+    "an underline": ("<ins>Note</ins> this", "Note this"),
+    "custom elements that are blocks": (
+        "<style>x-or{display:block} .short x-or{display:inline}</style>"
+        "<p>Kind: <x-or>let</x-or> <x-or>const</x-or><p class=short>Use: <x-or>using</x-or>",
+        "Kind:  \nlet  \nconst\n\nUse: using",
+    ),
+    "TeX in a custom element": (
+        r"<p>If <x-math>a_1 * \{b\}</x-math>, <x-math block>c</x-math>",
+        "If $a_1 * \\{b\\}$,\n\n$$c$$",
+    ),
     "ticks": ("<ul><li><input type=checkbox checked>a<li><input type=checkbox>b</ul>", "- [x] a\n- [ ] b"),
     "a tick after its label": ("<label>Retry <input type=checkbox checked></label>", "Retry [x]"),
     "a tick before a block": ("<ul><li><label><input type=checkbox checked></label><div><p>a</div></ul>", "- [x] a"),

@@ -10,11 +10,12 @@ _NEEDS = re.compile(r"[\w-]*(?:\.([\w-]+)|\[class\*=([\w-]+))")
 
 
 class Finder:
-    """It knows the classes that the page had when this was made."""
+    """It knows the classes and custom tags that the page had when this was made."""
 
     def __init__(self, page: Document, body: Element) -> None:
         self.body = body
         self.classes = set(" ".join(set(cast(list[str], page.xpath("//@class")))).split())
+        self.custom_tags = sorted(tag for tag in {element.tag for element in body.iter_elements()} if "-" in tag)
         self._in_lower_case = " ".join(self.classes).lower()
 
     def select(self, selectors: str) -> list[Element]:

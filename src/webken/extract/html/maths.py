@@ -22,6 +22,7 @@ _IN_PROSE = re.compile(
     re.DOTALL,
 )
 _TEX_AFTER_DOLLAR = re.compile(r"\$[^$_^=\\]{0,2000}+[_^=\\][^$]{0,2000}+\$")
+_TEX_NAMES = frozenset({"math", "tex", "latex", "katex"})
 _NOT_PROSE = "head, pre, code, math, kbd, samp, tt"
 _COMMAND = re.compile(r"\\[A-Za-z]{2,}[{_^ (]|\\[a-z]{2,}$")
 
@@ -42,6 +43,17 @@ def plain_formulas(finder: Finder) -> None:
             element.replace_with(formula)
     if has_scripts:
         body.remove(_DRAWN)
+    if tags := [tag for tag in finder.custom_tags if not _TEX_NAMES.isdisjoint(tag.split("-"))]:
+        for element in list(body.iter_elements(tags)):
+            _plain_custom_formula(element)
+
+
+def _plain_custom_formula(element: Element) -> None:
+    """An element such as `<x-math>` that holds nothing but the TeX which its script would typeset."""
+    if next(element.iter_elements(), None) is None and element.text.strip() and not element.closest("pre, code"):
+        tex, is_display = _read(element)
+        is_block = element.attr("block") is not None or element.attr("display") in ("block", "true", "")
+        element.replace_with(_formula(tex or element.text, is_display or is_block))
 
 
 def _formula(tex: str, is_display: bool) -> Element:

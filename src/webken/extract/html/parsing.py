@@ -8,6 +8,7 @@ from turbohtml import Document, Element
 
 from webken.extract.html.code import plain_code_blocks
 from webken.extract.html.controls import show_controls
+from webken.extract.html.custom_elements import break_lines_at_custom_blocks
 from webken.extract.html.elements import holds_at_most
 from webken.extract.html.embedded import label_drawings, link_embedded, open_frames
 from webken.extract.html.finder import Finder
@@ -15,6 +16,7 @@ from webken.extract.html.footnotes import pair_footnotes
 from webken.extract.html.haddock import mark_haddock_definitions
 from webken.extract.html.headings import plain_headings
 from webken.extract.html.icons import name_icons
+from webken.extract.html.insertions import mark_insertions
 from webken.extract.html.lists import nest_lists
 from webken.extract.html.marks import mark_struck_text, spell_scripts
 from webken.extract.html.maths import mark_formulas_in_prose, plain_formulas
@@ -62,10 +64,12 @@ def read_page(text: str, url: str | None, *, raw: bool = False) -> ParsedPage:
 
     for paragraph in body.select("span[data-as=p]"):
         paragraph.tag = "p"
+    break_lines_at_custom_blocks(finder, sheets)
     nest_lists(body)
     plain_headings(finder)
     mark_haddock_definitions(finder)
     spell_scripts(body)
+    mark_insertions(body)
     mark_struck_text(finder, sheets.struck)
     plain_code_blocks(finder)
     mark_formulas_in_prose(body)

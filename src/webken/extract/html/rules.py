@@ -107,13 +107,13 @@ class Rules:
     def setting(self, name: str, keys: list[str], hints: Iterable[str] = ()) -> list[Rule]:
         """The rules that set a property, and whose subject has one of these keys, such as `.note` or `p`.
 
-        In a long sheet, those for a bare tag are found only where they also hold one of the keys or hints.
+        In a long sheet, those for a bare tag of HTML are found only where they also hold one of the keys or hints.
         """
         if self.is_short or len(self._searched) > _MOST_SEARCHES:
             self._index_all()
         for key in () if self._is_all_indexed else (*hints, *keys):
             properties = self._searched.setdefault(key, set())
-            if key[0] in ".#" and name not in properties:
+            if (key[0] in ".#" or "-" in key) and name not in properties:
                 properties.add(name)
                 self._index_mentions(key, name)
         found = (rule for key in keys for rule in self._by_subject.get(key, [])[-_MOST_RULES_A_KEY:])

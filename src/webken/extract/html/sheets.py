@@ -1,4 +1,4 @@
-"""Which elements a page's own style sheets hide or strike through. Linked sheets are not read."""
+"""Which elements a page's own style sheets hide, strike through or make blocks. Linked sheets are not read."""
 
 import re
 from collections.abc import Iterable
@@ -20,6 +20,7 @@ _PASSING_STATE = re.compile(
 )
 _MAY_MATTER = styles.HIDING_PROPERTIES | {"text-decoration", "text-decoration-line"}
 _REVEALING = {"opacity": ("animation", "animation-name", "transition"), "visibility": ("animation", "animation-name")}
+_BLOCK_DISPLAYS = ("block", "flex", "grid", "list-item", "table-row")
 _MOST_FADED = 3
 # Each rule is tried on every element, so a page cannot be allowed any number of both.
 _MOST_MATCHES = 50_000
@@ -53,6 +54,14 @@ class Sheets:
         """Most rules of a site's sheet are for other pages, which their classes show at little cost."""
         return self._classes.issuperset(classes_in(selector)) and not _PASSING_STATE.search(selector)
 
+    def _select(self, rule: Rule) -> list[Element]:
+        try:
+            elements = self._body.select(rule.selector)
+        except SelectorSyntaxError:
+            return []
+        self._matches_left -= _COST_OF_A_RULE + len(elements)
+        return elements
+
     def _apply(self, rule: Rule) -> None:
         style = styles.style_of(rule.declaration)
         effect = styles.effect_of(style)
@@ -60,11 +69,7 @@ class Sheets:
         is_struck = styles.is_struck(style)
         if not (effect or ink or is_struck):
             return
-        try:
-            elements = self._body.select(rule.selector)
-        except SelectorSyntaxError:
-            return
-        self._matches_left -= _COST_OF_A_RULE + len(elements)
+        elements = self._select(rule)
         # Sites fade whole kinds of element in, or keep them from flickering, until their scripts have run.
         if effect and effect.cause in _REVEALING and len(elements) > _MOST_FADED and not self.is_plain:
             return
@@ -110,6 +115,17 @@ class Sheets:
                 if is_named or names.intersection(NAME.findall(other.selector)) or _matches(element, other.selector):
                     return True
         return False
+
+    def shown_as_blocks(self, tag: str) -> list[Element]:
+        """The elements with this custom tag that the rules for it put on a line of their own."""
+        rules = self._rules.setting("display", [tag])
+        if not any(rule.value("display") in _BLOCK_DISPLAYS for rule in rules):
+            return []
+        displays: dict[Element, str] = {}
+        for rule in sorted(rules, key=lambda rule: rule.rank("display")):
+            if self._matches_left > 0 and self._may_match(rule.selector):
+                displays.update(dict.fromkeys(self._select(rule), rule.value("display")))
+        return [element for element, display in displays.items() if display in _BLOCK_DISPLAYS]
 
     def sets(self, element: Element, name: str) -> bool:
         """Whether a rule or the element's own style gives it this property."""
