@@ -127,3 +127,29 @@ def test_a_line_that_links_to_itself_opens_a_definition():
 def test_a_link_to_the_contents_is_no_part_of_a_heading():
     body = f"<h2>2.3 Fees <a href=#toc aria-hidden=true>TOC</a></h2>{PROSE}"
     assert section(body, "Fees").startswith("## 2.3 Fees\n")
+
+
+def keyed_tabs(panels):
+    bar = "".join(f"<button data-kind=tab data-show={label}>{label}</button>" for label in panels)
+    return f"<div>{bar}</div>" + "".join(f"<div data-for={label}>{html}</div>" for label, html in panels.items())
+
+
+def test_tabs_within_tabs_name_both_though_they_have_no_roles():
+    tools = keyed_tabs(dict(zip(TOOLS, COMMANDS, strict=True)))
+    markdown = read(f"<main><h1>Tides</h1>{PROSE}{keyed_tabs({'Linux': tools, 'Mac': tools})}</main>").markdown
+    assert "**Mac**\n\n**Mac > pip**\n\n```\npip add harbour\n```\n\n**Mac > uv**" in markdown
+
+
+def test_the_state_over_a_title_stays_and_is_not_the_title():
+    state = "<h2><a href=/closed>closed</a> (<a href=/fixed>fixed</a>)</h2>"
+    document = read(f"<div>{state}<h1>Tides are late</h1>{PROSE}</div>", title="Tides are late - Harbour")
+    assert "fixed" in document.markdown.partition("# Tides are late")[0]
+    assert document.title.startswith("Tides are late")
+
+
+def test_the_other_options_of_a_field_in_a_sentence_can_be_searched():
+    field = "<select><option>Bergen<option>Oslo</select>"
+    document = read(f"<main><h1>Tides</h1>{PROSE}<p>{SENTENCE} Port: {field}<p hidden>{field}{PROSE}</main>")
+    assert "Port: Bergen\n" in document.markdown
+    assert "Oslo" not in document.markdown
+    assert document.left_out.count("Bergen / Oslo") == 1

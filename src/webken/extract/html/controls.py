@@ -28,13 +28,15 @@ class _Labels:
         self.holders = {*labels, *(form for label in labels if (form := label.closest("form")))}
 
 
-def show_controls(body: Element) -> None:
+def show_controls(body: Element) -> dict[Element, str]:
+    """Returns the options of the fields that show only their choice."""
     labels = _Labels(body)
+    choices: dict[Element, str] = {}
     for control in list(body.iter_elements(("input", "textarea", "select", "progress", "meter"))):
         if control.tag == "textarea":
             _show_text_area(control, labels)
         elif control.tag == "select":
-            _show_options(control, labels)
+            _show_options(control, labels, choices)
         elif control.tag == "input":
             _show_field(control, labels)
         elif (value := control.attr("value")) and not control.text.strip():
@@ -43,6 +45,17 @@ def show_controls(body: Element) -> None:
         if box.attr("role") in ("checkbox", "switch", None) and box.tag != "input" and not box.select_one("input"):
             state = "checked" if "true" in (box.attr("aria-checked"), box.attr("data-checked")) else "unchecked"
             (box.select_one("p") or box).insert(0, Element("input", {"type": "checkbox", state: ""}))
+    return choices
+
+
+def list_choices(choices: dict[Element, str]) -> None:
+    """The options of a field in a sentence or a cell follow as a closed menu, once what is hidden has gone."""
+    listed = set()
+    for field, options in reversed(choices.items()):
+        holder = field.closest("p, table")
+        if holder and holder.closest("body") and (holder, options) not in listed:
+            listed.add((holder, options))
+            holder.insert_after(Element("div", {OPTIONS: ""}, [Text(options)]))
 
 
 def _is_fixed(control: Element) -> bool:
@@ -113,16 +126,18 @@ def _put_beside_label(box: Element) -> None:
         paragraph.insert(0, box)
 
 
-def _show_options(select: Element, labels: _Labels) -> None:
+def _show_options(select: Element, labels: _Labels, choices: dict[Element, str]) -> None:
     """In a sentence or a cell it reads as the chosen option. Elsewhere it is a menu; a long field's is closed."""
     options = [(option, text) for option in select.iter_elements("option") if (text := one_line(option.text))]
     chosen = dict.fromkeys(text for option, text in options if option.attr("selected") is not None)
+    menu = " / ".join(f"{text} (selected)" if text in chosen else text for _, text in options)
     if _fills_cell(select) or select.closest("p"):
         select.tag = "span"
         select.text = f" {', '.join(chosen or [text for _, text in options[:1]])} "
+        if len(options) > 1:
+            choices[select] = " / ".join(text for _, text in options)
         return
     select.tag = "nav"
-    menu = " / ".join(f"{text} (selected)" if text in chosen else text for _, text in options)
     if len(options) <= _MOST_OPEN_OPTIONS or not (chosen or _is_labelled(select, labels)):
         select.text = menu
         return

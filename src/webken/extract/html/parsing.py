@@ -7,7 +7,7 @@ import turbohtml
 from turbohtml import Document, Element
 
 from webken.extract.html.code import plain_code_blocks
-from webken.extract.html.controls import show_controls
+from webken.extract.html.controls import list_choices, show_controls
 from webken.extract.html.custom_elements import break_lines_at_custom_blocks
 from webken.extract.html.elements import holds_at_most
 from webken.extract.html.embedded import label_drawings, link_embedded, open_frames
@@ -57,10 +57,12 @@ def read_page(text: str, url: str | None, *, raw: bool = False) -> ParsedPage:
     # These read what is hidden or is no text, and would be removed.
     label_tab_panels(finder)
     name_icons(finder)
-    show_controls(body)
+    choices = show_controls(body)
     link_embedded(body)
     label_drawings(body)
     hidden = remove_unseen(finder, sheets, keeps_spoken=raw)
+    if not raw:
+        list_choices(choices)
 
     for paragraph in body.select("span[data-as=p]"):
         paragraph.tag = "p"

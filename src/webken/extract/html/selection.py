@@ -247,6 +247,10 @@ def _open_with_title(choice: Choice) -> None:
     if title and levels[title - 1] == 1 < levels[title] and not (choice.is_link | choice.is_boilerplate)[title - 1]:
         title -= 1
         choice.kept[title] = True
+    # A lesser heading just over the title tells its state, as "#140 closed (fixed)" does.
+    if title and levels[title - 1] > levels[title] > 0 and choice.parents[title - 1] == choice.parents[title] > 0:
+        title -= 1
+        choice.kept[title] |= not choice.is_boilerplate[title]
     before = choice.kept[:title]
     if choice.words[:title][before].sum() < _WORDS_BEFORE_TITLE:
         before[:] = False

@@ -4,19 +4,29 @@ from itertools import islice
 
 from turbohtml import Element, Text
 
-from webken.extract.html.elements import HEADINGS, child_elements, holds_at_most, parent_element, spaced_text
+from webken.extract.html.elements import (
+    HEADINGS,
+    child_elements,
+    has_few_children,
+    holds_at_most,
+    parent_element,
+    previous_element,
+    spaced_text,
+)
 from webken.extract.html.finder import Finder
 from webken.extract.html.styles import inline_effect
 
 _TAB_BARS = "[role=tablist], .tabbed-labels, .nav-tabs, div.tabs"
 _LONGEST_LABEL = 60
 _MOST_TABS = 40
+_MOST_OUTER_TABS = 3
 
 
 def label_tab_panels(finder: Finder) -> None:
     body = finder.body
     bars = finder.select(_TAB_BARS)
     by_id = {element.attr("id"): element for element in body.select("[id]")} if bars else {}
+    labels: dict[Element, Element] = {}
     for bar in bars:
         if not holds_at_most(bar, _MOST_TABS * _LONGEST_LABEL):
             continue
@@ -25,16 +35,61 @@ def label_tab_panels(finder: Finder) -> None:
             continue
         named = [by_id.get(tab.attr("aria-controls") or (tab.attr("href") or "#")[1:] or "#") for tab in tabs]
         panels = named if any(named) else _panels_in_order(bar, len(tabs))
-        _label_panels(tabs, panels)
+        labels |= _label_panels(tabs, panels)
     # With no bar, each label stands before its panel, and a radio button shows that.
     for label in finder.select("[class*=tab-set] > input + label, .tabbed-set > input + label"):
         panel = next((node for node in label.next_siblings if isinstance(node, Element)), None)
         if panel and panel.tag == "div":
-            _label_panels([label], [panel])
+            labels |= _label_panels([label], [panel])
+    for buttons in _rows_of_buttons(body):
+        if panels := _panels_by_key(buttons):
+            labels |= _label_panels(buttons, panels)
+    _name_outer_tabs(labels)
 
 
-def _label_panels(tabs: list[Element], panels: list[Element | None]) -> None:
-    """A script fills a shared or missing panel at a click, so the page holds only what the selected tab shows."""
+def _rows_of_buttons(body: Element) -> list[list[Element]]:
+    firsts = (button for button in body.iter_elements("button") if previous_element(button) is None)
+    parents = dict.fromkeys(parent for button in firsts if (parent := parent_element(button)))
+    rows = (child_elements(parent) for parent in parents if has_few_children(parent, 2 * _MOST_TABS))
+    return [row for row in rows if len(row) > 1 and all(each.tag == "button" for each in row)]
+
+
+def _panels_by_key(buttons: list[Element]) -> list[Element | None]:
+    """Tabs with no roles: each button has a value in a data attribute, which its panel after the row has too."""
+    bar = parent_element(buttons[0])
+    siblings = islice(bar.next_siblings, 2 * _MOST_TABS) if bar else ()
+    after = [node for node in siblings if isinstance(node, Element)]
+    keys = [_keys(button) for button in buttons]
+    common = set.intersection(*keys)
+    if not after or not all(own - common for own in keys):
+        return []
+    for group in (after, list(islice(child_elements(after[0]), _MOST_TABS))):
+        keyed = [(each, {*_keys(each), each.attr("id")}) for each in group if each.attr("role") != "tabpanel"]
+        panels = [next((each for each, has in keyed if has & (own - common)), None) for own in keys]
+        if None not in panels and len(set(panels)) == len(buttons):
+            return panels
+    return []
+
+
+def _keys(element: Element) -> set[str]:
+    values = (element.attr(name) for name in element.attrs if name.startswith("data-"))
+    return {value.removeprefix("#") for value in values if value}
+
+
+def _name_outer_tabs(labels: dict[Element, Element]) -> None:
+    """`Linux > npm`, or tabs inside a panel would read as more of the tabs around it."""
+    own = {panel: label.text for panel, label in labels.items()}
+    for panel, label in labels.items():
+        outer = [own[each] for each in panel.ancestors if isinstance(each, Element) and each in own]
+        if outer:
+            label.text = " > ".join([*reversed(outer[:_MOST_OUTER_TABS]), own[panel]])
+
+
+def _label_panels(tabs: list[Element], panels: list[Element | None]) -> dict[Element, Element]:
+    """Returns each panel's new label.
+
+    A script fills a shared or missing panel at a click, so the page holds only what the selected tab shows.
+    """
     labels: dict[Element, list[str]] = {}
     without_panel = []
     # The selected tab comes first, so that it is the one to name a shared panel.
@@ -55,12 +110,15 @@ def _label_panels(tabs: list[Element], panels: list[Element | None]) -> None:
         for tab in without_panel:
             next(iter(labels.values())).append(spaced_text(tab))
             tab.clear()
+    added = {}
     for panel, (label, *rest) in labels.items():
         if others := [other for other in dict.fromkeys(rest) if other and other != label]:
             label = f"{label} (other tabs: {', '.join(others)})".strip()
         if label and not _opens_with(panel, label):
-            _label(panel, Element("summary", {}, [Text(label)]))
+            added[panel] = Element("summary", {}, [Text(label)])
+            _label(panel, added[panel])
         panel.attrs["role"] = "tabpanel"
+    return added
 
 
 def _opens_with(panel: Element, label: str) -> bool:
