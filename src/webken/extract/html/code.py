@@ -46,7 +46,7 @@ _MOST_ANCHORS = 200
 
 def plain_code_blocks(finder: Finder) -> None:
     body = finder.body
-    for table in list(body.iter_elements("table")):
+    for table in finder.tagged("table"):
         _join_numbered_lines(table)
     for element in list(body.iter_elements(("code", "xmp", "listing", "plaintext"))):
         if element.tag != "code" or _is_block_of_code(element):

@@ -8,6 +8,7 @@ from itertools import islice
 from turbohtml import Element, Text
 
 from webken.extract.html.elements import holds_at_most, name_words, one_line
+from webken.extract.html.finder import Finder
 from webken.extract.html.popups import OPTIONS
 
 FILLED = "data-webken-filled"
@@ -22,17 +23,16 @@ _LONGEST_PROMPT = 40
 
 
 class _Labels:
-    def __init__(self, body: Element) -> None:
-        labels = list(body.iter_elements("label"))
+    def __init__(self, labels: list[Element]) -> None:
         self.targets = {target for label in labels if (target := label.attr("for"))}
         self.holders = {*labels, *(form for label in labels if (form := label.closest("form")))}
 
 
-def show_controls(body: Element) -> dict[Element, str]:
+def show_controls(finder: Finder) -> dict[Element, str]:
     """Returns the options of the fields that show only their choice."""
-    labels = _Labels(body)
+    labels = _Labels(finder.tagged("label"))
     choices: dict[Element, str] = {}
-    for control in list(body.iter_elements(("input", "textarea", "select", "progress", "meter"))):
+    for control in finder.tagged("input", "textarea", "select", "progress", "meter"):
         if control.tag == "textarea":
             _show_text_area(control, labels)
         elif control.tag == "select":
@@ -41,7 +41,7 @@ def show_controls(body: Element) -> dict[Element, str]:
             _show_field(control, labels)
         elif (value := control.attr("value")) and not control.text.strip():
             control.text = f" {value}/{control.attr('max') or 1} "
-    for box in body.select("[aria-checked], li[data-checked]"):
+    for box in finder.body.select("[aria-checked], li[data-checked]"):
         if box.attr("role") in ("checkbox", "switch", None) and box.tag != "input" and not box.select_one("input"):
             state = "checked" if "true" in (box.attr("aria-checked"), box.attr("data-checked")) else "unchecked"
             (box.select_one("p") or box).insert(0, Element("input", {"type": "checkbox", state: ""}))

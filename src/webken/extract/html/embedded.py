@@ -28,12 +28,12 @@ _FEWEST_LABELS = 2
 
 def open_frames(page: Document, body: Element) -> None:
     """A frame that carries its own HTML is read in place."""
-    for frame in body.select("iframe[srcdoc]"):
-        if not _is_tracker(frame):
+    for frame in page.select("iframe[srcdoc], frame"):
+        if frame.tag == "frame":
+            body.append(frame)
+        elif not _is_tracker(frame):
             frame.tag = "div"
             frame.set_inner_html(_without_sheets(frame.attr("srcdoc") or ""))
-    for frame in list(page.iter_elements("frame")):
-        body.append(frame)
 
 
 def _without_sheets(html: str) -> str:
@@ -45,8 +45,8 @@ def _without_sheets(html: str) -> str:
     return body.remove("style").inner_html
 
 
-def link_embedded(body: Element) -> None:
-    for element in list(body.iter_elements(_KINDS)):
+def link_embedded(finder: Finder) -> None:
+    for element in finder.tagged(*_KINDS):
         source = _source_of(element)
         is_backdrop = element.tag == "video" and element.attr("controls") is None
         if not source or is_backdrop or _is_tracker(element) or _NOT_CONTENT.search(source):
@@ -71,10 +71,10 @@ def _is_tracker(frame: Element) -> bool:
     return is_tiny or frame.closest("noscript") is not None
 
 
-def label_drawings(body: Element) -> None:
+def label_drawings(finder: Finder) -> None:
     """The words in a diagram or a chart. One label alone is a logo's."""
     drawings: dict[Element | None, list[str]] = {}
-    for label in body.iter_elements(("text", "foreignObject")):
+    for label in finder.tagged("text", "foreignObject"):
         if (text := spaced_text(label)) and not label.closest("defs, symbol, switch > text"):
             drawings.setdefault(label.closest("svg"), []).append(text)
     for drawing, labels in drawings.items():

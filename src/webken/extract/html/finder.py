@@ -2,7 +2,6 @@
 
 import re
 from functools import cache
-from typing import cast
 
 from turbohtml import Document, Element
 
@@ -10,13 +9,19 @@ _NEEDS = re.compile(r"[\w-]*(?:\.([\w-]+)|\[class\*=([\w-]+))")
 
 
 class Finder:
-    """It knows the classes and custom tags that the page had when this was made."""
+    """It knows the classes and tags that the page had when this was made."""
 
     def __init__(self, page: Document, body: Element) -> None:
         self.body = body
-        self.classes = set(" ".join(set(cast(list[str], page.xpath("//@class")))).split())
-        self.custom_tags = sorted(tag for tag in {element.tag for element in body.iter_elements()} if "-" in tag)
+        kinds = {(element.tag, element.attr("class")) for element in page.iter_elements()}
+        self.classes = set(" ".join({classes for _, classes in kinds if classes}).split())
+        self.tags = {tag for tag, _ in kinds}
+        self.custom_tags = sorted(tag for tag in self.tags if "-" in tag)
         self._in_lower_case = " ".join(self.classes).lower()
+
+    def tagged(self, *tags: str) -> list[Element]:
+        """As `body.iter_elements`, for tags that tidying has not added."""
+        return [] if self.tags.isdisjoint(tags) else list(self.body.iter_elements(tags))
 
     def select(self, selectors: str) -> list[Element]:
         """As `body.select`, for a list with a comma and a space only between its selectors."""

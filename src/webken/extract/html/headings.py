@@ -21,12 +21,13 @@ def plain_headings(finder: Finder) -> None:
         title.tag = "h1"
         for groups in title.select(".ingroups"):
             title.insert_after(groups)
-    _demote_masthead(finder.body)
     # The headings of a sample in a box would claim the text after the box.
     for sample in finder.select(".admonition [role=tabpanel] :is(h1,h2,h3):not([id])"):
         sample.wrap(Element("p"))
         sample.tag = "strong"
-    for heading in list(finder.body.iter_elements(HEADINGS)):
+    headings = list(finder.body.iter_elements(HEADINGS))
+    _demote_masthead([heading for heading in headings if heading.tag == "h1"])
+    for heading in (each for each in headings if each.tag in HEADINGS):
         if len(heading) > 1 and holds_at_most(heading, _LONGEST_HEADING):
             for part in heading.iter_elements("div"):
                 part.insert(0, Text(" "))
@@ -42,9 +43,8 @@ def plain_headings(finder: Finder) -> None:
         _put_before_badges(heading)
 
 
-def _demote_masthead(body: Element) -> None:
+def _demote_masthead(titles: list[Element]) -> None:
     """The site's name is no title of a page that has one of its own."""
-    titles = list(islice(body.iter_elements("h1"), 2))
     if len(titles) < 2 or not titles[0].select_one("a[href]") or holds_at_most(titles[1], 0):
         return
     if titles[0].matches(_MASTHEAD) or titles[0].select_one(f"{_MASTHEAD}, a[rel=home]"):

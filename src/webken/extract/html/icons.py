@@ -22,7 +22,7 @@ _LONGEST_ICON_NAME = 40
 
 def name_icons(finder: Finder) -> None:
     body = finder.body
-    for table in body.select("table:not(table table)"):
+    for table in body.select("table:not(table table)") if "table" in finder.tags else ():
         cells: dict[Element | None, list[Element]] = {}
         for icon in table.select(_ICONS):
             cells.setdefault(icon.closest("td"), []).append(icon)

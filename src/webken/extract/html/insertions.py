@@ -5,14 +5,15 @@ from itertools import groupby
 from turbohtml import Element, Node, Text
 
 from webken.extract.html.elements import BLOCKS, HEADINGS, holds_at_most, parent_element, previous_element
+from webken.extract.html.finder import Finder
 
 _STRUCK = ("del", "s", "strike")
 _PHRASES = frozenset({"a", "code", "kbd", "samp", "tt", "b", "strong", "i", "em", "math"})
 
 
-def mark_insertions(body: Element) -> None:
-    insertions = [each for each in body.iter_elements("ins") if not holds_at_most(each, 0)]
-    if not insertions or not _shows_changes(body, insertions):
+def mark_insertions(finder: Finder) -> None:
+    insertions = [each for each in finder.tagged("ins") if not holds_at_most(each, 0)]
+    if not insertions or not _shows_changes(finder.body, insertions):
         return
     for insertion in insertions:
         if insertion.parent and not insertion.parent.closest("ins"):

@@ -23,11 +23,15 @@ _STRUCK = (
 
 def spell_scripts(body: Element) -> None:
     """`10^6`, `log₂8`, `x_i` and `as shown.¹²`: run together, each would say something else."""
-    for element in body.select("span[style*=vertical-align]"):
-        element.tag = _SHIFTS.get(styles.inline_style(element.attr("style") or "").get("vertical-align", ""), "span")
     # The innermost first, for a power of a power.
-    for script in reversed(list(body.iter_elements(("sup", "sub")))):
-        if not holds_at_most(script, _LONGEST_SCRIPT) or script.select_one(f"{_LINK}, math, img"):
+    for script in reversed(body.select("sup, sub, span[style*=vertical-align]")):
+        if script.tag == "span":
+            script.tag = _SHIFTS.get(styles.inline_style(script.attr("style") or "").get("vertical-align", ""), "span")
+        if (
+            script.tag == "span"
+            or not holds_at_most(script, _LONGEST_SCRIPT)
+            or script.select_one(f"{_LINK}, math, img")
+        ):
             continue
         if (link := script.closest(_LINK)) and link.text.strip() == script.text.strip():
             continue

@@ -43,9 +43,8 @@ def plain_formulas(finder: Finder) -> None:
             element.replace_with(formula)
     if has_scripts:
         body.remove(_DRAWN)
-    if tags := [tag for tag in finder.custom_tags if not _TEX_NAMES.isdisjoint(tag.split("-"))]:
-        for element in list(body.iter_elements(tags)):
-            _plain_custom_formula(element)
+    for element in finder.tagged(*(tag for tag in finder.custom_tags if _TEX_NAMES.intersection(tag.split("-")))):
+        _plain_custom_formula(element)
 
 
 def _plain_custom_formula(element: Element) -> None:

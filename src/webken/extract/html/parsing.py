@@ -57,9 +57,9 @@ def read_page(text: str, url: str | None, *, raw: bool = False) -> ParsedPage:
     # These read what is hidden or is no text, and would be removed.
     label_tab_panels(finder)
     name_icons(finder)
-    choices = show_controls(body)
-    link_embedded(body)
-    label_drawings(body)
+    choices = show_controls(finder)
+    link_embedded(finder)
+    label_drawings(finder)
     hidden = remove_unseen(finder, sheets, keeps_spoken=raw)
     if not raw:
         list_choices(choices)
@@ -71,7 +71,7 @@ def read_page(text: str, url: str | None, *, raw: bool = False) -> ParsedPage:
     plain_headings(finder)
     mark_haddock_definitions(finder)
     spell_scripts(body)
-    mark_insertions(body)
+    mark_insertions(finder)
     mark_struck_text(finder, sheets.struck)
     plain_code_blocks(finder)
     mark_formulas_in_prose(body)

@@ -2,8 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from functools import cached_property
-from itertools import accumulate
 from typing import NamedTuple
 
 from turbohtml import Document
@@ -121,17 +119,19 @@ class Rules:
 
     def _index_mentions(self, key: str, name: str) -> None:
         if name not in self._by_property:
-            self._by_property[name] = [rule for rule in self._texts if name in rule[1]]
-        for start, css in self._by_property[name]:
-            if key in css and start not in self._indexed and not all(map(_LONGER_NAME.match, css.split(key)[1:])):
+            self._by_property[name] = list(self._mentioning(name))
+        for start, css in [rule for rule in self._by_property[name] if key in rule[1]]:
+            if start not in self._indexed and not all(map(_LONGER_NAME.match, css.split(key)[1:])):
                 self._indexed.add(start)
                 self._index(css, start)
 
-    @cached_property
-    def _texts(self) -> list[tuple[int, str]]:
-        """Where each rule starts, and its text without the closing brace."""
-        texts = "}".join(self._parts).split("}")
-        return list(zip(accumulate([len(text) + 1 for text in texts], initial=0), texts, strict=False))
+    def _mentioning(self, name: str) -> Iterator[tuple[int, str]]:
+        """Where each rule that holds this word starts, and its text."""
+        for part, start in zip(self._parts, self._starts, strict=False):
+            end = 0
+            while (found := part.find(name, end)) >= 0:
+                begin, end = _rule_around(part, found)
+                yield start + begin, part[begin:end]
 
     def _index_all(self) -> None:
         if not self._is_all_indexed:

@@ -10,7 +10,6 @@ from webken.extract.html.elements import (
     has_few_children,
     holds_at_most,
     parent_element,
-    previous_element,
     spaced_text,
 )
 from webken.extract.html.finder import Finder
@@ -24,12 +23,10 @@ _MOST_OUTER_TABS = 3
 
 def label_tab_panels(finder: Finder) -> None:
     body = finder.body
-    bars = finder.select(_TAB_BARS)
+    bars = [bar for bar in finder.select(_TAB_BARS) if holds_at_most(bar, _MOST_TABS * _LONGEST_LABEL)]
     by_id = {element.attr("id"): element for element in body.select("[id]")} if bars else {}
     labels: dict[Element, Element] = {}
     for bar in bars:
-        if not holds_at_most(bar, _MOST_TABS * _LONGEST_LABEL):
-            continue
         tabs = bar.select("[role=tab]") or bar.select("label, a[href^='#']")
         if not 0 < len(tabs) <= _MOST_TABS:
             continue
@@ -48,22 +45,19 @@ def label_tab_panels(finder: Finder) -> None:
 
 
 def _rows_of_buttons(body: Element) -> list[list[Element]]:
-    firsts = (button for button in body.iter_elements("button") if previous_element(button) is None)
-    parents = dict.fromkeys(parent for button in firsts if (parent := parent_element(button)))
-    rows = (child_elements(parent) for parent in parents if has_few_children(parent, 2 * _MOST_TABS))
-    return [row for row in rows if len(row) > 1 and all(each.tag == "button" for each in row)]
+    parents = map(parent_element, body.select("button:first-child + button"))
+    rows = (child_elements(parent) for parent in parents if parent and has_few_children(parent, 2 * _MOST_TABS))
+    return [row for row in rows if all(each.tag == "button" for each in row)]
 
 
 def _panels_by_key(buttons: list[Element]) -> list[Element | None]:
     """Tabs with no roles: each button has a value in a data attribute, which its panel after the row has too."""
-    bar = parent_element(buttons[0])
-    siblings = islice(bar.next_siblings, 2 * _MOST_TABS) if bar else ()
-    after = [node for node in siblings if isinstance(node, Element)]
     keys = [_keys(button) for button in buttons]
     common = set.intersection(*keys)
-    if not after or not all(own - common for own in keys):
+    if not all(own - common for own in keys) or not (bar := parent_element(buttons[0])):
         return []
-    for group in (after, list(islice(child_elements(after[0]), _MOST_TABS))):
+    after = [node for node in islice(bar.next_siblings, 2 * _MOST_TABS) if isinstance(node, Element)]
+    for group in (after, child_elements(after[0])[:_MOST_TABS] if after else []):
         keyed = [(each, {*_keys(each), each.attr("id")}) for each in group if each.attr("role") != "tabpanel"]
         panels = [next((each for each, has in keyed if has & (own - common)), None) for own in keys]
         if None not in panels and len(set(panels)) == len(buttons):
