@@ -130,14 +130,21 @@ def odf(kind, body, styles="", masters=""):
 
 
 def make_epub(text, hrefs=("a.xhtml",)):
+    return epub(f"<p>{text}</p>", hrefs)
+
+
+def epub(body, hrefs=("a.xhtml",), contents=("", "")):
+    """`contents` are the attributes that the manifest gives the table of contents, and its text."""
     container = '<container xmlns="urn:oasis:names:tc:opendocument:xmlns:container"><rootfiles>'
     items = "".join(f'<item id="{href}" href="{href}" media-type="application/xhtml+xml"/>' for href in hrefs)
+    items += f'<item id="toc" href="toc.xml" {contents[0]}/>'
     spine = "".join(f'<itemref idref="{href}"/>' for href in hrefs)
     return _zipped(
         {
             "mimetype": "application/epub+zip",
             "META-INF/container.xml": f'{container}<rootfile full-path="book.opf"/></rootfiles></container>',
             "book.opf": f"<package><manifest>{items}</manifest><spine>{spine}</spine></package>",
-            "a.xhtml": f'<html xmlns="http://www.w3.org/1999/xhtml"><body><p>{text}</p></body></html>',
+            "a.xhtml": f'<html xmlns="http://www.w3.org/1999/xhtml"><body>{body}</body></html>',
+            "toc.xml": contents[1],
         }
     )

@@ -1,11 +1,11 @@
 """EPUB books, whose chapters are web pages."""
 
-import posixpath
 import re
 from urllib.parse import unquote
 
 from webken.extract.decoding import decode
 from webken.extract.html import convert_html
+from webken.extract.office.epub_contents import Entry, locate, read_contents, with_true_headings
 from webken.extract.office.package import Package, child, encrypted
 from webken.model.receipts import HtmlReceipt
 
@@ -18,18 +18,20 @@ def read_epub(package: Package, container: str) -> tuple[str, str | None]:
     name = child(package.read(container), ".//rootfile").get("full-path", "")
     book = package.read(name)
     # Some books list each section of a chapter, by an address with a fragment.
-    files = {item.get("id"): unquote(item.get("href", "").partition("#")[0]) for item in book.iterfind("manifest/item")}
+    files = {item.get("id"): locate(name, item.get("href", "")) for item in book.iterfind("manifest/item")}
     listed = package.read(_ENCRYPTION).iter("CipherReference") if _ENCRYPTION in package else ()
     locked = {unquote(reference.get("URI", "")) for reference in listed}
     chapters = []
-    for href in dict.fromkeys(files.get(entry.get("idref"), "") for entry in book.iterfind("spine/itemref")):
-        path = posixpath.normpath(posixpath.join(posixpath.dirname(name), href))
+    entries: dict[str, list[Entry]] = {}
+    for listing in read_contents(package, name, book):
+        entries.setdefault(listing.path, []).append(listing)
+    for path in dict.fromkeys(files.get(entry.get("idref"), "") for entry in book.iterfind("spine/itemref")):
         if path in locked:
             raise encrypted()
         with package.open(path) as file:
             source = decode(file.read(), "text/html")
         chapter = convert_html(_as_html(source), raw=True, abs_links=False)
-        chapters.append(chapter.markdown.strip("\n"))
+        chapters.append(with_true_headings(chapter.markdown, entries.get(path, [])).strip("\n"))
         package.counts["pictures"] += len(re.findall(r"<(?:img|svg)\b", source))
         if isinstance(chapter.receipt, HtmlReceipt):
             package.counts["hidden passages"] += chapter.receipt.hidden
