@@ -186,3 +186,19 @@ def test_walls_that_are_not_quite_in_line_make_no_column():
     bits = table([cell("Bit 1", two), "Bit 0"], ["Auth", cell("Session is present already", two)])
     data = docx(bits.replace("<tbl>", f"<tbl><tblGrid>{columns}</tblGrid>"))
     assert convert(data).markdown == "| Bit 1 | Bit 0 |\n|---|---|\n| Auth | Session is present already |\n"
+
+
+def test_a_list_that_is_indented_further_is_a_sub_list():
+    def item(text, list_id, indents=""):
+        return paragraph(text, properties=f'<numPr><ilvl val="0"/><numId val="{list_id}"/></numPr>{indents}')
+
+    lists = "".join(
+        f'<abstractNum abstractNumId="{n}"><lvl ilvl="0"><numFmt val="bullet"/><lvlText val="•"/>'
+        f'<pPr><ind left="{720 * n}" hanging="360"/></pPr></lvl></abstractNum>'
+        f'<num numId="{n}"><abstractNumId val="{n}"/></num>'
+        for n in (1, 2)
+    )
+    body = item("Gear", 1) + item("Rope", 2) + item("Crew", 1) + item("Cook", 1, '<ind left="1440"/>')
+    body += item("Fees", 1) + item("Tides", 1, '<ind hanging="100"/>')
+    markdown = convert(docx(body, numbering=("numbering", lists))).markdown
+    assert markdown == "- Gear\n  - Rope\n- Crew\n  - Cook\n- Fees\n- Tides\n"

@@ -14,6 +14,7 @@ _MARKDOWN_NUMBER = re.compile(r"\d{1,9}[.)]")
 _LONGEST_INDENTED_LINE = 100  # A longer one is prose with an indented first line.
 _POINTS_IN_SPACE = 6
 _MAX_INDENT = 80
+_LEAST_LIST_STEP = 12  # In points.
 _AROUND_PAGE_NUMBER = re.compile(r"(?:page|of|\W)*", re.IGNORECASE)
 _DOUBLE_SPACE_AT_ASIDE = re.compile(r"(?<=\S)  (?=\[)|(?<=\])  (?=\S)")
 
@@ -26,6 +27,9 @@ class Paragraph:
     """A list item's or heading's number as it is shown. Empty for a plain bullet."""
     level: int = 0
     """Of a list item, from 0."""
+    list_id: str = ""
+    list_indents: tuple[float, float] | None = None
+    """Of a list item's label and of its text, in points, if they are known."""
     indent: float = 0
     """In points."""
     size: float = 0
@@ -156,9 +160,9 @@ def _fence(paragraphs: list[Paragraph]) -> str:
 
 
 def _list(items: list[Paragraph]) -> Iterator[str]:
-    parents: list[tuple[int, int]] = []  # Each one's level, and the column of its text.
+    parents: list[tuple[Paragraph, int]] = []  # Each with the column of its text.
     for item in items:
-        while parents and parents[-1][0] >= item.level:
+        while parents and not _is_under(item, parents[-1][0]):
             parents.pop()
         column = parents[-1][1] if parents else 0
         label, lines = item.label or "", [line for line in _lines(item.spans) if line]
@@ -166,9 +170,21 @@ def _list(items: list[Paragraph]) -> Iterator[str]:
         first = lines[0].lstrip()
         if label and marker == "- ":
             first = escape_start(f"{escape(label)} {first}")
-        parents.append((item.level, column + len(marker)))
+        parents.append((item, column + len(marker)))
         yield " " * column + marker + first
         yield from (" " * parents[-1][1] + line for line in lines[1:])
+
+
+def _is_under(item: Paragraph, above: Paragraph) -> bool:
+    """Authors often make a sub-list as a new list, or indent bullets by hand, and leave the level as it is."""
+    is_by_level = item.list_id == above.list_id and (item.label or item.level != above.level)
+    if not is_by_level and item.list_indents and above.list_indents:
+        steps = [own - other for own, other in zip(item.list_indents, above.list_indents, strict=True)]
+        if min(steps) >= _LEAST_LIST_STEP:
+            return True
+        if max(steps) <= -_LEAST_LIST_STEP:
+            return False
+    return item.level > above.level
 
 
 def _paragraph(paragraph: Paragraph) -> str:

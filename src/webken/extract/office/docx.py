@@ -168,6 +168,11 @@ class _Story:
         is_counted = is_shown and "del" not in mark and "moveFrom" not in mark
         if list_id and is_counted:
             paragraph.label = numbering.next_label(list_id, paragraph.level)
+            paragraph.list_id = list_id
+            of_list = numbering.settings(list_id, paragraph.level)
+            # A list's indents override a style's, unless that style brings the list.
+            layers = (of_list, named.paragraph) if settings.find("numPr/numId") is None else (named.paragraph, of_list)
+            paragraph.list_indents = _indents([*layers, with_properties({}, settings)])
         return [paragraph, *floating]
 
     def _spans(self, parent: Element, inherited: Properties, around: Style) -> Iterator[Span]:
@@ -282,6 +287,16 @@ class _Story:
         if "".join(element.itertext()).strip() and not self._was_hidden:
             self._was_hidden = True
             self._part.counts["hidden passages"] += 1
+
+
+def _indents(layers: list[Properties]) -> tuple[float, float] | None:
+    """Of the first line and of the others, in points. Each layer overrides those before it."""
+    left, first = None, 0
+    for indents in (layer.get("ind", {}) for layer in layers):
+        left = indents.get("left", indents.get("start", left))
+        if "hanging" in indents or "firstLine" in indents:
+            first = -to_int(indents.get("hanging")) or to_int(indents.get("firstLine"))
+    return None if left is None else ((to_int(left) + first) / _TWIPS_IN_POINT, to_int(left) / _TWIPS_IN_POINT)
 
 
 def _form_value(data: Element) -> str:

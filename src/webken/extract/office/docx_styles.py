@@ -120,6 +120,11 @@ class Numbering:
         levels = self._definition(self._lists.get(list_id, NOTHING)).iterfind("lvl") if style_id else ()
         return next((to_int(level.get("ilvl")) for level in levels if value_of(level, "pStyle") == style_id), None)
 
+    def settings(self, list_id: str, level: int) -> Properties:
+        """What a level of a list sets for its paragraphs."""
+        instance = self._lists.get(list_id, NOTHING)
+        return with_properties({}, child(_level(instance, self._definition(instance), level), "pPr"))
+
     def _definition(self, instance: Element) -> Element:
         definition = self._definitions.get(value_of(instance, "abstractNumId"), NOTHING)
         style = value_of(definition, "numStyleLink")
