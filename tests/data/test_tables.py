@@ -188,3 +188,15 @@ async def test_only_weak_passages_are_left_out_after_exact_rows(site, web, monke
     reply = (await web.fetch(serve(site, page, "coast.md"), query="Town7")).text
     assert "1 of 900 rows holds" in reply
     assert ("oldest lighthouse" in reply) == has_passages
+
+
+async def test_a_word_that_a_table_lacks_is_not_denied_of_the_document(site, web):
+    data = xlsx([HEADER, *ROWS[:40], [], *([f"The lighthouse is open. {SENTENCE}"] for _ in range(3))])
+    reply = (await web.fetch(site.serve("/towns.xlsx", Response(data)), query="Town7 ferry")).text
+    assert "No row of this table has: ferry." in reply
+
+
+async def test_a_column_without_a_name_is_given_by_its_number(site, web):
+    rows = [[f"Town{n}", *"abcdefghijk", "", "late"] for n in range(40)]
+    page = markdown_table(["town", *"ABCDEFGHIJK", "", ""], rows)
+    assert "K: k\ncolumn 14: late\n" in (await web.fetch(serve(site, page, "wide.md"), query="Town7")).text

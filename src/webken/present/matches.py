@@ -111,7 +111,11 @@ class _Matches:
             line = f"{matched.count:,} of {scope}" if matched.count else f"None of {scope}"
         line += " hold" if matched.count > 1 else " holds"
         line += f" all of: {words}." if len(matched.words) > 1 else f": {words}."
-        return f"No match for: {missing}. {line}" if missing else line
+        if not missing:
+            return line
+        # A Markdown table is only a part of its document, whose other text may have the words.
+        is_part = matched.noun == "row" and not matched.language
+        return f"No row of this table has: {missing}. {line}" if is_part else f"No match for: {missing}. {line}"
 
     def _parts(self, count: int, *, by_column: bool = False) -> list[Part]:
         matched, selection = self._matched, self._selection
@@ -175,5 +179,5 @@ def _between_words(text: str, start: int, end: int) -> str:
 
 
 def _by_column(header: list[str], cells: list[str]) -> str:
-    names = [*header, *(f"column {number + 1}" for number in range(len(header), len(cells)))]
-    return "\n".join(f"{name}: {cell}".rstrip() for name, cell in zip(names, cells, strict=False))
+    pairs = enumerate(zip(header + [""] * len(cells), cells, strict=False), 1)
+    return "\n".join(f"{name or f'column {n}'}: {cell}".rstrip() for n, (name, cell) in pairs if name or cell)
