@@ -18,6 +18,8 @@ FORMATS = [
     ('_($* #,##0_);_($* (#,##0);_($* "-"??_)', "-1200", "$(1,200)"),
     ('_($* #,##0_);_($* (#,##0);_($* "-"??_)', "0", "$-"),
     ("0;[Red]0", "-5", "-5"),
+    ('0" kg";[Red]0" kg"', "-5", "-5 kg"),
+    ('0" over";[Red]0" under"', "-5", "5 under"),
     ("00000", "501", "00501"),
     ("000-00-0000", "12345678", "012-34-5678"),
     ("#.##", "0.5", ".5"),
@@ -288,3 +290,42 @@ def test_a_slide_of_many_boxes_says_that_their_places_are_lost():
     boxes = [box(f"Step {number}", 2000, width=900) for number in range(6)]
     assert "[Not read: how this slide's text boxes" in convert(pptx("".join(boxes))).markdown
     assert "Not read" not in convert(pptx("".join(boxes[:3]))).markdown
+
+
+def at(x, y, *lines, placeholder=""):
+    place = f'<spPr><xfrm><off x="{x}" y="{y}"/><ext cx="900" cy="900"/></xfrm></spPr>'
+    return shape(*lines, placeholder=placeholder).replace("<txBody>", f"{place}<txBody>")
+
+
+LIFTED = '<xfrm><off x="0" y="1000"/><ext cx="900" cy="900"/><chOff x="0" y="5000"/><chExt cx="900" cy="900"/></xfrm>'
+ARRANGED = {
+    "down": at(0, 3000, "c") + at(0, 1000, "a") + at(0, 2000, "b"),
+    "across": at(2000, 1000, "c") + at(1000, 1100, "b") + at(0, 1200, "a"),
+    "headed columns": at(0, 1000, "a") + at(1000, 1000, "d") + at(0, 2000, "b", "c") + at(1000, 2000, "e", "f"),
+    "labelled rows": at(1000, 1000, "b", "c") + at(0, 1000, "a") + at(0, 2000, "d") + at(1000, 2000, "e", "f"),
+    "in a group": at(0, 2000, "b", "c") + f"<grpSp><grpSpPr>{LIFTED}</grpSpPr>{at(0, 5000, 'a')}</grpSp>",
+    "placed by the layout": shape("b", "c", placeholder='<ph idx="1"/>') + at(0, 1000, "a"),
+}
+
+
+@pytest.mark.parametrize("slide", ARRANGED.values(), ids=list(ARRANGED))
+def test_a_few_boxes_are_read_as_they_stand(slide):
+    layout = ("sldLayout", shapes(at(0, 2000, placeholder='<ph idx="1"/>')))
+    letters = convert(pptx(slide, slideLayout=layout)).markdown.removeprefix("## Slide 1").split()
+    assert "".join(letters) in ("abc", "abcdef")
+
+
+def merged(rows, *areas):
+    cells = "".join(f'<mergeCell ref="{area}"/>' for area in areas)
+    return convert(xlsx(rows, around=f"<mergeCells>{cells}</mergeCells>")).markdown
+
+
+@pytest.mark.parametrize("areas", [("B1:C1",), ("A1:A2", "B1:C1")])
+def test_a_header_of_two_rows_names_each_column_in_one(areas):
+    markdown = merged([["Quay", "Ships", ""], ["", "In", "Out"], ["North", 3, 4]], *areas)
+    assert "| Quay | Ships / In | Ships / Out |\n|---|---|---|\n| North | 3 | 4 |" in markdown
+
+
+@pytest.mark.parametrize("first", [["North", "Ann", "Bo"], ["", 1, 2]])
+def test_a_row_of_data_under_a_merged_name_stays_a_row(first):
+    assert "| Quay | Ships | Ships |" in merged([["Quay", "Ships", ""], first, ["South", 3, 4]], "B1:C1")

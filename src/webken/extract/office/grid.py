@@ -7,12 +7,12 @@ from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from webken.extract.escaping import escape_start
+from webken.extract.office.header_rows import MERGED, with_one_header
 from webken.extract.office.package import too_large
 from webken.extract.office.side_by_side import find_gap
 from webken.extract.office.stacking import table_starts
 
 MAX_CELLS = 20_000_000
-MERGED = "(merged)"
 BESIDE = "[Further right on the sheet]"
 
 _HEADER_ROWS = 2
@@ -184,7 +184,7 @@ def _repeated(text: str, *, is_header: bool, is_across: bool) -> str:
 
 def _table_lines(rows: list[list[str]]) -> Iterator[str]:
     used = [index for index in range(len(rows[0])) if any(row[index] for row in rows)] if rows else []
-    for number, row in enumerate(rows):
+    for number, row in enumerate(with_one_header(rows)):
         yield "| " + " | ".join([row[index].replace("|", r"\|") for index in used]) + " |"
         if number == 0:
             yield "|" + "---|" * len(used)

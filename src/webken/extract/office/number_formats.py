@@ -87,7 +87,9 @@ class NumberFormat:
         if section.is_time:
             return Shown(section.show_time(value))
         text, is_rounded = section.show_number(abs(value))
-        is_signed = section is not self._sections[0] and section.marks_sign
+        first = self._sections[0]
+        # Other words than a positive number has, such as "under" for "over", stand for the sign.
+        is_signed = section is not first and (section.marks_sign or section.letters not in ("", first.letters))
         return Shown(f"-{text.strip()}" if value < 0 and text and not is_signed else text.strip(), is_rounded)
 
     def _section_for(self, value: float) -> "_Section":
@@ -109,6 +111,8 @@ class _Section:
         self.marks_sign = bool(SIGN.search("".join(map(_literal, tokens))))
         self._from_1904 = from_1904
         self._texts = list(map(_literal, tokens))
+        words = "".join(_literal(token) for token in tokens if token.startswith(('"', "\\")))
+        self.letters = "" if self.condition else "".join(filter(str.isalpha, words))
         places = [index for index, token in enumerate(tokens) if token in _PLACES]
         point = tokens.index(".") if "." in tokens and places else len(tokens)
         self._whole = [index for index in places if index < point]

@@ -10,6 +10,7 @@ from webken.extract.office.hand_headings import find_hand_headings
 from webken.extract.office.odf_styles import Styles, points
 from webken.extract.office.odf_text import TextReader
 from webken.extract.office.package import NOTHING, Package, child, encrypted, is_on, simplify, to_int
+from webken.extract.office.reading_order import Place
 from webken.extract.office.sheets import sheet_blocks
 from webken.extract.office.slides import Shape, Slides, as_title
 from webken.extract.office.spans import Span
@@ -104,7 +105,8 @@ def _add_slide(slides: Slides, page: Element, styles: Styles, reader: TextReader
         else:
             is_box = kind is None and (shape.find("p") is not None or shape.find("text-box") is not None)
             width = points(shape.get("width")) if "y" in shape.attrib else 0
-            body.append(Shape(blocks, is_box, points(shape.get("y")), width))
+            place = Place(points(shape.get("x")), points(shape.get("y")), width, points(shape.get("height")))
+            body.append(Shape(blocks, is_box, place))
     shapes = [shape for shape in child(page, "notes") if _is_note(shape)]
     notes = [block for shape in shapes for block in reader.block(shape, {})]
     is_hidden = styles.get("drawing-page", page.get("style-name")).get("visibility") == "hidden"

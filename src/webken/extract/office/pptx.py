@@ -6,6 +6,7 @@ from xml.etree.ElementTree import Element
 from webken.extract.office.blocks import Block, Paragraph, cell_text, write_line
 from webken.extract.office.drawings import describe_picture, read_frame, read_text
 from webken.extract.office.package import NOTHING, Part, child, damaged, is_on, to_int
+from webken.extract.office.reading_order import Place
 from webken.extract.office.slides import Shape, Slides, as_title
 from webken.extract.office.spans import Span, comment
 
@@ -36,24 +37,20 @@ class _Deck:
         title: list[Span] = []
         body: list[Shape] = []
         repeated = list(_fixed_texts(slide, templates, self._size))
-        tree = child(slide.root, "cSld/spTree")
-        ungrouped = set(tree)
-        for shape in _shapes(slide, tree):
+        for shape, groups in _shapes(slide, child(slide.root, "cSld/spTree")):
+            place = _place(shape, groups, templates)
             kind = _placeholder(shape).get("type")
             if shape.tag == "pic":
-                body.append(Shape([Paragraph([describe_picture(slide, child(shape, "*/cNvPr"))])]))
+                body.append(Shape([Paragraph([describe_picture(slide, child(shape, "*/cNvPr"))])], place=place))
             elif shape.tag == "graphicFrame":
-                body.append(Shape(read_frame(slide, shape)))
+                body.append(Shape(read_frame(slide, shape), place=place))
             elif kind in _TITLES and not title:
                 title = as_title(read_text(slide, child(shape, "txBody")))
             elif kind in _REPEATED:
                 repeated.append(write_line(read_text(slide, child(shape, "txBody")), " "))
             elif kind != "sldNum":
                 text = read_text(slide, child(shape, "txBody"), _list_styles(shape, templates))
-                # A group has measures of its own.
-                place = child(shape, "spPr/xfrm") if shape in ungrouped else NOTHING
-                top, width = to_int(child(place, "off").get("y")), to_int(child(place, "ext").get("cx"))
-                body.append(Shape([*text], _placeholder(shape) is NOTHING, top, width))
+                body.append(Shape([*text], _placeholder(shape) is NOTHING, place))
         body.append(Shape([*self._comments(slide)]))
         is_hidden = not is_on(slide.root.get("show", "1"))
         self.slides.add(title, body, _notes(slide), repeated, is_hidden=is_hidden)
@@ -75,37 +72,63 @@ class _Deck:
                     yield Paragraph([comment(author, text or cell_text(element.findtext("text", "")))])
 
 
-def _shapes(part: Part, group: Element) -> Iterator[Element]:
-    """In the order in which a screen reader takes them."""
+def _shapes(
+    part: Part, group: Element, around: tuple[Element, ...] = ()
+) -> Iterator[tuple[Element, tuple[Element, ...]]]:
+    """From back to front, each with the groups that it is in, from the innermost."""
     for element in group:
         if is_on(child(element, "*/cNvPr").get("hidden")):
             if any(text.text for text in element.iter("t")):
                 part.counts["hidden passages"] += 1
         elif element.tag in ("sp", "pic", "graphicFrame"):
-            yield element
+            yield element, around
         elif element.tag in ("grpSp", "AlternateContent", "Choice", "Fallback"):
-            yield from _shapes(part, element)
+            yield from _shapes(part, element, (element, *around))
 
 
 def _placeholder(shape: Element) -> Element:
     return child(shape, "*/nvPr/ph")
 
 
-def _list_styles(shape: Element, templates: list[Part]) -> list[Element]:
-    placeholder = _placeholder(shape)
-    if placeholder is NOTHING:
-        return []
+def _model(shape: Element, template: Part) -> Element:
+    """What a placeholder inherits from. A layout's is found by its index, and a master's by its type."""
+    if (placeholder := _placeholder(shape)) is NOTHING:
+        return NOTHING
     kind = placeholder.get("type", "obj")
+    if template.root.tag == "sldLayout":
+        key, wanted = "idx", placeholder.get("idx", "0")
+    else:
+        key, wanted = "type", "body" if kind in _BODIES else kind
+    return next((other for other in template.root.iter("sp") if _placeholder(other).get(key) == wanted), NOTHING)
+
+
+def _place(shape: Element, groups: tuple[Element, ...], templates: list[Part]) -> Place:
+    sources = (shape, *(_model(shape, template) for template in templates))
+    frames = (frame for source in sources for path in ("xfrm", "spPr/xfrm") for frame in source.iterfind(path))
+    place = _measures(next(frames, NOTHING), "off", "ext")
+    for group in groups:
+        # A group has measures of its own.
+        frame = child(group, "grpSpPr/xfrm")
+        outer, inner = _measures(frame, "off", "ext"), _measures(frame, "chOff", "chExt")
+        if inner.width and inner.height:
+            across, down = outer.width / inner.width, outer.height / inner.height
+            left, top = outer.left + (place.left - inner.left) * across, outer.top + (place.top - inner.top) * down
+            place = Place(left, top, place.width * across, place.height * down)
+    return place
+
+
+def _measures(frame: Element, corner: str, size: str) -> Place:
+    numbers = (*map(child(frame, corner).get, ("x", "y")), *map(child(frame, size).get, ("cx", "cy")))
+    return Place(*map(to_int, numbers))
+
+
+def _list_styles(shape: Element, templates: list[Part]) -> list[Element]:
+    if (placeholder := _placeholder(shape)) is NOTHING:
+        return []
     styles = []
     for template in templates:
-        # A layout's placeholder is found by its index, and a master's by its type.
-        if template.root.tag == "sldLayout":
-            key, wanted = "idx", placeholder.get("idx", "0")
-        else:
-            key, wanted = "type", "body" if kind in _BODIES else kind
-        matches = (other for other in template.root.iter("sp") if _placeholder(other).get(key) == wanted)
-        styles.append(child(next(matches, NOTHING), "txBody/lstStyle"))
-        if kind in _BODIES:
+        styles.append(child(_model(shape, template), "txBody/lstStyle"))
+        if placeholder.get("type", "obj") in _BODIES:
             styles.append(child(template.root, "txStyles/bodyStyle"))
     return styles
 
