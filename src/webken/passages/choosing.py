@@ -4,26 +4,24 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from itertools import chain, takewhile
-from textwrap import dedent
 from typing import NamedTuple
 
 from webken.model.result import Budget
+from webken.passages.extents import GAP, Extent, marked, merged
 from webken.passages.footnotes import by_label, notes_for
 from webken.passages.hits import Hit, Match, Paragraph, Ranking
 from webken.passages.inline import LINK
 from webken.passages.layout import scan
 from webken.passages.links import thinned
 from webken.passages.paragraphs import analysed
-from webken.passages.pieces import Piece
-from webken.passages.windows import cut, mended, window
+from webken.passages.windows import cut, window
 
-GAP = "[…]"
 _LIST_OPENING = re.compile(r":\**\n+(?:[-*+]|\d+[.)]) ")
 _IN_LIST = re.compile(r"(?:[-*+]|\d+[.)]) |  ")
+_UP_TO_SENTENCE_END = re.compile(r".*(?:[^\W\d]{2}|[)`*_])[.!?](?=\s)", re.DOTALL)
 _SMALLEST_ROOM = 120
 _TOO_SHORT_TO_REPEAT = 100
 _LONGEST_OPENING = 400
-_SHORTEST_GAP = 200
 _DEFINITION_PER_NEIGHBOURING = 4
 
 
@@ -69,33 +67,19 @@ class Choice(NamedTuple):
         return own.source == other.source and (is_within or own.piece.section == other.piece.section)
 
 
-class _Extent(NamedTuple):
-    piece: Piece
-    start: int
-    end: int
-
-    @property
-    def place(self) -> tuple[int, int]:
-        return self.piece.start, self.start
-
-    @property
-    def text(self) -> str:
-        return self.piece.text[self.start : self.end]
-
-
 @dataclass
 class _Section:
     """What is shown of one section so far."""
 
     hit: Hit
-    extents: list[_Extent] = field(default_factory=list)
+    extents: list[Extent] = field(default_factory=list)
     size: Budget = field(default_factory=lambda: Budget(0, 0, 0))
     targets: set[str] = field(default_factory=set)
     notes: tuple[str, ...] = ()
 
     @property
     def text(self) -> str:
-        text = _marked(self.hit, self.extents)
+        text = marked(self.hit, self.extents)
         return "\n\n".join([text, *notes_for(text, by_label(self.notes))])
 
 
@@ -105,7 +89,7 @@ def choose(ranking: Ranking, budget: Budget, label: Callable[[Hit], str]) -> lis
     best = hits[0]
     top = max(best.paragraphs, key=lambda paragraph: paragraph.score)
     reply = _Reply(budget, label)
-    first = _opening(best) if best.defines else _Extent(best.entry.piece, top.start, top.end)
+    first = _opening(best) if best.defines else Extent(best.entry.piece, top.start, top.end)
     if not (reply.add(best, [_opening(best), first]) or reply.add(best, [first])):
         return [_part_of(best, first, budget.less(f"{label(best)}\n"))]
     reply.add_notes()
@@ -113,7 +97,7 @@ def choose(ranking: Ranking, budget: Budget, label: Callable[[Hit], str]) -> lis
     for extent in _whole(best) if best.defines else around:
         if not reply.add(best, [extent]):
             break
-    reply.add(best, [_Extent(best.entry.piece, top.start, top.end)])
+    reply.add(best, [Extent(best.entry.piece, top.start, top.end)])
     thrifty = min(budget.chars, max(int(budget.chars * spending.share), _SMALL_BUDGET))
     # A definition's score says only that it is one.
     usual_best = next((hit.score for hit in hits if not hit.defines), 0)
@@ -124,9 +108,9 @@ def choose(ranking: Ranking, budget: Budget, label: Callable[[Hit], str]) -> lis
             continue
         may_answer = paragraph.has_symbol or paragraph.score >= _NEARLY_AS_GOOD * best.score
         reply.chars = budget.chars if may_answer or (hit.entry, paragraph.score) in leading else thrifty
-        extent = _Extent(hit.entry.piece, paragraph.start, paragraph.end)
+        extent = Extent(hit.entry.piece, paragraph.start, paragraph.end)
         if reply.chars - reply.size.chars >= _SMALLEST_ROOM and reply.may_take(extent):
-            reply.add(hit, [_opening(hit), extent])
+            reply.add(hit, [_opening(hit), extent, *_shared_description(hit)])
     reply.add_notes()
     return reply.choices()
 
@@ -152,11 +136,11 @@ class _Reply:
         self._sections: dict[tuple[str, int], _Section] = {}
         self._seen: set[str] = set()
 
-    def add(self, hit: Hit, extents: list[_Extent]) -> bool:
+    def add(self, hit: Hit, extents: list[Extent]) -> bool:
         """All of them, or none when they do not fit."""
         key = self._key(hit)
         section = self._sections.get(key) or _Section(hit)
-        return self._put(key, replace(section, extents=_merged([*section.extents, *extents])), self.chars)
+        return self._put(key, replace(section, extents=merged([*section.extents, *extents])), self.chars)
 
     def add_notes(self) -> None:
         """The footnotes of what is shown, each once. Those with a link mostly cite a source, so they come last."""
@@ -187,7 +171,7 @@ class _Reply:
         self.size = size
         return True
 
-    def may_take(self, extent: _Extent) -> bool:
+    def may_take(self, extent: Extent) -> bool:
         """Not what plainly cannot fit, nor a paragraph that a manual repeats from page to page."""
         words = LINK.sub(r"\1", extent.text).strip()
         is_repeated = len(words) > _TOO_SHORT_TO_REPEAT and words in self._seen
@@ -214,7 +198,7 @@ class _Reply:
         return source, piece.section
 
 
-def _surroundings(hit: Hit, best: _Extent, chars: int) -> Iterator[_Extent]:
+def _surroundings(hit: Hit, best: Extent, chars: int) -> Iterator[Extent]:
     """The start of the best paragraph's definition, or of what is under a bare heading, or else its neighbours."""
     piece = hit.entry.piece
     start, end = piece.start + best.start, piece.start + best.end
@@ -229,7 +213,7 @@ def _surroundings(hit: Hit, best: _Extent, chars: int) -> Iterator[_Extent]:
             yield extent
 
 
-def _introduced_list(hit: Hit, best: _Extent) -> Iterable[_Extent]:
+def _introduced_list(hit: Hit, best: Extent) -> Iterable[Extent]:
     """The rest of a list whose opening line is in the best paragraph."""
     if not _LIST_OPENING.search(best.text):
         return []
@@ -237,73 +221,41 @@ def _introduced_list(hit: Hit, best: _Extent) -> Iterable[_Extent]:
     return takewhile(lambda extent: _IN_LIST.match(extent.text), later)
 
 
-def _whole(hit: Hit) -> Iterator[_Extent]:
+def _shared_description(hit: Hit) -> Iterator[Extent]:
+    """The terms that follow a term with no description of its own, and the first paragraph of theirs."""
+    for extent in _whole(hit) if hit.entry.piece.is_only_term else ():
+        yield extent
+        if not extent.piece.is_only_term:
+            return
+
+
+def _whole(hit: Hit) -> Iterator[Extent]:
     for piece in hit.section or [hit.entry.piece]:
-        yield from (_Extent(piece, each.start, each.end) for each in analysed(piece.text))
+        yield from (Extent(piece, each.start, each.end) for each in analysed(piece.text))
 
 
-def _opening(hit: Hit) -> _Extent:
+def _opening(hit: Hit) -> Extent:
     """Text under no heading has no opening to begin from."""
     piece = hit.section[0] if hit.section else hit.entry.piece
     if not (piece.is_first and piece.path):
-        return _Extent(hit.entry.piece, 0, 0)
+        return Extent(hit.entry.piece, 0, 0)
     end = analysed(piece.text)[0].end
-    return _Extent(piece, 0, end if end <= _LONGEST_OPENING else cut(scan(piece.text), 0, _LONGEST_OPENING))
+    return Extent(piece, 0, end if end <= _LONGEST_OPENING else _end_of_long_opening(piece.text))
 
 
-def _part_of(hit: Hit, extent: _Extent, room: Budget) -> Choice:
+def _end_of_long_opening(text: str) -> int:
+    """Half a sentence may say the opposite of the whole, and a wrapped line ends anywhere."""
+    layout = scan(text)
+    end = cut(layout, 0, _LONGEST_OPENING)
+    if text.endswith("\n\n", 0, end) or any(block.start < end for block in layout.blocks):
+        return end
+    sentences = _UP_TO_SENTENCE_END.match(text, 0, _LONGEST_OPENING)
+    return sentences.end() if sentences else end
+
+
+def _part_of(hit: Hit, extent: Extent, room: Budget) -> Choice:
     piece = extent.piece
     shown = window(scan(piece.text), extent.start, extent.end or len(piece.text), room.less(f"\n{GAP}"))
     start, end = piece.start + shown.start, piece.start + shown.end
     lacks_notes = bool(notes_for(shown.text, by_label(piece.notes)))
     return Choice(hit, f"{shown.text.rstrip()}\n\n{GAP}", start, end, lacks_notes)
-
-
-def _merged(extents: list[_Extent]) -> list[_Extent]:
-    merged: list[_Extent] = []
-    for extent in sorted(extents, key=lambda extent: extent.place):
-        if merged and merged[-1].piece == extent.piece and extent.start <= merged[-1].end + _SHORTEST_GAP:
-            merged[-1] = merged[-1]._replace(end=max(extent.end, merged[-1].end))
-        elif extent.end > extent.start:
-            merged.append(extent)
-    return merged
-
-
-def _marked(hit: Hit, extents: list[_Extent]) -> str:
-    """A section, a table or a fence that starts late or stops early would otherwise pass for whole."""
-    first, last = extents[0], extents[-1]
-    parts = [_joined(extents)]
-    if first.start or (first.piece.start > first.piece.section and not first.piece.is_first):
-        parts.insert(0, GAP)
-    has_subsections_left = hit.defines and any(piece.number > last.piece.number for piece in hit.section)
-    if last.piece.goes_on or has_subsections_left or last.piece.text[last.end :].strip("`~ \n"):
-        parts.append(GAP)
-    return "\n\n".join(parts)
-
-
-def _joined(extents: list[_Extent]) -> str:
-    parts: list[str] = []
-    previous = None
-    for extent in extents:
-        piece = extent.piece
-        text = mended(scan(piece.text), extent.start, extent.end)
-        if previous and _follows(previous, extent) and _adjoins(previous.piece, piece):
-            parts[-1] += text[previous.piece.end - piece.start :]
-        else:
-            if previous and not _follows(previous, extent):
-                parts.append(GAP)
-            if previous and not extent.start and piece.heading:
-                parts.append(piece.heading)
-            parts.append(text)
-        previous = extent
-    return "\n\n".join(dedent(part).strip("\n") for part in parts)
-
-
-def _adjoins(previous: Piece, piece: Piece) -> bool:
-    """Nothing stands between them, unless it is the header that a table was given again."""
-    return previous.end == piece.start or (previous.end > piece.start and piece.text.startswith("|"))
-
-
-def _follows(previous: _Extent, extent: _Extent) -> bool:
-    is_next_piece = extent.piece.number == previous.piece.number + 1
-    return is_next_piece and previous.end == len(previous.piece.text) and not extent.start

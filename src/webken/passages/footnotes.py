@@ -32,6 +32,16 @@ def notes_for(markdown: str, notes: dict[str, str]) -> tuple[str, ...]:
     return tuple(notes[label] for label in labels if label in notes and label not in own)[:_MOST_IN_PIECE]
 
 
+def foreign_notes_start(markdown: str) -> int | None:
+    """Where the first footnote starts whose mark this text does not have."""
+    last = "".join(_prose(markdown)[-1:])
+    for note in _NOTE.finditer(last):
+        start = len(markdown) - len(last) + note.start()
+        if markdown.find(f"[^{note[1]}]", 0, start) < 0:
+            return start
+    return None
+
+
 def by_label(notes: Iterable[str]) -> dict[str, str]:
     return {found[1]: note for note in notes if (found := _NOTE.match(note))}
 

@@ -2,13 +2,16 @@
 
 import re
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from webken.passages.inline import linked_share, term_in
 from webken.passages.layout import Layout, line_start, scan
+from webken.passages.listings import depth_of, is_plain_text
 from webken.passages.terms import terms
 
 _BREAK = re.compile(r"\n(?:[ \t\r>]*\n)++|\n(?=[ \t>]*+(?:[-*+] |\d{1,9}[.)] |\|))")
+_BLANK_LINES = re.compile(r"\n(?:[ \t\r]*\n)++")
 _LONG_TABLE = 600
 _SHORTEST = 120
 # Not a header's, which has the rule below it.
@@ -37,6 +40,8 @@ def analysed(text: str) -> list[Analysed]:
 
 def paragraphs_of(layout: Layout) -> list[tuple[int, int]]:
     """Extents that join up to the whole. Code stays with the words before it, and so does what a colon introduces."""
+    if is_plain_text(layout):
+        return _plain_paragraphs(layout)
     text = layout.markdown
     fences = {block.start for block in layout.blocks if block.closing}
     extents = []
@@ -54,3 +59,16 @@ def paragraphs_of(layout: Layout) -> list[tuple[int, int]]:
             extents.append((start, end))
             start = end
     return [*extents, (start, len(text))]
+
+
+def _plain_paragraphs(layout: Layout) -> list[tuple[int, int]]:
+    """What is indented less than the paragraph before it starts afresh, as a heading does."""
+    text, (block,) = layout.markdown, layout.blocks
+    edges, previous = [0], block.body
+    for match in _BLANK_LINES.finditer(text, block.body, block.body_end):
+        end = match.end()
+        is_lead_in = end - edges[-1] < _SHORTEST or text[match.start() - 1] in ":："
+        if end < block.body_end and (not is_lead_in or depth_of(text[end:]) < depth_of(text[previous:])):
+            edges.append(end)
+        previous = end
+    return list(pairwise([*edges, len(text)]))

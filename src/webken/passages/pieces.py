@@ -10,9 +10,10 @@ from msgspec.structs import replace
 
 from webken.model.document import Document
 from webken.model.text import shorten
-from webken.passages.footnotes import notes_for, notes_in
+from webken.passages.footnotes import foreign_notes_start, notes_for, notes_in
 from webken.passages.inline import term_in
-from webken.passages.layout import line_end
+from webken.passages.layout import Layout, line_end
+from webken.passages.listings import still_open
 from webken.passages.outline import DEFINITION, Outline, Section, build_outline, is_citable
 from webken.passages.terms import TOKEN, spellings, symbol_key, terms
 from webken.passages.windows import cut, mended
@@ -57,6 +58,8 @@ class Piece(Struct, frozen=True, array_like=True):
     """A later piece has more of its section's own text."""
     notes: tuple[str, ...] = ()
     """The footnotes whose marks it has."""
+    above: str = ""
+    """If it starts within a fence, the earlier lines of that fence which its text may stand under."""
 
     @property
     def end(self) -> int:
@@ -66,6 +69,11 @@ class Piece(Struct, frozen=True, array_like=True):
     def is_bare(self) -> bool:
         """It is a heading with no text of its own."""
         return self.is_first and not (self.heading or self.is_definition)
+
+    @property
+    def is_only_term(self) -> bool:
+        """Its description, if it has one, comes after the next term, which shares it."""
+        return self.is_first and self.is_definition and not self.heading and "\n" not in self.text.strip()
 
 
 class Entry(Struct, frozen=True, array_like=True):
@@ -133,6 +141,7 @@ def _outside(piece: Piece, main_length: int) -> Piece:
 
 def _pieces(outline: Outline) -> Iterator[tuple[Piece, Section | None]]:
     layout, markdown = outline.layout, outline.layout.markdown
+    _end_before_notes(outline)
     edges = {0, len(markdown)}.union(*((section.start, section.end) for section in outline.sections))
     places = _places(outline)
     starts = sorted(places)
@@ -149,7 +158,7 @@ def _pieces(outline: Outline) -> Iterator[tuple[Piece, Section | None]]:
             # Some manuals mark their entries with anchors alone.
             later = bisect_right(starts, max(start + _SHORTEST, _past_terms(markdown, start)))
             end = min(stop, starts[later]) if is_long and later < len(starts) else stop
-            end = end if end - start <= _LONGEST else cut(layout, start, start + _LONGEST)
+            end = end if end - start <= _LONGEST else _end_of_piece(layout, start)
             text = mended(layout, start, end)
             index = bisect_left(starts, start + (1 if start in places else _SHORTEST)) - 1
             place = places[starts[index]] if index >= 0 and first <= starts[index] < end else piece.anchor
@@ -158,7 +167,43 @@ def _pieces(outline: Outline) -> Iterator[tuple[Piece, Section | None]]:
             if text.strip():
                 opening = max(text.find(markdown[start:end]), 0)
                 yield replace(piece, text=text, start=start - opening), section
-            start, piece = end, replace(piece, is_first=False, is_at_anchor=False, heading="")
+            above = _open_at(layout, piece.above, start, end)
+            start, piece = end, replace(piece, is_first=False, is_at_anchor=False, heading="", above=above)
+
+
+def _end_before_notes(outline: Outline) -> None:
+    """A page's footnotes are no part of its last section, unless they are all that it has."""
+    if not outline.layout.headings:
+        return
+    markdown = outline.layout.markdown
+    first = _past_heading(markdown, outline.layout.headings[-1].start)
+    if not (length := foreign_notes_start(markdown[first:])):
+        return
+    for section in outline.sections:
+        if section.start < first + length:
+            section.end = min(section.end, first + length)
+        elif section.parent and section.parent.start < first + length:
+            section.parent = None
+
+
+def _end_of_piece(layout: Layout, start: int) -> int:
+    """In a fence too, a blank line is the best place."""
+    end = cut(layout, start, start + _LONGEST)
+    block = layout.block_around(end)
+    if not (block and block.closing):
+        return end
+    blank = layout.markdown.rfind("\n\n", max(block.body, start + _LONGEST // 4), end)
+    return blank + 2 if blank >= 0 else end
+
+
+def _open_at(layout: Layout, above: str, start: int, end: int) -> str:
+    """The `above` of the piece that follows the one between these offsets."""
+    block = layout.block_around(end)
+    if not (block and block.closing):
+        return ""
+    if block.start >= start:
+        return still_open(layout.markdown[block.body : end])
+    return still_open(above + layout.markdown[start:end])
 
 
 def _places(outline: Outline) -> dict[int, str]:

@@ -97,9 +97,9 @@ def _in_given_order(hits: list[Hit], defining: Sequence[Entry]) -> list[Hit]:
     return [next(ordered) if hit.entry in defining else hit for hit in hits]
 
 
-def rank_literal(query: Query, entries: list[Entry]) -> Ranking:
+def rank_literal(query: str, entries: list[Entry]) -> Ranking:
     """For pieces that hold the query's very characters, though not as words of their own."""
-    wanted = query.text.strip().casefold()
+    wanted = query.strip().casefold()
     hits = []
     for entry in entries:
         text = entry.piece.text

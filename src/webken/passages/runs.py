@@ -11,7 +11,8 @@ from textwrap import wrap
 from typing import NamedTuple
 
 from webken.passages.inline import LINK_TARGET, plain
-from webken.passages.layout import Layout, scan
+from webken.passages.layout import Block, scan
+from webken.passages.listings import is_listing, is_plain_text
 from webken.passages.paragraphs import paragraphs_of
 from webken.passages.pieces import Piece
 from webken.passages.terms import token_terms
@@ -50,8 +51,10 @@ class Run(NamedTuple):
 def runs_of(piece: Piece) -> list[Run]:
     layout = scan(piece.text)
     runs: list[Run] = []
+    # A text or source file has nothing but its fence to be judged by.
+    is_read_whole = is_plain_text(layout) or (is_listing(layout) and not piece.path)
     for index, (start, end) in enumerate(paragraphs_of(layout)):
-        words = _words(layout, start, end)
+        words = _words(piece.text, [] if is_read_whole else layout.blocks, start, end)
         if runs and len(runs[-1].text) + len(words) <= _USUAL_CHARS:
             runs[-1] = Run(range(runs[-1].paragraphs.start, index + 1), f"{runs[-1].text} {words}")
         else:
@@ -86,14 +89,14 @@ def _gist(heading: str, text: str) -> str:
     return ": ".join(filter(None, parts))
 
 
-def _words(layout: Layout, start: int, end: int) -> str:
+def _words(markdown: str, blocks: list[Block], start: int, end: int) -> str:
     parts = []
-    for block in layout.blocks:
+    for block in blocks:
         if block.closing and start <= block.start < end:
-            code = " ".join(layout.markdown[block.body : block.body_end].split())
-            parts += [*map(plain, layout.markdown[start : block.start].splitlines()), code[:_CODE_CHARS]]
+            code = " ".join(markdown[block.body : block.body_end].split())
+            parts += [*map(plain, markdown[start : block.start].splitlines()), code[:_CODE_CHARS]]
             start = block.end
-    parts += map(plain, layout.markdown[start:end].splitlines())
+    parts += map(plain, markdown[start:end].splitlines())
     return " ".join(_NOISE.sub(" ", " ".join(parts)).split())
 
 

@@ -11,6 +11,7 @@ from webken.passages.outline import DEFINITION, Outline, Section, slug
 
 _NUMBERING = re.compile(r"^(?:(?:chapter|section|appendix|part) )?([a-z]?[\d.]*\d\.?|[a-z]\.)(?: |$)")
 _WORD = re.compile(r"\w+")
+_VERSION = re.compile(r"v?(\d+(?:\.\d+)+)")
 _PATH_SEPARATOR = " > "
 
 
@@ -19,7 +20,17 @@ def find_section(outline: Outline, name: str) -> Section | None:
     name = name.strip().lstrip("#").strip()
     found = _by_anchor(outline, name) or _by_title(outline.sections, name) or _by_path(outline, name)
     # A PDF's bookmark may be worded otherwise than its heading, which then has the bookmark as an anchor.
-    return found or _by_anchor(outline, slug(name))
+    return found or _by_anchor(outline, slug(name)) or _by_version(outline.sections, name)
+
+
+def namesakes(outline: Outline, name: str) -> list[Section]:
+    """The sections that a name fits equally, if it is a title that several have. The one that it finds is first."""
+    found = find_section(outline, name)
+    if not found or _numbered(plain(name).lower())[1] != (words := _numbered(found.title.lower())[1]):
+        return []
+    number = _numbered(name.lower())[0]
+    others = [each for each in outline.sections if each is not found and _is_titled(each, number, words)]
+    return [found, *others] if others else []
 
 
 def nearest_sections(outline: Outline, name: str, count: int) -> list[Section]:
@@ -75,6 +86,15 @@ def _by_title(sections: list[Section], name: str) -> Section | None:
         lambda section: f".{section.declares}".lower().replace("::", ".").endswith(f".{symbol.replace('::', '.')}"),
     )
     return next((section for test in tests for section in sections if test(section)), None)
+
+
+def _by_version(sections: list[Section], name: str) -> Section | None:
+    """The one heading that has this version among other words, as in "Release 1.2.0 (May 2020)"."""
+    if not (version := _VERSION.fullmatch(name)):
+        return None
+    pattern = re.compile(rf"(?<![\w.])v?{re.escape(version[1])}(?![\w+~-]|\.\w)", re.IGNORECASE)
+    found = [each for each in sections if each.level != DEFINITION and pattern.search(each.title)]
+    return found[0] if len(found) == 1 else None
 
 
 def _is_titled(section: Section, number: str, words: list[str]) -> bool:

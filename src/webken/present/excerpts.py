@@ -13,7 +13,7 @@ from webken.model.result import Budget, Part, render
 from webken.model.text import Call, Quote, Speller, shorten
 from webken.passages.outline import DEFINITION, Section, outline_of
 from webken.passages.passage import Passage
-from webken.passages.sections import nearest_sections
+from webken.passages.sections import namesakes, nearest_sections
 from webken.passages.windows import window
 from webken.present.allocator import Shown, fit, most_that_fit
 from webken.present.ranking_model import trouble_note
@@ -22,6 +22,7 @@ _OUTLINE_SHARE = 5
 _FEWEST_ENTRIES = 4
 _LONGEST_ENTRY = 80
 _NEAREST = 8
+_NAMESAKES = 4
 
 
 @dataclass
@@ -46,7 +47,9 @@ def show_excerpt(selection: Selection, budget: Budget, spell: Speller, file: Pat
     if fits_whole(selection, budget):
         return Shown([Quote(selection.source, markdown.rstrip("\n"))], Excerpt(markdown, 0, len(markdown)))
     if selection.ranking is None:
-        return _window(selection, budget, spell, file)
+        others = _namesakes(selection, budget)
+        shown = _window(selection, budget.less(*others), spell, file)
+        return Shown([*shown.parts, *others], shown.data)
     if not selection.ranking.hits:
         notes: list[Part] = [_nothing_matches(selection, spell), trouble_note(selection.ranking)]
         parts = [*notes, *_contents(selection, budget)]
@@ -55,8 +58,10 @@ def show_excerpt(selection: Selection, budget: Budget, spell: Speller, file: Pat
     from webken.present.passages import as_markdown, show_passages
 
     by_name = _takes_section(selection)
-    how = "`section` (after #) or `offset` (after @)" if by_name else "`offset` (after @)"
-    hint = f"Best first. To read more, pass {how} instead of `query`."
+    is_undivided = selection.document.kind == "text"
+    how = "`section` (after #) or `offset` (after @)" if by_name and not is_undivided else "`offset` (after @)"
+    order = "In the text's order" if is_undivided else "Best first"
+    hint = f"{order}. To read more, pass {how} instead of `query`."
     parts, passages = show_passages(
         selection.ranking, selection.source, budget, hint, places="either" if by_name else "offset"
     )
@@ -82,6 +87,25 @@ def _nothing_matches(selection: Selection, spell: Speller) -> str:
         left_off = "`section`" if selection.section else "`offset`"
         return f"No passage {where} matches the query. To search all of the document, leave out {left_off}."
     return f"No passage matches the query. Try other words, or read it all: {spell(selection.again.changed())}"
+
+
+def _namesakes(selection: Selection, budget: Budget) -> list[Part]:
+    """One release's "Bug fixes" must not pass for the only ones."""
+    if not selection.section or selection.is_continued:
+        return []
+    sections = namesakes(outline_of(selection.document), selection.section)
+    if not sections or sections[0].start != selection.start:
+        return []
+
+    def listing(count: int) -> list[Part]:
+        lines = [
+            f"{' > '.join(shorten(step.title, _LONGEST_ENTRY) for step in each.lineage[-3:])} @{each.start}"
+            for each in sections[:count]
+        ]
+        note = f"{len(sections)} sections have this name. For another, pass `Parent > Name` as `section`."
+        return [f"{note} The first below was shown:", Quote(selection.source, "\n".join(lines))] if count else [note]
+
+    return most_that_fit(budget.share(_OUTLINE_SHARE), min(len(sections), _NAMESAKES), listing)
 
 
 def _takes_section(selection: Selection) -> bool:

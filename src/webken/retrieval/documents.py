@@ -1,6 +1,7 @@
 """Searching Documents that are in no index: they get one of their own, which later queries use again."""
 
 import asyncio
+import re
 import sqlite3
 import threading
 from collections.abc import Sequence
@@ -13,8 +14,7 @@ from sys import maxsize
 from webken import __version__
 from webken.context import Context
 from webken.model.document import Document
-from webken.passages.hits import Ranking
-from webken.passages.queries import parse_query
+from webken.passages.hits import Match, Ranking
 from webken.passages.ranking import rank_literal
 from webken.retrieval.meaning import Effort
 from webken.retrieval.search import find_passages
@@ -26,9 +26,11 @@ from webken.workers.off_loop import run_off_loop
 Sourced = Sequence[tuple[Document, str]]
 """Each Document with its source: its URL, or else its name."""
 
-FOLDER = "passages-2"
+FOLDER = "passages-3"
 _MOST_OPEN, _MOST_OPEN_CHARS = 32, 30_000_000
-_LITERAL_HITS = 20
+_LITERAL_HITS, _FEW_HITS = 20, 3
+# Not what is only Markdown's own marks.
+_OPERATOR = re.compile(r"(?=.*[$?!=&<%@^+])[^\w\s`]{2,4}")
 
 
 async def search_documents(
@@ -47,10 +49,15 @@ async def search_documents(
     if start or stop < maxsize:
         within = await asyncio.to_thread(pieces_between, index, start, stop)
     ranking = await find_passages(context, query, [index], within=within, effort=effort)
-    if ranking.hits or not any(map(str.isalnum, query)):
+    # An operator is a term only where it is set as code, which may be in an index alone.
+    is_rare_operator = _OPERATOR.fullmatch(query.strip()) and len(ranking.hits) < _FEW_HITS
+    if ranking.match is Match.DEFINITION or not (
+        is_rare_operator or (not ranking.hits and any(map(str.isalnum, query)))
+    ):
         return ranking
     entries = await asyncio.to_thread(pieces_containing, index, query.strip(), within, _LITERAL_HITS)
-    return rank_literal(parse_query(query), entries) if entries else ranking
+    entries = list(dict.fromkeys([*(hit.entry for hit in ranking.hits), *entries]))
+    return rank_literal(query, entries) if entries else ranking
 
 
 async def index_documents(context: Context, documents: Sourced, *, private: bool = True) -> Database:

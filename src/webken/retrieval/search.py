@@ -75,7 +75,7 @@ def _completed(hits: list[Hit], indexes: Sequence[Database]) -> list[Hit]:
     completed = []
     for hit in hits:
         piece = hit.entry.piece
-        whole = hit is hits[0] or hit.defines
+        whole = hit is hits[0] or hit.defines or piece.is_only_term
         if whole or not piece.is_first:
             sections = (section_of(index, hit.entry, whole=whole) for index in indexes)
             hit = hit._replace(section=next(filter(None, sections), ()))

@@ -23,7 +23,7 @@ from webken.tools.masking import with_keys_masked
 from webken.workers.off_loop import run_off_loop
 
 _ID_LENGTH = 12
-FOLDER = "recall-4"
+FOLDER = "recall-5"
 _PACKING_RATIO = 4
 _MEMORY_BYTES = 128 * 2**20
 # Long enough for a one-line call to end first: it leaves its indexing to whoever searches.

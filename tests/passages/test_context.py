@@ -1,0 +1,102 @@
+"""A passage or a section says what it stands under, and is not cut off from what completes it."""
+
+import pytest
+
+from support.pages import SENTENCE, quoted
+from support.site import Response
+from webken.extract.text import convert_text
+from webken.model.document import Document
+from webken.passages.listings import lines_above, still_open
+from webken.passages.outline import build_outline
+from webken.passages.pieces import entries_of
+from webken.passages.runs import runs_of
+from webken.passages.sections import find_section
+
+RELEASES = "".join(f"# Release {name} (May)\n\n## Fixes\n\nFix {name}.\n\n" for name in ("1.2.10", "v1.2.1", "1.2"))
+
+
+@pytest.fixture
+def read(web, site):
+    async def call(body, content_type="text/markdown", **arguments):
+        url = site.serve("/page", Response(body, content_type=content_type))
+        return await web.call("web_fetch", {"url": url, **arguments})
+
+    return call
+
+
+async def test_a_passage_of_plain_text_names_its_release_and_its_offset(read):
+    items = f"* {SENTENCE}\n  {SENTENCE}\n\n" * 40
+    text = f"Changes in 2.0\n\n{items}* Add the winch.\n\nChanges in 1.0\n\n{items}"
+    (shown,) = quoted((await read(text, "text/plain", query="winch")).text)
+    place, _, above = shown.partition("[…] @")[2].partition("\n")[0].partition(" below: ")
+    assert above == "Changes in 2.0"
+    assert len(shown) < 1_500
+    assert "Add the winch" in (await read(text, "text/plain", offset=int(place), max_chars=1_500)).text
+
+
+async def test_a_term_in_plain_text_stays_with_its_description(read):
+    lines = f"        {SENTENCE}\n" * 8
+    text = "".join(f"    Option{number}\n{lines}        Last of {number}.\n\n" for number in range(12))
+    for number in range(12):
+        assert f"Last of {number}." in (await read(text, "text/plain", query=f"Option{number}")).text
+
+
+@pytest.mark.parametrize(
+    ("before", "text", "above"),
+    [
+        ("2.0\n===\n\nNew\n---\n\nA.\n\n1.0\n===\n\nOld\n---\n\nB.\n", "C.", ["1.0", "Old"]),
+        ("2.0\n===\n\nNew\n---\n\nA.\n\n", "Old\n---\n", ["2.0"]),
+        ("2.0\n\n* One\n  more\n\n", "1.0\n", []),
+        ("* 2.0\n\n** New\n\n  A.\n\n** Fixed\n\n", "  B.", ["* 2.0", "** Fixed"]),
+        ("class A:\n  def a():\n    x\n  def b(\n    y,\n  ) -> int:\n", "    z", ["class A:", "  def b("]),
+        ("int lift(void)\n{\n\tup();\n", "\tdown();", ["int lift(void)"]),
+    ],
+)
+def test_underlines_and_indentation_say_what_a_line_is_under(before, text, above):
+    assert lines_above(before, text) == lines_above(still_open(before), text) == above
+
+
+@pytest.mark.parametrize("language", ["text", "python"])
+def test_the_model_is_given_more_of_a_text_file_than_its_first_lines(language):
+    (entry,) = entries_of(convert_text(f"{SENTENCE}\n" * 5 + "winch\n", language), "notes")
+    assert any("winch" in run.text for run in runs_of(entry.piece))
+
+
+async def test_a_long_opening_ends_with_a_sentence(read):
+    opening = "Cranes lift boxes. They may\n" + "be used by anyone at all who\n" * 20 + "has a licence.\n\n"
+    filler = f"{SENTENCE} {SENTENCE}\n\n" * 20
+    result = await read(f"# Cranes\n\n{opening}{filler}A winch hums.", query="winch")
+    assert "Cranes lift boxes.\n\n[…]" in result.text
+
+
+async def test_a_term_comes_with_the_description_that_it_shares(read):
+    sections = (f"<h2>{name}</h2><dl><dt>max_load<dt>top_speed<dd>As the {name} allows.</dl>" for name in "ABC")
+    result = await read(f"<main><h1>Cranes</h1><p>{SENTENCE}{''.join(sections)}</main>", "text/html", query="max_load")
+    assert all(f"As the {name} allows." in result.text for name in "ABC")
+
+
+async def test_an_operator_is_found_in_prose_too(read):
+    text = f"# Status\n\n($?) is how the last command ended.\n\n# Other\n\n{SENTENCE}\n\n# Index\n\n`$?`\n"
+    assert "how the last command ended" in (await read(text, query="$?")).text
+
+
+@pytest.mark.parametrize(("own", "path"), [("Unused.\n\n", ()), ("", ("Last",))])
+def test_footnotes_belong_to_the_last_section_only_if_it_has_nothing_else(own, path):
+    document = Document(markdown=f"# First\n\nLifts.[^1]\n\n# Last\n\n{own}[^1]: Not in a storm.\n")
+    assert entries_of(document, "page")[-1].piece.path == path
+
+
+async def test_a_title_that_several_sections_have_says_which_was_shown(read):
+    result = await read(RELEASES, section="fixes")
+    assert "3 sections have this name" in result.text
+    assert "Release 1.2.10 (May) > Fixes" in result.text
+    for section in ("fixes-1", "Release 1.2 (May) > Fixes"):
+        assert "have this name" not in (await read(RELEASES, section=section)).text
+
+
+@pytest.mark.parametrize(
+    ("name", "title"), [("1.2.1", "Release v1.2.1 (May)"), ("v1.2", "Release 1.2 (May)"), ("2.1", None)]
+)
+def test_a_version_names_the_one_heading_that_has_it(name, title):
+    section = find_section(build_outline(RELEASES, ()), name)
+    assert (section and section.title) == title
