@@ -100,3 +100,10 @@ async def test_a_title_that_several_sections_have_says_which_was_shown(read):
 def test_a_version_names_the_one_heading_that_has_it(name, title):
     section = find_section(build_outline(RELEASES, ()), name)
     assert (section and section.title) == title
+
+
+async def test_a_term_of_an_index_does_not_bring_the_rest_of_it(read):
+    terms = "".join(f"<dt>entry{number}" for number in range(30))
+    index = f"<h2>Index</h2><dl><dt>max_load, a limit{terms}<dd>End.</dl>"
+    page = f"<main><h1>Winch</h1><p>Set max_load. {SENTENCE}{index}</main>"
+    assert "entry20" not in (await read(page, "text/html", query="set max_load")).text

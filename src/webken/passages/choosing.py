@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from itertools import chain, takewhile
+from itertools import chain, islice, takewhile
 from typing import NamedTuple
 
 from webken.model.result import Budget
@@ -18,10 +18,10 @@ from webken.passages.windows import cut, window
 
 _LIST_OPENING = re.compile(r":\**\n+(?:[-*+]|\d+[.)]) ")
 _IN_LIST = re.compile(r"(?:[-*+]|\d+[.)]) |  ")
-_UP_TO_SENTENCE_END = re.compile(r".*(?:[^\W\d]{2}|[)`*_])[.!?](?=\s)", re.DOTALL)
+_SENTENCE_END = re.compile(r"""(?:[^\W\d]{2}|[)`*_"'])[.!?](?=\s)""")
 _SMALLEST_ROOM = 120
 _TOO_SHORT_TO_REPEAT = 100
-_LONGEST_OPENING = 400
+_LONGEST_OPENING, _LONGEST_REST_OF_SENTENCE = 400, 200
 _DEFINITION_PER_NEIGHBOURING = 4
 
 
@@ -46,6 +46,7 @@ _SPENDING = {
 }
 _SMALL_BUDGET = 4_000
 _LEADING = 4
+_MOST_SHARING = 4
 _NEARLY_AS_GOOD = 0.85
 _SHARE_OF_NOTES, _LEAST_ROOM_FOR_NOTES = 0.12, 800
 
@@ -221,12 +222,14 @@ def _introduced_list(hit: Hit, best: Extent) -> Iterable[Extent]:
     return takewhile(lambda extent: _IN_LIST.match(extent.text), later)
 
 
-def _shared_description(hit: Hit) -> Iterator[Extent]:
+def _shared_description(hit: Hit) -> list[Extent]:
     """The terms that follow a term with no description of its own, and the first paragraph of theirs."""
-    for extent in _whole(hit) if hit.entry.piece.is_only_term else ():
-        yield extent
-        if not extent.piece.is_only_term:
-            return
+    if not hit.entry.piece.is_only_term:
+        return []
+    extents = list(islice(_whole(hit), _MOST_SHARING + 1))
+    terms = len(list(takewhile(lambda extent: extent.piece.is_only_term, extents)))
+    # An index is terms and nothing else.
+    return extents[: terms + 1] if terms < len(extents) else []
 
 
 def _whole(hit: Hit) -> Iterator[Extent]:
@@ -249,8 +252,9 @@ def _end_of_long_opening(text: str) -> int:
     end = cut(layout, 0, _LONGEST_OPENING)
     if text.endswith("\n\n", 0, end) or any(block.start < end for block in layout.blocks):
         return end
-    sentences = _UP_TO_SENTENCE_END.match(text, 0, _LONGEST_OPENING)
-    return sentences.end() if sentences else end
+    limit = min([end + _LONGEST_REST_OF_SENTENCE, *(block.start for block in layout.blocks)])
+    ends = [found.end() for found in _SENTENCE_END.finditer(text, 0, limit)]
+    return min(ends, key=lambda each: abs(each - end), default=end)
 
 
 def _part_of(hit: Hit, extent: Extent, room: Budget) -> Choice:
