@@ -58,8 +58,12 @@ def convert(
 def _convert_source(text: str, url: str | None, content_type: str | None, raw: bool) -> Document:
     language = language_of(text, content_type, url)
     fenced = convert_text(text, language, url=url)
-    if not (form := data_form(text, language)):
-        return fenced
-    from webken.extract.data import convert_data
+    if form := data_form(text, language):
+        from webken.extract.data import convert_data
 
-    return convert_data(fenced, form, raw=raw)
+        return convert_data(fenced, form, raw=raw)
+    if language in ("toml", "xml"):
+        from webken.extract.data import with_records
+
+        return with_records(fenced, "toml" if language == "toml" else "xml")
+    return fenced

@@ -37,6 +37,7 @@ _FEED = re.compile(
 )
 _SPEC = re.compile(r"""(?:\s*+(?:#.*|---|%YAML.*))*+\s*+["']?(openapi|swagger)["']?: *["']?[23]""")
 _DATA_FORMS: dict[str, DataForm] = {"json": "json", "jsonl": "jsonl", "yaml": "yaml", "csv": "csv", "tsv": "csv"}
+_TOML_TABLE = re.compile(r"^\[\[?[\w.-]+\]\]?\r?\n[\w-]+ = ", re.MULTILINE)
 _OPENS_AS_MARKDOWN = re.compile(r"\s*(#{1,2} \S|---\r?\n\w+:|> )")
 _MARKDOWN_MARKS = re.compile(r"^(#{2,6} \S|```|[-*] \[)|\]\(\S+\)", re.MULTILINE)
 
@@ -93,6 +94,8 @@ def is_json(text: str) -> bool:
 def language_of(head: str, content_type: str | None, url: str | None) -> str:
     """The fence label for what is neither HTML nor Markdown."""
     seen = "json" if is_json(head[:200]) else "yaml" if _SPEC.match(head[:_HEAD]) else None
+    if file_name(url).endswith(".lock") and _TOML_TABLE.search(head[:_HEAD]):
+        seen = "toml"
     stated = (language_of_type(content_type), language_of_name(url), seen)
     return next((each for each in stated if each and each not in ("html", "text")), "text")
 

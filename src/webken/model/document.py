@@ -9,7 +9,7 @@ from webken.model.receipts import Receipt, Undecoded
 from webken.model.result import Image
 
 Kind = Literal["html", "markdown", "text", "pdf", "office", "image", "binary", "openapi", "notebook", "feed", "archive"]
-DataSyntax = Literal["json", "jsonl", "yaml", "csv"]
+DataSyntax = Literal["json", "jsonl", "yaml", "csv", "toml", "xml"]
 Obstacle = Literal["challenge", "refusal", "login", "not_found", "empty_shell"]
 
 

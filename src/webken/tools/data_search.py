@@ -45,8 +45,8 @@ def search_data(
         few = [each for each in few if len(each.entries[0].text) < room * 3 // 4]
         return few, bool(few)
     if document.data:
-        # YAML often holds prose, which may answer in other words.
-        if document.data == "yaml" and not any(each.is_exact for each in found):
+        # These often hold prose, which may answer in other words.
+        if document.data in ("yaml", "toml", "xml") and not any(each.is_exact for each in found):
             # Passages must not pass for records that meet a condition.
             has_condition = any(word.name for word in words)
             return [each for each in found if each.entries or has_condition], False

@@ -29,7 +29,7 @@ def part_named(document: Document, section: str | None) -> str | None:
 
 
 async def find_value(context: Context, document: Document, path: str, source: str) -> "Value | None":
-    """None unless the Document is JSON or YAML."""
+    """None unless the Document has values at paths."""
     if document.data is None or document.data == "csv" or any(anchor.name == path for anchor in document.anchors):
         return None
     await import_off_loop("webken.extract.data.views")
@@ -67,9 +67,10 @@ async def view_as_data(
         if is_long or selection.is_continued:
             selection.data = await _table_start(document)
     elif not selection.is_continued and not document.anchors:
-        value = value or (await find_value(context, document, "", selection.source) if is_long else None)
+        if is_long and not value and document.data not in ("toml", "xml"):
+            value = await find_value(context, document, "", selection.source)
         if value:
-            language = "yaml" if document.data == "yaml" else "json"
+            language = "json" if document.data == "jsonl" else document.data
             selection.data = Overview(value.path, value.text, value.shape, language, value.start)
     return False
 

@@ -1,6 +1,6 @@
-"""Data files. JSON, YAML and CSV stay as their source; specs, notebooks, feeds and archives become Markdown."""
+"""Data files. Specs, notebooks, feeds and archives become Markdown, and the others stay as their source."""
 
-from typing import Any
+from typing import Any, Literal
 
 from msgspec import structs
 
@@ -31,6 +31,19 @@ def convert_data(fenced: Document, form: DataForm, *, raw: bool) -> Document:
         return fenced
     count = Count("key" if isinstance(value, dict) else "record" if syntax == "jsonl" else "item", len(value))
     return structs.replace(fenced, data=syntax, receipt=DataReceipt(form=syntax, counts=[count], is_raw=raw))
+
+
+def with_records(fenced: Document, syntax: Literal["toml", "xml"]) -> Document:
+    """If it is well formed, a query finds its records. Otherwise it is text."""
+    import tomllib
+    from xml.parsers.expat import ExpatError, ParserCreate
+
+    text = inside_fence(fenced.markdown)[1]
+    try:
+        is_data = tomllib.loads(text) if syntax == "toml" else ParserCreate().Parse(text.lstrip(), True)
+    except (ValueError, ExpatError, RecursionError):
+        return fenced
+    return structs.replace(fenced, data=syntax) if is_data else fenced
 
 
 def convert_archive(data: bytes, *, url: str | None = None) -> Document:

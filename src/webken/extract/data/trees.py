@@ -1,6 +1,7 @@
-"""Where each value of a JSON or YAML text stands, so that it can be shown exactly as it was written."""
+"""Where each value of a data file stands, so that it can be shown exactly as it was written."""
 
 import re
+from dataclasses import dataclass, field
 from textwrap import dedent
 from typing import Any, NamedTuple
 
@@ -30,6 +31,21 @@ class Node(NamedTuple):
     """object, array, alias or scalar."""
     members: "list[Node] | None" = None
     """None until they are asked for."""
+
+
+@dataclass(slots=True)
+class Element:
+    """A table or a key of TOML, or an element of XML."""
+
+    steps: tuple[str, ...]
+    """What it adds to the path of the one that it is in."""
+    start: int
+    end: int
+    inside: tuple[int, int]
+    """Without its key or its tags."""
+    members: "list[Element]" = field(default_factory=list)
+    is_item: bool = False
+    """It is one of several of a kind."""
 
 
 class Tree:
@@ -68,7 +84,7 @@ class Tree:
 
     def follow(self, path: str) -> tuple[list[Node], bool]:
         """The nodes below the root along a JSON Pointer or a dotted path, and whether they reach its end."""
-        steps, joint = _steps_of(path)
+        steps, joint = steps_of(path)
         nodes: list[Node] = []
         while steps:
             node = self._resolved(nodes[-1]) if nodes else self.root
@@ -150,7 +166,7 @@ def _first_in(members: dict[str, Node], keys: Any) -> tuple[int, str]:
     return next(((count, key) for count, key in keys if key in members), (0, ""))
 
 
-def _steps_of(path: str) -> tuple[list[str], str]:
+def steps_of(path: str) -> tuple[list[str], str]:
     path = path.strip().removeprefix("#")
     if path.startswith("/"):
         steps = [step.replace("~1", "/").replace("~0", "~") for step in path[1:].split("/")]

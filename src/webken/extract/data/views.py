@@ -1,13 +1,14 @@
-"""What a call may ask of a JSON, YAML or CSV text besides a query: its shape, or the value at a path."""
+"""What a call may ask of a data file besides a query: its shape, or the value at a path."""
 
 from difflib import get_close_matches
 from itertools import islice
 from typing import Any, NamedTuple
 
+from webken.extract.data import elements
 from webken.extract.data.aliases import Aliases
 from webken.extract.data.delimited import as_csv, read_sheet
 from webken.extract.data.shape import shape_of
-from webken.extract.data.trees import Node, Tree, aligned, pointer_step, readable
+from webken.extract.data.trees import Node, Tree, aligned, pointer_step, readable, steps_of
 from webken.extract.data.values import Syntax, json_value, load
 from webken.model.errors import Error
 from webken.model.text import Quote, shorten
@@ -33,7 +34,9 @@ class FirstRows(NamedTuple):
     """Each with its start."""
 
 
-def value_at(text: str, syntax: Syntax, path: str, room: int, source: str) -> Value:
+def value_at(text: str, syntax: Syntax | elements.Syntax, path: str, room: int, source: str) -> Value:
+    if syntax == "toml" or syntax == "xml":
+        return _elements_at(text, syntax, path, source)
     if not path:
         return Value("", 0, len(text), "", shape_of(load(text, syntax), "", room // 2))
     tree = Tree(text, syntax)
@@ -56,6 +59,20 @@ def first_rows(text: str) -> FirstRows:
     return FirstRows(sheet.above, as_csv(sheet.header) if sheet.header else "", rows)
 
 
+def _elements_at(text: str, syntax: elements.Syntax, path: str, source: str) -> Value:
+    """From the first that is at or below the path to the last, since the tables of TOML may stand apart."""
+    spans = list(elements.spans_by_path(text, syntax))
+    steps, joint = steps_of(path.strip().strip("[]") if path.lstrip().startswith("[") else path)
+    wanted = joint.join(steps) + joint
+    found = [span for span in spans if (joint.join(steps_of(span[0])[0]) + joint).startswith(wanted)]
+    if not found:
+        paths = list(dict.fromkeys(each[0] for each in spans[:_MOST_COMPARED]))
+        message = f'No {"table or key" if syntax == "toml" else "element"} has the path "{shorten(path, 80)}".'
+        raise _not_found(message, "\n".join(_nearest(path, paths)), source)
+    start, end = min(each[1] for each in found), max(each[2] for each in found)
+    return Value(path, start, end, text[start:end], "")
+
+
 def _loaded(tree: Tree, nodes: list[Node]) -> Any:
     if nodes and tree.syntax != "yaml":
         return json_value(tree.text, nodes[-1].value)[0]
@@ -71,9 +88,17 @@ def _no_such_path(tree: Tree, reached: Node, pointer: str, path: str, source: st
         there = f"{pointer or '/'} is an array of {len(members):,} items, numbered from 0"
     elif members:
         paths = [pointer + pointer_step(member.key) for member in members[:_MOST_COMPARED]]
-        near = paths if len(paths) <= _NEAREST else get_close_matches(path[:200], paths, _NEAREST, 0)
-        there = "\n".join(shorten(each, 200) for each in near)
+        there = "\n".join(_nearest(path, paths))
     else:
         there = f"{pointer or '/'} has no members"
+    return _not_found(f'No value is at "{shorten(path, 80)}".', there, source)
+
+
+def _nearest(path: str, paths: list[str]) -> list[str]:
+    near = paths if len(paths) <= _NEAREST else get_close_matches(path[:200], paths, _NEAREST, 0)
+    return [shorten(each, 200) for each in near]
+
+
+def _not_found(message: str, there: str, source: str) -> Error:
     remedy = "Pass a JSON Pointer or a dotted path as `section`, or search with `query`. The nearest that exist:"
-    return Error("section_not_found", f'No value is at "{shorten(path, 80)}".', remedy, quote=Quote(source, there))
+    return Error("section_not_found", message, remedy, quote=Quote(source, there))
