@@ -198,3 +198,9 @@ def test_a_tar_is_unpacked_only_so_far(monkeypatch):
 def test_a_feed_is_read_in_the_encoding_that_it_declares(declared, used):
     feed = f'<?xml version="1.0" encoding="{declared}"?><rss><channel><title>Чайник</title></channel></rss>'
     assert webken.convert(feed.encode(used), content_type="application/xml").title == "Чайник"
+
+
+async def test_a_feeds_unknown_fields_are_counted(site, web):
+    feed = "<rss><channel><item><title>Fog</title><sea:wind>4</sea:wind><sea:none/></item></channel></rss>"
+    url = site.serve("/feed.xml", Response(feed, content_type="application/rss+xml"))
+    assert "1 post; left out 1 other field (`raw` gives the source)" in (await web.fetch(url)).text

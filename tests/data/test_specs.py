@@ -291,3 +291,26 @@ def test_a_body_that_is_too_long_to_repeat_names_its_required_fields():
     body = {"content": {"application/json": {"schema": {"$ref": "#/components/schemas/Order"}}}}
     markdown = manual_of(paths={"/orders": {"post": {"requestBody": body}}}, components={"schemas": {"Order": order}})
     assert "`Order`, requires `tea`, see its section" in markdown
+
+
+def crews(site):
+    failures = {"200": {"description": "Done"}, "409": {"description": "Taken"}}
+    paths = {
+        "/crews": {"get": {"summary": "List crews"}, "post": {"summary": "Create a crew", "responses": failures}},
+        "/crews/{id}/pages": {"get": {"summary": "Page through the pages of crews, page by page"}},
+        "/crews/{id}/bans": {"put": {"operationId": "ban_sailor_from_crew"}},
+    }
+    schemas = {"BanSailorFromCrewRequest": {"description": "Ban a sailor from a crew. Creating a crew may mean a ban."}}
+    return site.serve("/crews", SWAGGER | {"paths": paths, "definitions": schemas})
+
+
+@pytest.mark.parametrize(
+    ("query", "operation"),
+    [
+        ("ban a sailor from a crew", "PUT /crews/{id}/bans"),
+        ("how do I page through crews", "GET /crews"),
+        ("what does 409 mean for creating a crew", "POST /crews"),
+    ],
+)
+async def test_a_query_that_says_what_an_operation_does_gets_it_first(site, web, query, operation):
+    assert quoted((await web.fetch(crews(site), query=query)).text)[0].startswith(f"### {operation}\n")

@@ -200,3 +200,16 @@ async def test_a_column_without_a_name_is_given_by_its_number(site, web):
     rows = [[f"Town{n}", *"abcdefghijk", "", "late"] for n in range(40)]
     page = markdown_table(["town", *"ABCDEFGHIJK", "", ""], rows)
     assert "K: k\ncolumn 14: late\n" in (await web.fetch(serve(site, page, "wide.md"), query="Town7")).text
+
+
+async def test_a_tab_separated_text_file_is_a_table_and_a_unit_is_no_part_of_a_name(site, web):
+    rows = "".join(f"Quay{n}\t{n}\t{90 - n}\n" for n in range(40))
+    text = f"# Gauges\n#\nsite\tDepth (m)\tDepth error (%)\n{rows}"
+    reply = await web.fetch(site.serve("/gauges.txt", Response(text, content_type="text/plain")), query="highest depth")
+    assert "site,Depth (m),Depth error (%)\nQuay39,39,51\n" in reply.text
+    assert webken.convert(rows, content_type="text/plain").data is None
+
+
+async def test_cells_beyond_the_header_are_noted(site, web):
+    url = site.serve("/wide.csv", Response("day,tide\n1,2,3\n4,5,6,\n7,8,9\n", content_type="text/csv"))
+    assert "3 rows, 2 columns, 1 further unnamed column." in (await web.fetch(url)).text

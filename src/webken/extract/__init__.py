@@ -65,5 +65,5 @@ def _convert_source(text: str, url: str | None, content_type: str | None, raw: b
     if language in ("toml", "xml"):
         from webken.extract.data import with_records
 
-        return with_records(fenced, "toml" if language == "toml" else "xml")
+        return with_records(fenced, language)
     return fenced

@@ -16,6 +16,7 @@ _IMAGES = {
 }
 _OFFICE_CONTAINERS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _ARCHIVE = re.compile(rb"\x1f\x8b\x08|BZh[1-9]1AY&SY|\xfd7zXZ\0|PK\x05\x06|.{257}ustar(\x0000|  \0)", re.DOTALL)
+_FEWEST_ROWS = 30
 _LONGEST_JUNK = 65_536
 _PDF_START = re.compile(rb"%PDF-\d\.\d")
 _PDF_END = re.compile(rb"startxref\s+\d+\s+%%EOF[\s\0]*(--\S+--\s*)?\Z")
@@ -103,7 +104,17 @@ def language_of(head: str, content_type: str | None, url: str | None) -> str:
 def data_form(head: str, language: str) -> DataForm | None:
     if language in ("xml", "text", "php") and _FEED.match(head[:_HEAD]):
         return "feed"
+    if language == "text" and _is_tab_separated(head):
+        return "csv"
     return _DATA_FORMS.get(language)
+
+
+def _is_tab_separated(text: str) -> bool:
+    """Tables are often published as .txt. Below any comments is a row of names, and the rows have as many cells."""
+    lines = [line for line in text[:_LONGEST_JUNK].splitlines()[:-1] if line and not line.startswith("#")]
+    names = lines[0].split("\t") if len(lines) >= _FEWEST_ROWS else []
+    is_header = len(names) > 2 and all(name[:1].isalpha() for name in names)
+    return is_header and all(line.count("\t") == len(names) - 1 for line in lines)
 
 
 def _is_pdf(head: bytes, content_type: str | None) -> bool:

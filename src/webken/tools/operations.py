@@ -21,7 +21,11 @@ _METHODS_OF_VERBS: dict[str, tuple[str, ...]] = {}
 _METHODS_OF_VERBS |= dict.fromkeys(("create", "add", "send", "submit", "upload"), ("POST", "PUT"))
 _METHODS_OF_VERBS |= dict.fromkeys(("update", "change", "edit", "modify", "rename"), ("PATCH", "PUT", "POST"))
 _METHODS_OF_VERBS |= dict.fromkeys(("delete", "remove"), ("DELETE",))
+_PAGING = re.compile(r"\b(?:pag(?:e|ing) through|paginat\w+(?: through)?)", re.IGNORECASE)
+_STATUS = re.compile(r"\b[2-5]\d\d\b")
+_ABOUT_A_STATUS = "mean get return error status code response"
 _LEVEL = 3
+_LONGEST_TOP = 500
 _FIRST_HITS, _HITS_WITH_NAMES = 3, 12
 _SERVERS_PART = re.compile(r"^(/api)?(/v\d[\d.]*)?(?=/)")
 _ROOM_FOR_NOTES = 600
@@ -42,6 +46,8 @@ def narrow_to_operation(selection: Selection, query: str, room: int) -> bool:
     elif not named and (name := _name_in(query, others)):
         found = next((section for section in sections if section.anchor == name), None)
         others = []
+    elif not named and _STATUS.search(query) and selection.again.tool == "web_fetch":
+        found = _named_in_words(selection.document, query, with_rest=_ABOUT_A_STATUS)
     if not found:
         return False
     selection.section, selection.start, selection.stop = _as_section(selection, found), found.start, found.end
@@ -54,7 +60,13 @@ def narrow_to_operation(selection: Selection, query: str, room: int) -> bool:
 def lead_with_operation(selection: Selection, query: str) -> None:
     """Whoever asks what an operation takes wants all of its fields, and not those that share a word with the query."""
     ranking = selection.ranking
-    if not (ranking and _is_all(selection) and _ABOUT_ALL_OF_IT.search(query) and selection.again.tool == "web_fetch"):
+    if not (ranking and _is_all(selection) and selection.again.tool == "web_fetch"):
+        return
+    # Paging is in the parameters of the operation that lists.
+    if best := _named_in_words(selection.document, _PAGING.sub("list", query)):
+        selection.data = Operation(_as_section(selection, best), best.start, best.end)
+        return
+    if not _ABOUT_ALL_OF_IT.search(query):
         return
     outline, asked = outline_of(selection.document), _terms(query)
     verb = next((word for word in query.lower().split() if word in _METHODS_OF_VERBS), "")
@@ -87,11 +99,28 @@ def _terms(text: str) -> set[str]:
     return {token_terms(word.lower()) for word in words if word.lower() not in ("a", "an", "the")}
 
 
+def _names(section: Section, markdown: str) -> list[set[str]]:
+    """The words of its id and of its summary, where there are several."""
+    summary = "".join(markdown[section.start : min(section.end, section.start + _LONGEST_TOP)].split("\n", 3)[2:3])
+    return [name for name in (_terms(section.anchor or ""), _terms(summary)) if len(name) > 1]
+
+
 def _words_naming(section: Section, markdown: str, asked: set[str]) -> int:
     """How many words its id or its summary has, if the query has them all. "Trigger a run" names `trigger_run`."""
-    summary = "".join(markdown[section.start : section.end].split("\n", 3)[2:3])
-    names = [_terms(section.anchor or ""), _terms(summary)]
-    return max((len(name) for name in names if len(name) > 1 and name <= asked), default=0)
+    return max((len(name) for name in _names(section, markdown) if name <= asked), default=0)
+
+
+def _named_in_words(document: Document, query: str, with_rest: str = "") -> Section | None:
+    """The one operation whose id or summary is all that the query says, but for numbers and the words `with_rest`."""
+    asked = _terms(query)
+    needed = _terms(" ".join(parse_query(query).words)) - _terms(with_rest)
+    found = [
+        section
+        for section in _sections(document)
+        if _OPERATION.match(section.title)
+        and any(needed <= name <= asked for name in _names(section, document.markdown))
+    ]
+    return found[0] if len(found) == 1 else None
 
 
 def _does(section: Section, verb: str, asked: set[str]) -> bool:

@@ -1,6 +1,6 @@
 """Data files. Specs, notebooks, feeds and archives become Markdown, and the others stay as their source."""
 
-from typing import Any, Literal
+from typing import Any
 
 from msgspec import structs
 
@@ -33,17 +33,19 @@ def convert_data(fenced: Document, form: DataForm, *, raw: bool) -> Document:
     return structs.replace(fenced, data=syntax, receipt=DataReceipt(form=syntax, counts=[count], is_raw=raw))
 
 
-def with_records(fenced: Document, syntax: Literal["toml", "xml"]) -> Document:
-    """If it is well formed, a query finds its records. Otherwise it is text."""
+def with_records(fenced: Document, language: str) -> Document:
+    """In TOML or XML that is well formed, a query finds records. Anything else stays text."""
+    if language not in ("toml", "xml"):
+        return fenced
     import tomllib
     from xml.parsers.expat import ExpatError, ParserCreate
 
     text = inside_fence(fenced.markdown)[1]
     try:
-        is_data = tomllib.loads(text) if syntax == "toml" else ParserCreate().Parse(text.lstrip(), True)
+        is_data = tomllib.loads(text) if language == "toml" else ParserCreate().Parse(text.lstrip(), True)
     except (ValueError, ExpatError, RecursionError):
         return fenced
-    return structs.replace(fenced, data=syntax) if is_data else fenced
+    return structs.replace(fenced, data="toml" if language == "toml" else "xml") if is_data else fenced
 
 
 def convert_archive(data: bytes, *, url: str | None = None) -> Document:
@@ -72,9 +74,17 @@ def _count_rows(text: str, raw: bool) -> DataReceipt:
     from webken.extract.data.delimited import read_sheet
 
     sheet = read_sheet(text)
-    counts = [Count("row", sum(1 for _ in sheet.rows))]
+    rows = widest = 0
+    for row in sheet.rows:
+        rows += 1
+        if len(row.cells) > widest and row.cells[-1].strip():
+            widest = len(row.cells)
+    counts = [Count("row", rows)]
     if named := [number for number, name in enumerate(sheet.header, 1) if name]:
         counts.append(Count("column", named[-1]))
+        # The names may then stand above the wrong values.
+        if widest > named[-1]:
+            counts.append(Count("further unnamed column", widest - named[-1]))
     return DataReceipt(form="csv", counts=counts, is_raw=raw)
 
 
@@ -82,7 +92,9 @@ def _feed(text: str, url: str | None) -> Document:
     from webken.extract.data.feeds import write_feed
 
     feed = write_feed(text, url)
-    receipt = DataReceipt(form="feed", counts=[Count("post", feed.entries)])
+    receipt = DataReceipt(
+        form="feed", counts=[Count("post", feed.entries)], left_out=[Count("other field", feed.unread)]
+    )
     return Document(markdown=feed.markdown, kind="feed", url=url, title=feed.title, receipt=receipt)
 
 

@@ -20,12 +20,17 @@ _ITUNES = "{http://www.itunes.com/dtds/podcast-1.0.dtd}"
 _SLOPPY = re.compile(r"<!\[CDATA\[.*?(?:\]\]>|\Z)|&(?!(?:amp|lt|gt|quot|apos|#\d+|#x[\da-fA-F]+);)(\w+;)?", re.DOTALL)
 _MARKS = re.compile(r"([\\`*\[\]<]|(?<!\w)_)")
 _DATES = ("pubDate", "published", "issued", "date", "updated", "modified")
+_READ = {*_DATES, "title", "link", "guid", "id", "author", "creator", "category", "subject", "enclosure", "comments"}
+_READ |= {"description", "summary", "encoded", "content"}
+_OF_EPISODE = ("season", "episode", "duration")
 
 
 class Feed(NamedTuple):
     markdown: str
     title: str
     entries: int
+    unread: int
+    """How many of the entries' fields are left out."""
 
 
 def write_feed(text: str, url: str | None) -> Feed:
@@ -42,7 +47,12 @@ def write_feed(text: str, url: str | None) -> Feed:
         # A table, so that a query can compare its dates.
         rows = [f"| {_cell(_title(entry)) or 'Untitled'} | {_cell(_text(entry, *_DATES))} |" for entry in entries]
         blocks += ["## Titles and dates of the posts", "\n".join(["| Title | Date |", "| --- | --- |", *rows])]
-    return Feed("\n\n".join(filter(None, blocks + sections)) + "\n", title, len(entries))
+    return Feed("\n\n".join(filter(None, blocks + sections)) + "\n", title, len(entries), sum(map(_unread, entries)))
+
+
+def _unread(entry: Element) -> int:
+    read = {*_children(entry, *_READ), *(entry.find(_ITUNES + name) for name in _OF_EPISODE)}
+    return sum(bool(each.attrib or len(each) or (each.text or "").strip()) for each in entry if each not in read)
 
 
 def _parse(text: str) -> Element:
@@ -82,7 +92,7 @@ def _entry(entry: Element, base: str) -> str:
         "Attached": ", ".join(
             _enclosure(each, base) for each in entry if "enclosure" in (_name(each), each.get("rel"))
         ),
-        **{name.title(): one_line(entry.findtext(_ITUNES + name) or "") for name in ("season", "episode", "duration")},
+        **{name.title(): one_line(entry.findtext(_ITUNES + name) or "") for name in _OF_EPISODE},
         "Comments": one_line(entry.findtext("comments") or ""),
     }
     summary = _content(_child(entry, "description", "summary"), base)

@@ -130,9 +130,10 @@ class Table:
         return cells[:, np.argsort(cells[0])]
 
     def _columns_called(self, name: str) -> list[int]:
-        """Those with just that name, or else with a name that holds it."""
+        """Those with just that name, or with that name and a unit, or else with a name that holds it."""
         columns = np.flatnonzero(self._names.holders(self._names.find(name)[0])[:-1]).tolist()
-        return [n for n in columns if len(self.header[n]) == len(name)] or columns
+        exact = [n for n in columns if len(self.header[n]) == len(name)]
+        return exact or [n for n in columns if len(self.header[n].partition("(")[0].strip()) == len(name)] or columns
 
 
 class CsvTable(Table):

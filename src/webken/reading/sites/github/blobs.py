@@ -6,9 +6,10 @@ from itertools import accumulate
 from msgspec import structs
 
 from webken.context import Context
+from webken.extract.data import with_records
 from webken.extract.decoding import read_text
 from webken.extract.languages import language_of_name
-from webken.extract.sniffing import is_binary
+from webken.extract.sniffing import is_binary, language_of
 from webken.extract.text import convert_markdown, fence
 from webken.model.document import Anchor, Document, Method, Reading
 from webken.model.errors import Error
@@ -57,4 +58,5 @@ def _as_document(text: str, url: str, section: str | None) -> Document:
             raise Error("section_not_found", f"The file has {count} lines, so no line {first}.", "Give other lines.")
         anchors.append(Anchor(lines[1], starts[first - 1], starts[min(last, count)]))
     receipt = SiteReceipt(counts=[Count("line", count)], source_lines=count)
-    return Document(markdown=markdown, kind="text", url=url, anchors=anchors, receipt=receipt)
+    document = Document(markdown=markdown, kind="text", url=url, anchors=anchors, receipt=receipt)
+    return document if lines else with_records(document, language_of(text, None, url))
