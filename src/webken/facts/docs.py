@@ -13,7 +13,7 @@ from webken.model.errors import Error
 from webken.passages.passage import Passage
 
 if TYPE_CHECKING:
-    from webken.libraries.packages.lookup import PackageAnswer
+    from webken.libraries.packages.answer import PackageAnswer
     from webken.libraries.site.lookup import SiteAnswer
     from webken.passages.hits import Ranking
 

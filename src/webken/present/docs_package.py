@@ -13,7 +13,7 @@ from webken.present.allocator import most_that_fit
 from webken.present.audience import Audience
 
 if TYPE_CHECKING:
-    from webken.libraries.packages.lookup import PackageAnswer
+    from webken.libraries.packages.answer import PackageAnswer
 
 _CLIENTS = {"python": "pip", "node": "npm"}
 _LANGUAGES = {"python": "Python", "node": "Node"}

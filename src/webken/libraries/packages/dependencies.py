@@ -5,10 +5,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from webken.libraries.packages import is_package_name, node, python_owner
-from webken.libraries.packages.definitions import Definitions, definitions_in, foreign_bases_in
+from webken.libraries.packages.definitions import Definitions, definitions_in
 from webken.libraries.packages.files import Copy, Standing
 from webken.libraries.packages.imported import Imported, imported_in
 from webken.libraries.packages.indexes import Listed, index_of_symbol, list_copy
+from webken.libraries.packages.outside import foreign_bases_in
 from webken.libraries.packages.queries import inner_path
 from webken.passages.pieces import Entry
 from webken.store.database import Database

@@ -1,62 +1,46 @@
 """The declarations of one TypeScript or JavaScript file, with their comments."""
 
 import re
-from collections.abc import Iterator
-from inspect import cleandoc
 from textwrap import indent
 
-import tree_sitter_typescript
-from tree_sitter import Language, Node, Parser
+from tree_sitter import Node
 
 from webken.libraries.packages.api.nodes import source_of, text_of
-from webken.libraries.packages.api.prose import comment_as_markdown
 from webken.libraries.packages.api.symbols import Symbol, types_in
 from webken.libraries.packages.api.typescript_imports import imports_in
+from webken.libraries.packages.api.typescript_syntax import (
+    MOST_NESTED,
+    bases_of,
+    briefly,
+    is_made_optional,
+    is_private,
+    markdown_of,
+    member_lists,
+    only_refers,
+    parse,
+    signature_of,
+)
 from webken.libraries.packages.files import DECLARATIONS
 from webken.libraries.packages.imported import Imported
 
-_TYPESCRIPT = Language(tree_sitter_typescript.language_typescript())
-_WITH_JSX = Language(tree_sitter_typescript.language_tsx())
 _WRAPPERS = ("export_statement", "ambient_declaration", "expression_statement")
 _NAMESPACES = ("internal_module", "module")
 _VARIABLES = ("lexical_declaration", "variable_declaration")
-_MEMBER_LISTS = ("class_body", "interface_body", "object_type", "enum_body", "object")
 _FIELDS = ("property_signature", "public_field_definition", "enum_assignment", "property_identifier", "pair")
-_AROUND_MEMBERS = ("type_annotation", "intersection_type", "union_type", "parenthesized_type", "as_expression")
-_KEEPING_MEMBERS = ("Partial", "Readonly")
-_NO_BASES = ("typeof", "keyof", "readonly", "import", "any", "unknown", "void", "null", "undefined", "object")
 _NAME = re.compile(r"[\w$][\w$.:/-]*")
 _NO_OWNER = re.compile(r"^(?:module\.)?exports\.|(?<=\.)prototype\.")
 _SAME_TYPE = re.compile(r"[\w$? ]+: typeof ([\w$]+);?")
 _FUNCTION = re.compile(r"(?:export |declare )*function ")
 _BUNDLER_SUFFIX = re.compile(r"\$\d+$")
-_COMMENT = re.compile(r"^[ \t]*/\*\*(?s:.*?)\*/[ \t]*\n", re.MULTILINE)
-_BEYOND_GRAMMAR = re.compile(rb"""\b(?:import\((["'])[\w@./:-]+\1\)(?=\.)|(?:in )?out (?=[A-Z]))|\\[`\\]""")
-_BEFORE_GENERIC_CALL = re.compile(rb"(?<=[\w>\]])(\n[ \t]*)[ \t](?=<[A-Z])")
 _NOT_PUBLIC = re.compile(r"@(?:private|internal|api private)\b")
 _LONGEST_OUTLINE = 1_200
-_LONGEST_VALUE = 300
-_MOST_NESTED = 8
 
 
 def typescript_symbols(source: bytes, file: str, default_name: str, renamed: dict[str, str]) -> list[Symbol]:
     """`default_name` is for a default export that has none. `renamed` is what users call some of its exports."""
-    language = _WITH_JSX if file.endswith("x") else _TYPESCRIPT
     reader = _File(file, default_name)
-    reader.read_block(_parse(source, language), "", 0)
+    reader.read_block(parse(source, file), "", 0)
     return reader.symbols(renamed)
-
-
-def _parse(source: bytes, language: Language) -> Node:
-    """The grammar stumbles on `import("a").B<C>`, `<out T>` and escapes in template types, so it sees names there.
-
-    It also needs a semicolon before a call signature that begins with `<T>`. Nodes give the real text.
-    """
-    plain = _BEYOND_GRAMMAR.sub(lambda found: b"_" * len(found[0]), source)
-    shown = bytearray(_BEFORE_GENERIC_CALL.sub(rb"\1;", plain) if language is _TYPESCRIPT else plain)
-    root = Parser(language).parse(shown).root_node
-    shown[:] = source
-    return root
 
 
 class _File:
@@ -79,7 +63,7 @@ class _File:
         for name in self._exported if self._is_declarations else ():
             if name not in self._symbols and (origin := self._imported.get(name)):
                 line = self._import_lines[name]
-                self._add(name, _briefly(source_of(line)), "", line).origin = origin.text
+                self._add(name, briefly(source_of(line)), "", line).origin = origin.text
         for name, symbol in self._symbols.items():
             _mark_deprecated(symbol, self._overloads[name])
             self._spell_out(symbol)
@@ -113,7 +97,7 @@ class _File:
             if node.type == "comment":
                 comment = text if (text := text_of(node)).startswith("/**") else comment
             elif node.type != "decorator":
-                if depth < _MOST_NESTED and not _NOT_PUBLIC.search(comment):
+                if depth < MOST_NESTED and not _NOT_PUBLIC.search(comment):
                     self._read_statement(node, owner, comment, depth)
                 comment = ""
 
@@ -161,20 +145,20 @@ class _File:
         elif name.startswith(("exports.", "module.exports.")):
             name = _NO_OWNER.sub("", name)
             self._exported.setdefault(text_of(value) if value.type == "identifier" else name, name)
-        if not _NAME.fullmatch(name) or _is_private(node) or (value is not node and _only_refers(node, value)):
+        if not _NAME.fullmatch(name) or is_private(node) or (value is not node and only_refers(node, value)):
             return
         name = _within(owner, _NO_OWNER.sub("", name))
         if statement.type == "export_statement" and not owner:
             self._exported.setdefault(name, name)
             if any(each.type == "default" for each in statement.children):
                 self._default = name
-        lists = list(_member_lists(node, 0))
-        signature = _signature(statement, value, has_members=bool(lists))
-        if _is_made_optional(node):
+        lists = list(member_lists(node, 0))
+        signature = signature_of(statement, value, has_members=bool(lists))
+        if is_made_optional(node):
             signature = f"// Optional, as it stands in Partial<…>\n{signature}"
         symbol = self._add(name, signature, comment, node)
         symbol.is_field = node.type in _FIELDS and not lists
-        symbol.bases += _bases(node)
+        symbol.bases += bases_of(node)
         given = types_in(text_of(node.child_by_field_name("return_type") or node.child_by_field_name("type")))
         symbol.gives += [_BUNDLER_SUFFIX.sub("", each) for each in given]
         known = len(self._symbols)
@@ -191,7 +175,7 @@ class _File:
         parameters = function.child_by_field_name("parameters")
         for parameter in parameters.named_children if parameters and self._is_declarations else ():
             label = text_of(parameter.child_by_field_name("pattern"))
-            for members in _member_lists(parameter, 0):
+            for members in member_lists(parameter, 0):
                 self.read_block(members, f"{name}({label if label.isidentifier() else 'options'})", depth + 1)
 
     def _name_of(self, statement: Node, node: Node, owner: str) -> str:
@@ -235,7 +219,7 @@ class _File:
 
     def _add(self, name: str, signature: str, comment: str, node: Node) -> Symbol:
         """Overloads, and declarations that merge, are one symbol."""
-        doc = _markdown(comment)
+        doc = markdown_of(comment)
         self._overloads.setdefault(name, []).append((signature, "@deprecated" in doc))
         if not (symbol := self._symbols.get(name)):
             symbol = Symbol([name], signature, doc, self._language, self._file, node.start_point[0] + 1)
@@ -263,68 +247,3 @@ def _mark_deprecated(symbol: Symbol, overloads: list[tuple[str, bool]]) -> None:
 
 def _within(owner: str, name: str) -> str:
     return ".".join(filter(None, (owner, name)))
-
-
-def _is_private(node: Node) -> bool:
-    return any(each.type == "accessibility_modifier" and each.text == b"private" for each in node.children[:1])
-
-
-def _only_refers(node: Node, value: Node) -> bool:
-    """It binds what is declared elsewhere."""
-    is_import = value.type in ("call_expression", "member_expression") and text_of(value).startswith("require(")
-    return is_import or (node.type in ("assignment_expression", "pair") and value.type == "identifier")
-
-
-def _member_lists(node: Node, depth: int) -> Iterator[Node]:
-    for child in node.named_children:
-        if child.type in _MEMBER_LISTS:
-            yield child
-        elif child.type in (*_AROUND_MEMBERS, "class") and depth < _MOST_NESTED:
-            yield from _member_lists(child, depth + 1)
-        elif child.type == "generic_type" and text_of(child.children[0]) in _KEEPING_MEMBERS and depth < _MOST_NESTED:
-            yield from _member_lists(child.named_children[-1], depth + 1)
-
-
-def _is_made_optional(member: Node) -> bool:
-    around = member.parent
-    while around and around.type in ("object_type", "type_arguments", *_AROUND_MEMBERS):
-        around = around.parent
-    return bool(around and around.type == "generic_type" and text_of(around.children[0]) == "Partial")
-
-
-def _signature(statement: Node, value: Node, *, has_members: bool) -> str:
-    while value.type == "assignment_expression" and (right := value.child_by_field_name("right")):
-        value = right
-    body = value.child_by_field_name("body")
-    if body and body.type == "statement_block":
-        return source_of(statement, body.start_byte)
-    text = _COMMENT.sub("", source_of(statement))
-    if has_members:
-        return re.sub(r"\n\s*\n", "\n", text)
-    is_value = value.type.endswith(("_expression", "array", "string", "arrow_function"))
-    return _briefly(text) if is_value else text
-
-
-def _briefly(text: str) -> str:
-    return f"{text[:_LONGEST_VALUE]} …" if len(text) > _LONGEST_VALUE else text
-
-
-def _bases(node: Node) -> list[str]:
-    clauses = [each for each in node.named_children if each.type in ("class_heritage", "extends_type_clause")]
-    if node.type == "type_alias_declaration":
-        clauses = [each for each in node.named_children[1:] if each.type in ("intersection_type", "type_identifier")]
-    elif node.type == "variable_declarator" and (annotation := node.child_by_field_name("type")):
-        clauses = [annotation]
-    text = re.sub(r"(?s)\{.*\}|<[^<>]*>|\bimplements\b.*|\bextends\b", " ", " ".join(map(text_of, clauses)))
-    return [name for name in re.findall(r"[\w$.]+", text) if name not in _NO_BASES]
-
-
-def _markdown(comment: str) -> str:
-    if not comment:
-        return ""
-    lines = comment.removeprefix("/**").removesuffix("*/").rstrip().split("\n")
-    if all(line.lstrip().startswith("*") for line in lines[1:] if line.strip()):
-        text = "\n".join([lines[0].strip(), *(line.lstrip()[1:].removeprefix(" ") for line in lines[1:])])
-    else:
-        text = cleandoc("\n".join(lines))
-    return comment_as_markdown(text)
