@@ -89,7 +89,8 @@ class NumberFormat:
         text, is_rounded = section.show_number(abs(value))
         first = self._sections[0]
         # Other words than a positive number has, such as "under" for "over", stand for the sign.
-        is_signed = section is not first and (section.marks_sign or section.letters not in ("", first.letters))
+        is_worded = first.letters and section.letters not in ("", first.letters)
+        is_signed = section is not first and (section.marks_sign or is_worded)
         return Shown(f"-{text.strip()}" if value < 0 and text and not is_signed else text.strip(), is_rounded)
 
     def _section_for(self, value: float) -> "_Section":
