@@ -65,6 +65,11 @@ def test_an_address_is_not_paired_with_the_block_beside_it():
     assert text.index("England") < text.index("Pumps Ltd")
 
 
+def test_a_column_that_is_drawn_last_and_a_little_off_stays_in_its_table():
+    first = table([["Client", "Order"], ["Ann", "A17"]], [72, 200], 100)
+    assert "| Ann | A17 | May |" in read([*first, Text("Due", 350, 99.4), Text("May", 350, 116), *BODY])
+
+
 def test_the_entries_of_a_cell_stay_apart_and_its_sentences_whole():
     rows = [["Bit", "Use"], ["1", "Gain"], ["", "0 = low"], ["", "1 = high"], ["2", "Starts a cycle of the"]]
     text = read([*grid([72, 120, 240], [88, 104, 152, 184]), *table([*rows, ["", "ADC at once"]], [72, 120], 100)])

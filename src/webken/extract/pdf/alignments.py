@@ -27,7 +27,7 @@ _WRAP_STEP = 1.4  # The longest step to a wrapped line of the last row.
 _HEADING_SIZE = 1.25  # Text this many times the size of the rows ends the table.
 _UNEVEN_GAPS = 1.3  # The widest gap over the narrowest.
 _RULE_REACH = 20  # In points: a rule that starts further past the last gutter is not the table's.
-_SAME_BASELINE = 0.25  # In points.
+_SAME_BASELINE, _SAME_OFFSET = 0.75, 0.25  # In points.
 _MAX_LINES_BETWEEN_ROWS = 3
 _PROSE_WORDS = 4
 _MAX_LABEL_WORDS = 7  # A longer line across the columns is prose.
@@ -72,7 +72,8 @@ def _separate_blocks(strips: list[Strip], gutters: list[float]) -> list[list[Lin
         fewer, more = sorted((left, right), key=len)
         offsets = [min((line.y - other.y for other in more), key=abs) for line in fewer]
         usual = median(offsets)
-        if 2 * sum(abs(offset - usual) < _SAME_BASELINE for offset in offsets) <= len(offsets):
+        level = sum(abs(offset) < _SAME_BASELINE or abs(offset - usual) < _SAME_OFFSET for offset in offsets)
+        if 2 * level <= len(offsets):
             return [left, right]
     return []
 

@@ -101,9 +101,11 @@ def _shafts(parts: list[Box], rules: Rules) -> Iterator[Box]:
     if len(heads) * (len(rules.horizontal) + len(rules.vertical)) > _MAX_PARTS * 100:
         return
     for line in _boxes_of(rules) if heads else ():
-        ends = (line[:2] * 2, line[2:] * 2)
-        if any(holds(head, end) for head in heads for end in ends):
-            yield line
+        x, y, last_x, last_y = line
+        for left, top, right, bottom in heads:
+            if (left <= x <= right and top <= y <= bottom) or (left <= last_x <= right and top <= last_y <= bottom):
+                yield line
+                break
 
 
 def _clusters(boxes: list[Box]) -> list[tuple[Box, int]]:

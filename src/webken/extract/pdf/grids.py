@@ -19,7 +19,7 @@ from webken.extract.pdf.cells import (
     strips_of,
 )
 from webken.extract.pdf.drawings import Rule, Rules
-from webken.extract.pdf.lines import Line, spell
+from webken.extract.pdf.lines import Line, Word, spell
 from webken.extract.pdf.spans import spread_in_grid, with_shared_labels
 
 _QUANTITY = re.compile(r"[<>≤≥±~+\-–−$€£¥ ]*\d")
@@ -214,9 +214,15 @@ def _divide(strip: Strip, gutters: list[float], grid: Rules) -> tuple[Cells, boo
 
 def _undrawn_gutters(strips: list[Strip], walls: list[float], *, is_open: bool) -> Iterator[float]:
     """Rules often fence off groups of columns only."""
-    for left, right in pairwise(walls):
-        parts = (strip._replace(words=[word for word in strip.words if left < word.x < right]) for strip in strips)
-        rows = [part.phrases() for part in parts if part.words]
+    zones: list[list[Strip]] = [[] for _ in range(len(walls) + 1)]
+    for strip in strips:
+        parts: dict[int, list[Word]] = {}
+        for word in strip.words:
+            parts.setdefault(bisect(walls, word.x), []).append(word)
+        for zone, words in parts.items():
+            zones[zone].append(Strip(strip.y, strip.size, words, strip.lines))
+    for members in zones[1:-1]:
+        rows = [strip.phrases() for strip in members]
         split = [row for row in rows if len(row) > 1 and (is_open or any(map(is_number, row)))]
         if len(split) >= max(2, len(rows) / 2):
             yield from find_gutters(rows)
