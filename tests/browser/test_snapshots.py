@@ -250,3 +250,23 @@ async def test_the_nodes_of_a_diagram_are_told_apart_clicked_and_dragged(browse)
     await browse.value("onmousedown = onmouseup = ({x, y}) => log.append(` ${x},${y}`); 0")
     assert "+ b 20,10 170,10" in await browse.changes(step("drag", x=20, y=10, delta_x=150))
     assert await browse.value("scrollY") == 0
+
+
+async def test_icons_in_a_row_and_a_layer_inside_a_script(browse):
+    shown = await browse.open("""<style>i::before { content: "\\f058" }</style>
+        <table><tr><td><form><input type=hidden><button title=Delete><i></i></button></form><td>Bolt
+        <td><i class="ico ico-tick"></i><td><i class=gone hidden></i><td><button><i class=ico-pen></i></button></table>
+        <script id=holder style="display:block"></script><script>
+        const layer = holder.appendChild(document.createElement("div")).attachShadow({mode: "open"})
+        layer.innerHTML = `<button onclick="this.textContent = 'Opened'">1 Issue</button>`</script>""")
+    assert shown.data.steps[0].text.splitlines() == [
+        '[e1 button "Delete"] | Bolt | (icon ico ico-tick) | | [e2 button (icon ico-pen)]',
+        '[e3 button "1 Issue"]',
+    ]
+    assert "Opened" in await browse.changes(step("click", "text=1 Issue"))
+
+
+async def test_figures_that_change_together_have_their_neighbours(browse):
+    await browse.open("""<button onclick="a.textContent = 3; b.textContent = '$6'">Add</button>
+        <p>Orders<p id=a>0<p>Sales<p id=b>$0<p>End<p>Footer""")
+    assert await browse.changes(step("click", "button")) == "- 0\n- $0\n  Orders\n+ 3\n  Sales\n+ $6\n  End"

@@ -8,6 +8,8 @@ from webken.model.text import shorten
 _LEADING_REF = re.compile(r"[-#\d. ]*\[(e\d+) [^\n]*\]$")
 _ANY_REF = re.compile(r"\[e\d+ ")
 _TEXT_FIELD = re.compile(r"\[e\d+ (textbox|searchbox) ")
+_FIGURE = re.compile(r"\W{0,5}\d[\W\d]*")
+_LONGEST_LABEL = 60
 _FOCUSED = " focused]"
 _REMOVALS_SHOWN = 6
 
@@ -49,7 +51,33 @@ def _line_changes(before: list[str], after: list[str]) -> list[str]:
     gone = [f"- {shorten(line, 120)}" for line in removed if _sole_ref(line) not in updated]
     if len(gone) > _REMOVALS_SHOWN:
         gone = [*gone[:3], f"- … {len(gone) - 4} more lines …", gone[-1]]
-    return gone + [f"+ {line}" for line in added]
+    return gone + _with_labels(added, after, start)
+
+
+def _with_labels(added: list[str], after: list[str], start: int) -> list[str]:
+    """Several bare figures cannot be told apart, so each gets its neighbours. Its label may be either of them."""
+    figures = {line for line in added if _FIGURE.fullmatch(line)}
+    times = Counter(after)
+    # A figure that also stands where nothing changed has no sure place.
+    placed = {line for line, count in Counter(added).items() if line in figures and times[line] == count}
+    if sum(line in figures for line in added) < 2:
+        placed = set()
+    is_new, shown, lines = set(added), set(), []
+
+    def neighbour(at: int) -> list[str]:
+        if not 0 <= at < len(after) or at in shown or after[at] in is_new or len(after[at]) > _LONGEST_LABEL:
+            return []
+        shown.add(at)
+        return [f"  {after[at]}"]
+
+    at = start - 1
+    for line in added:
+        if line in placed:
+            at = after.index(line, at + 1)
+            lines += [*neighbour(at - 1), f"+ {line}", *neighbour(at + 1)]
+        else:
+            lines.append(f"+ {line}")
+    return lines
 
 
 def _split(lines: list[str], others: list[str]) -> tuple[list[str], list[str]]:

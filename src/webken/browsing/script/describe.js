@@ -2,6 +2,7 @@
 
 import { clip, isDisabled, squash } from "./dom.js";
 import { textIn } from "./fields.js";
+import { iconIn } from "./icons.js";
 import { shownRef } from "./identity.js";
 import { drawnText } from "./lines.js";
 import { struckIn } from "./marks.js";
@@ -87,7 +88,9 @@ function hintOf(element) {
   const icon = element.childElementCount === 1 ? element.firstElementChild : null;
   const hints = HINTS.map((name) => element.getAttribute(name) ?? icon?.getAttribute(name));
   const hint = hints.find(Boolean) ?? icon?.querySelector("use")?.getAttribute("href")?.split("#")[1];
-  return hint ? `(${clip(squash(hint), 40)})` : "";
+  if (hint) return `(${clip(squash(hint), 40)})`;
+  const drawn = element.textContent?.trim() ? "" : iconIn(element);
+  return drawn.includes(" ") ? `(${drawn})` : "";
 }
 
 /** @param {Element} element @param {string} role @param {string} name @returns {string[]} */

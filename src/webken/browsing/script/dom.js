@@ -3,6 +3,11 @@
 /** Elements whose children are never text to read. */
 export const UNREAD = new Set(["script", "style", "noscript", "template", "head", "title", "desc", "defs", "metadata"]);
 
+/** Like UNREAD, but for a script that is displayed and holds elements, as a dev server's overlay may. @param {Element} element */
+export function isUnread(element) {
+  return UNREAD.has(element.localName) && !(element.localName === "script" && element.firstElementChild);
+}
+
 /** @param {Element} element @returns {Iterable<Node>} */
 export function childrenOf(element) {
   if (element.shadowRoot) return element.shadowRoot.childNodes;

@@ -1,6 +1,7 @@
 // Accessible names, in the order that Chromium tries their sources.
 
 import { childrenOf, squash, UNREAD } from "./dom.js";
+import { PRIVATE_USE } from "./icons.js";
 import { spelledScript } from "./marks.js";
 import { FIELDS, NAMED_BY_CONTENT, roleOf } from "./roles.js";
 import { concealment } from "./sight.js";
@@ -40,13 +41,13 @@ export function nameOf(element, role = roleOf(element)) {
   const seen = new Set([element]);
   const name =
     givenName(element, seen) ||
-    ((NAMED_BY_CONTENT.has(role) || role === "clickable") && contentOf(element, seen, false).trim()) ||
+    ((NAMED_BY_CONTENT.has(role) || role === "clickable") &&
+      contentOf(element, seen, false).replace(PRIVATE_USE, "").trim()) ||
     attribute(element, "title") ||
     attribute(element, "placeholder") ||
     attribute(element, "aria-placeholder") ||
     hostName(element, seen);
-  // Icon fonts draw with private-use characters, which say nothing.
-  const words = squash(name.replace(/[\ue000-\uf8ff]/g, ""));
+  const words = squash(name.replace(PRIVATE_USE, ""));
   // An icon's label often repeats the text beside it.
   const text = squash(element.textContent ?? "");
   if (text && words.length > 2 * text.length && `${words} `.split(`${text} `).length > 2) return text;
@@ -149,7 +150,8 @@ function partOf(element, seen, withHidden) {
   const given = givenName(element, seen);
   if (given) return ` ${given} `;
   const content = spelledScript(element) || contentOf(element, seen, withHidden);
-  const tooltip = content.trim() || element.hasAttribute("alt") ? "" : attribute(element, "title");
+  const tooltip =
+    content.replace(PRIVATE_USE, "").trim() || element.hasAttribute("alt") ? "" : attribute(element, "title");
   const flows = style.display === "inline" || style.display === "contents";
   return flows && !tooltip ? content : ` ${tooltip || content} `;
 }

@@ -2,7 +2,7 @@
 
 import { holdsText, inPageOrder, piecesOf, select, wantedText } from "./css.js";
 import { describe, hasState } from "./describe.js";
-import { childrenOf, isVisible, lineage, queryAll, squash, UNREAD } from "./dom.js";
+import { childrenOf, isUnread, isVisible, lineage, queryAll, squash } from "./dom.js";
 import { formerIdentity } from "./identity.js";
 import { bareLabel, labelsOf, nameOf } from "./names.js";
 import { lookUp, refOf } from "./refs.js";
@@ -135,7 +135,7 @@ function byText(wanted, scope, exact) {
   const holders = new Map();
   /** @param {Element} element @returns {string} */
   const search = (element) => {
-    if (UNREAD.has(element.localName)) return "";
+    if (isUnread(element)) return "";
     const found = holders.size;
     let text = element.matches("input[type=submit],input[type=button]") ? nameOf(element) : "";
     for (const child of childrenOf(element)) {

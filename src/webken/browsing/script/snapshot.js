@@ -10,8 +10,9 @@ import {
   onlyHoldsControls,
 } from "./clickables.js";
 import { describeControl } from "./describe.js";
-import { childrenOf, descendantsOf, isInline, isVisible, queryAll, squash, UNREAD } from "./dom.js";
+import { childrenOf, descendantsOf, isInline, isUnread, isVisible, queryAll, squash, UNREAD } from "./dom.js";
 import { placeOn, railOf } from "./handles.js";
+import { iconIn } from "./icons.js";
 import { shownRef } from "./identity.js";
 import { isGutter, Lines } from "./lines.js";
 import { itemMarker, spelledScript, spellStrikes, standsApart, withStrike } from "./marks.js";
@@ -28,6 +29,8 @@ const LONGEST_CLICKABLE = 150;
 const ITEM_MARKER = /^(-|-?\d+\.) /;
 const ANNOUNCED = new Set(["dialog", "alertdialog", "alert", "menu", "listbox"]);
 const EDITED_IN_PLACE = new Set(["paragraph", "heading", "listitem", "cell", "gridcell"]);
+/** A form with none of these is only a button, such as a row's Delete. */
+const FORM_FIELD = "input:not([type=hidden],[type=submit],[type=image]),select,textarea";
 const OPAQUE = new Set(["canvas", "video", "audio", "object", "embed"]);
 
 class Outline extends Lines {
@@ -76,7 +79,7 @@ class Outline extends Lines {
   /** @param {Element} element @param {string} parentCursor */
   element(element, parentCursor) {
     const tag = element.localName;
-    if (UNREAD.has(tag)) return;
+    if (isUnread(element)) return;
     const style = getComputedStyle(element);
     if (this.copies.has(element)) return;
     const display = style.display;
@@ -140,6 +143,7 @@ class Outline extends Lines {
   visible(element, style, parentCursor) {
     const role = roleOf(element);
     const field = this.editors.get(element);
+    const start = this.line.length;
     if (field) this.editor(element, field, style);
     else if (isControl(element, role)) {
       if (!isBackingField(element)) this.control(element, role);
@@ -157,11 +161,14 @@ class Outline extends Lines {
     else if (role === "img" || element instanceof SVGSVGElement) this.image(element, style);
     else if (spelledScript(element)) this.text(spelledScript(element), element, style);
     else if (!numbersAnEditor(element)) this.container(element, role, style);
-    if (/cell|header/.test(role) && !this.muted) this.endCell(element);
+    if (/cell|header/.test(role) && !this.muted) this.endCell(element, start);
   }
 
-  /** @param {Element} cell */
-  endCell(cell) {
+  /** @param {Element} cell @param {number} start Where on the line it began. */
+  endCell(cell, start) {
+    // A tick or a cross would read as an empty cell.
+    const icon = this.joined && cell.firstElementChild && !this.line.slice(start).trim() && iconIn(cell);
+    if (icon) this.line += `(${icon})`;
     if (/^(ascending|descending)$/.test(cell.ariaSort ?? "")) this.line += ` (${cell.ariaSort})`;
     if (this.joined && cell.nextElementSibling) this.line += " | ";
   }
@@ -322,7 +329,7 @@ class Outline extends Lines {
       this.prefix = `${itemMarker(element, style)} ${this.prefix}`;
     else if (role === "progressbar" || role === "meter") this.line += ` ${describeControl(element, role)} `;
     else if (ANNOUNCED.has(role) && element.textContent?.trim()) this.ownLine(describeControl(element, role));
-    const oneLine = role === "heading" || (role === "row" && !element.querySelector("table,h1,h2,h3,pre,form"));
+    const oneLine = role === "heading" || (role === "row" && !holdsLayout(element));
     if (oneLine) this.joined++;
     this.children(element, style);
     if (role === "row" && element.ariaSelected === "true") this.line += " (selected)";
@@ -336,6 +343,12 @@ class Outline extends Lines {
     }
     if (isItem && !this.line) this.depth = 0;
   }
+}
+
+/** @param {Element} row */
+function holdsLayout(row) {
+  const forms = [...row.querySelectorAll("form")];
+  return Boolean(row.querySelector("table,h1,h2,h3,pre")) || forms.some((form) => form.querySelector(FORM_FIELD));
 }
 
 /** A grid hides its own headers, and draws copies over them that do not scroll. @param {Element} cell */
