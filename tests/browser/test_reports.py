@@ -13,6 +13,7 @@ from support.pages import failure
 from support.site import Response, redirect
 from support.steps import go, picture_size, step
 from webken import Session
+from webken.browsing import sockets
 from webken.browsing.actions import navigation
 
 TESTS = Path(__file__).parents[1]
@@ -129,7 +130,9 @@ async def test_check_says_what_it_judged(browse, site):
     site["/crash"] = "<p role=alert>ZeroDivisionError: division by zero"
     site["/total.js"] = Response("src/Total.jsx:2:47 Unexpected token", 500, content_type="text/plain")
     site["/broken"] = "<h1>Shop</h1><script type=module src=/total.js></script>"
+    site["/debug"] = Response("<title>KeyError: &#39;march&#39;</title><h1>Traceback</h1>", 500)
     expected = {
+        "/debug": "500, a page titled \"KeyError: 'march'\"",
         "/private": "not checked: it redirects to a sign-in page",
         "/old": f"size. It was redirected, so the page judged is {site.origin}/new",
         "/blank": "blank page",
@@ -215,3 +218,51 @@ WRONG_STEPS = {
 async def test_a_wrong_step_stops_the_call_before_any_runs(browse, site, words, wrong):
     assert words in (await failure(browse(go(site.origin), wrong))).message
     assert site.requests == []
+
+
+async def test_the_console_log_places_errors_and_keeps_the_end_of_a_long_one(browse, site):
+    site["/app.js"] = Response(
+        "\nconsole.error('Advice. '.repeat(200) + '\\n+ client')", content_type="text/javascript"
+    )
+    site["/node_modules/ui/ui.js"] = Response("console.error('No key')", content_type="text/javascript")
+    await browse.open("<p>Shop<script src=/app.js></script><script src=/node_modules/ui/ui.js></script>")
+    logged = await browse.changes(step("get_console_logs"))
+    assert f"…\n+ client at {site.origin}/app.js:2\n" in logged
+    assert logged.endswith("No key (reported by a library, at node_modules/ui/ui.js:1)")
+
+
+def test_an_acknowledgement_is_awaited_only_once(monkeypatch):
+    now = 10.0
+    monkeypatch.setattr(sockets, "monotonic", lambda: now)
+    tracked = sockets.Sockets()
+
+    def is_awaited(payload, delay):
+        """Two seconds after it was sent, `delay` after a message came to a new page."""
+        nonlocal now
+        tracked.clear()
+        since = now
+        for event in ("Created", "HandshakeResponseReceived", "FrameReceived"):
+            tracked.event(f"Network.webSocket{event}", "1", "built")
+        now += delay
+        tracked.event("Network.webSocketFrameSent", "1", payload)
+        now += 2
+        return tracked.are_awaited(since)
+
+    assert is_awaited("seen 1", 0.01)
+    tracked.give_up()
+    assert not is_awaited("seen 22", 0.01)
+    assert is_awaited("run", 0.01)
+    assert is_awaited("seen 3", 0.5)
+
+
+async def test_an_answer_that_is_streamed_with_a_pause(browse, site):
+    def parts():
+        yield b"Loading"
+        time.sleep(0.7)
+        yield b"42 sold"
+
+    site["/report"] = lambda _: Response(parts(), content_type="text/x-component")
+    await browse.open("""<button onclick="load()">Load</button><p id=out></p><script>async function load() {
+        const text = (await fetch("/report")).body.pipeThrough(new TextDecoderStream())
+        for await (const part of text) out.textContent = part }</script>""")
+    assert "42 sold" in await browse.changes(step("click", "button"))

@@ -25,6 +25,7 @@ class Exchange:
     session: str | None
     request_id: str | None
     sent: str | None
+    status: int = 0
     media_type: str = ""
     is_script: bool = False
     received: str | None = None
@@ -69,8 +70,7 @@ class Logs:
 
     def add(self, entry: Entry) -> None:
         if len(entry.text) > LONGEST_ENTRY:
-            # At a break if there is one: half a secret would no longer be recognised and masked.
-            entry.text = _WORD.sub("", entry.text[:LONGEST_ENTRY][::-1])[::-1] + "…"
+            entry.text = _without_middle(entry.text)
         if entry.exchange and not entry.exchange.index:
             entry.exchange.index = next(self._indexes)
             self._requests.append(entry)
@@ -114,6 +114,15 @@ class Logs:
     def request(self, index: int) -> Entry | None:
         numbered = (entry for entry in self._requests if entry.exchange and entry.exchange.index == index)
         return next((entry for entry in numbered if self._may_read(entry.page, entry.frame)), None)
+
+
+def _without_middle(text: str) -> str:
+    """A long error often gives general advice first, and what went wrong last."""
+    # From a line's start, since a value is masked by the name before it.
+    end = text[-LONGEST_ENTRY // 2 :].partition("\n")[2]
+    # At a break if there is one: half a secret would no longer be recognised and masked.
+    start = _WORD.sub("", text[: LONGEST_ENTRY - len(end)][::-1])[::-1]
+    return f"{start}…\n{end}".rstrip()
 
 
 def tally(lines: Iterable[str]) -> list[str]:

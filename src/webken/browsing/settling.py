@@ -40,7 +40,7 @@ async def settle(tab: Tab, since: float, seconds: float, frame: Frame | None = N
         return monotonic() > min(max(started + SETTLE_SECONDS, tab.parsing_until), started + seconds)
 
     def awaited() -> Unfinished | None:
-        if tab.loading or tab.traffic.pending(since):
+        if tab.loading or tab.traffic.pending(since) or tab.traffic.is_streaming(since):
             return Unfinished.REQUEST
         return Unfinished.SOCKET if tab.traffic.sockets.are_awaited(since) else None
 

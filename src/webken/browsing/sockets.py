@@ -1,11 +1,16 @@
 """A tab's WebSockets: which of them owe an answer to what a step sent."""
 
+import re
+from collections import deque
 from dataclasses import dataclass, field
 from time import monotonic
 
 _QUIET = 0.3
 """Seconds of silence after which an answer of several messages counts as whole."""
 _GREETING = 0.05
+_IN_VAIN = 1.0
+_REFLEX = 0.1
+"""A message that is sent this soon after one came may only acknowledge it."""
 
 
 @dataclass
@@ -18,6 +23,8 @@ class _Socket:
     """Messages were coming unasked, so silence will not mark the end of an answer."""
     is_one_way: bool = False
     """It was waited for in vain, and has not answered since."""
+    reflex: int | None = None
+    """The shape of the last message sent, if that may have been an acknowledgement."""
 
     def is_awaited(self, since: float, now: float) -> bool:
         if self.sent < since:
@@ -27,11 +34,18 @@ class _Socket:
         return self.received < self.sent or now - self.received < _QUIET
 
 
+def _shape(payload: str) -> int:
+    """The same for messages that differ only in their numbers."""
+    return hash(re.sub(r"\d+", "0", payload[:1000]))
+
+
 class Sockets:
     def __init__(self) -> None:
         self._open: dict[str, _Socket] = {}
+        self._acknowledgements: deque[int] = deque(maxlen=20)
+        """Shapes of reflexes that were waited for in vain. They outlast the page, since the next sends them too."""
 
-    def event(self, method: str, socket_id: str) -> None:
+    def event(self, method: str, socket_id: str, payload: str) -> None:
         now = monotonic()
         if method == "Network.webSocketCreated":
             self._open[socket_id] = _Socket()
@@ -40,7 +54,9 @@ class Sockets:
         elif method == "Network.webSocketHandshakeResponseReceived":
             socket.opened = now
         elif method == "Network.webSocketFrameSent":
-            socket.sent = now
+            reflex = _shape(payload) if now - socket.received < _REFLEX else None
+            if reflex not in self._acknowledgements:
+                socket.sent, socket.reflex = now, reflex
         elif method == "Network.webSocketFrameReceived":
             if socket.received < socket.sent:
                 socket.is_one_way = False
@@ -71,6 +87,9 @@ class Sockets:
     def give_up(self) -> None:
         for socket in self._open.values():
             socket.is_one_way = socket.received < socket.sent
+            is_in_vain = socket.is_one_way and monotonic() - socket.sent > _IN_VAIN
+            if is_in_vain and socket.reflex is not None and socket.reflex not in self._acknowledgements:
+                self._acknowledgements.append(socket.reflex)
 
     def clear(self) -> None:
         self._open.clear()

@@ -34,6 +34,7 @@ class Request:
     is_awaited: bool
     started: float = field(default_factory=monotonic)
     last_data: float | None = None
+    is_being_read: bool = False
     status: int | None = None
     error: str = ""
 
@@ -62,6 +63,15 @@ class Traffic:
             and (request.last_data is None or now - request.last_data < _QUIET_STREAM)
         ]
 
+    def is_streaming(self, since: float) -> bool:
+        """An answer to an action has begun and not ended. A stream that a new page opens is likelier to have no end."""
+        if self.document and self.document.started >= since:
+            return False
+        return any(
+            request.started >= since and request.is_awaited and request.is_being_read and request.type == "Fetch"
+            for request in self._open.values()
+        )
+
     def is_idle(self, seconds: float) -> bool:
         waiting = any(request.status is None and request.is_awaited for request in self._open.values())
         return not waiting and monotonic() - self.last_active >= seconds
@@ -72,7 +82,7 @@ class Traffic:
 
     def event(self, session: str | None, method: str, params: Json) -> None:
         if method.startswith("Network.webSocket"):
-            self.sockets.event(method, params["requestId"])
+            self.sockets.event(method, params["requestId"], params.get("response", {}).get("payloadData", ""))
         if method == "Network.requestWillBeSent":
             self._start(
                 session, params, params["request"]["method"], params["request"]["url"], params.get("type", "Other")
@@ -118,7 +128,7 @@ class Traffic:
 
     def _advance(self, request: Request, method: str, params: Json) -> None:
         if method in ("Network.responseReceived", "Network.webSocketHandshakeResponseReceived"):
-            request.status = status = params["response"]["status"]
+            request.status = request.exchange.status = status = params["response"]["status"]
             request.last_data = self.last_active = monotonic()
             request.exchange.media_type = params["response"].get("mimeType", "")
             if monotonic() - request.started > _POLL_SECONDS or not request.is_awaited:
@@ -129,7 +139,7 @@ class Traffic:
                 self.caching = self.caching.together_with(_caching_of(params["response"]))
             self._log(request, "failed" if status >= 400 else "ok", str(status))
         elif method == "Network.dataReceived":
-            request.last_data = monotonic()
+            request.last_data, request.is_being_read = monotonic(), True
         elif method in ("Network.loadingFinished", "Network.webSocketClosed"):
             del self._open[params["requestId"]]
             if (request.status or 0) >= 400 and request.type in _AWAITED:

@@ -4,16 +4,18 @@ import asyncio
 import re
 from collections import defaultdict
 from contextlib import suppress
+from html import unescape
 from time import monotonic
 from typing import NamedTuple
 
 from webken.browsing.actions.navigation import has_crashed, some_tab, visit
 from webken.browsing.bodies import response_body, shown_body
 from webken.browsing.emulation import SIZES, Device
-from webken.browsing.logs import Entry
+from webken.browsing.logs import LONGEST_ENTRY, Entry
 from webken.browsing.profile import Json
 from webken.browsing.running_step import Run
 from webken.browsing.settling import Unfinished
+from webken.browsing.sources import said_of, source_of
 from webken.browsing.tab import Tab
 from webken.model.errors import Error
 from webken.model.logins import Login
@@ -24,11 +26,14 @@ from webken.store.logins import Logins, how_to_renew
 
 _DEVICES: tuple[Device, ...] = ("phone", "desktop")
 _SIGN_IN = re.compile(r"log-?in|sign[-_]?in|/auth|/sso|/session", re.IGNORECASE)
+_TITLE = re.compile(r"<title>([^<]*)</title>", re.IGNORECASE)
 _NOT_CHECKED = "not checked"
 SERVER_SECONDS = 20
 _LATE_SECONDS = 1.5
+_START_SECONDS = 0.5
 _SHOWN_OF_A_KIND = 8
 _LONGEST_TEXT = 600
+_LONGEST_ERROR = LONGEST_ENTRY + 2
 _KINDS = {"uncaught": "exception", "error": "console error", "failed": "failed request", "blocked": "blocked"}
 
 
@@ -49,6 +54,7 @@ async def check(run: Run) -> None:
         for device in _DEVICES:
             await tab.emulate(browser.screen._replace(size=SIZES[device], device=device))
             mark = await _load(run, tab, url)
+            await _watch_scripts_start(run, tab, mark)
             faults = await _faults_once_loaded(run, tab)
             for finding in dict.fromkeys(
                 [*_state_findings(run, tab, url, faults), *await _findings(tab, mark, faults)]
@@ -96,6 +102,14 @@ def _saved_login(run: Run, origin: str) -> Login | None:
 
 def _place(url: str) -> str:
     return url.partition("#")[0].partition("?")[0].rstrip("/")
+
+
+async def _watch_scripts_start(run: Run, tab: Tab, mark: int) -> None:
+    """Imported code runs some time after its last request, with no sign that it is about to."""
+    if any(entry.exchange and entry.exchange.is_script for entry in run.browser.logs.since(mark, ("success",))):
+        await asyncio.sleep(min(_START_SECONDS, run.remaining / 8))
+        if not run.unfinished:
+            await run.settle(tab)
 
 
 async def _faults_once_loaded(run: Run, tab: Tab) -> Json:
@@ -156,7 +170,7 @@ async def _findings(tab: Tab, mark: int, faults: Json) -> list[Finding]:
     # A broken image is one finding, though it is a failed request too.
     entries = [entry for entry in entries if not (entry.label == "failed" and entry.url in images)]
     found = [
-        Finding(_KINDS[entry.label], entry.text + await _reason(tab, entry), await _source(tab, entry))
+        Finding(_KINDS[entry.label], entry.text + await _reason(tab, entry), await source_of(tab, entry))
         for entry in entries
     ]
     found += [Finding("broken image", url) for url in images]
@@ -166,22 +180,23 @@ async def _findings(tab: Tab, mark: int, faults: Json) -> list[Finding]:
 
 
 async def _reason(tab: Tab, entry: Entry) -> str:
-    """A dev server says in its reply why it could not build a file."""
+    """A dev server says in its reply why it could not build a file or a page."""
     exchange = entry.exchange
-    if not exchange or "html" in exchange.media_type or entry.label != "failed":
+    if not exchange or entry.label != "failed":
         return ""
     body = await response_body(tab.browser.profile, exchange)
+    if "html" in exchange.media_type:
+        return _title_of(body) if body and exchange.status >= 500 else ""
     if not body and exchange.is_script:
         # The browser does not read the body of a script that failed.
         body = await tab.main.call("ownFileText", entry.url)
     return f": {' '.join(shown_body(body).split())}" if body and body.strip() else ""
 
 
-async def _source(tab: Tab, entry: Entry) -> str:
-    if not (place := entry.stack and await tab.main.call("blame", entry.stack)):
-        return ""
-    path = re.sub(r"^(webpack://[^/]*/|\.\.?/)+", "", place["url"]).partition("?")[0]
-    return f"{path}:{place['line'] + 1}"
+def _title_of(html: str) -> str:
+    """A server in debug mode names the exception there."""
+    title = _TITLE.search(shown_body(html))
+    return f', a page titled "{" ".join(unescape(title[1]).split())}"' if title and title[1].strip() else ""
 
 
 def _origin(text: str) -> str:
@@ -198,10 +213,10 @@ def _tidy(text: str, origin: str) -> str:
 def _report(run: Run, sizes: dict[Finding, list[str]]) -> None:
     by_kind: dict[str, list[str]] = defaultdict(list)
     for (kind, text, source), names in sizes.items():
-        where = f" at {source}" if source else ""
+        where = said_of(source)
         if len(names) == 1:
             where += f" ({names[0]} only)"
-        by_kind[kind].append(shorten(text, _LONGEST_TEXT) + where)
+        by_kind[kind].append(shorten(text, _LONGEST_ERROR if source else _LONGEST_TEXT) + where)
     blocked = by_kind.pop("blocked", [])
     lines = [line for kind, texts in by_kind.items() for line in _listed(kind, texts)]
     if blocked:

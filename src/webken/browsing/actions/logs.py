@@ -1,19 +1,40 @@
 """Steps that read the console, network and dialog logs."""
 
+import asyncio
 from collections import Counter
+from contextlib import suppress
 
 from webken.browsing.bodies import response_body, shown_body
 from webken.browsing.logs import Entry, Kind, tally
+from webken.browsing.profile import CdpError
 from webken.browsing.running_step import Run
+from webken.browsing.sources import said_of, source_of
+from webken.browsing.tab import Tab
 from webken.model.errors import Error
 from webken.policy.redact import redact_url
+
+_SOURCE_SECONDS = 5
 
 
 async def get_console_logs(run: Run) -> None:
     """Read and empty the console log."""
-    if run.browser.active:
-        await (await run.tab()).watch_console()
-    run.text = "\n".join(tally(entry.line() for entry in _drain(run, "console")))
+    tab = await run.tab() if run.browser.active else None
+    if tab:
+        await tab.watch_console()
+    entries = _drain(run, "console")
+    sources = await _sources(run, tab, entries) if tab else {}
+    run.text = "\n".join(tally(entry.line() + said_of(sources.get(entry.serial, "")) for entry in entries))
+
+
+async def _sources(run: Run, tab: Tab, entries: list[Entry]) -> dict[int, str]:
+    """Of this page's errors. The log must be readable even when the page hangs or has gone."""
+    sources = {}
+    with suppress(CdpError, Error, TimeoutError):
+        async with asyncio.timeout(min(_SOURCE_SECONDS, run.remaining / 2)):
+            for entry in entries:
+                if entry.is_news and entry.document == tab.tree.document:
+                    sources[entry.serial] = redact_url(await source_of(tab, entry, own_maps_only=True))
+    return sources
 
 
 async def get_network_logs(run: Run) -> None:

@@ -13,6 +13,8 @@ const maps = new Map();
 async function fetchMap(script) {
   // An inline script is named by its page, which must not be requested again.
   if (script === location.href.split("#")[0]) return null;
+  // A frame that a server passed on names a file, which a page cannot fetch.
+  if (script.startsWith("file:")) return null;
   const signal = AbortSignal.timeout(5000);
   const response = await fetch(script, { signal });
   const comment = [...(await response.text()).matchAll(/\/\/[#@] sourceMappingURL=(\S+)/g)].at(-1)?.[1];
@@ -67,17 +69,20 @@ function placeIn(map, line, column) {
   return place;
 }
 
-/** The first place on a stack that is in the app's own source and not in a library's. @param {Place[]} stack */
-export async function blame(stack) {
+/** The first place on a stack that is in the app's own source and not in a library's. @param {Place[]} stack @param {boolean} ownMapsOnly */
+export async function blame(stack, ownMapsOnly) {
   const places = [];
   for (const place of stack) {
-    if (!maps.has(place.url))
+    const mayFetch = !ownMapsOnly || place.url.startsWith(`${location.origin}/`);
+    if (mayFetch && !maps.has(place.url))
       maps.set(
         place.url,
         fetchMap(place.url).catch(() => null),
       );
     const map = await maps.get(place.url);
     const source = (map && placeIn(map, place.line, place.column)) ?? place;
+    // A map that lies beside its script gives only the file's name, which many files may share.
+    if (!source.url.includes("/")) source.url = URL.parse(source.url, place.url)?.href ?? source.url;
     if (!source.url.includes("node_modules")) return source;
     places.push(source);
   }
