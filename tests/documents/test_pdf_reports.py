@@ -70,6 +70,12 @@ def test_a_column_that_is_drawn_last_and_a_little_off_stays_in_its_table():
     assert "| Ann | A17 | May |" in read([*first, Text("Due", 350, 99.4), Text("May", 350, 116), *BODY])
 
 
+def test_headings_that_nearly_touch_stay_in_their_table():
+    head = [Text("Benchmark", 76, 100), Text("Moonlight", 138, 100), Text("Sunlight", 192, 100)]
+    rows = table([[name, "1.5", "2.5"] for name in ("Add", "Sort", "Find")], [72, 152, 200], 120)
+    assert "| Benchmark | Moonlight | Sunlight |" in read([*head, stroke(72, 106, 240, 106), *rows, *BODY])
+
+
 def test_the_entries_of_a_cell_stay_apart_and_its_sentences_whole():
     rows = [["Bit", "Use"], ["1", "Gain"], ["", "0 = low"], ["", "1 = high"], ["2", "Starts a cycle of the"]]
     text = read([*grid([72, 120, 240], [88, 104, 152, 184]), *table([*rows, ["", "ADC at once"]], [72, 120], 100)])

@@ -1,11 +1,13 @@
 """Tables that are known by their alignment alone."""
 
+import math
 import re
 from collections.abc import Iterator
 from itertools import pairwise
 from statistics import median
 
 from webken.extract.pdf.cells import (
+    TIGHT_CELL_GAP,
     Cells,
     Strip,
     Table,
@@ -41,7 +43,10 @@ _CONTENTS_FIGURES = 1.2  # A table of contents has about one figure a row.
 
 
 def find_aligned(lines: list[Line], rules: list[Rule], *, typewritten: bool) -> Iterator[Table]:
-    for strips in _candidates(strips_of(lines)):
+    every = strips_of(lines)
+    last = -math.inf
+    for strips in _candidates(every):
+        above, last = [strip for strip in every if last < strip.y < strips[0].y][-1:], strips[-1].y
         code = sum(all(line.mono for line in strip.lines) for strip in strips)
         if len(strips) < 2 or (code > _MAX_CODE * len(strips) and not typewritten):
             continue
@@ -52,6 +57,9 @@ def find_aligned(lines: list[Line], rules: list[Rule], *, typewritten: bool) -> 
             for block in blocks:
                 yield from find_aligned(block, rules, typewritten=typewritten)
             continue
+        if above and (narrower := _gutters_with_header(above[0], strips, len(gutters), rules)):
+            gutters = narrower
+            strips.insert(0, above[0])
         divided = [divide(strip, gutters) for strip in strips]
         floors = sorted(rule.at for rule in rules if rule.start < gutters[-1] + _RULE_REACH and gutters[0] < rule.end)
         rows = join_wrapped(strips, divided, floors)
@@ -59,6 +67,16 @@ def find_aligned(lines: list[Line], rules: list[Rule], *, typewritten: bool) -> 
             spread_in_header(rows, rules)
             spread_side_labels(rows, floors)
             yield Table(rows, [word for strip in strips for line in strip.lines for word in line.words])
+
+
+def _gutters_with_header(head: Strip, strips: list[Strip], count: int, rules: list[Rule]) -> list[float]:
+    """Headings may fill their columns so well that they look like one line. Empty if this line is no such header."""
+    first = strips[0]
+    if first.y - head.y > _MAX_STEP * first.size or not any(head.y < rule.at < first.middle for rule in rules):
+        return []
+    gutters = find_gutters([head.phrases(TIGHT_CELL_GAP), *(strip.phrases() for strip in strips)])
+    cells, spanning = divide(head, gutters)
+    return gutters if len(gutters) == count > 1 and all(cells[1:]) and not spanning else []
 
 
 def _separate_blocks(strips: list[Strip], gutters: list[float]) -> list[list[Line]]:

@@ -18,7 +18,7 @@ _NUMBER = re.compile(
 _DECIMAL = re.compile(r"\d[.,]\d")
 _LEADER = re.compile(r"[.…·_ ]{3,}|-{4,}|={4,}")
 _CELL_GAP = 0.7  # A wider gap parts two cells.
-_TIGHT_CELL_GAP = 0.42  # So does this one, where a gutter runs through it.
+TIGHT_CELL_GAP = 0.42  # So does this one, where a gutter runs through it.
 _GUTTER_SLACK = 2  # In points.
 _SAME_STRIP = 0.4
 _NEW_ROW_STEP = 1.6  # A longer step always starts a row.
@@ -166,7 +166,7 @@ def divide(strip: Strip, gutters: Sequence[float], walls: Sequence[float] = ()) 
         cells[column].append(phrase[0])
         for last, word in pairwise(phrase):
             if (own := bisect(gutters, word.x)) > column:
-                apart = word.left - last.right > _TIGHT_CELL_GAP * strip.size or (
+                apart = word.left - last.right > TIGHT_CELL_GAP * strip.size or (
                     is_number([last]) and is_number([word])
                 )
                 clear = last.right - _GUTTER_SLACK < gutters[own - 1] < word.left + _GUTTER_SLACK
