@@ -201,7 +201,7 @@ async def test_a_removed_name_is_reported_whatever_it_looks_like(project, symbol
         ("python:plain", "plain.drain", "plain.drain is not among the 2 definitions read. The word drain"),
         ("pruned", "pot.count", "pot is taken to be of the type Pot. Pot.count is not among"),
         ("aged", "max_heat", "max_heat was sought as text, as none of the"),
-        ("beans", "Sort_Beans", "Nothing is spelled Sort_Beans: these definitions differ from it in case."),
+        ("beans", "Sort_Beans", "No definition that was read is spelled Sort_Beans: these differ from it in case."),
         ("papermill", "Paper.pulp", "Paper is taken to stand for the package.\n"),
         ("papermill", "mill.pulp", "mill is taken to stand for the package.\n"),
         ("papermill", "Vat.pulp", "Vat.pulp is not among"),

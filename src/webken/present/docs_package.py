@@ -61,6 +61,9 @@ def _on_missing(answer: "PackageAnswer") -> Iterator[str]:
     """Only what the look-up proved: no code is run, so a name that was not found is never said not to exist."""
     # Beside namesakes, the index may hold nothing else.
     read = "definitions" if answer.defining else counted(answer.totals.symbols, "definition")
+    if (misparsed := answer.totals.misparsed) and (answer.mentioned or answer.undefined or answer.respelled):
+        files = f"{counted(len(misparsed), 'file')} ({_some(misparsed, _NAMED_IN_STATUS)})"
+        yield f"Declarations may have been missed in {files} that did not parse whole."
     if answer.mentioned:
         yield f"{shorten(answer.mentioned, 80)} was sought as text, as none of the {read} read has that name."
     if not answer.undefined:
@@ -100,7 +103,7 @@ def _on_symbol(answer: "PackageAnswer") -> Iterator[str]:
     if answer.gaps and not answer.origin and (place := answer.gaps.declared_at) and not answer.defining:
         yield f"The code declares that name, perhaps privately, at {shorten(place, 200)}."
     if answer.respelled:
-        yield f"Nothing is spelled {shorten(answer.respelled, 80)}: these definitions differ from it in case."
+        yield f"No definition that was read is spelled {shorten(answer.respelled, 80)}: these differ from it in case."
     if answer.shown_owner:
         yield f"{shorten(answer.shown_owner, 80)} itself is shown instead."
     if answer.other_name:

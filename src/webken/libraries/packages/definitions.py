@@ -16,6 +16,7 @@ from webken.libraries.packages.names import (
     ending_within,
     has_members,
     inherited,
+    is_outermost,
     knows_members_in,
     member_of,
     members_named,
@@ -111,6 +112,9 @@ def _places(index: Database, copy: Copy, dotted: str, within: str, found: Defini
         found.is_respelled = bool(places) and not found.is_elsewhere
     if not places and rest and (not first[0].isupper() or _is_short_for_package(index, copy, first)):
         places = _namesakes(index, copy, dotted, found)
+    if not places and _is_namespace_import(index, copy, dotted):
+        places = ending_in(index, rest)
+        found.is_guess, found.nickname = True, first
     return places
 
 
@@ -133,6 +137,13 @@ def _is_short_for_package(index: Database, copy: Copy, name: str) -> bool:
     """As `Papa` is for papaparse, and `ReactDOM` for react-dom."""
     letters = re.sub(r"[\W_]", "", copy.package.name.rpartition("/")[2].lower())
     return letters.startswith(name.lower()) and not (ending_in(index, name) or has_members(index, name))
+
+
+def _is_namespace_import(index: Database, copy: Copy, dotted: str) -> bool:
+    """As in `Dialog.Root`, after `import * as Dialog` from a package whose name ends so."""
+    first, _, rest = dotted.partition(".")
+    is_named_so = re.sub(r"[\W_]", "", copy.package.name.lower()).endswith(first.lower())
+    return is_named_so and is_outermost(index, rest) and not knows_members_in(index, dotted)
 
 
 def _by_type(index: Database, copy: Copy, dotted: str, within: str, found: Definitions) -> list[Place]:
@@ -205,6 +216,9 @@ def _namesakes(index: Database, copy: Copy, dotted: str, found: Definitions) -> 
     elif is_member and copy.modules and has_members(index, first) and not bases_of(index, first):
         # As in `app.send`, where the package has a module `app` too.
         found.unknown_owner = first
+    elif "." in rest and copy.is_named(first) and ending_in(index, dotted.rpartition(".")[0]):
+        # The package has that owner, as in `kit.format.json`, and the members stand under its short name.
+        return places
     else:
         found.is_elsewhere = has_members(index, first) or bool(copy.modules and bases_of(index, first))
     if len(places) > 1 or (is_member and not named):

@@ -120,6 +120,8 @@ class Reader:
 
     read: dict[str, str] = field(default_factory=dict)
     unread: set[str] = field(default_factory=set)
+    misparsed: set[str] = field(default_factory=set)
+    """Those that were read, but parts of which the grammar did not understand."""
     size: int = 0
 
     def text(self, file: File) -> str:

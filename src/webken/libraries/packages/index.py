@@ -12,11 +12,14 @@ SCHEMA = f"""{PIECES_SCHEMA}
 CREATE TABLE IF NOT EXISTS symbols (
     last TEXT NOT NULL, name TEXT NOT NULL, document INTEGER NOT NULL, start INTEGER NOT NULL,
     place INTEGER NOT NULL, has_doc INTEGER NOT NULL, is_aside INTEGER NOT NULL, is_obscure INTEGER NOT NULL,
-    bases TEXT NOT NULL, origin TEXT NOT NULL, gives TEXT NOT NULL, parameters TEXT NOT NULL
+    bases TEXT NOT NULL, origin TEXT NOT NULL, gives TEXT NOT NULL, parameters TEXT NOT NULL,
+    is_exported INTEGER NOT NULL
 );
 CREATE INDEX IF NOT EXISTS symbols_by_last ON symbols (last);
 CREATE TABLE IF NOT EXISTS pages (id INTEGER PRIMARY KEY, file TEXT NOT NULL, is_prose INTEGER NOT NULL);
-CREATE TABLE IF NOT EXISTS totals (files INTEGER, unread INTEGER, symbols INTEGER, made REAL, stars TEXT);
+CREATE TABLE IF NOT EXISTS totals (
+    files INTEGER, unread INTEGER, symbols INTEGER, made REAL, stars TEXT, misparsed TEXT
+);
 """
 _MOST_BASES = 30
 
@@ -33,6 +36,7 @@ class SymbolRow(NamedTuple):
     origin: str
     gives: str
     parameters: str
+    is_exported: bool
 
 
 class PageRows(NamedTuple):
@@ -46,6 +50,7 @@ class Contents(NamedTuple):
     files: int
     unread: int
     passed_on: list[str]
+    misparsed: list[str]
 
 
 class Totals(NamedTuple):
@@ -56,6 +61,8 @@ class Totals(NamedTuple):
     made: float
     passed_on: list[str]
     """Modules from outside, not read, of which the package passes on every name."""
+    misparsed: list[str]
+    """Files that did not parse whole, and so may declare more than was found."""
 
 
 class Outline(NamedTuple):
@@ -79,10 +86,11 @@ def fill(index: Database, contents: Contents, now: float) -> bool:
             connection.execute("INSERT INTO pages VALUES (?, ?, ?)", (number, page.file, not page.symbols))
             add_pieces(connection, number, page.pieces)
             rows = ((last_of(each.name), each.name, number, *each[1:]) for each in page.symbols)
-            connection.executemany("INSERT INTO symbols VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
+            connection.executemany("INSERT INTO symbols VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
         symbols = sum(not each.place for page in contents.pages for each in page.symbols)
-        totals = (contents.files, contents.unread, symbols, now, " ".join(contents.passed_on))
-        connection.execute("INSERT INTO totals VALUES (?, ?, ?, ?, ?)", totals)
+        lists = ("\n".join(contents.passed_on), "\n".join(contents.misparsed))
+        totals = (contents.files, contents.unread, symbols, now, *lists)
+        connection.execute("INSERT INTO totals VALUES (?, ?, ?, ?, ?, ?)", totals)
         return True
 
     return bool(index.write(write))
@@ -90,10 +98,9 @@ def fill(index: Database, contents: Contents, now: float) -> bool:
 
 def totals_of(index: Database) -> Totals | None:
     """None until it is filled."""
-    rows = index.read("SELECT * FROM totals")
-    return next(
-        (Totals(files, unread, symbols, made, stars.split()) for files, unread, symbols, made, stars in rows), None
-    )
+    for files, unread, symbols, made, stars, misparsed in index.read("SELECT * FROM totals"):
+        return Totals(files, unread, symbols, made, stars.splitlines(), misparsed.splitlines())
+    return None
 
 
 def lineage(name: str, bases_of: Callable[[str], list[str]]) -> list[str]:
@@ -118,7 +125,9 @@ def outline_in(index: Database, copy: Copy, most_pages: int) -> Outline:
     else:
         outermost = [name for name, owner in owners.items() if owner not in known or not owner]
     further = [each for each in dict.fromkeys(owners.values()) if each.rpartition(".")[0] in modules and each.islower()]
-    return Outline(headings, len(pages), [name for name in outermost if name not in further], sorted(further))
+    exported = {name for (name,) in index.read("SELECT name FROM symbols WHERE is_exported")}
+    main = [name for name in outermost if name in exported and name not in further]
+    return Outline(headings, len(pages), main, sorted(further))
 
 
 def _prominence(file: str) -> tuple[bool, int]:

@@ -24,7 +24,7 @@ from webken.store.database import Database
 from webken.store.folders import database_path, make_room
 from webken.workers.pool import run_in_worker
 
-FOLDER = "packages-11"
+FOLDER = "packages-12"
 # Past this, indexing takes seconds, so a symbol is looked up by itself first.
 _LARGE_BYTES = 1_500_000
 _LARGE_SECONDS = 120

@@ -13,7 +13,7 @@ from webken.libraries.packages.index import outline_in
 from webken.libraries.packages.indexes import Indexes, list_copy
 from webken.libraries.packages.missing import is_mentioned, note_gaps, outside_names, show_owner, without_strays
 from webken.libraries.packages.outside import missing_part_in, owner_origin_in
-from webken.libraries.packages.queries import chain_in, inner_path, keywords_in, symbol_in
+from webken.libraries.packages.queries import FLAG, chain_in, inner_path, keywords_in, symbol_in
 from webken.retrieval import find_passages
 from webken.retrieval.meaning import Effort
 from webken.workers.pool import run_in_worker
@@ -33,6 +33,9 @@ async def ask_package(context: Context, copy: Copy, query: str | None, library: 
     if not query:
         answer.outline = await asyncio.to_thread(outline_in, answer.index, copy, _OUTLINED_PAGES)
         return answer
+    # Not all of a program's options are found, so one that is missing is sought as text, with no remark.
+    if FLAG.fullmatch(query):
+        meant = query
     found = await asyncio.to_thread(definitions_in, answer.index, copy, meant, "" if is_in_module else within)
     if is_in_module and (found.is_elsewhere or not found.entries):
         found = await asyncio.to_thread(definitions_in, answer.index, copy, symbol, within)

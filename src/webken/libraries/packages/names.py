@@ -40,6 +40,11 @@ def members_named(index: Database, name: str) -> list[Place]:
     return [place for place in ending_in(index, name) if place[:2] in members]
 
 
+def is_outermost(index: Database, name: str) -> bool:
+    """A Node package exports something by that name."""
+    return bool(index.read("SELECT 1 FROM symbols WHERE last = ? AND name = ? AND is_exported", [last_of(name), name]))
+
+
 def has_members(index: Database, owner: str) -> bool:
     return bool(index.read("SELECT 1 FROM symbols WHERE instr('.' || name, ?) LIMIT 1", [f".{owner}."]))
 

@@ -5,6 +5,7 @@ import re
 from webken.libraries.entries import Ecosystem
 from webken.libraries.packages.files import Copy
 
+FLAG = re.compile(r"--[a-z][\w-]*")
 _NAME = r"[A-Za-z_$][\w$]*"
 _USE = re.compile(rf"(?:await |new )?[@<.]?({_NAME}(?:(?:\.|#|::)[\w$]+)*)(?:\([^()]*\)|>)?")
 _CHAIN = re.compile(rf"(?:await |new )?({_NAME}(?:\(\))?(?:\.{_NAME}(?:\(\))?){{1,12}})")

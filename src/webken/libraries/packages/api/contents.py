@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 
 from webken.libraries.packages.api.prose import prose_page
-from webken.libraries.packages.api.symbols import Page, Symbol, pages_of
+from webken.libraries.packages.api.symbols import Exporter, Page, Symbol, pages_of
 from webken.libraries.packages.files import Copy, File, Reader
 from webken.libraries.packages.index import Contents, PageRows, SymbolRow
 from webken.libraries.packages.python_standard import is_our_python
@@ -23,7 +23,8 @@ def read_contents(copy: Copy, files: list[File], only: str = "") -> Contents:
     pages = [] if only else _prose(files, reader)
     pages += pages_of(_symbols(copy, files, reader, only))
     passed_on = [] if only else _passed_on(copy, files, reader)
-    return Contents([_rows(page) for page in pages], len(reader.read), len(reader.unread), passed_on)
+    rows = [_rows(page) for page in pages]
+    return Contents(rows, len(reader.read), len(reader.unread), passed_on, sorted(reader.misparsed))
 
 
 def _passed_on(copy: Copy, files: list[File], reader: Reader) -> list[str]:
@@ -54,12 +55,15 @@ def _symbols(copy: Copy, files: list[File], reader: Reader, only: str) -> list[S
 
         return one_node_symbol(copy, files, reader, only) if only else node_symbols(copy, files, reader)
     from webken.libraries.packages.api.python import one_python_symbol, python_symbols
+    from webken.libraries.packages.api.python_flags import python_flags
     from webken.libraries.packages.api.python_modules import Modules
 
     code = [file for file in files if not file.is_prose]
     with_built_ins = copy.is_standard and is_our_python(copy.package.version)
     modules = Modules(code, reader, _python_version(copy), with_built_ins=with_built_ins)
-    return one_python_symbol(modules, copy.modules, only) if only else python_symbols(modules, copy.modules)
+    if only:
+        return one_python_symbol(modules, copy.modules, only)
+    return python_symbols(modules, copy.modules) + python_flags(code)
 
 
 def _python_version(copy: Copy) -> tuple[int, ...]:
@@ -82,6 +86,7 @@ def _rows(page: Page) -> PageRows:
             symbol.origin,
             " ".join(symbol.gives),
             " ".join(symbol.parameters),
+            symbol.exported_by is Exporter.ENTRY,
         )
         for start, symbol in page.symbols
         for place, name in enumerate(symbol.names)

@@ -4,10 +4,17 @@ import re
 from posixpath import commonpath, dirname
 from typing import NamedTuple
 
-from webken.libraries.packages.api.node_exports import modules_passed_on, renamed_exports, stem_from, stem_of
-from webken.libraries.packages.api.symbols import Symbol
+from webken.libraries.packages.api.node_exports import (
+    Offered,
+    modules_passed_on,
+    offered_by_entry,
+    renamed_exports,
+    stem_from,
+    stem_of,
+)
+from webken.libraries.packages.api.symbols import Exporter, Symbol
 from webken.libraries.packages.api.typescript import typescript_symbols
-from webken.libraries.packages.files import DECLARATIONS, Copy, File, Reader, Root
+from webken.libraries.packages.files import DECLARATIONS, Copy, File, Reader, Root, types_of
 from webken.libraries.packages.imported import imported_in
 from webken.libraries.packages.index import lineage
 
@@ -36,6 +43,7 @@ def node_symbols(copy: Copy, files: list[File], reader: Reader, wanted: re.Patte
     entries = {root.entry for root in copy.roots}
     modules = [module for root in copy.roots for module in _modules(root, files, reader)]
     is_declared = any(module.file.name.endswith(DECLARATIONS) for module in modules)
+    offered = _offered(copy, modules, reader)
     symbols: dict[tuple[str, str], Symbol] = {}
     known_texts: set[str] = set()
     for file, namespace, is_aside, renamed, is_twin in sorted(modules, key=lambda module: module.is_aside):
@@ -45,8 +53,16 @@ def node_symbols(copy: Copy, files: list[File], reader: Reader, wanted: re.Patte
             continue
         known_texts.add(text)
         default_name = package_name if file.name in entries else file.name.rpartition("/")[2].partition(".")[0]
-        for symbol in typescript_symbols(text.encode(), file.name, default_name, dict(renamed)):
-            if (origin := imported_in(symbol.origin)) and copy.has_node_module(origin.module):
+        parsed = typescript_symbols(text.encode(), file.name, default_name, dict(renamed))
+        # Scripts are read with TypeScript's grammar too, but are never taken to tell a package's whole API.
+        if not parsed.is_whole and file.name.endswith(DECLARATIONS):
+            reader.misparsed.add(file.name)
+        for symbol in parsed.symbols:
+            if symbol.exported_by is Exporter.FILE and _may_be_offered(symbol, offered):
+                symbol.exported_by = Exporter.ENTRY
+            origin = imported_in(symbol.origin)
+            is_renamed = origin and origin.name not in ("", symbol.names[0])
+            if origin and copy.has_node_module(origin.module) and not is_renamed:
                 continue
             symbol.bases = [_own_if_read(copy, base) for base in symbol.bases]
             if namespace:
@@ -57,11 +73,33 @@ def node_symbols(copy: Copy, files: list[File], reader: Reader, wanted: re.Patte
     symbols = {key: each for key, each in symbols.items() if each.language == "ts" or key[0] not in declared}
     # The first of each name is the likeliest to be meant. Another is offered only if it explains something.
     first = {symbol.names[0]: symbol for symbol in reversed(symbols.values())}
+    exported = {each.names[0] for each in symbols.values() if each.exported_by is Exporter.ENTRY}
     for each in symbols.values():
+        # It may be the same thing in another build.
+        if each.is_aside and each.exported_by is Exporter.FILE and each.names[0] in exported:
+            each.exported_by = Exporter.ENTRY
         is_repeated = not each.doc and first[each.names[0]] is not each
         is_for_authors = bool(_FOR_ITS_AUTHORS.search(each.file, len(copy.package.name)))
         each.is_obscure |= each.is_aside and (is_repeated or is_for_authors)
     return list(symbols.values())
+
+
+def _offered(copy: Copy, modules: list[_Module], reader: Reader) -> Offered | None:
+    entries = {root.name: root.entry for root in copy.roots if root.entry.endswith(DECLARATIONS)}
+    entry = entries.get(copy.roots[0].name) or entries.get(types_of(copy.package.name), "")
+    # Another package may be imported by an inner path, to which its own entry does not lead.
+    own = f"{copy.roots[0].name}/"
+    reached = (each.file for each in modules if not (each.is_aside and each.file.name.startswith(own)))
+    texts = {file.name: reader.text(file) for file in reached}
+    return offered_by_entry(entry, texts, entries) if entry in texts else None
+
+
+def _may_be_offered(symbol: Symbol, offered: Offered | None) -> bool:
+    if not offered or symbol.file in offered.files:
+        return True
+    # An importer gives a default export any name that it likes.
+    is_default = "default" in offered.names and symbol.signature.startswith("export default")
+    return is_default or not offered.names.isdisjoint(symbol.names)
 
 
 def one_node_symbol(copy: Copy, files: list[File], reader: Reader, dotted: str) -> list[Symbol]:

@@ -167,6 +167,9 @@ def _symbol(modules: Modules, definition: Definition, names: list[str], *, is_fi
         elif fields := _fields(definition, public):
             signature += ":\n" + indent("\n".join(each.signature for each in fields.values()), "    ")
             members = [name for name in members if name not in fields]
+    elif call := _hidden_call(modules, definition):
+        signature += f"\n# It is called as:\n{call.signature}"
+        docs.append(call.doc)
     for name in dict.fromkeys(_UNPACKED.findall(signature)):
         signature += _keywords(modules, definition, name)
     doc = "\n\n".join(comment_as_markdown(each) for each in dict.fromkeys(docs) if each)
@@ -180,6 +183,12 @@ def _symbol(modules: Modules, definition: Definition, names: list[str], *, is_fi
     elif not is_field and (made_by := modules.class_of(definition)):
         symbol.bases = _CLASS.findall(made_by.signature)
     return symbol
+
+
+def _hidden_call(modules: Modules, value: Definition) -> Definition | None:
+    """The `__call__` of the private class that it is declared as, which has no section of its own."""
+    declared = modules.follow(value.module, value.declared_as) if value.declared_as.startswith("_") else None
+    return declared.members.get("__call__") if declared else None
 
 
 def _gives(definition: Definition) -> list[str]:

@@ -46,6 +46,7 @@ class Modules:
             self._scopes[module] = scopes = [
                 parse_module(self._reader.text(file).encode(), module, file.name, self._python) for file in files
             ]
+            self._reader.misparsed.update(scope.file for scope in scopes if not scope.is_whole)
             if files and self._with_built_ins:
                 describe_taken_types(scopes[0])
             if not files and self._with_built_ins and (compiled := built_in_scope(module)):

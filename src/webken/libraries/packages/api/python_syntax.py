@@ -79,6 +79,8 @@ class Scope:
     doc: str = ""
     python: tuple[int, ...] = ()
     """The major and minor version that would run it, where that is known."""
+    is_whole: bool = True
+    """The grammar understood all of its file."""
     definitions: dict[str, Definition] = field(default_factory=dict)
     imports: dict[str, list[Import]] = field(default_factory=dict)
     stars: list[str] = field(default_factory=list)
@@ -89,10 +91,14 @@ class Scope:
     attached: list[AttachedDoc] = field(default_factory=list)
 
 
+def parse(source: bytes) -> Node:
+    return Parser(_LANGUAGE).parse(source).root_node
+
+
 def parse_module(source: bytes, module: str, file: str, python: tuple[int, ...] = ()) -> Scope:
-    root = Parser(_LANGUAGE).parse(source).root_node
+    root = parse(source)
     scope = Scope(module, file, is_package=file.rpartition("/")[2].startswith("__init__."), doc=_docstring(root))
-    scope.python = python
+    scope.python, scope.is_whole = python, not root.has_error
     changes_to_all = []
     for node in statements(root, python):
         if node.type in ("import_statement", "import_from_statement"):
@@ -188,7 +194,7 @@ def _without_parameter_docs(header: str) -> tuple[str, list[str]]:
     if "Doc(" not in header:
         return header, []
     source = f"{header}: ...".encode()
-    function = Parser(_LANGUAGE).parse(source).root_node.named_children[0]
+    function = parse(source).named_children[0]
     parameters = function.child_by_field_name("parameters")
     docs = []
     for parameter in reversed(parameters.named_children) if parameters else ():

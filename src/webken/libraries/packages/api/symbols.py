@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from enum import Enum, auto
 from typing import NamedTuple
 
 from webken.extract.text import fence
@@ -11,6 +12,18 @@ _LONGEST_SIGNATURE = 3_000
 _MOST_MEMBERS = 150
 _AROUND_A_TYPE = re.compile(r"\b(?:Promise|Awaitable|Optional|Readonly)[<\[]")
 _TYPE_OR_BRACKET = re.compile(r"=>|[<\[({]|[>\])}]|[\w$.]++(?!\[\])")
+
+
+class Exporter(Enum):
+    """How far out a TypeScript declaration can be imported."""
+
+    ENTRY = auto()
+    """From the package, as far as is known."""
+    FILE = auto()
+    NOTHING = auto()
+
+
+_EXPORT_NOTES = {Exporter.FILE: "// Not exported by the main entry\n", Exporter.NOTHING: "// Not exported by name\n"}
 
 
 @dataclass
@@ -43,6 +56,7 @@ class Symbol:
     """The types of its value, or of what it returns."""
     parameters: list[str] = field(default_factory=list)
     """The names in a Python signature that has no `**kwargs`, and so takes no other keyword."""
+    exported_by: Exporter = Exporter.ENTRY
 
 
 class Page(NamedTuple):
@@ -85,7 +99,7 @@ def _page(file: str, symbols: list[Symbol]) -> Page:
 
 def _section(symbol: Symbol) -> str:
     blocks = [f"## `{symbol.names[0]}`"]
-    if signature := symbol.signature:
+    if signature := _EXPORT_NOTES.get(symbol.exported_by, "") + symbol.signature:
         shown = (
             signature if len(signature) <= _LONGEST_SIGNATURE else signature[:_LONGEST_SIGNATURE].rpartition("\n")[0]
         )

@@ -2,16 +2,18 @@
 
 import re
 from textwrap import indent
+from typing import NamedTuple
 
 from tree_sitter import Node
 
 from webken.libraries.packages.api.nodes import source_of, text_of
-from webken.libraries.packages.api.symbols import Symbol, types_in
+from webken.libraries.packages.api.symbols import Exporter, Symbol, types_in
 from webken.libraries.packages.api.typescript_imports import imports_in
 from webken.libraries.packages.api.typescript_syntax import (
     MOST_NESTED,
     bases_of,
     briefly,
+    exports_all,
     is_made_optional,
     is_private,
     markdown_of,
@@ -36,11 +38,18 @@ _NOT_PUBLIC = re.compile(r"@(?:private|internal|api private)\b")
 _LONGEST_OUTLINE = 1_200
 
 
-def typescript_symbols(source: bytes, file: str, default_name: str, renamed: dict[str, str]) -> list[Symbol]:
+class Declared(NamedTuple):
+    symbols: list[Symbol]
+    is_whole: bool
+    """The grammar understood all of the file."""
+
+
+def typescript_symbols(source: bytes, file: str, default_name: str, renamed: dict[str, str]) -> Declared:
     """`default_name` is for a default export that has none. `renamed` is what users call some of its exports."""
+    root = parse(source, file)
     reader = _File(file, default_name)
-    reader.read_block(parse(source, file), "", 0)
-    return reader.symbols(renamed)
+    reader.read_block(root, "", 0)
+    return Declared(reader.symbols(renamed, exports_all=root.has_error or exports_all(root)), not root.has_error)
 
 
 class _File:
@@ -51,14 +60,18 @@ class _File:
         self._symbols: dict[str, Symbol] = {}
         self._exported: dict[str, str] = {}
         """The name under which each local one is exported."""
+        self._aliases: dict[str, list[str]] = {}
+        """All such names, as in `export { Dialog, Dialog as Root }`."""
         self._imported: dict[str, Imported] = {}
         """By local name, what comes from other packages."""
         self._import_lines: dict[str, Node] = {}
         self._default = ""
+        self._outermost: set[str] = set()
+        """The names that are declared in no namespace, module or `declare global`."""
         self._overloads: dict[str, list[tuple[str, bool]]] = {}
         """Each signature of a name, and whether it is deprecated."""
 
-    def symbols(self, renamed: dict[str, str]) -> list[Symbol]:
+    def symbols(self, renamed: dict[str, str], *, exports_all: bool) -> list[Symbol]:
         public = []
         for name in self._exported if self._is_declarations else ():
             if name not in self._symbols and (origin := self._imported.get(name)):
@@ -77,9 +90,16 @@ class _File:
             if self._is_declarations or outer or symbol.doc:
                 # A bundler's own chunks export under one or two letters.
                 usual = outer if len(outer) > 2 and outer != "default" else _BUNDLER_SUFFIX.sub("", top)
-                symbol.names = list(dict.fromkeys(f"{each}{dot}{rest}" for each in (usual, top, outer) if each))
+                aliases = self._aliases.get(top, [])
+                tops = dict.fromkeys(filter(None, (usual, top, outer, *aliases)))
+                symbol.names = [f"{each}{dot}{rest}" for each in tops]
+                if not rest and (further := [each for each in aliases if each not in (usual, top, outer)]):
+                    symbol.signature = f"// Also exported as {', '.join(further)}\n{symbol.signature}"
                 if usual == outer != top and not rest and top != self._default:
                     symbol.signature = f"// Exported as {usual}\n{symbol.signature}"
+                if self._is_declarations and name in self._outermost:
+                    is_exported = exports_all or name in self._exported
+                    symbol.exported_by = Exporter.FILE if is_exported else Exporter.NOTHING
                 public.append(symbol)
         return public
 
@@ -121,7 +141,10 @@ class _File:
         elif node.type == "export_clause":
             for each in node.named_children:
                 name = text_of(each.child_by_field_name("name"))
-                self._exported.setdefault(name, text_of(each.child_by_field_name("alias")) or name)
+                alias = text_of(each.child_by_field_name("alias")) or name
+                self._exported.setdefault(name, alias)
+                if alias != "default":
+                    self._aliases.setdefault(name, []).append(alias)
         elif node.type == "identifier" and statement.type == "export_statement":
             self._exported.setdefault(text_of(node), text_of(node))
             self._default = text_of(node)
@@ -152,6 +175,8 @@ class _File:
             self._exported.setdefault(name, name)
             if any(each.type == "default" for each in statement.children):
                 self._default = name
+        if not depth:
+            self._outermost.add(name)
         lists = list(member_lists(node, 0))
         signature = signature_of(statement, value, has_members=bool(lists))
         if is_made_optional(node):
@@ -183,6 +208,8 @@ class _File:
             return "call" if node.type == "call_signature" else "new"
         if node.type in ("property_identifier", "shorthand_property_identifier"):
             return text_of(node) if node.type == "property_identifier" else ""
+        if node.type == "import_alias":
+            return text_of(node.named_children[0]) if statement.type == "export_statement" else ""
         fields = ("left",) if node.type == "assignment_expression" else ("name", "key")
         name = next((text for each in fields if (text := text_of(node.child_by_field_name(each)))), "")
         is_default = statement.type == "export_statement" and node.child_by_field_name("body") and not owner

@@ -17,7 +17,10 @@ _AROUND_MEMBERS = ("type_annotation", "intersection_type", "union_type", "parent
 _KEEPING_MEMBERS = ("Partial", "Readonly")
 _NO_BASES = ("typeof", "keyof", "readonly", "import", "any", "unknown", "void", "null", "undefined", "object")
 _COMMENT = re.compile(r"^[ \t]*/\*\*(?s:.*?)\*/[ \t]*\n", re.MULTILINE)
-_BEYOND_GRAMMAR = re.compile(rb"""\b(?:import\((["'])[\w@./:-]+\1\)(?=\.)|(?:in )?out (?=[A-Z]))|\\[`\\]""")
+_BEYOND_GRAMMAR = re.compile(
+    rb"""\b(?:import\((["'])[\w@./:-]+\1\)(?=\.)|(?:in )?out (?=[A-Z])|(?:using|abstract)(?=\??[:(]))|\\[`\\]"""
+)
+_NEEDLESS = re.compile(rb"(?<=export )type(?= \*)|(?<=\})\?(?=:)|(?<=[ \t]{2})global(?= \{)")
 _BEFORE_GENERIC_CALL = re.compile(rb"(?<=[\w>\]])(\n[ \t]*)[ \t](?=<[A-Z])")
 _LONGEST_VALUE = 300
 MOST_NESTED = 8
@@ -26,14 +29,21 @@ MOST_NESTED = 8
 def parse(source: bytes, file: str) -> Node:
     """The grammar stumbles on `import("a").B<C>`, `<out T>` and escapes in template types, so it sees names there.
 
-    It also needs a semicolon before a call signature that begins with `<T>`. Nodes give the real text.
+    So it does for `using` and `abstract` as names. It sees blanks in `export type *`, `({ a }?: B)` and an inner
+    `global {`, and a semicolon before a call signature that begins with `<T>`. Nodes give the real text.
     """
     language = _WITH_JSX if file.endswith("x") else _TYPESCRIPT
     plain = _BEYOND_GRAMMAR.sub(lambda found: b"_" * len(found[0]), source)
+    plain = _NEEDLESS.sub(lambda found: b" " * len(found[0]), plain)
     shown = bytearray(_BEFORE_GENERIC_CALL.sub(rb"\1;", plain) if language is _TYPESCRIPT else plain)
     root = Parser(language).parse(shown).root_node
     shown[:] = source
     return root
+
+
+def exports_all(root: Node) -> bool:
+    """A declaration file does, unless it has a list of exports, `export *`, `export =` or a default of that kind."""
+    return all(each.child_by_field_name("declaration") for each in root.children if each.type == "export_statement")
 
 
 def is_private(node: Node) -> bool:
