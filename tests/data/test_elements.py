@@ -75,3 +75,14 @@ def test_what_does_not_parse_is_text(name, text):
     document = webken.convert(text, url=f"https://port.test/{name}")
     assert document.data is None
     assert text in document.markdown
+
+
+async def test_a_sentence_is_not_split_at_its_markup(site, web):
+    warning = "Do <emphasis>not</emphasis> moor at the buoy."
+    book = f"<book><para>{'Tides turn twice a day. ' * 200}{warning} {'Fog lifts by noon. ' * 20}</para></book>"
+    assert warning in (await web.fetch(serve(site, "book.xml", book), query="moor buoy")).text
+
+
+async def test_what_looks_like_a_condition_may_be_text_in_the_file(site, web):
+    url = serve(site, "boat.toml", f'{SETTINGS}[headers]\ncache = "public, max-age=0"\n')
+    assert 'cache = "public, max-age=0"' in quoted((await web.fetch(url, query="max-age=0")).text)[0]

@@ -213,3 +213,9 @@ async def test_a_tab_separated_text_file_is_a_table_and_a_unit_is_no_part_of_a_n
 async def test_cells_beyond_the_header_are_noted(site, web):
     url = site.serve("/wide.csv", Response("day,tide\n1,2,3\n4,5,6,\n7,8,9\n", content_type="text/csv"))
     assert "3 rows, 2 columns, 1 further unnamed column." in (await web.fetch(url)).text
+
+
+def test_the_first_line_of_a_log_is_no_header():
+    log = "".join(f"build\tSet up\tstep {number} is done\n" for number in range(40))
+    assert webken.convert(log, content_type="text/plain").data is None
+    assert webken.convert(f"job\tstep\tline\n{log}", content_type="text/plain").data

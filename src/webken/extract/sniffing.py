@@ -114,7 +114,10 @@ def _is_tab_separated(text: str) -> bool:
     lines = [line for line in text[:_LONGEST_JUNK].splitlines()[:-1] if line and not line.startswith("#")]
     names = lines[0].split("\t") if len(lines) >= _FEWEST_ROWS else []
     is_header = len(names) > 2 and all(name[:1].isalpha() for name in names)
-    return is_header and all(line.count("\t") == len(names) - 1 for line in lines)
+    if not (is_header and all(line.count("\t") == len(names) - 1 for line in lines)):
+        return False
+    # The first line of a log is no header: its cells come again below.
+    return not any(name == cell for line in lines[1:] for name, cell in zip(names, line.split("\t"), strict=True))
 
 
 def _is_pdf(head: bytes, content_type: str | None) -> bool:

@@ -35,9 +35,10 @@ def notes_for(markdown: str, notes: dict[str, str]) -> tuple[str, ...]:
 def foreign_notes_start(markdown: str) -> int | None:
     """Where the first footnote starts whose mark this text does not have."""
     last = "".join(_prose(markdown)[-1:])
+    firsts = {mark[1]: mark.start() for mark in reversed(list(re.finditer(_LABEL, markdown)))}
     for note in _NOTE.finditer(last):
         start = len(markdown) - len(last) + note.start()
-        if markdown.find(f"[^{note[1]}]", 0, start) < 0:
+        if firsts.get(note[1], start) >= start:
             return start
     return None
 

@@ -1,5 +1,7 @@
 """Answering a query with rows or records. This runs in a thread: the work is NumPy's."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from webken.extract.data.matching import Matches
@@ -17,6 +19,7 @@ from webken.model.document import Document
 _MOST_OTHER_CHARS = 300
 _MOST_SECTIONS = 5
 _MOST_ENTRIES = 2_000
+_WITH_PROSE = ("yaml", "toml", "xml")
 
 
 def search_data(
@@ -33,6 +36,8 @@ def search_data(
 
     signed = with_signs(query, is_met)
     words = words_of(signed, file_name(document.url), is_met)
+    if document.data in _WITH_PROSE:
+        words = [_as_written(word, is_met) for word in words]
     found = [_matched(index, text, words, span, resume, room) for index in indexes]
     found = [each for each in found if each.total]
     if document.kind != "openapi":
@@ -45,8 +50,8 @@ def search_data(
         few = [each for each in few if len(each.entries[0].text) < room * 3 // 4]
         return few, bool(few)
     if document.data:
-        # These often hold prose, which may answer in other words.
-        if document.data in ("yaml", "toml", "xml") and not any(each.is_exact for each in found):
+        # Prose may answer in other words.
+        if document.data in _WITH_PROSE and not any(each.is_exact for each in found):
             # Passages must not pass for records that meet a condition.
             has_condition = any(word.name for word in words)
             return [each for each in found if each.entries or has_condition], False
@@ -61,6 +66,14 @@ def search_data(
     most = max((len(each.words) for each in found if each.entries), default=0)
     nearest = [each for each in found if each.entries and len(each.words) == most]
     return nearest or (found if is_all else []), is_all and bool(found)
+
+
+def _as_written(word: Word, is_met: Callable[[Word], bool]) -> Word:
+    """`max-age=0` or `numpy>=2.0` is text to find, if nothing meets it as a condition and the file has it so."""
+    if not (word.name and word.text) or word.others or word.is_order:
+        return word
+    written = Word(f"{word.name}{word.relation}{word.text}", is_exact=True)
+    return written if is_met(written) and not is_met(word) else word
 
 
 def _unmet(found: list[Matched], words: list[Word]) -> list[Matched]:

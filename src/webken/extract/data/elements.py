@@ -13,7 +13,10 @@ Syntax = Literal["toml", "xml"]
 
 # The longest that one of a kind, and one of many, may be without being split.
 _LONGEST_MEMBER, _LONGEST_ITEM = 1_200, 3_000
+_LONGEST_PROSE = 12_000
 _DEEPEST = 24
+_SENTENCE_END = re.compile(r"[.!?。](?:\s|</[^<>]++>)*+$")
+_LONGEST_SENTENCE_END = 200
 _SAYS_NOTHING = re.compile(r"\s*+(?:</?[^\s<>]++>\s*+)*+")
 
 
@@ -74,6 +77,12 @@ def _split_members(text: str, element: Element, path: str, split: Split) -> None
     families: dict[str, int] = {}
     for member in [*element.members, None]:
         end = member.start if member else element.end
+        if member and element.is_prose and not _is_long(member):
+            # It stays in its sentence, which must not be shown without its `<emphasis>not</emphasis>`.
+            if _is_enough_prose(text, at, end):
+                split.add(path, "", (at, end), len(split.paths))
+                at = end
+            continue
         if not _SAYS_NOTHING.fullmatch(text, at, end):
             split.add(path, "", (at, end), len(split.paths))
         if member:
@@ -82,3 +91,9 @@ def _split_members(text: str, element: Element, path: str, split: Split) -> None
             if split.paths[number : number + 1] == [own]:
                 split.spans[number] = (*split.spans[number][:2], families.setdefault(own.rpartition("/")[0], number))
             at = member.end
+
+
+def _is_enough_prose(text: str, start: int, end: int) -> bool:
+    if end - start > _LONGEST_PROSE:
+        return True
+    return end - start > _LONGEST_MEMBER and bool(_SENTENCE_END.search(text, end - _LONGEST_SENTENCE_END, end))

@@ -46,6 +46,13 @@ class Element:
     members: "list[Element]" = field(default_factory=list)
     is_item: bool = False
     """It is one of several of a kind."""
+    texts: int = 0
+    """How many stretches of text stand between its members."""
+
+    @property
+    def is_prose(self) -> bool:
+        """As a paragraph is. A stray line among many records does not make them one."""
+        return 3 * self.texts > len(self.members)
 
 
 class Tree:

@@ -18,7 +18,11 @@ _WIDEST_MARGIN = 200
 def read_elements(text: str) -> list[Element]:
     """For a text that is well formed."""
     around = [Element((), 0, 0, (0, 0))]
+    at = 0
     for tag in _TAG.finditer(text):
+        if text[at : tag.start()].strip():
+            around[-1].texts += 1
+        at = tag.end()
         if not tag[2]:
             continue
         if not tag[1]:
