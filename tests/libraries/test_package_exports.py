@@ -38,6 +38,8 @@ export = logs;
 }
 PROGRAM = {
     "cook/__init__.py": """\
+(LOW, HIGH) = range(2)
+WARM = MILD = 1
 class _Timer:
     def __call__(self, minutes: int) -> None: ...
 class Oven:
@@ -100,6 +102,8 @@ async def test_the_overview_lists_only_what_is_exported(project):
         ("cook", "--fan", 'help="Blow hot air"'),
         ("cook", "--blower", 'help="Blow hot air"'),
         ("cook", "--no-grill", "Brown the top"),
+        ("cook", "cook.HIGH", "(LOW, HIGH) = range(2)"),
+        ("cook", "cook.MILD", "WARM = MILD = 1"),
         ("cook", "Oven.timer", "minutes: int"),
     ],
 )

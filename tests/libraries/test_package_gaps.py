@@ -190,7 +190,7 @@ async def test_a_search_of_the_source_is_not_reported_when_another_part_may_hold
 @pytest.mark.parametrize("symbol", ["SortBeans", "beansorter"])
 async def test_a_removed_name_is_reported_whatever_it_looks_like(project, symbol):
     result = await ask(project, "beans", symbol)
-    assert f"{symbol} is not among the 9 definitions read. The word {symbol} is nowhere" in result.text
+    assert f"{symbol} is not among the 10 definitions read. The word {symbol} is nowhere" in result.text
     assert len(result.data.passages) <= 3
 
 

@@ -259,6 +259,21 @@ def _note_assignment(statement: Node, into: dict[str, Definition], scope: Scope)
             into[name].alias_of = text_of(value)
         elif value and value.type == "call" and _DOTTED.fullmatch(maker := text_of(value.named_children[0])):
             into[name].made_by = maker
+    for each in _further_targets(assignment):
+        into.setdefault(each, _value(statement, scope))
+
+
+def _further_targets(assignment: Node) -> list[str]:
+    """The names that `A, B = range(2)` binds, and those after the first in `A = B = 1`."""
+    targets = []
+    node: Node | None = assignment
+    while node and node.type == "assignment" and (left := node.child_by_field_name("left")):
+        if left.type in ("pattern_list", "tuple_pattern", "list_pattern"):
+            targets += left.named_children
+        elif node is not assignment:
+            targets.append(left)
+        node = node.child_by_field_name("right")
+    return [text_of(each) for each in targets if each.type == "identifier"]
 
 
 def _note_attributes(initialiser: Node, body: Node, into: dict[str, Definition], scope: Scope) -> None:
