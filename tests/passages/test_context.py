@@ -12,6 +12,7 @@ from webken.passages.pieces import entries_of
 from webken.passages.runs import runs_of
 from webken.passages.sections import find_section
 
+FILLER = f"## Other\n\n{SENTENCE}\n\n" * 150
 RELEASES = "".join(f"# Release {name} (May)\n\n## Fixes\n\nFix {name}.\n\n" for name in ("1.2.10", "v1.2.1", "1.2"))
 
 
@@ -107,3 +108,85 @@ async def test_a_term_of_an_index_does_not_bring_the_rest_of_it(read):
     index = f"<h2>Index</h2><dl><dt>max_load, a limit{terms}<dd>End.</dl>"
     page = f"<main><h1>Winch</h1><p>Set max_load. {SENTENCE}{index}</main>"
     assert "entry20" not in (await read(page, "text/html", query="set max_load")).text
+
+
+async def test_a_long_signature_is_quoted_whole(read):
+    signature = f"`pub fn lift<S>(&self, {'load: Load, ' * 8}) -> Result<Token> where S: Rope`"
+    page = f"# Struct Crane\n\n{SENTENCE}\n\n## {signature}\n\nRaises a load.\n\n{FILLER}"
+    for query in ("Crane::lift", "raises a load"):
+        assert signature in (await read(page, query=query)).text
+
+
+@pytest.mark.parametrize(
+    ("title", "heading", "name", "defines"),
+    [
+        ("Enum Tide", "impl Send for Tide", "tide", False),
+        ("Enum Tide", "impl Send for Tide", "impl_send_for_tide", True),
+        ("Struct sea::Tide [src]", "pub fn rise(&self)", "tide_rise", True),
+    ],
+)
+def test_what_a_rust_heading_defines(title, heading, name, defines):
+    entry = entries_of(Document(markdown=f"# {title}\n\nAbout.\n\n## {heading}\n"), "page")[-1]
+    assert (name in entry.names.split()) is defines
+
+
+@pytest.mark.parametrize(
+    ("inner", "path"),
+    [("<dt>Parameters:</dt>", "m.lift > Parameters:"), ('<dt class="sig" id="m.lift.up">up()</dt>', "m.lift > up")],
+)
+async def test_what_follows_a_signature_with_no_summary_keeps_its_owner(read, inner, path):
+    entry = f'<dl><dt class="sig" id="m.lift">m.lift(load)</dt><dd><dl>{inner}<dd>drum speed</dd></dl></dd></dl>'
+    page = f"<main><h1>API</h1>{f'<p>{SENTENCE}</p>' * 200}{entry}</main>"
+    assert f"API > {path}\n" in (await read(page, "text/html", query="drum speed")).text
+
+
+async def test_every_definition_keeps_its_parameters_under_its_signature(read):
+    fields = "<dl><dt>Parameters:</dt><dd>what to lift</dd></dl>"
+    entry = '<dl><dt class="sig" id="{0}.lift">{0}.lift(load)</dt><dd><p>Raises.</p>{1}</dd></dl>'
+    page = (
+        f"<main><h1>API</h1>{f'<p>{SENTENCE}</p>' * 200}{entry.format('a', fields)}{entry.format('b', fields)}</main>"
+    )
+    assert (await read(page, "text/html", query="lift")).text.count("Raises.\n\n**Parameters:**\n\nwhat to lift") == 2
+
+
+async def test_a_description_in_a_list_comes_with_its_name(read):
+    filler = f"  {SENTENCE} {SENTENCE}\n\n" * 5
+    items = "".join(f"- `name{number}` {'(long) ' * 20}\n\n{filler}  Word{number}x.\n\n" for number in range(12))
+    for number in range(12):
+        assert f"- `name{number}`" in (await read(f"# Options\n\nAll.\n\n{items}", query=f"Word{number}x")).text
+
+
+async def test_a_menu_is_not_quoted_after_a_definition(read):
+    menu = "".join(f'<a href="#{name}">{name}</a> ' for name in ("lift", *(f"other{n}" for n in range(80))))
+    page = f"<nav>{menu}</nav><main><h1>API</h1>{f'<p>{SENTENCE}</p>' * 200}<h2>lift</h2><p>Raises.</p></main>"
+    text = (await read(page, "text/html", query="lift")).text
+    assert "Raises." in text
+    assert "other40" not in text
+
+
+@pytest.mark.parametrize(("name", "title"), [("Stow", "9.5.3 Stow ( a, b )"), ("9.4 Stow", None), ("Lift", None)])
+def test_a_name_finds_the_one_heading_that_has_it_before_a_bracket(name, title):
+    section = find_section(build_outline("# 9.5.3 Stow ( a, b )\n\n# 10 Lift ( a )\n\n# 11 Lift ( b )\n", ()), name)
+    assert (section and section.title) == title
+
+
+BODY = "   Text.\n" * 6
+RFC = f"\n   1. Ropes ... 2\n\n1.  Ropes\n\n{BODY}\nSmith  [Page 2]\n\n1.1.  Knots\n\n{BODY}\n2.  Sails\n\n{BODY}"
+MANUAL = f"LIFT(1)\n\nNAME\n{BODY}\nSEE ALSO\n{BODY}\nBUGS\n{BODY}"
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "expected"),
+    [
+        (RFC, "1", RFC[RFC.index("1.  Ropes") : RFC.index("2.  Sails")]),
+        (RFC, "knots", f"1.1.  Knots\n\n{BODY}\n"),
+        (RFC, "Section 2", f"2.  Sails\n\n{BODY}"),
+        (MANUAL, "See also", f"SEE ALSO\n{BODY}\n"),
+        ("Steps\n\n1. Ropes\n\nText.\n\n2. Sails\n\nText.\n", "Ropes", None),
+    ],
+    ids=["number", "words", "last", "manual", "list"],
+)
+def test_a_section_of_plain_text_is_found_by_its_heading(text, name, expected):
+    markdown = convert_text(text, "text").markdown
+    section = find_section(build_outline(markdown, ()), name)
+    assert (section and markdown[section.start : section.end]) == expected

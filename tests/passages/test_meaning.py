@@ -139,7 +139,7 @@ async def test_nothing_of_a_private_page_reaches_the_disk(web, guide, home):
         ).fetchall():
             assert database.execute(f"SELECT count(*) FROM {table}").fetchone() == (0,)
         database.close()
-    assert not (home / "cache" / "passages-3").exists()
+    assert not (home / "cache" / "passages-4").exists()
 
 
 @pytest.mark.parametrize(

@@ -7,13 +7,15 @@ from itertools import chain, islice, takewhile
 from typing import NamedTuple
 
 from webken.model.result import Budget
-from webken.passages.extents import GAP, Extent, marked, merged
+from webken.passages.extents import GAP, Extent, items_around, marked, merged
 from webken.passages.footnotes import by_label, notes_for
 from webken.passages.hits import Hit, Match, Paragraph, Ranking
 from webken.passages.inline import LINK
 from webken.passages.layout import scan
 from webken.passages.links import thinned
 from webken.passages.paragraphs import analysed
+from webken.passages.pieces import Piece
+from webken.passages.weighing import is_menu
 from webken.passages.windows import cut, window
 
 _LIST_OPENING = re.compile(r":\**\n+(?:[-*+]|\d+[.)]) ")
@@ -123,7 +125,11 @@ def _offers(hits: list[Hit], further: float) -> list[tuple[Hit, Paragraph]]:
         hit, paragraph = offer
         return paragraph.score if paragraph.score == hit.score else paragraph.score * further
 
-    offers = [(hit, paragraph) for hit in hits if not hit.entry.piece.is_bare for paragraph in hit.paragraphs]
+    def says_more(piece: Piece) -> bool:
+        """A menu only names a definition again."""
+        return not piece.is_bare and not (hits[0].defines and piece.is_outside and is_menu(piece.text))
+
+    offers = [(hit, paragraph) for hit in hits if says_more(hit.entry.piece) for paragraph in hit.paragraphs]
     return sorted(offers, key=worth, reverse=True)
 
 
@@ -141,7 +147,8 @@ class _Reply:
         """All of them, or none when they do not fit."""
         key = self._key(hit)
         section = self._sections.get(key) or _Section(hit)
-        return self._put(key, replace(section, extents=merged([*section.extents, *extents])), self.chars)
+        items = [line for extent in extents for line in items_around(extent)]
+        return self._put(key, replace(section, extents=merged([*section.extents, *items, *extents])), self.chars)
 
     def add_notes(self) -> None:
         """The footnotes of what is shown, each once. Those with a link mostly cite a source, so they come last."""
@@ -194,9 +201,16 @@ class _Reply:
         """A subsection of a definition that is shown belongs to that definition."""
         source, piece = hit.entry.source, hit.entry.piece
         for key, section in self._sections.items():
-            if key[0] == source and any(extent.piece.section == piece.section for extent in section.extents):
+            is_shown = any(extent.piece.section == piece.section for extent in section.extents)
+            if key[0] == source and (is_shown or _is_part_of(piece, section.hit)):
                 return key
         return source, piece.section
+
+
+def _is_part_of(piece: Piece, definition: Hit) -> bool:
+    """As its parameters are. A member that has an anchor of its own is better cited by that."""
+    own = definition.entry.piece
+    return definition.defines and own.section < piece.section < own.reach and piece.anchor == own.anchor
 
 
 def _surroundings(hit: Hit, best: Extent, chars: int) -> Iterator[Extent]:

@@ -1,11 +1,12 @@
 """The stretches of a section that are shown, put together with a mark wherever text is skipped."""
 
+import re
 from textwrap import dedent
 from typing import NamedTuple
 
 from webken.model.text import shorten
 from webken.passages.hits import Hit
-from webken.passages.layout import scan
+from webken.passages.layout import line_end, scan
 from webken.passages.listings import lines_above
 from webken.passages.pieces import Piece
 from webken.passages.windows import mended
@@ -13,6 +14,7 @@ from webken.passages.windows import mended
 GAP = "[…]"
 _SHORTEST_GAP = 200
 _MOST_LINES_ABOVE, _LONGEST_LINE_ABOVE = 4, 80
+_ITEM = re.compile(r"^( *)(?:[-*+]|\d+[.)]) ", re.MULTILINE)
 
 
 class Extent(NamedTuple):
@@ -39,12 +41,28 @@ def merged(extents: list[Extent]) -> list[Extent]:
     return kept
 
 
+def items_around(extent: Extent) -> list[Extent]:
+    """The first lines of the list items that it starts within. A description would pass for the previous name's."""
+    piece = extent.piece
+    depth = len(extent.text) - len(extent.text.lstrip(" "))
+    if not depth or (layout := scan(piece.text)).block_around(extent.start):
+        return []
+    lines = []
+    for item in reversed(list(_ITEM.finditer(piece.text, 0, extent.start))):
+        if len(item[1]) < depth and not layout.block_around(item.start()):
+            lines.append(Extent(piece, item.start(), line_end(piece.text, item.start())))
+            depth = len(item[1])
+    return lines
+
+
 def marked(hit: Hit, extents: list[Extent]) -> str:
     """A section, a table or a fence that starts late or stops early would otherwise pass for whole."""
     first, last = extents[0], extents[-1]
     parts = [_joined(extents)]
     if first.start or (first.piece.start > first.piece.section and not first.piece.is_first):
         parts.insert(0, _gap_before(first))
+    if first.piece.long_heading:
+        parts.insert(0, first.piece.long_heading)
     has_subsections_left = hit.defines and any(piece.number > last.piece.number for piece in hit.section)
     if last.piece.goes_on or has_subsections_left or last.piece.text[last.end :].strip("`~ \n"):
         parts.append(GAP)

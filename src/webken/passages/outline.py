@@ -17,6 +17,7 @@ DEFINITION = 7
 _NOT_IN_SLUG = re.compile(r"[^\w\- ]")
 _STATED_ID = re.compile(r"\s\{(?:#|/\* ?#?)([\w.:-]+) ?(?:\*/)?\}$")
 _SIGNATURE = re.compile(r"(?<![\w.:])([A-Za-z_][\w.:]*+)(?:<[^()]*>)?\(")
+_FIELD = re.compile(r"\*\*[^\W\d_][\w ]*:?\*\*\n")
 _LONGEST_TITLE = 500
 _PAGE = "page="
 # DocBook heads each such box with an <h3> that has no anchor, and the section goes on after the box.
@@ -160,4 +161,7 @@ def _share_description(term: Section, section: Section, markdown: str) -> bool:
     """Such terms end together, with no paragraph between them, and none is part of another."""
     if term.level != DEFINITION or term.end != section.end or section.start - term.start > 2 * len(term.title) + 20:
         return False
-    return "\n\n" not in markdown[term.start : section.start].rstrip()
+    # A signature with no summary is followed at once by its "Parameters", or by its member.
+    is_field = (term.declares or markdown.startswith("`", term.start)) and _FIELD.match(markdown, section.start)
+    is_member = term.anchor and section.anchor.startswith(f"{term.anchor}.")
+    return not (is_field or is_member) and "\n\n" not in markdown[term.start : section.start].rstrip()

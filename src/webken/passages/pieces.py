@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from webken.model.document import Document
 from webken.model.text import shorten
 from webken.passages.footnotes import foreign_notes_start, notes_for, notes_in
-from webken.passages.inline import term_in
+from webken.passages.inline import plain, term_in
 from webken.passages.layout import Layout, line_end
 from webken.passages.listings import still_open
 from webken.passages.outline import DEFINITION, Outline, Section, build_outline, is_citable
@@ -20,14 +20,18 @@ from webken.passages.windows import cut, mended
 
 _SHORTEST = 150
 _ARGUMENTS = re.compile(r"\(.*|=\S*|(?<=\w)\[.*?\]|(?<=\s)<.*?>")
-_OWNER = re.compile(r"(?:class|struct|enum|trait|interface|type|primitive type) ([\w.:]+)(?:<.*)?", re.IGNORECASE)
+_OWNER = re.compile(r"(?:class|struct|enum|trait|interface|type|primitive type) ([\w.:]+)(?:<.*| \[.*)?", re.IGNORECASE)
+# Rust's way to head what a type can do. It defines neither the trait nor the type.
+_IMPLEMENTATION = re.compile(r"(?:unsafe )?impl[ <]")
 # The title of a command's or a module's page.
 _NAME_AND_SUMMARY = re.compile(r"([a-z][\w.-]*) (?:--?|[\u2013\u2014]) ")
 _NUMBERING = re.compile(r"^[A-Z]?[\d.]+\s")
 _UNDERLINE = re.compile(r" {0,3}(?:=+|-+)\s*\n")
 _BLANK = re.compile(r"(?:[ \t\r]*\n)*")
 _NEXT_BLOCK = re.compile(r"\n\n(?:(?:---|\* \* \*|\*\*\*)\n\n)?")
+_OUTER_ITEM = re.compile(r"^(?:[-*+]|\d+[.)]) ", re.MULTILINE)
 _LONGEST = 2000
+_LONGEST_LABEL = 100
 
 
 class Piece(Struct, frozen=True, array_like=True):
@@ -69,6 +73,11 @@ class Piece(Struct, frozen=True, array_like=True):
     def is_bare(self) -> bool:
         """It is a heading with no text of its own."""
         return self.is_first and not (self.heading or self.is_definition)
+
+    @property
+    def long_heading(self) -> str:
+        """Its heading, if its path has only the start of that. A signature ends with its return type and bounds."""
+        return self.heading if len(plain(self.heading.lstrip("#"))) > _LONGEST_LABEL else ""
 
     @property
     def is_only_term(self) -> bool:
@@ -187,9 +196,12 @@ def _end_before_notes(outline: Outline) -> None:
 
 
 def _end_of_piece(layout: Layout, start: int) -> int:
-    """In a fence too, a blank line is the best place."""
+    """In a fence too, a blank line is the best place. A list's item stays whole if it can."""
     end = cut(layout, start, start + _LONGEST)
     block = layout.block_around(end)
+    if not block and layout.markdown.startswith("  ", end):
+        items = _OUTER_ITEM.finditer(layout.markdown, start + _LONGEST // 4, end)
+        return max((item.start() for item in items if not layout.block_around(item.start())), default=end)
     if not (block and block.closing):
         return end
     blank = layout.markdown.rfind("\n\n", max(block.body, start + _LONGEST // 4), end)
@@ -267,7 +279,7 @@ def _at_place(piece: Piece, whole: Piece, anchor: str, terms: list[str], start: 
     """A term at an anchor opens a definition. `whole` is the first piece of the section that it stands in."""
     piece = replace(piece, anchor=anchor, is_at_anchor=True)
     if terms:
-        path = (*whole.path, shorten(terms[0], 100))
+        path = (*whole.path, shorten(terms[0], _LONGEST_LABEL))
         return replace(piece, path=path, section=start, reach=start, is_first=True, is_definition=True)
     # What an anchor starts after a definition may be anything.
     if piece.section != whole.section:
@@ -283,9 +295,8 @@ def _past_heading(markdown: str, start: int) -> int:
 
 
 def _label(section: Section) -> str:
-    return shorten(
-        section.title.partition("(")[0] or section.title if section.level == DEFINITION else section.title, 100
-    )
+    name = section.title.partition("(")[0] if section.level == DEFINITION else ""
+    return shorten(name or section.title, _LONGEST_LABEL)
 
 
 def _opening_terms(text: str) -> list[str]:
@@ -312,5 +323,6 @@ def _member(section: Section) -> str:
 def _names_in(title: str) -> list[str]:
     """The whole title, and when it is short or a signature, each word of it."""
     tokens = TOKEN.findall(_ARGUMENTS.sub(" ", _NUMBERING.sub("", title)))
-    each = [key for token in tokens for key in spellings(token)] if len(tokens) <= 4 else []
+    names_each = len(tokens) <= 4 and not _IMPLEMENTATION.match(title)
+    each = [key for token in tokens for key in spellings(token)] if names_each else []
     return [symbol_key(" ".join(tokens[:8])), *each]

@@ -41,7 +41,7 @@ def _section(hit: Hit, pieces: dict[int, Piece]) -> str:
     for number in sorted(pieces):
         if number > first and number - 1 not in pieces:
             blocks.append("[…]")
-        if number > first and pieces[number].heading:
-            blocks.append(pieces[number].heading)
+        if heading := pieces[number].heading if number > first else pieces[number].long_heading:
+            blocks.append(heading)
         blocks.append(pieces[number].text.strip("\n"))
     return "\n\n".join(blocks) + "\n\n"

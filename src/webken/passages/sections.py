@@ -7,7 +7,9 @@ from heapq import nlargest
 from urllib.parse import unquote
 
 from webken.passages.inline import plain
+from webken.passages.listings import is_plain_text
 from webken.passages.outline import DEFINITION, Outline, Section, slug
+from webken.passages.plain_sections import plain_sections
 
 _NUMBERING = re.compile(r"^(?:(?:chapter|section|appendix|part) )?([a-z]?[\d.]*\d\.?|[a-z]\.)(?: |$)")
 _WORD = re.compile(r"\w+")
@@ -20,7 +22,8 @@ def find_section(outline: Outline, name: str) -> Section | None:
     name = name.strip().lstrip("#").strip()
     found = _by_anchor(outline, name) or _by_title(outline.sections, name) or _by_path(outline, name)
     # A PDF's bookmark may be worded otherwise than its heading, which then has the bookmark as an anchor.
-    return found or _by_anchor(outline, slug(name)) or _by_version(outline.sections, name)
+    found = found or _by_anchor(outline, slug(name))
+    return found or _by_version(outline.sections, name) or _by_lead(outline.sections, name) or _by_line(outline, name)
 
 
 def namesakes(outline: Outline, name: str) -> list[Section]:
@@ -29,7 +32,7 @@ def namesakes(outline: Outline, name: str) -> list[Section]:
     if not found or _numbered(plain(name).lower())[1] != (words := _numbered(found.title.lower())[1]):
         return []
     number = _numbered(name.lower())[0]
-    others = [each for each in outline.sections if each is not found and _is_titled(each, number, words)]
+    others = [each for each in outline.sections if each is not found and _is_titled(each.title, number, words)]
     return [found, *others] if others else []
 
 
@@ -81,7 +84,7 @@ def _by_title(sections: list[Section], name: str) -> Section | None:
     tests: tuple[Callable[[Section], bool], ...] = (
         lambda section: section.title == name,
         lambda section: whole in (section.title.lower(), section.anchor.lower(), slug(section.title)),
-        lambda section: _is_titled(section, number, words),
+        lambda section: _is_titled(section.title, number, words),
         lambda section: section.level == DEFINITION and _names(section, symbol),
         lambda section: f".{section.declares}".lower().replace("::", ".").endswith(f".{symbol.replace('::', '.')}"),
     )
@@ -97,9 +100,25 @@ def _by_version(sections: list[Section], name: str) -> Section | None:
     return found[0] if len(found) == 1 else None
 
 
-def _is_titled(section: Section, number: str, words: list[str]) -> bool:
+def _by_lead(sections: list[Section], name: str) -> Section | None:
+    """The one heading that has these words before a bracket, as in "9.5.3 Dispose ( a, b )"."""
+    number, words = _numbered(plain(name).lower())
+    found = [each for each in sections if _is_titled(each.title.partition("(")[0], number, words)]
+    return found[0] if len(found) == 1 else None
+
+
+def _by_line(outline: Outline, name: str) -> Section | None:
+    """In plain text, the one line that is set as a heading and has this name."""
+    if not is_plain_text(outline.layout):
+        return None
+    number, words = _numbered(name.lower())
+    found = [each for each in plain_sections(outline.layout) if _is_titled(each.title, number, words)]
+    return found[0] if len(found) == 1 else None
+
+
+def _is_titled(title: str, number: str, words: list[str]) -> bool:
     """Either the number or the words are enough, but neither may be wrong."""
-    own_number, own_words = _numbered(section.title.lower())
+    own_number, own_words = _numbered(title.lower())
     if not words:
         return bool(number) and number == own_number
     return words == own_words and (number == own_number or not (number and own_number))

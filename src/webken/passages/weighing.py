@@ -14,6 +14,8 @@ _VERSION = re.compile(r"(?:version |release |v|\[)?\d+\.\d+\.\d+\]?(?: [-(]|$)",
 _HISTORY_WORTH = 0.8
 _OUTSIDE_WORTH = 0.85
 _MENU_WORTH, _MENU_LINE_CHARS = 0.3, 35
+_RUN_ON_WORDS = 60
+_PROSE_OR_ROW = re.compile(r"[^\W\d][.!?](?: |$)|^\|")
 _NAMED_ROW_WORTH = 1.25
 _LINKS_PENALTY = 0.6
 _FROM_BARE_HEADING, _RIGHT_BELOW_CHARS = 0.8, 200
@@ -54,13 +56,15 @@ def _is_right_below(entry: Entry, heading: Entry) -> bool:
 def _worth_of_place(entry: Entry, has_pages: bool) -> float:
     worth = _HISTORY_WORTH if has_pages and is_history(entry.source) else 1
     if entry.piece.is_outside:
-        worth *= _MENU_WORTH if _is_menu(entry.piece.text) else _OUTSIDE_WORTH
+        worth *= _MENU_WORTH if is_menu(entry.piece.text) else _OUTSIDE_WORTH
     return worth
 
 
-def _is_menu(text: str) -> bool:
+def is_menu(text: str) -> bool:
     lines = [line for line in text.splitlines() if line.strip()]
-    return len(lines) > 2 and median(map(len, lines)) < _MENU_LINE_CHARS
+    # A menu's entries may also be run together on one line.
+    is_run_on = any(line.count(" ") > _RUN_ON_WORDS and not _PROSE_OR_ROW.search(line) for line in lines)
+    return is_run_on or (len(lines) > 2 and median(map(len, lines)) < _MENU_LINE_CHARS)
 
 
 def _worth_of_kind(paragraph: Analysed, query: Query) -> float:

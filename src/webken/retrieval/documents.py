@@ -26,7 +26,7 @@ from webken.workers.off_loop import run_off_loop
 Sourced = Sequence[tuple[Document, str]]
 """Each Document with its source: its URL, or else its name."""
 
-FOLDER = "passages-3"
+FOLDER = "passages-4"
 _MOST_OPEN, _MOST_OPEN_CHARS = 32, 30_000_000
 _LITERAL_HITS, _FEW_HITS = 20, 3
 # Not what is only Markdown's own marks.

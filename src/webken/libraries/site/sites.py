@@ -11,7 +11,7 @@ from webken.net.single_flight import SharedWork
 from webken.policy.urls import parse_url
 from webken.store.folders import database_path
 
-FOLDER = "docs-13"
+FOLDER = "docs-14"
 
 
 @dataclass
