@@ -109,3 +109,45 @@ def test_an_issue_has_its_opening_post_once(words):
     assert markdown.count(words) == 1
     assert "[ada]" in markdown
     assert "# Berth\n\nClosed" in markdown
+
+
+def fold(panel):
+    title = "<h3><button aria-expanded=false aria-controls=f>Options</button></h3>"
+    return f"<div>{title}<div id=f hidden>{panel}</div></div>"
+
+
+@pytest.mark.parametrize(
+    ("part", "missing"),
+    [
+        ("<div><svg class=animate-spin></svg></div>", "missing: parts that scripts had yet to load"),
+        (fold(""), "missing: the text of 1 collapsed section"),
+        ("<div hidden><i class=spinner></i></div>", None),
+        ("<div><i class=skeleton></i><img src=quay.jpg></div>", None),
+        (fold("Depth and length."), None),
+    ],
+)
+def test_what_scripts_have_yet_to_add_is_named(part, missing):
+    receipt = describe_receipt(read(PROSE + part + PROSE).receipt)
+    assert missing in receipt if missing else "missing" not in receipt
+
+
+def test_a_fold_is_part_of_the_section_that_it_stands_in():
+    assert "\n#### Options\n" in read(f"<h3>Mooring</h3>{PROSE}{fold('Depth and length.')}{PROSE}").markdown
+
+
+def test_plans_are_kept_each_with_its_badge():
+    card = "<div class=offer>{}<div><h3>{}</h3><div>$ {}</div><span>/ month</span></div><a href=/buy>Buy</a></div>"
+    cards = card.format("", "Day", 5) + card.format("<div>Popular</div>", "Season", 15)
+    markdown = read(f"{PROSE}<section><h2>Plans</h2><div>{cards}</div></section><h2>Rules</h2>{PROSE}").markdown
+    assert "### Day\n\n$ 5\n\n/ month" in markdown
+    assert "### Season\n\nPopular\n\n$ 15" in markdown
+
+
+def test_a_post_that_mentions_a_member_keeps_its_own_author():
+    post = (
+        "<div itemprop=comment><div class=post-meta><span class=creator><a href=/u/{0}>{0}</a></span></div>"
+        "<div class=post><p>{1}</p></div></div>"
+    )
+    posts = [post.format(f"crew{number}", f"{SENTENCE} Tide {number}.") for number in range(6)]
+    posts.insert(3, post.format("mate", "<a href=/u/crew1>@crew1</a> which berth did you mean by that?"))
+    assert "[mate]" in read("".join(posts), "https://harbour.example/t/berths/12").markdown

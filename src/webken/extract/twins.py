@@ -44,7 +44,9 @@ def twin_of(page: Document, data: bytes, content_type: str | None, is_declared: 
     twin.left_out, twin.undecoded = page.left_out, undecoded
     if isinstance(page.receipt, HtmlReceipt) and not is_declaring_shell:
         # The Markdown lacks the page's comments and sidebars too, but the other counts are of our own conversion.
-        twin.receipt = structs.replace(page.receipt, code_blocks_found=0, tables_found=0, hidden=0)
+        twin.receipt = structs.replace(
+            page.receipt, code_blocks_found=0, tables_found=0, hidden=0, is_loading=False, empty_folds=0
+        )
     return twin
 
 

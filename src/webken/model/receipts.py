@@ -66,6 +66,10 @@ class HtmlReceipt(Struct, kw_only=True, tag=True):
     """Of the sections that were left out, other than menus, footers and forms. These are the page's words."""
     hidden: int
     """Passages that no reader can see, which are dropped."""
+    is_loading: bool = False
+    """Whether places in the main content hold only a spinner or a skeleton."""
+    empty_folds: int = 0
+    """Collapsed sections whose text a script adds at a click."""
     next_page: str | None = None
     """Where its article, thread or table goes on. The address is the page's own text."""
 

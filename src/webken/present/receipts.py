@@ -151,7 +151,19 @@ def _of_html(receipt: HtmlReceipt) -> str:
     if receipt.hidden:
         left_out.append(counted(receipt.hidden, "hidden passage"))
     goes_on = "it has a next page, which was not read" if receipt.next_page else ""
-    return _joined(", ".join(kept), goes_on, f"left out {' and '.join(left_out)}" if left_out else "")
+    rest = f"left out {' and '.join(left_out)}" if left_out else ""
+    return _joined(", ".join(kept), goes_on, _unfilled(receipt), rest)
+
+
+def _unfilled(receipt: HtmlReceipt) -> str:
+    missing = []
+    if receipt.is_loading:
+        missing.append("parts that scripts had yet to load (they run with `via: render`)")
+    if receipt.empty_folds:
+        missing.append(
+            f"the text of {counted(receipt.empty_folds, 'collapsed section')}, which needs a browser's click"
+        )
+    return f"missing: {' and '.join(missing)}" if missing else ""
 
 
 def _left_out_kinds(receipt: HtmlReceipt) -> str:

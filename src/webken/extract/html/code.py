@@ -35,7 +35,7 @@ _GUTTER = re.compile(r"line[-_]?n[ou]|gutter|\bln[t]?\b|-ln\b|blob-num|select-no
 _TOOL = re.compile(
     r"(?:code|block)\w*[-_]+(?:header|toolbar|title)|hljs-header|\bcopy|clipboard|twoslash-popup|\btoolbar"
 )
-_CHANGE = re.compile(r"\bdiff[ -](add|remove)|\b(ins|del)\b")
+_CHANGE = re.compile(r"\b(?:diff|line)[ -](add|remove)|\b(ins|del)\b")
 _NUMBERS = re.compile(r"[\d\s.:|]*")
 _LONGEST_CAPTION = 80
 _LONGEST_GUTTER = 50_000

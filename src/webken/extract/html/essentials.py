@@ -5,6 +5,7 @@ import re
 import numpy as np
 
 from webken.extract.html import parts
+from webken.extract.html.blocks import Block
 from webken.extract.html.choice import SENTENCE_ENDS, Choice, Flags
 from webken.extract.html.controls import FILLED
 from webken.extract.html.embedded import EMBEDDED
@@ -15,6 +16,8 @@ _WARNS = re.compile(
     r"|advertencia|avertissement|внимание|警告|注意)\s?(?:[:：!]|$)|⚠|do not |don't |never ",
     re.IGNORECASE,
 )
+_PRICE = re.compile(r"[$€£¥₹] ?\d|\d ?[$€£¥₹]")
+_PERIOD = re.compile(r"(?:/ ?|\bper )(?:mo|month|monat|mois|mes|yr|year|jahr|user|seat)\b", re.IGNORECASE)
 _SHORTEST_WARNING = 3
 _LONGEST_WARNING = 250
 _MOST_FIELDS = 100
@@ -34,6 +37,7 @@ def keep_essentials(choice: Choice) -> None:
         _keep_warnings(choice, article)
         _keep_code_and_facts(choice, article)
         _keep_running_text(choice, inside)
+        _keep_plans(choice, article)
         _keep_frames(choice, article)
         _keep_what_is_announced(choice, article)
     _keep_filled_forms(choice, inside)
@@ -120,6 +124,26 @@ def _keep_running_text(choice: Choice, inside: Flags) -> None:
                 & ~choice.is_link[section]
                 & (is_plain[section] | ~is_plain[heading])
             )
+
+
+def _keep_plans(choice: Choice, article: Flags) -> None:
+    """Cards of prices look like a shop's other offers. Those paid by the month or year are the page's own plans."""
+    blocks, regions = choice.page.blocks, choice.regions
+    short = np.flatnonzero(article & ~choice.kept & ~choice.is_link & (choice.words <= _SENTENCE_WORDS)).tolist()
+    rates = [block for block in short if _PERIOD.search(blocks[block].text) and _is_priced(blocks, block)]
+    if len(rates) < 2:
+        return
+    region = regions.leaves[rates[0]]
+    while regions.ends[region] <= rates[-1]:
+        region = regions.parents[region]
+    cards = slice(regions.starts[region], regions.ends[region])
+    if not choice.kept[cards].any() and np.count_nonzero(choice.features.headings[cards]) >= len(rates):
+        start = cards.start - 1 if cards.start and choice.features.headings[cards.start - 1] else cards.start
+        choice.kept[start : cards.stop] = (article & ~choice.is_link)[start : cards.stop]
+
+
+def _is_priced(blocks: list[Block], rate: int) -> bool:
+    return any(_PRICE.search(block.text) for block in blocks[max(0, rate - 1) : rate + 1])
 
 
 def _is_annotated(choice: Choice) -> Flags:

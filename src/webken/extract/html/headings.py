@@ -2,7 +2,7 @@
 
 from itertools import islice
 
-from turbohtml import Element, Text
+from turbohtml import Element, Node, Text
 
 from webken.extract.html.elements import HEADINGS, child_elements, holds_at_most, parent_element
 from webken.extract.html.finder import Finder
@@ -13,6 +13,9 @@ _LONGEST_HEADING = 500
 _LONGEST_TOOL = 20
 _MOST_BADGES = 3
 _LONGEST_BADGES = 120
+_LONGEST_BADGE = 30
+_MOST_WRAPPERS = 3
+_MOST_NODES_BEFORE = 4
 
 
 def plain_headings(finder: Finder) -> None:
@@ -74,3 +77,46 @@ def unlist_sections(body: Element) -> None:
     for heading in list(body.iter_elements(HEADINGS)):
         while bulleted := heading.closest("ul > li"):
             bulleted.tag = "div"
+
+
+def nest_folds(body: Element) -> None:
+    """An accordion gives its titles one level wherever it stands, so they would end the section that they are in."""
+    above: Element | None = None
+    for heading in list(body.iter_elements(HEADINGS)):
+        button = next(heading.iter_elements("button"), None)
+        if button is None or button.attr("aria-expanded") is None or not holds_at_most(heading, len(button.text)):
+            above = heading
+        elif above and HEADINGS[above.tag] >= HEADINGS[heading.tag] and above.parent in list(heading.ancestors)[1:]:
+            heading.tag = f"h{min(6, HEADINGS[above.tag] + 1)}"
+
+
+def lead_with_headings(body: Element) -> None:
+    """A card's badge or a release's date stands over its heading, and would read as the end of the section before."""
+    for heading in list(body.iter_elements(("h2", "h3", "h4"))):
+        first: Element = heading
+        for _ in range(_MOST_WRAPPERS):
+            card = parent_element(first)
+            if card is None or card.tag not in ("div", "section", "article", "header"):
+                break
+            if before := [node for node in islice(first.previous_siblings, _MOST_NODES_BEFORE + 1) if _has_text(node)]:
+                if _is_only_badge(before, card, heading):
+                    heading.insert_after(before[0])
+                break
+            first = card
+
+
+def _has_text(node: Node) -> bool:
+    return not node.data.isspace() if isinstance(node, Text) else isinstance(node, Element) and bool(node.text.strip())
+
+
+def _is_only_badge(before: list[Node], card: Element, heading: Element) -> bool:
+    badge = before[0]
+    if len(before) > 1 or not isinstance(badge, Element) or not holds_at_most(badge, _LONGEST_BADGE):
+        return False
+    if badge.tag not in ("div", "span", "time", "p") or badge.text.strip().endswith((".", ":")):
+        return False
+    opens_card = next(card.stripped_strings, None) == next(badge.stripped_strings, None)
+    if not opens_card or badge.select_one("pre, summary, a, img"):
+        return False
+    peers = card.iter_elements([tag for tag, level in HEADINGS.items() if level <= HEADINGS[heading.tag]])
+    return list(islice(peers, 2)) == [heading] and next(badge.iter_elements(HEADINGS), None) is None

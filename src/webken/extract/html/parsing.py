@@ -15,7 +15,7 @@ from webken.extract.html.finder import Finder
 from webken.extract.html.footnotes import pair_footnotes
 from webken.extract.html.haddock import mark_haddock_definitions
 from webken.extract.html.headings import plain_headings
-from webken.extract.html.icons import name_icons
+from webken.extract.html.icons import join_signs, name_icons
 from webken.extract.html.insertions import mark_insertions
 from webken.extract.html.lists import nest_lists
 from webken.extract.html.marks import mark_struck_text, spell_scripts
@@ -25,7 +25,9 @@ from webken.extract.html.popups import Popups, closed_popups
 from webken.extract.html.sheets import Sheets
 from webken.extract.html.spacing import keep_apart
 from webken.extract.html.streaming import place_deferred_content
+from webken.extract.html.tables import tables_from_roles
 from webken.extract.html.tabs import label_tab_panels
+from webken.extract.html.unfilled import Unfilled
 from webken.extract.html.visibility import remove_unseen
 
 # A browser skips what is in <noscript>, but we read it, and a frame left open there would swallow the rest of the page.
@@ -38,6 +40,7 @@ class ParsedPage(NamedTuple):
     hidden: int
     """How many hidden passages were removed."""
     popups: Popups
+    unfilled: Unfilled
 
 
 def read_page(text: str, url: str | None, *, raw: bool = False) -> ParsedPage:
@@ -50,17 +53,20 @@ def read_page(text: str, url: str | None, *, raw: bool = False) -> ParsedPage:
     place_deferred_content(document)
     metadata = read_metadata(document, url)
     open_frames(document, body)
+    tables_from_roles(body)
     finder = Finder(document, body)
     plain_formulas(finder)
     sheets = Sheets(document, finder)
 
     # These read what is hidden or is no text, and would be removed.
+    unfilled = Unfilled(finder)
     label_tab_panels(finder)
-    name_icons(finder)
+    signs = name_icons(finder)
     choices = show_controls(finder)
     link_embedded(finder)
     label_drawings(finder)
     hidden = remove_unseen(finder, sheets, keeps_spoken=raw)
+    join_signs(signs)
     if not raw:
         list_choices(choices)
 
@@ -77,7 +83,7 @@ def read_page(text: str, url: str | None, *, raw: bool = False) -> ParsedPage:
     mark_formulas_in_prose(body)
     pair_footnotes(body)
     keep_apart(finder)
-    return ParsedPage(body, metadata, hidden, closed_popups(finder))
+    return ParsedPage(body, metadata, hidden, closed_popups(finder), unfilled)
 
 
 def _parse(text: str) -> Document:

@@ -4,6 +4,7 @@ from msgspec import Struct
 from turbohtml import Element
 
 from webken.extract.html.blocks import Block, Blocks
+from webken.extract.html.unfilled import Unfilled
 from webken.extract.html.writer import Writer
 from webken.model.receipts import HtmlReceipt, LeftOutKind
 
@@ -25,7 +26,9 @@ class Tally:
         self._tables = [page.tags[block.owner] for block in page.blocks if not block.nodes].count("table")
         self._length = _length(page.blocks)
 
-    def receipt(self, content: list[Block], left_out: LeftOut, writer: Writer, hidden: int) -> HtmlReceipt:
+    def receipt(
+        self, content: list[Block], left_out: LeftOut, writer: Writer, hidden: int, unfilled: Unfilled
+    ) -> HtmlReceipt:
         missing = self._length - _length(content)
         return HtmlReceipt(
             code_blocks=writer.code_blocks,
@@ -36,6 +39,8 @@ class Tally:
             left_out=left_out.counts,
             left_out_headings=left_out.headings,
             hidden=hidden,
+            is_loading=unfilled.is_loading(),
+            empty_folds=unfilled.empty_folds(),
             next_page=self._next_page,
         )
 

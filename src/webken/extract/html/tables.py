@@ -11,8 +11,30 @@ _ROWS_SAMPLED = 40
 _WIDEST_SPAN = 40
 _TO_THE_END = 1_000_000
 _LONGEST_REPEATED_CELL = 80
+_CELL_TAGS = {"cell": "td", "gridcell": "td", "columnheader": "th", "rowheader": "th"}
 
 Row = list[Element]
+
+
+def tables_from_roles(body: Element) -> None:
+    """Boxes that say they are a table's rows and cells become them, or an empty cell would shift those after it."""
+    for table in body.select("div:is([role=table], [role=grid])"):
+        rows = [row for row in table.select("[role=row]") if row.closest("table, [role=table], [role=grid]") == table]
+        cells = [child_elements(row) for row in rows]
+        is_regular = len(rows) > 1 and all(cell.attr("role") in _CELL_TAGS for row in cells for cell in row)
+        # Text outside the rows would have no place in a table.
+        if is_regular and sum(_length(cell) for row in cells for cell in row) == _length(table):
+            for row, own in zip(rows, cells, strict=True):
+                row.tag = "tr"
+                table.append(row)
+                for cell in own:
+                    cell.tag = _CELL_TAGS[cell.attr("role") or ""]
+                    cell.attrs["colspan"] = cell.attr("aria-colspan") or "1"
+            table.tag = "table"
+
+
+def _length(element: Element) -> int:
+    return sum(map(len, element.stripped_strings))
 
 
 def rows_of(table: Element, limit: int | None = None) -> list[Row]:

@@ -16,6 +16,7 @@ from webken.extract.html.distinct import each_once
 from webken.extract.html.features import Indexes
 
 _PROFILE = re.compile(r"/(?:u|users?|members?|people|profiles?)[/?.]|/[@~]\w")
+_MENTION = re.compile(r"(?<!\S)@\w")
 _WROTE = re.compile(r"^\S+(?: \S+)? (?:commented|wrote|replied|says|said|opened|schrieb)\b|\d+ \w+ ago\b")
 _QUOTES_A_MEMBER = re.compile(r"\b(?:said|wrote|schrieb|Quote from|Originally Posted)\b")
 _TOOLS = parts.MENU | parts.FORM | parts.BUTTON | parts.PROMOTION | parts.SIGNATURE
@@ -150,7 +151,9 @@ def _find_authors(choice: Choice) -> tuple[Flags, Flags]:
     for number in np.flatnonzero(choice.named(parts.POST) & ~is_byline & ~is_body).tolist():
         block = page.blocks[number]
         if block.links and block.nodes and (_PROFILE.search(block.href) or _links_to_profile(block.nodes)):
-            is_byline[number], is_signed[number] = choice.is_link[number], not choice.is_link[number]
+            is_byline[number] = choice.is_link[number]
+            is_to_a_member = choice.tags[number] == "p" and _MENTION.search(block.text)
+            is_signed[number] = not choice.is_link[number] and not is_to_a_member
         elif choice.words[number] < _LINE_WORDS and not block.text.endswith(SENTENCE_ENDS):
             is_byline[number] = bool(_WROTE.search(block.text))
     return is_byline, is_signed
