@@ -191,6 +191,61 @@ async def test_the_parts_of_widgets_with_no_roles_are_shown(browse):
     assert shown.text.count("slider") == 1
 
 
+async def test_tags_with_no_roles_are_not_options_and_escape_goes_to_their_field(browse):
+    await browse.open("""<div id=field tabindex=0 style="display:flex;gap:9px" onclick="list.hidden = false"
+        onkeydown="list.hidden = event.key === 'Escape'"></div>
+        <div id=list hidden style="position:absolute;top:200px"><p>Kiwi<p>Pear<p>Plum</div><script>
+        const chosen = new Set()
+        function toggle(name) {
+          if (!chosen.delete(name)) chosen.add(name)
+          field.innerHTML = [...chosen].map((each) => `<div class=tag>${each}</div>`).join("")
+        }
+        toggle("Kiwi"); toggle("Plum"); list.onclick = ({target}) => toggle(target.textContent)</script>""")
+    reply = await browse(step("select_option", "#field", values=["Pear", "Kiwi"]))
+    assert await browse.value("[[...chosen].sort(), list.hidden]") == [["Kiwi", "Pear", "Plum"], True]
+    assert "Also chosen: Plum" in reply.text
+
+
+async def test_tags_that_unfold_when_their_field_is_used(browse):
+    await browse.open("""<div><span id=tags><b role=button aria-haspopup=dialog>2 items</b></span>
+        <input id=field role=combobox onclick="rows.hidden = false; draw()" onkeydown="rows.hidden = true"></div>
+        <form><div id=rows hidden><p role=option>Kiwi<p role=option>Pear</div></form><script>
+        const chosen = new Set(["Kiwi", "Pear"])
+        const draw = () => { tags.innerHTML = [...chosen].map((each) => `<b>${each}</b> `).join("") }
+        rows.onclick = ({target: {innerText}}) => { chosen.delete(innerText) || chosen.add(innerText); draw() }
+        </script>""")
+    await browse(step("select_option", "#field", values="Kiwi"))
+    assert await browse.value("[...chosen].sort()") == ["Kiwi", "Pear"]
+
+
+async def test_choices_that_the_field_does_not_show_are_not_lost(browse):
+    await browse.open("""<p style="height:140px"><input id=field role=combobox aria-controls=rows
+        onclick="rows.hidden = false" onkeydown="rows.hidden = true"></p>
+        <div id=rows role=listbox aria-multiselectable=true hidden
+          onclick="event.target.ariaSelected = event.target.ariaSelected !== 'true'">
+        <p role=option>Fig<p role=option aria-selected=true>Kiwi<p role=option>Pear</div>
+        <button id=ask onclick="sheet.showModal()">Basket</button><dialog id=sheet>
+        <button role=checkbox aria-checked=false onclick="this.ariaChecked = true">Plum</button><button>OK</button>""")
+    await browse(step("select_option", "#field", values=["Kiwi", "Pear"]))
+    assert await browse.value("[...rows.children].map((each) => each.ariaSelected)") == [None, "true", "true"]
+    assert "confirm it there" in (await browse(step("select_option", "#ask", values="Plum"))).text
+    assert await browse.value("sheet.open")
+
+
+async def test_a_handle_that_hangs_from_its_fill_and_one_within_a_slider_with_no_value(browse):
+    await browse.open("""<style>div { position: relative; height: 6px } body > div { width: 400px; margin: 30px }
+        i { position: absolute; width: 16px; height: 16px; margin: -5px -8px } b { position: absolute; top: 20px }
+        </style><div id=rail><div id=fill style="width:20%">
+        <i id=late role=slider aria-valuemin=0 aria-valuemax=100 aria-valuenow=20 style="right:0"></i></div></div>
+        <div id=mute role=slider><i id=knob style="left:20%"><u tabindex=0></u><b id=tip>20</b></i></div><script>
+        const share = ({x}) => Math.round((x - rail.offsetLeft) / 4)
+        rail.onmouseup = (event) => { fill.style.width = `${late.ariaValueNow = share(event)}%` }
+        mute.onmousedown = () => { onmouseup = (event) => { knob.style.left = `${tip.innerText = share(event)}%` } }
+        </script>""")
+    await browse(step("type", "#late", text="65"), step("type", "#mute", text="70"))
+    assert await browse.value("[fill.style.width, knob.style.left]") == ["65%", "70%"]
+
+
 async def test_a_cell_opens_its_list_to_a_double_click_and_another_row_is_not_its_value(browse):
     await browse.open("""<table role=grid><tr><td id=cell ondblclick="list.hidden = false">Monthly<tr><td id=fixed>Daily
         <tr><td>Yearly</table>

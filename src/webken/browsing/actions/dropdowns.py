@@ -101,7 +101,7 @@ class _Dropdown:
                     await self._pick(label)
                 state = await self._close(labels)
             self._check(labels, state)
-            if self.found["isField"] and (others := await self.opener.frame.call("otherChoices", labels)):
+            if state["isField"] and (others := await self.opener.frame.call("otherChoices", labels)):
                 self.run.said.append("The list keeps its other choices: click those that should go.")
                 self.run.news.append(f"Also chosen: {', '.join(others)}")
 
@@ -213,7 +213,8 @@ class _Dropdown:
     async def _close(self, labels: list[str]) -> Json:
         frame = self.opener.frame
         # In a dialog, Escape may close the dialog as well.
-        for way in ("blur", "click", "Escape") if self.found["inDialog"] else ("Escape", "blur", "click"):
+        escapes, others = ("Escape", "Escape in the field"), ("blur", "click")
+        for way in others + escapes if self.found["inDialog"] else escapes + others:
             state = await self._state(labels)
             if not state["isOpen"] or state["isGone"]:
                 return state
@@ -223,6 +224,10 @@ class _Dropdown:
                 return state
             if way == "Escape":
                 await press_keys(self.run, self.tab, "Escape")
+            elif way == "Escape in the field":
+                # The click on an option may have taken the focus from what listens for keys.
+                if await frame.call("focus", self.opener.ref):
+                    await press_keys(self.run, self.tab, "Escape")
             elif way == "blur":
                 await frame.call("blur")
             elif "problem" not in await frame.call("aim", self.opener.ref, "open"):

@@ -124,7 +124,8 @@ async def _drag_to(run: Run, tab: Tab, slider: Target, wanted: float) -> None:
     state = await _state(slider)
     if state["min"] is None or state["max"] in (None, state["min"]):
         return
-    _, point = await reach(run, slider, "hover")
+    _, start = await reach(run, slider, "hover")
+    point, first = start, state["now"]
     pixels = state["length"] / (state["max"] - state["min"])
     await run.send_input(tab, mouse(tab, "mousePressed", point, clickCount=1, **HELD))
     try:
@@ -132,6 +133,9 @@ async def _drag_to(run: Run, tab: Tab, slider: Target, wanted: float) -> None:
             state = await _state(slider)
             if _is_at(state, wanted):
                 break
+            # Some take their value only when the button is let go.
+            if state["now"] == first:
+                point = start
             shift = (wanted - state["now"]) * pixels
             point = Point(point.x, point.y - shift) if state["isUpright"] else Point(point.x + shift, point.y)
             await mouse(tab, "mouseMoved", point, **HELD)

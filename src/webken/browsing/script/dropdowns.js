@@ -1,27 +1,25 @@
-// Lists to choose from. A custom one is known by what appears when it is opened, whatever its roles.
+// Custom lists to choose from. One is known by what appears when it is opened, whatever its roles.
 
 import { wholeText } from "./css.js";
 import { hasState } from "./describe.js";
-import { childrenOf, descendantsOf, isDisabled, isInline, lineage, parentOf, queryAll, squash } from "./dom.js";
-import { announceChange, TEXT_INPUT } from "./fields.js";
-import { markUsed } from "./identity.js";
+import { childrenOf, isDisabled, isInline, lineage, parentOf, queryAll, squash } from "./dom.js";
+import { heldTexts, holdsValue, shownValue } from "./dropdown_values.js";
+import { TEXT_INPUT } from "./fields.js";
 import { drawnText } from "./lines.js";
 import { nameOf } from "./names.js";
-import { elementOf, lookUp, refOf } from "./refs.js";
+import { elementOf, refOf } from "./refs.js";
 import { gridCellOf, roleOf } from "./roles.js";
+import { folded, nativeOption } from "./selects.js";
 import { isSeen, seenElements } from "./sight.js";
 import { focusedElement, isBackingField, isInPlainSight, isRendered, surfaceOf, twinOf } from "./widgets.js";
 
-const OPTION_ROLE = /^(option|menuitem|menuitemradio|menuitemcheckbox|treeitem|radio)$/;
-const OPENER = "[role=combobox],[aria-haspopup]:not([aria-haspopup=false])";
-const BUTTON = "button,[role=button],input[type=button],input[type=submit],[tabindex='0']:not(input)";
+export const OPTION_ROLE = /^(option|menuitem|menuitemradio|menuitemcheckbox|treeitem|radio)$/;
+export const OPENER = "[role=combobox],[aria-haspopup]:not([aria-haspopup=false])";
 const TALLEST_WIDGET = 130;
+const TALLEST_FIELD = 70;
 
-/** @param {string} text */
-const folded = (text) => squash(text).normalize("NFKC").toLowerCase();
-
-/** The custom list that is in use. @type {{widget: Element, opener: Element, backing?: HTMLSelectElement, closed: Set<Element>, offered: Element[], ticked: Set<string>, shownAtFirst: string, heldAtFirst: string}} */
-let dropdown;
+/** The custom list that is in use. @type {{widget: Element, opener: Element, backing?: HTMLSelectElement, closed: Set<Element>, offered: Element[], ticked: Set<string>, closedHeight: number, hasTags: boolean, shownAtFirst: string, heldAtFirst: string, heldOnceOpen?: string}} */
+export let dropdown;
 
 /** Says what kind of list an element stands for, and remembers how the page looks with it closed. @param {string} ref */
 export function findDropdown(ref) {
@@ -55,6 +53,8 @@ export function findDropdown(ref) {
     closed: seenElements(),
     offered: [],
     ticked: new Set(),
+    closedHeight: opener.getBoundingClientRect().height,
+    hasTags: false,
     shownAtFirst: "",
     heldAtFirst: "",
   };
@@ -79,50 +79,12 @@ function isOneWidget(box, opener) {
   const others = queryAll(`${OPENER},${TEXT_INPUT}`, box).filter(
     (each) => !each.contains(opener) && !opener.contains(each),
   );
-  return !others.some((each) => isInPlainSight(each) && !each.matches("button"));
-}
-
-/** Chooses by value or label. Returns what there is to choose from if something is missing. @param {string} ref @param {string[][]} readings */
-export function choose(ref, readings) {
-  const select = /** @type {HTMLSelectElement} */ (elementOf(ref));
-  const options = [...select.options].filter((option) => !option.matches(":disabled"));
-  const chosen = readings
-    .map((values) => values.map((wanted) => nativeOption(options, wanted)))
-    .find((found) => found.every(Boolean) && (select.multiple || found.length === 1));
-  if (!chosen) return { options: options.map((option) => option.label).filter(Boolean), takesOne: !select.multiple };
-  markUsed(select);
-  select.focus({ preventScroll: true });
-  if (select.multiple) for (const option of select.options) option.selected = chosen.includes(option);
-  else select.selectedIndex = chosen[0]?.index ?? -1;
-  const labels = chosenIn(ref);
-  announceChange(select);
-  return { chosen: labels };
-}
-
-/** @param {HTMLOptionElement[]} options @param {string} wanted */
-function nativeOption(options, wanted) {
-  return options.find((each) => each.value === wanted) ?? options.find((each) => folded(each.label) === folded(wanted));
-}
-
-/** @param {string} ref */
-export function chosenIn(ref) {
-  const select = lookUp(ref);
-  return select instanceof HTMLSelectElement ? [...select.selectedOptions].map((option) => option.label) : null;
-}
-
-/** A hidden list's choice counts only if the widget around it shows it. @param {string} ref */
-export function showsChoice(ref) {
-  const select = lookUp(ref);
-  const surface = select && isBackingField(select) ? surfaceOf(select) : null;
-  if (!surface) return true;
-  const shown = folded(
-    [drawnText(surface), ...queryAll("input", surface).map((each) => Reflect.get(each, "value"))].join(" "),
-  );
-  return (chosenIn(ref) ?? []).every((label) => shown.includes(folded(label)));
+  // A field may fold its tags into a button that lists them.
+  return !others.some((each) => isInPlainSight(each) && !each.matches("button,[role=button][aria-haspopup=dialog]"));
 }
 
 /** What has appeared since the list was closed, and what the widget names as its list. */
-function listElements() {
+export function listElements() {
   const seen = seenElements();
   // If the list was open at the start, our first click has closed it.
   for (const element of dropdown.closed) if (!seen.has(element)) dropdown.closed.delete(element);
@@ -141,16 +103,20 @@ function listElements() {
 }
 
 /** The chosen values lie within the field's own box, and the list outside it. @param {Element} element */
-function isChip(element) {
-  const { opener, widget } = dropdown;
-  if (!opener.matches(`${OPENER},${TEXT_INPUT}`) || !lineage(element).includes(widget)) return false;
+export function isChip(element) {
+  const { opener, widget, closedHeight } = dropdown;
+  if (!lineage(element).includes(widget)) return false;
   const [box, field] = [element.getBoundingClientRect(), opener.getBoundingClientRect()];
   const middle = box.top + box.height / 2;
-  return !floats(element) && middle >= field.top - 2 && middle <= field.bottom + 2;
+  if (floats(element) || middle < field.top - 2) return false;
+  if (opener.matches(`${OPENER},${TEXT_INPUT}`)) return middle <= field.bottom + 2;
+  // With no role, it may be the list itself, or grow to hold it.
+  const isInField = closedHeight <= TALLEST_FIELD && middle <= field.top + closedHeight && box.left < field.right;
+  return isInField && !lineage(element).some((each) => OPTION_ROLE.test(roleOf(each)));
 }
 
 /** It lies in a layer that drops from the widget. @param {Element} element */
-function floats(element) {
+export function floats(element) {
   const holders = lineage(element);
   const tallest = dropdown.opener.getBoundingClientRect().height + 8;
   return holders
@@ -212,7 +178,11 @@ export function lookForOption(value) {
   const native = backing && nativeOption([...backing.options], value);
   const wanted = native?.label || value;
   const [options, search] = [optionsInSight(), searchField()];
-  if (options.length) dropdown.offered = options;
+  if (options.length) {
+    dropdown.offered = options;
+    // A field may unfold its tags only when it is in use.
+    dropdown.heldOnceOpen ??= heldTexts();
+  }
   const scores = options.map((option) => closeness(option, wanted));
   const top = [3, 2, 1].find((score) => scores.some((each) => each === score));
   const best = options.filter((_, at) => top && scores[at] === top);
@@ -241,22 +211,24 @@ export function lookForOption(value) {
 }
 
 /** In a list of several choices, another click would undo this one. @param {Element} option */
-function isTicked(option) {
+export function isTicked(option) {
   const box = option.querySelector("input[type=checkbox],[role=checkbox]");
   if (box) return hasState(box, "checked");
   const takesSeveral = lineage(option).some((each) => each.ariaMultiSelectable === "true");
   return (
     hasState(option, "checked") ||
-    (!dropdown.backing && takesSeveral && hasState(option, "selected") && isShownAsChosen(labelOf(option), option))
+    (!dropdown.backing && takesSeveral && hasState(option, "selected") && !mayBeCursor(option))
   );
 }
 
-/** Some lists mark the option under the cursor as selected. @param {string} label @param {Element} option */
-function isShownAsChosen(label, option) {
-  return (
-    !dropdown.opener.matches(TEXT_INPUT) ||
-    folded(drawnText(dropdown.widget, (each) => each === option)).includes(folded(label))
-  );
+/** Some lists mark the option under the cursor as selected. @param {Element} option */
+function mayBeCursor(option) {
+  const { opener, widget, offered } = dropdown;
+  if (!opener.matches(TEXT_INPUT)) return false;
+  if (folded(drawnText(widget, (each) => each === option)).includes(folded(labelOf(option)))) return false;
+  if (option.id && option.id === opener.getAttribute("aria-activedescendant")) return true;
+  if (offered.some((each) => each !== option && hasState(each, "selected"))) return false;
+  return option.matches(":hover") || option === offered.find((each) => !isDisabled(each));
 }
 
 function searchField() {
@@ -278,118 +250,4 @@ export function listPane() {
     getComputedStyle(each).overflowY !== "visible" &&
     !each.matches("html,body");
   return holders.find((each) => isPane(each) && !(each.contains(dropdown.opener) && each !== dropdown.opener));
-}
-
-/** What the closed widget shows and stores. */
-function shownValue() {
-  const { widget, backing } = dropdown;
-  const inputs = /** @type {HTMLInputElement[]} */ (
-    [widget, ...queryAll("input", widget)].filter((each) => each.matches("input:not([type=password])"))
-  );
-  const values = inputs.map((each) =>
-    /radio|checkbox/.test(each.type) ? (each.checked ? nameOf(each) : "") : each.value,
-  );
-  return squash(
-    [
-      drawnText(widget),
-      // A style sheet may write the value.
-      dropdown.opener.textContent?.trim() ? "" : nameOf(dropdown.opener),
-      ...values,
-      ...[...(backing?.selectedOptions ?? [])].map((each) => each.label),
-    ].join(" "),
-  );
-}
-
-/** Each text of the field itself, between commas: not its list's, nor what is typed to search. */
-function heldTexts() {
-  const isListed = (/** @type {Element} */ each) => floats(each) || each.closest("[role=listbox] [role=option]");
-  const texts = [dropdown.widget, ...descendantsOf(dropdown.widget)].flatMap((each) => {
-    const own = [...childrenOf(each)].filter((child) => child instanceof Text).map((child) => child.data);
-    const text = folded(each instanceof HTMLInputElement && each.readOnly ? each.value : own.join(""));
-    return text && isSeen(each) && !isListed(each) ? [text] : [];
-  });
-  return `, ${texts.join(", ")},`;
-}
-
-/** Of the labels that were clicked, those that the field held before and has now let go. @param {string[]} labels */
-function undoneAmong(labels) {
-  const isIn = (/** @type {string} */ texts, /** @type {string} */ label) => texts.includes(`, ${folded(label)},`);
-  const held = holdsValue() ? labels.filter((label) => isIn(dropdown.heldAtFirst, label)) : [];
-  return held.filter((label) => !isIn(heldTexts(), label));
-}
-
-/** The tags that were drawn meanwhile are not to pass for its options when it is opened again. */
-export function noteClosed() {
-  dropdown.closed = seenElements();
-}
-
-/** Whether the open list has buttons that are no options after this option, as for OK and Cancel. @param {Element | undefined} option */
-function hasFooter(option) {
-  const isOption = (/** @type {Element} */ each) => OPTION_ROLE.test(roleOf(each));
-  if (!option || (!isOption(option) && (option.matches(BUTTON) || option.querySelector(BUTTON)))) return false;
-  const buttons = listElements().filter((each) => each.matches(BUTTON) && !lineage(each).some(isOption));
-  return buttons.some((each) => option.compareDocumentPosition(each) === Node.DOCUMENT_POSITION_FOLLOWING);
-}
-
-/** Whether the list is still open, and which of these labels the widget has taken. @param {string[]} labels @param {string} lastRef */
-export function dropdownState(labels, lastRef) {
-  const { backing, opener, widget } = dropdown;
-  const last = lookUp(lastRef);
-  const says = [opener, widget].find((each) => each.ariaExpanded !== null)?.ariaExpanded;
-  const isFixed = Boolean(last && (dropdown.closed.has(last) || (last.matches("input") && !says)) && says !== "true");
-  const hasOptions = optionsInSight().some((each) => OPTION_ROLE.test(roleOf(each)));
-  const isOpen =
-    !isFixed && says !== "false" && (hasOptions || dropdown.offered.some((each) => isSeen(each) && !isChip(each)));
-  const shows = shownValue();
-  const isLabelled = backing && [...backing.options].some((each) => each.label);
-  const stored = isLabelled ? [...backing.selectedOptions].map((each) => folded(each.label)) : undefined;
-  const holds = (/** @type {string} */ label) =>
-    stored?.some((each) => each && (folded(label).includes(each) || each.includes(folded(label)))) ??
-    folded(shows).includes(folded(label));
-  const isMarked = Boolean(last && (hasState(last, "checked") || hasState(last, "selected")));
-  // A widget may sum up its choices as "2 selected", so their ticks are noted while they show.
-  for (const option of backing ? [] : optionsInSight()) if (isTicked(option)) dropdown.ticked.add(labelOf(option));
-  const taken = isFixed && isMarked ? labels : labels.filter((label) => holds(label) || dropdown.ticked.has(label));
-  return {
-    isOpen,
-    shows,
-    taken,
-    undone: undoneAmong(labels),
-    awaitsConfirming: isOpen && heldTexts() === dropdown.heldAtFirst && hasFooter(last ?? optionsInSight()[0]),
-    isField: holdsValue(),
-    isStored: Boolean(backing),
-    isGone: !opener.isConnected,
-  };
-}
-
-/** The choices that a list of several holds besides these. @param {string[]} labels */
-export function otherChoices(labels) {
-  const { backing, ticked } = dropdown;
-  const stored = backing?.multiple ? [...backing.selectedOptions].map((each) => each.label) : [];
-  const isOurs = (/** @type {string} */ choice) =>
-    labels.some((label) => folded(label) === folded(choice) || folded(label).startsWith(`${folded(choice)} (`));
-  const held = stored.length ? stored : [...ticked, ...labels.flatMap(tagsBeside)];
-  return [...new Set(held)].filter((choice) => /[\p{L}\p{N}]/u.test(choice) && !isOurs(choice));
-}
-
-/** The words of the tags that are drawn as this label's is. @param {string} label */
-function tagsBeside(label) {
-  const shapeOf = (/** @type {Element} */ element) =>
-    lineage(element)
-      .slice(0, 3)
-      .map((each) => `${each.localName}.${each.classList[0]}`)
-      .join();
-  const parts = queryAll("*", dropdown.widget).filter((each) => isSeen(each) && !dropdown.offered.includes(each));
-  const tag = parts.findLast((each) => folded(drawnText(each)) === folded(label));
-  const alike = tag?.classList.length ? parts.filter((each) => shapeOf(each) === shapeOf(tag)) : [];
-  return alike.map((each) => squash(drawnText(each))).filter((words) => dropdown.shownAtFirst.includes(words));
-}
-
-/** It shows a value, which a menu of commands does not. */
-function holdsValue() {
-  return Boolean(dropdown.backing) || dropdown.opener.matches(`[role=combobox],[aria-haspopup=listbox],${TEXT_INPUT}`);
-}
-
-export function blur() {
-  /** @type {HTMLElement | null} */ (focusedElement())?.blur();
 }

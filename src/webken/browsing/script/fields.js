@@ -48,6 +48,12 @@ function kindOf(element) {
   return role === "spinbutton" && !element.querySelector("input") ? "slider" : null;
 }
 
+/** @param {Element[]} handles */
+function asSliders(handles) {
+  const parts = handles.map(refOf);
+  return { ref: parts[0], kind: parts.length > 1 ? "sliders" : "slider", parts };
+}
+
 /** The fields that a person could type in, in an element or in the widget drawn for it. @param {Element} element @returns {Element[]} */
 function fieldsIn(element) {
   const twin = twinOf(element);
@@ -77,6 +83,10 @@ function isSegment(element) {
 export function textField(ref) {
   const element = elementOf(ref);
   const fields = fieldsIn(element);
+  // A whole slider may have the role, and leave its value to the place of its handles.
+  const isMute = fields.length === 1 && fields[0].matches("[role=slider]:not(input,[aria-valuenow],[aria-valuetext])");
+  const inner = isMute ? handlesIn(fields[0]) : [];
+  if (inner.length) return asSliders(inner);
   if (fields.length === 1) return { ref: refOf(fields[0]), kind: kindOf(fields[0]) };
   if (fields.length && fields.every((each) => kindOf(each) === "slider" && roleOf(each) === "slider")) {
     return { ref: refOf(fields[0]), kind: "sliders", parts: fields.map(refOf) };
@@ -88,8 +98,8 @@ export function textField(ref) {
   const holdsNumber =
     widget !== element && element instanceof HTMLInputElement && /^-?\d+(\.\d+)?$/.test(element.value);
   if (holdsNumber) return { ref: refOf(element), kind: "slider" };
-  const handles = handlesIn(widget).map(refOf);
-  if (handles.length) return { ref: handles[0], kind: handles.length > 1 ? "sliders" : "slider", parts: handles };
+  const handles = handlesIn(widget);
+  if (handles.length) return asSliders(handles);
   const opens = widget !== element || /^(combobox|textbox|searchbox)$/.test(roleOf(element));
   const cell = opens || isControl(element) ? null : gridCellOf(element);
   if (cell) return { ref: refOf(cell), kind: "cell" };

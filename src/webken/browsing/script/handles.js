@@ -17,12 +17,14 @@ const SHOWN_NUMBER = /(?:(?<![\d\s]\s?)-)?(?:\d{1,3}(?:[, \u00a0\u202f]\d{3})+(?
 export function railOf(element) {
   if (!element.hasAttribute("style") || !(element instanceof HTMLElement)) return null;
   const isPlaced = element.style.left || element.style.insetInlineStart;
-  if (!isPlaced || element.textContent?.trim() || isControl(element)) return null;
+  if (!isPlaced || isControl(element)) return null;
   const style = getComputedStyle(element);
   if (style.position !== "absolute" || element.querySelector("input,[role=slider]")) return null;
-  if (element.tabIndex < 0 && !isClickable(element, "", style, "auto")) return null;
+  const takesFocus = element.tabIndex >= 0 || element.querySelector("[tabindex='0']");
+  if (!takesFocus && !isClickable(element, "", style, "auto")) return null;
   const handle = element.getBoundingClientRect();
   if ([handle.width, handle.height].some((size) => size < SMALLEST_HANDLE || size > LARGEST_HANDLE)) return null;
+  if (hasWords(element)) return null;
   const holders = lineage(element)
     .slice(1, 3)
     .filter((each) => each.clientHeight <= TALLEST_SLIDER);
@@ -35,6 +37,18 @@ export function railOf(element) {
     box.height <= Math.min(THICKEST_RAIL, handle.height) &&
     Math.abs(box.top + box.height / 2 - (handle.top + handle.height / 2)) <= handle.height / 4;
   return rails.filter(isRail).sort((a, b) => b.width - a.width)[0] ?? null;
+}
+
+/** Other than in a tooltip. @param {Element} element @returns {boolean} */
+function hasWords(element) {
+  return [...element.childNodes].some((child) =>
+    child instanceof Element ? !isTooltip(child) && hasWords(child) : child instanceof Text && child.data.trim(),
+  );
+}
+
+/** @param {Element} element */
+function isTooltip(element) {
+  return getComputedStyle(element).position === "absolute" && !/\p{L}{4}/u.test(element.textContent ?? "");
 }
 
 /** @param {Element} element */

@@ -3,17 +3,8 @@
 import { aim, aimThrough, hasMovedAway, mask, pointedAt } from "./aim.js";
 import { leftOut, markup, visibleText } from "./content.js";
 import { describe } from "./describe.js";
-import {
-  blur,
-  choose,
-  chosenIn,
-  dropdownState,
-  findDropdown,
-  lookForOption,
-  noteClosed,
-  otherChoices,
-  showsChoice,
-} from "./dropdowns.js";
+import { blur, dropdownState, noteClosed, otherChoices } from "./dropdown_values.js";
+import { findDropdown, lookForOption } from "./dropdowns.js";
 import { faults, ownFileText, showsNothingYet } from "./faults.js";
 import {
   cellEditor,
@@ -38,6 +29,7 @@ import { confirmAim, endPress, tickState } from "./press.js";
 import { elementOf, numbering, refOf } from "./refs.js";
 import { boxOf, mainPane, paneOf, paneView, viewport } from "./scrolling.js";
 import { locate } from "./selectors.js";
+import { choose, chosenIn, showsChoice } from "./selects.js";
 import { activity, ignoreSpinners, nextFrame } from "./settle.js";
 import { forgetBackdrops } from "./sight.js";
 import { slideNear, sliderState } from "./sliders.js";

@@ -16,7 +16,9 @@ export async function sliderState(ref) {
   const isUpright = slider.ariaOrientation === "vertical";
   const lengthOf = (/** @type {DOMRect} */ box) => (isUpright ? box.height : box.width);
   const shortest = Math.max(60, lengthOf(thumb) > 60 ? 0 : 2 * lengthOf(thumb));
-  const track = lineage(slider).find((each) => lengthOf(each.getBoundingClientRect()) > shortest) ?? slider;
+  const track =
+    lineage(slider).find((each) => lengthOf(each.getBoundingClientRect()) > shortest && !isFill(each, slider)) ??
+    slider;
   const shared = {
     words: slider.ariaValueText ?? "",
     isUpright,
@@ -43,6 +45,16 @@ export async function sliderState(ref) {
     max: number(slider.ariaValueMax),
     isNative: false,
   };
+}
+
+/** A handle may hang from an end of the part of its track that is filled. @param {Element} holder @param {Element} slider */
+function isFill(holder, slider) {
+  if (!(holder instanceof HTMLElement) || !holder.style.width.endsWith("%")) return false;
+  const [now, min, max] = [slider.ariaValueNow, slider.ariaValueMin, slider.ariaValueMax].map(Number);
+  const [left, width] = [holder.style.left, holder.style.width].map(Number.parseFloat);
+  return (
+    width < 100 && [left, (left || 0) + width].some((end) => Math.abs(end - (100 * (now - min)) / (max - min)) < 1)
+  );
 }
 
 /** The values of the other handles of a range. @param {Element} track @param {Element} slider */
