@@ -62,9 +62,10 @@ def imported_as(folder: Path, name: str) -> Copy | None:
     """`yaml` is PyYAML's, and `google.protobuf` is protobuf's. A package's stubs alone serve too."""
     path = name.replace(".", "/")
     for site in _sites(folder):
-        if not any(site.glob(f"{path.partition('/')[0]}*")) and not any(site.glob("*editable*")):
-            continue
-        infos = sorted(_infos(site), key=lambda info: ("stubs" in info.name or info.name.startswith("types_"), info))
+        # Reading every record is slow, and only an editable install can own a name that is not in the folder.
+        is_in_folder = any(site.glob(f"{path.partition('/')[0]}*"))
+        infos = list(_infos(site)) if is_in_folder else _editable_infos(site)
+        infos.sort(key=lambda info: ("stubs" in info.name or info.name.startswith("types_"), info))
         records = {info: "\n" + read_text(info / "RECORD") for info in infos}
         for endings in (("/__init__.", "."), ("-stubs/",), ("/",)):
             owners = [info for info in infos if any(f"\n{path}{ending}" in records[info] for ending in endings)]
@@ -74,8 +75,7 @@ def imported_as(folder: Path, name: str) -> Copy | None:
         if owners := [info for info in infos if name in read_text(info / "top_level.txt").split()]:
             return distribution(owners[0]) if len(owners) == 1 else None
     # An editable install's record lists none of its modules.
-    direct = (file.parent for site in _sites(folder) for file in sorted(site.glob("*.dist-info/direct_url.json")))
-    editable = (distribution(info) for info in direct if _editable_source(info))
+    editable = (distribution(info) for site in _sites(folder) for info in _editable_infos(site))
     return next((copy for copy in editable if name in copy.modules), None)
 
 
@@ -101,6 +101,10 @@ def distribution(info: Path) -> Copy:
     public.sort(key=lambda module: normalised(module) != normalised(package.name))
     inside = [root for root in (*roots, *code, *sorted(stubs)) if _is_reached_without_links(root)]
     return Copy(package, _standing(metadata, package, is_direct=bool(direct)), tuple(inside), tuple(public or modules))
+
+
+def _editable_infos(site: Path) -> list[Path]:
+    return [file.parent for file in sorted(site.glob("*.dist-info/direct_url.json")) if _editable_source(file.parent)]
 
 
 def _sites(folder: Path) -> Iterator[Path]:
