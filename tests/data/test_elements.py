@@ -58,6 +58,25 @@ async def test_an_element_comes_whole(site, web, query):
     assert quoted(reply) == [f"/suite/case/moors\n```xml\n{FAILED}\n```"]
 
 
+async def test_an_opening_tag_says_that_its_element_goes_on(site, web):
+    reply = (await web.fetch(serve(site, "report.xml", REPORT), query="failures=1")).text
+    assert quoted(reply) == ['/suite\n```xml\n<suite failures="1">\n<!-- <case> by night -->\n…\n```']
+    assert "pass its path as `section`" in reply
+
+
+@pytest.mark.parametrize("query", ["needs.name=rope", "name=rope"])
+@pytest.mark.parametrize(
+    ("name", "entry"),
+    [
+        ("boats.toml", '[[boat]]\nid = {}\nneeds = [\n  {{ name = "{}", size = 2 }},\n]\n'),
+        ("boats.yaml", "- id: {}\n  needs: [ {{ name: {}, size: 2 }} ]\n"),
+    ],
+)
+async def test_the_first_key_in_padded_braces_is_a_key(site, web, name, entry, query):
+    text = "".join(entry.format(n, "rope" if n % 100 == 0 else "sail") for n in range(400))
+    assert "\n4 of 400 records hold" in (await web.fetch(serve(site, name, text), query=query)).text
+
+
 async def test_a_condition_may_name_a_child(site, web):
     assert "\n90 of " in (await web.fetch(serve(site, "report.xml", REPORT), query="by=Ann")).text
 

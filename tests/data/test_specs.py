@@ -308,6 +308,7 @@ def crews(site):
     ("query", "operation"),
     [
         ("ban a sailor from a crew", "PUT /crews/{id}/bans"),
+        ("how do I add a crew", "POST /crews"),
         ("how do I page through crews", "GET /crews"),
         ("what does 409 mean for creating a crew", "POST /crews"),
     ],

@@ -120,7 +120,7 @@ async def test_what_comes_first(project, library, query, first):
     ("library", "query", "said"),
     [
         ("well", "draw", "def draw(*, litres: int = 1) -> Pump"),
-        ("well", "self.empty", "Other types have that member too: Bucket."),
+        ("well", "self.empty", "Types with that member include Pump, Trough, Barrel, Bucket."),
         ("well", "well.pump.asynchronous", "well.pump.asynchronous is not among"),
         ("well", "jobs.Task", "jobs.Task is not among"),
         ("well", "well.extras.Ladle", "well.extras is not among"),

@@ -98,8 +98,8 @@ def _on_symbol(answer: "PackageAnswer") -> Iterator[str]:
         yield f"{owner} is taken for a variable, not the module, so check which of these definitions is meant."
     elif owner:
         yield f"The type of {owner} is not known, so check which of these definitions is meant."
-    if owner and answer.other_owners:
-        yield f"Other types have that member too: {_some(answer.other_owners, _OWNERS_NAMED)}."
+    if owner and answer.owners:
+        yield f"Types with that member include {_some(answer.owners, _OWNERS_NAMED)}."
     if answer.gaps and not answer.origin and (place := answer.gaps.declared_at) and not answer.defining:
         yield f"The code declares that name, perhaps privately, at {shorten(place, 200)}."
     if answer.respelled:

@@ -63,13 +63,14 @@ def lead_with_operation(selection: Selection, query: str) -> None:
     if not (ranking and _is_all(selection) and selection.again.tool == "web_fetch"):
         return
     # Paging is in the parameters of the operation that lists.
-    if best := _named_in_words(selection.document, _PAGING.sub("list", query)):
+    best = _named_in_words(selection.document, _PAGING.sub("list", query))
+    if best := best or _named_by_deed(selection.document, query):
         selection.data = Operation(_as_section(selection, best), best.start, best.end)
         return
     if not _ABOUT_ALL_OF_IT.search(query):
         return
     outline, asked = outline_of(selection.document), _terms(query)
-    verb = next((word for word in query.lower().split() if word in _METHODS_OF_VERBS), "")
+    verb = _verb_in(query)
     found: list[tuple[tuple[int, bool], Section]] = []
     for place, hit in enumerate(ranking.hits[:_HITS_WITH_NAMES]):
         inner = outline.section_at(hit.entry.piece.end - 1)
@@ -123,11 +124,28 @@ def _named_in_words(document: Document, query: str, with_rest: str = "") -> Sect
     return found[0] if len(found) == 1 else None
 
 
+def _named_by_deed(document: Document, query: str) -> Section | None:
+    """The one operation that does it, for a query that is only a verb and its object, such as "send a message"."""
+    verb = _verb_in(query)
+    asked = _terms(" ".join(parse_query(query).words)) - _terms(verb)
+    found = [each for each in _sections(document) if _does(each, verb, asked) and _subject(each) == asked]
+    return found[0] if len(found) == 1 else None
+
+
+def _verb_in(query: str) -> str:
+    return next((word for word in query.lower().split() if word in _METHODS_OF_VERBS), "")
+
+
+def _subject(section: Section) -> set[str]:
+    return _terms(_PLACEHOLDER.sub("", section.title.partition(" ")[2]).rstrip("/").rpartition("/")[2])
+
+
 def _does(section: Section, verb: str, asked: set[str]) -> bool:
     """To create a berth is what `POST /berths` does, whatever its summary calls that."""
-    method, _, path = section.title.partition(" ")
-    subject = _terms(_PLACEHOLDER.sub("", path).rstrip("/").rpartition("/")[2])
-    return method in _METHODS_OF_VERBS.get(verb, ()) and bool(subject) and subject <= asked
+    if section.title.partition(" ")[0] not in _METHODS_OF_VERBS.get(verb, ()):
+        return False
+    subject = _subject(section)
+    return bool(subject) and subject <= asked
 
 
 def _is_all(selection: Selection) -> bool:

@@ -84,6 +84,9 @@ def _split_members(text: str, element: Element, path: str, split: Split) -> None
                 at = end
             continue
         if not _SAYS_NOTHING.fullmatch(text, at, end):
+            if path and at == element.start and not element.is_prose:
+                # An opening tag or a header must not pass for all of its element.
+                split.holes[len(split.paths)] = [(end, end)]
             split.add(path, "", (at, end), len(split.paths))
         if member:
             number, own = len(split.paths), _path(path, member)

@@ -137,7 +137,7 @@ class WordIndex:
         before, after = self._codes[starts - 1], self._codes[ends]
         if not self._is_code:
             return np.asarray((before == ord(CELL)) & (after == ord(CELL)))
-        is_spaced = (before == ord(" ")) & np.isin(self._codes[starts - 2], [ord(mark) for mark in ":,- "])
+        is_spaced = (before == ord(" ")) & np.isin(self._codes[starts - 2], [ord(mark) for mark in ":,- {["])
         opens = is_spaced | np.isin(before, [*_BEFORE_VALUE, ord(":"), ord(",")])
         # As before a comment of YAML, or in `{ port: 80 }`.
         is_padded = (after == ord(" ")) & np.isin(self._codes[ends + 1], [ord(mark) for mark in " #}]\r\n"])

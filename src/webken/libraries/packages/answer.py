@@ -41,8 +41,8 @@ class PackageAnswer:
     """Its definition in another installed package, from which this one imports or inherits it."""
     unknown_owner: str = ""
     """What stands before the symbol's name, when its type or members are not known."""
-    other_owners: list[str] = field(default_factory=list)
-    """Further classes that the `unknown_owner` may be."""
+    owners: list[str] = field(default_factory=list)
+    """The classes that the `unknown_owner` may be."""
     is_owner_a_module: bool = False
     """The `unknown_owner` is also one of the package's modules."""
     taken_for: str = ""

@@ -53,8 +53,8 @@ class Definitions:
     """The variable whose type was guessed, when the guess may well be wrong."""
     is_owner_a_module: bool = False
     """That variable's name is also a module's."""
-    other_owners: list[str] = field(default_factory=list)
-    """Further classes that the variable may be, for whose definitions there was no room."""
+    owners: list[str] = field(default_factory=list)
+    """The classes that the variable may be, when there is no room for all their definitions."""
     reached_in: str = ""
     """The type that the owner is declared to hold or return."""
     lacking_in: str = ""
@@ -73,8 +73,8 @@ def definitions_in(index: Database, copy: Copy, dotted: str, within: str = "") -
     found = Definitions()
     places = _places(index, copy, dotted, within, found) or _of_any_class(index, copy, dotted.removesuffix("()"), found)
     sql = "SELECT id FROM pieces WHERE document = ? AND start >= ? ORDER BY start LIMIT 1"
-    if found.unknown_owner:
-        found.other_owners = _owners_at(index, dotted, places[_MOST_DEFINITIONS:])
+    if found.unknown_owner and len(places) > _MOST_DEFINITIONS:
+        found.owners = _owners_at(index, dotted, places)
     places = places[:_MOST_DEFINITIONS]
     ids = [piece for document, start, _ in places for (piece,) in index.read(sql, (document, start))]
     found.entries = list(entries_by_id(index, ids).values())

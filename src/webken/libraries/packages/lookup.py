@@ -47,7 +47,7 @@ async def ask_package(context: Context, copy: Copy, query: str | None, library: 
             symbol, found = meant, await asyncio.to_thread(definitions_in, answer.index, copy, meant)
     elif found.lacking_in and (found.is_elsewhere or not found.entries):
         symbol = meant = f"{found.lacking_in}.{symbol.rpartition('.')[2]}"
-    answer.defining, answer.other_owners = found.entries, found.other_owners
+    answer.defining, answer.owners = found.entries, found.owners
     answer.nickname, answer.respelled = found.nickname, symbol if found.is_respelled else ""
     _note_other_owner(answer, meant, is_elsewhere=found.is_elsewhere)
     await asyncio.to_thread(_note_owner, answer, symbol, found)
