@@ -171,6 +171,17 @@ async def test_a_box_is_unticked_only_if_it_says_so(browse):
     ]
 
 
+async def test_a_tick_that_only_a_class_or_an_icon_tells_is_shown(browse):
+    shown = await browse.open("""<style>i::before { content: "\\e001" }</style>
+        <div class=row--partial-checked><input type=checkbox aria-label=All><input type=checkbox aria-label=One></div>
+        <div style="cursor:pointer"><i class="checkbox square-ticked"></i>Jib</div>""")
+    assert shown.data.steps[0].text.splitlines() == [
+        '[e1 checkbox "All" mixed]',
+        '[e2 checkbox "One"]',
+        '[e3 clickable (icon checkbox square-ticked)][e4 clickable "Jib"]',
+    ]
+
+
 async def test_depth_is_shown_whether_it_is_stated_nested_or_only_drawn(browse):
     shown = await browse.open("""<div role=tree><p role=treeitem aria-level=1>A<p role=treeitem aria-level=2>B</div>
         <ul role=tree><li role=treeitem>C<ul role=group><li role=treeitem>D<input type=radio></ul>

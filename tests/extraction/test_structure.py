@@ -113,3 +113,10 @@ def test_line_numbers_in_a_wrapper_are_no_code():
 def test_the_headings_of_a_sample_in_a_box_open_no_section():
     tabs = "<div role=tablist><a role=tab aria-controls=a>Sorted</a></div><div id=a><h2>Tides</h2><p>Twice a day.</div>"
     assert "**Tides**\n" in read(f"<div class=admonition>{tabs}</div><p>Fees follow.").markdown
+
+
+def test_a_repeated_head_stays_in_its_place():
+    page = "<table><tfoot><tr><td>End<td>0<thead><tr><th>Mast<th>m<tbody><tr><td>Fore<td>9"
+    page += "<thead><tr><th>Sail<th>kg<tbody><tr><td>Jib<td>4</table>"
+    rows = convert(page, content_type="text/html").markdown.splitlines()
+    assert [row.split()[1] for row in rows] == ["Mast", "---", "Fore", "Sail", "Jib", "End"]

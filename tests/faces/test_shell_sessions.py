@@ -211,3 +211,10 @@ def test_install_offers_the_skill(monkeypatch, project):
 def test_the_sessions_process_leaves_help_to_the_command_line(capsys):
     assert do.parse(["click", "--help"]) is None
     assert capsys.readouterr().out == ""
+
+
+def test_one_word_may_name_several_options(site):
+    run("do", "navigate", site.serve("/", "<select multiple><option>C<option>Go<option>Rust</select>"))
+    run("do", "select_option", "select", "C,Rust")
+    chosen = "[...document.querySelector('select').selectedOptions].map(each => each.text).join('+')"
+    assert "C+Rust" in run("do", "evaluate", chosen)

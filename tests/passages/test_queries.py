@@ -80,3 +80,9 @@ async def test_a_term_with_an_empty_description_has_the_text_after_it(web, site)
     term = "<dl><dt class=sig id={0}>{0}()<dd></dl><p>Does {0}."
     url = site.serve("/", f"<main><h1>Port</h1>{term.format('lift')}{term.format('park')}</main>")
     assert quoted((await web.fetch(url, section="lift")).text) == ["`lift()`\n\nDoes lift."]
+
+
+async def test_an_anchor_at_a_rule_names_the_entry_up_to_the_next(site, web):
+    entries = (f"<a name={name}></a><hr><p><b>{name}</b><p>Sets the {name}.\n" for name in ("keel", "mast", "boom"))
+    url = site.serve("/", "<title>Parts</title><h1>Parts</h1>" + "".join(entries))
+    assert quoted((await web.fetch(url, section="mast")).text) == ["**mast**\n\nSets the mast."]

@@ -15,6 +15,7 @@ _NUMBERING = re.compile(r"^(?:(?:chapter|section|appendix|part) )?([a-z]?[\d.]*\
 _WORD = re.compile(r"\w+")
 _VERSION = re.compile(r"v?(\d+(?:\.\d+)+)")
 _PATH_SEPARATOR = " > "
+_RULE = "\n\n---\n\n"
 
 
 def find_section(outline: Outline, name: str) -> Section | None:
@@ -69,9 +70,13 @@ def _by_anchor(outline: Outline, name: str) -> Section | None:
 
 
 def _end_of_place(outline: Outline, start: int, around: Section | None) -> int:
-    """An anchor in running text leads to the rest of that text."""
+    """An anchor in running text leads to the rest of that text, and one at a rule as far as the next such anchor."""
+    markdown = outline.layout.markdown
     later = (heading.start for heading in outline.layout.headings if heading.start > start)
-    end = next(later, len(outline.layout.markdown))
+    end = next(later, len(markdown))
+    if markdown.endswith(_RULE, 0, start):
+        ruled = (each.start for each in outline.anchors if markdown.endswith(_RULE, 0, each.start))
+        end = next((place - len(_RULE) for place in ruled if start < place < end), end)
     return min(end, around.end) if around else end
 
 

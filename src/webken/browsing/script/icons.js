@@ -14,6 +14,11 @@ function isIcon(element) {
   return Boolean(isDrawn) && isSeen(element);
 }
 
+/** The tick box and the expander of a row, where each is only an icon. @param {Element} row */
+export function switchesIn(row) {
+  return [...row.querySelectorAll("[class*=checkbox],[class*=expander]")].filter(isIcon);
+}
+
 /** The element's icon, by its classes: they are not interpreted, but usually say what it shows. @param {Element} element */
 export function iconIn(element) {
   const icon = [element, ...element.querySelectorAll("*")].slice(0, MOST_LOOKED_AT).find(isIcon);

@@ -12,7 +12,7 @@ import {
 import { describeControl } from "./describe.js";
 import { childrenOf, descendantsOf, isInline, isUnread, isVisible, queryAll, squash, UNREAD } from "./dom.js";
 import { placeOn, railOf } from "./handles.js";
-import { iconIn } from "./icons.js";
+import { iconIn, switchesIn } from "./icons.js";
 import { shownRef } from "./identity.js";
 import { isGutter, Lines } from "./lines.js";
 import { itemMarker, spelledScript, spellStrikes, standsApart, withStrike } from "./marks.js";
@@ -269,7 +269,9 @@ class Outline extends Lines {
       ![element, ...element.querySelectorAll("*")].some((each) => isListOfItems(each) && isVisible(each));
     if (isSimple) {
       const isDrawn = style.cursor !== "auto" || element.textContent?.trim() || element.firstElementChild || element.id;
-      if (isDrawn && isVisible(element)) this.line += describeControl(element, "clickable");
+      if (!(isDrawn && isVisible(element))) return;
+      const parts = element.textContent?.trim() ? switchesIn(element) : [];
+      for (const each of [...parts, element]) this.line += describeControl(each, "clickable");
       return;
     }
     const invites =

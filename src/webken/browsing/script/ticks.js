@@ -1,9 +1,11 @@
 // Whether a box is ticked. A custom one may say so only in its paint, and then nothing is claimed.
 
-import { queryAll } from "./dom.js";
+import { lineage, queryAll } from "./dom.js";
 
 const TICKED_ROLE = /^(checkbox|switch|radio|menuitemcheckbox|menuitemradio)$/;
 const NATIVE_BOX = "input[type=checkbox],input[type=radio]";
+const PAINTED_MIXED = "[class*=-indeterminate],[class*=partial-check],[class*=half-check]";
+const MOST_WRAPPERS = 3;
 
 /** @typedef {"checked" | "unchecked" | "mixed" | "unknown"} Tick */
 
@@ -11,7 +13,8 @@ const NATIVE_BOX = "input[type=checkbox],input[type=radio]";
 export function tickOf(element, role) {
   if (element instanceof HTMLInputElement && element.matches(NATIVE_BOX)) {
     if (element.indeterminate && element.type === "checkbox") return "mixed";
-    return element.checked ? "checked" : "unchecked";
+    if (element.checked) return "checked";
+    return element.type === "checkbox" && isPaintedMixed(element) ? "mixed" : "unchecked";
   }
   const said = element.getAttribute("aria-checked");
   if (said) return said === "true" ? "checked" : said === "mixed" ? "mixed" : "unchecked";
@@ -24,6 +27,12 @@ export function tickOf(element, role) {
   // Some widgets mark only the boxes that are ticked.
   const group = element.closest("[role=radiogroup],[role=group],[role=menu],fieldset");
   return group?.querySelector(`[role=${role}][aria-checked=true]`) ? "unchecked" : "unknown";
+}
+
+/** A group's real box is often left plain, with a class on its row for the dash. @param {Element} input */
+function isPaintedMixed(input) {
+  const row = input.closest(PAINTED_MIXED);
+  return Boolean(row) && row?.querySelector(NATIVE_BOX) === input && lineage(input).indexOf(row) <= MOST_WRAPPERS;
 }
 
 /** The tick of the one real box that a drawn box holds. @param {Element} element @param {(input: Element) => boolean} counts */

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from functools import lru_cache
+from itertools import chain
 from typing import Any
 from urllib.parse import unquote
 
@@ -126,6 +127,8 @@ class PhraseWriter:
 
     def _anchor(self, element: Element, depth: int) -> None:
         if name := element.attr("name"):
+            if self._place == "paragraph" and _names_next_part(element):
+                self._end_line()
             self.output.pending_names.append(name)
         href = element.attr("href") or ""
         if "#" in href:
@@ -246,6 +249,14 @@ class PhraseWriter:
     def _field(self, element: Element, depth: int) -> None:
         if element.attr("type") == "checkbox":
             self.line.add_tick_box(element.attr("checked") is not None)
+
+
+def _names_next_part(anchor: Element) -> bool:
+    """An empty anchor before a heading or a rule lands in the paragraph above, if that was never closed."""
+    paragraph = anchor.parent
+    if not (isinstance(paragraph, Element) and paragraph.matches("p:has(+ :is(hr, h1, h2, h3, h4, h5, h6))")):
+        return False
+    return not any(each.text.strip() for each in chain([anchor], anchor.next_siblings))
 
 
 def _is_link(node: object) -> bool:

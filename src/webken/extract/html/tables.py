@@ -38,8 +38,11 @@ def _length(element: Element) -> int:
 
 
 def rows_of(table: Element, limit: int | None = None) -> list[Row]:
-    """The table's own rows that have cells: the head first and the foot last, as a browser shows them."""
-    groups = sorted(child_elements(table), key=lambda group: {"thead": 0, "tfoot": 2}.get(group.tag, 1))
+    """The table's own rows that have cells. As in a browser, only its first head and its first foot are moved."""
+    groups = child_elements(table)
+    head = [group for group in groups if group.tag == "thead"][:1]
+    foot = [group for group in groups if group.tag == "tfoot"][:1]
+    groups = head + [group for group in groups if group not in head + foot] + foot
     rows = [row for group in groups for row in ([group] if group.tag == "tr" else child_elements(group)[:limit])]
     cells = ([cell for cell in child_elements(row) if cell.tag in ("td", "th")] for row in rows)
     return [row for row in cells if row]

@@ -142,6 +142,9 @@ def _by_position(positions: tuple[str, ...], words: tuple[str, ...]) -> dict[str
 
 
 def _value(name: str, value: Any) -> Any:
+    # One word may be a list with commas, which only the page's own options can tell.
+    if name == "values" and isinstance(value, tuple) and len(value) == 1:
+        return value[0]
     if name != "cookies":
         return list(value) if isinstance(value, tuple) else value
     try:
