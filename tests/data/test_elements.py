@@ -77,6 +77,12 @@ async def test_the_first_key_in_padded_braces_is_a_key(site, web, name, entry, q
     assert "\n4 of 400 records hold" in (await web.fetch(serve(site, name, text), query=query)).text
 
 
+async def test_an_entry_comes_before_those_that_refer_to_it(site, web):
+    boats = "".join(f'[[package]]\nname = "boat{n}"\nneeds = [{{ name = "rope" }}]\n\n' for n in range(300))
+    reply = (await web.fetch(serve(site, "boats.toml", boats + ROPE), query="name=rope")).text
+    assert quoted(reply)[0].startswith("/package/rope\n")
+
+
 async def test_a_condition_may_name_a_child(site, web):
     assert "\n90 of " in (await web.fetch(serve(site, "report.xml", REPORT), query="by=Ann")).text
 

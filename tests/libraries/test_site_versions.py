@@ -77,6 +77,14 @@ async def test_a_preview_uses_its_projects_sitemap_if_that_lists_the_page(web, s
     assert (await web.docs(f"{site.origin}/port/docs/", "welcome")).data.site.found == found
 
 
+@pytest.mark.parametrize("published", ["https://port.test", "https://port.test/manual"])
+async def test_a_preview_may_be_in_another_folder_than_the_published_site(web, site, published):
+    site["/built/"], site["/built/parts/orphan"] = page("Intro", "Welcome."), page("Orphan", "No link.")
+    locations = (f"<url><loc>{published}/{name}</loc></url>" for name in ("index.html", "parts/orphan"))
+    site["/built/sitemap.xml"] = Response("".join(locations))
+    assert (await web.docs(f"{site.origin}/built/", "welcome")).data.site.found == 2
+
+
 @pytest.mark.parametrize(("path", "version"), [("", "1"), ("v1/pour", None)])
 async def test_a_version_that_one_build_holds_beside_the_newest_is_searched_by_itself(web, site, path, version):
     head = '<script>var base_url = "/"</script>'

@@ -86,3 +86,15 @@ async def test_an_anchor_at_a_rule_names_the_entry_up_to_the_next(site, web):
     entries = (f"<a name={name}></a><hr><p><b>{name}</b><p>Sets the {name}.\n" for name in ("keel", "mast", "boom"))
     url = site.serve("/", "<title>Parts</title><h1>Parts</h1>" + "".join(entries))
     assert quoted((await web.fetch(url, section="mast")).text) == ["**mast**\n\nSets the mast."]
+
+
+@pytest.mark.parametrize("others", [0, 12])
+async def test_an_option_in_plain_text_comes_beside_its_row_in_an_index(site, web, others):
+    names = ["code", *(f"bank{number}" for number in range(others))]
+    options = "".join(f"--{name}-loc Sets where the {name} segment starts.\n\n" for name in names)
+    rows = "".join(f"| --option{number} | {number} |\n" for number in range(40))
+    manual = f"# Linker\n\n{options}## Index\n\n| Name | Page |\n|---|---|\n| --code-loc | 36 |\n{rows}"
+    url = site.serve("/linker.md", Response(manual, content_type="text/markdown"))
+    reply = (await web.fetch(url, query="--code-loc")).text
+    assert "Sets where the code segment starts." in reply
+    assert "weak match" not in reply

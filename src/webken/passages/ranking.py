@@ -143,7 +143,10 @@ def _coverage(hit: Hit, query: Query, weights: dict[str, float]) -> float:
     best = max(range(len(hit.paragraphs)), key=lambda index: hit.paragraphs[index].score)
     found = analysed(entry.piece.text)[best].terms + entry.title + entry.context
     typed = {term for word in query.words.values() for term in word}
-    return sum(weights[term] for term in typed if f" {term} " in found) / (sum(weights[term] for term in typed) or 1)
+    held = {term for term in typed if f" {term} " in found}
+    # Outside backticks, `--dry-run` is filed with its dashes.
+    held.update(*(query.words[word] for word in query.compounds if f" {symbol_key(word)} " in found))
+    return sum(weights[term] for term in held) / (sum(weights[term] for term in typed) or 1)
 
 
 def _piece_score(entry: Entry, rarity: dict[str, float]) -> float:

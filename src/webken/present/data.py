@@ -78,7 +78,8 @@ def _beside_rows(ranking: Ranking, answer: Answer, shown: set[int]) -> Ranking:
         at = hit.entry.piece.start
         paragraphs = [each for each in hit.paragraphs if is_new(at + each.start, at + each.end)]
         score = max((each.score for each in paragraphs), default=0)
-        if paragraphs and (hit.defines or score >= _LEAST_SHARE_OF_BEST * ranking.hits[0].score):
+        names_it = hit.defines or any(each.has_symbol for each in paragraphs)
+        if paragraphs and (names_it or score >= _LEAST_SHARE_OF_BEST * ranking.hits[0].score):
             hits.append(hit._replace(paragraphs=paragraphs, score=score))
     return ranking._replace(hits=sorted(hits, key=lambda hit: -hit.score))
 

@@ -1,5 +1,6 @@
 """Answering a query with rows or records. This runs in a thread: the work is NumPy's."""
 
+import re
 from collections.abc import Callable
 
 import numpy as np
@@ -20,6 +21,7 @@ _MOST_OTHER_CHARS = 300
 _MOST_SECTIONS = 5
 _MOST_ENTRIES = 2_000
 _WITH_PROSE = ("yaml", "toml", "xml")
+_PROSE_LINE = re.compile(r"^[^|#\n].*", re.MULTILINE)
 
 
 def search_data(
@@ -57,7 +59,7 @@ def search_data(
             return [each for each in found if each.entries or has_condition], False
         return found, bool(found)
     in_tables = sum(int((index.ends - index.starts).sum()) + len(getattr(index, "opening", "")) for index in indexes)
-    is_all = len(text) - in_tables <= _MOST_OTHER_CHARS and not document.left_out
+    is_all = len(text) - in_tables <= _MOST_OTHER_CHARS and not (document.left_out or _is_in_prose(text, words))
     complete = [each for each in found if each.is_exact]
     if not complete and not is_all and (unmet := _unmet(found, words)):
         return unmet, False
@@ -66,6 +68,12 @@ def search_data(
     most = max((len(each.words) for each in found if each.entries), default=0)
     nearest = [each for each in found if each.entries and len(each.words) == most]
     return nearest or (found if is_all else []), is_all and bool(found)
+
+
+def _is_in_prose(text: str, words: list[Word]) -> bool:
+    """Even a line or two beside the tables may be the answer."""
+    prose = " ".join(_PROSE_LINE.findall(text)).casefold()
+    return bool(prose) and all(not word.name and word.text.casefold() in prose for word in words)
 
 
 def _as_written(word: Word, is_met: Callable[[Word], bool]) -> Word:

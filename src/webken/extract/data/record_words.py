@@ -151,9 +151,11 @@ class RecordWords:
         if word.name:
             is_key = self._keys.holders(self._keys.find(word.name)[0])
             starts, ends = self.bodies.find(word.text)
-            is_key &= self.bodies.holders(starts[self.bodies.are_whole(starts, ends)])
-            is_key &= self._lengths <= len(word.text) + 2
-            return is_key, is_key
+            has_value = self.bodies.holders(starts[self.bodies.are_whole(starts, ends)])
+            is_key &= has_value & (self._lengths <= len(word.text) + 2)
+            # `name=rope` is more about the entry that goes by that name than about those which refer to it.
+            is_named_so = np.isin(np.arange(self._keys.count), self._with_key(word.text))
+            return is_key, is_key | (is_named_so & has_value)
         starts, ends = self._keys.find(word.text)
         is_key = self._keys.holders(starts[self._keys.are_whole(starts, ends)])
         above = self._above.holders(self._above.find(word.text)[0])

@@ -91,21 +91,26 @@ def docsify_links(site: Docsify, links: Sequence[Link], page: str) -> list[Link]
     return [Link(url, link.hint) for link in links if (url := site.linked_page(link.url, page))]
 
 
-def read_sitemap(body: bytes, known_page: str) -> Listing:
+def read_sitemap(body: bytes, address: str, known_page: str) -> Listing:
     text = (inflate(body) if body.startswith(b"\x1f\x8b") else body).decode(errors="replace")
     locations = [unescape(location) for location in _LOCATION.findall(text)]
     if "<sitemapindex" in text:
         return Listing([], sitemaps=locations)
-    return Listing(list(map(Link, _as_served(locations, known_page))))
+    return Listing(list(map(Link, _as_served(locations, address, known_page))))
 
 
-def _as_served(locations: list[str], known_page: str) -> list[str]:
-    """A preview or a mirror has the sitemap of the published site, which names our page at another origin."""
+def _as_served(locations: list[str], sitemap: str, known_page: str) -> list[str]:
+    """A preview or a mirror has the published site's sitemap, which names our page at another origin or folder."""
     ours = parse_url(known_page).origin
     if any(each.startswith(f"{ours}/") for each in locations):
         return locations
     moved = [_ORIGIN.sub(ours, each) for each in locations]
-    return moved if page_key(known_page) in map(page_key, moved) else locations
+    if page_key(known_page) in map(page_key, moved):
+        return moved
+    shortest = min(locations, key=lambda each: each.count("/"), default="")
+    published, folder = shortest.rpartition("/")[0], sitemap.rpartition("/")[0]
+    moved = [folder + each.removeprefix(published) for each in locations if each.startswith(f"{published}/")]
+    return moved if _ORIGIN.match(published) and page_key(known_page) in map(page_key, moved) else locations
 
 
 def read_inventory(body: bytes) -> Listing:

@@ -184,7 +184,8 @@ class Survey:
         while waiting and len(asked) < _MOST_SITEMAPS and count < MOST_PAGES:
             if (address := waiting.pop(0)) not in asked:
                 asked.add(address)
-                sitemap = await self._read(address, partial(listings.read_sitemap, known_page=self.start.url))
+                read = partial(listings.read_sitemap, address=address, known_page=self.start.url)
+                sitemap = await self._read(address, read)
                 count += await asyncio.to_thread(self._take, sitemap, address)
                 waiting += sorted(sitemap.sitemaps, key=lambda each: not is_under(self.facts.root, each))
         return count
