@@ -100,6 +100,10 @@ def _terms(text: str) -> set[str]:
     return {token_terms(word.lower()) for word in words if word.lower() not in ("a", "an", "the")}
 
 
+def _terms_that_count(query: str) -> set[str]:
+    return _terms(" ".join(parse_query(query).words))
+
+
 def _names(section: Section, markdown: str) -> list[set[str]]:
     """The words of its id and of its summary, where there are several."""
     summary = "".join(markdown[section.start : min(section.end, section.start + _LONGEST_TOP)].split("\n", 3)[2:3])
@@ -114,7 +118,7 @@ def _words_naming(section: Section, markdown: str, asked: set[str]) -> int:
 def _named_in_words(document: Document, query: str, with_rest: str = "") -> Section | None:
     """The one operation whose id or summary is all that the query says, but for numbers and the words `with_rest`."""
     asked = _terms(query)
-    needed = _terms(" ".join(parse_query(query).words)) - _terms(with_rest)
+    needed = _terms_that_count(query) - _terms(with_rest)
     found = [
         section
         for section in _sections(document)
@@ -126,8 +130,9 @@ def _named_in_words(document: Document, query: str, with_rest: str = "") -> Sect
 
 def _named_by_deed(document: Document, query: str) -> Section | None:
     """The one operation that does it, for a query that is only a verb and its object, such as "send a message"."""
-    verb = _verb_in(query)
-    asked = _terms(" ".join(parse_query(query).words)) - _terms(verb)
+    if not (verb := _verb_in(query)):
+        return None
+    asked = _terms_that_count(query) - _terms(verb)
     found = [each for each in _sections(document) if _does(each, verb, asked) and _subject(each) == asked]
     return found[0] if len(found) == 1 else None
 

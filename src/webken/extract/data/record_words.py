@@ -128,8 +128,12 @@ class RecordWords:
 
     def _with_key(self, key: str) -> Places:
         """The numbers of the records whose own key it is."""
-        starts, ends = self._keys.find(key)
-        return self._keys.owners(starts[self._keys.are_whole(starts, ends)])
+        return self._keys.owners(self._as_key(key))
+
+    def _as_key(self, text: str) -> Places:
+        """Where it is all of a record's own key."""
+        starts, ends = self._keys.find(text)
+        return np.asarray(starts[self._keys.are_whole(starts, ends)])
 
     def _ends_of_key(self, key: str) -> Places:
         starts, ends = self.bodies.find(key)
@@ -154,7 +158,7 @@ class RecordWords:
             has_value = self.bodies.holders(starts[self.bodies.are_whole(starts, ends)])
             is_key &= has_value & (self._lengths <= len(word.text) + 2)
             # `name=rope` is more about the entry that goes by that name than about those which refer to it.
-            is_named_so = np.isin(np.arange(self._keys.count), self._with_key(word.text))
+            is_named_so = self._keys.holders(self._as_key(word.text))
             return is_key, is_key | (is_named_so & has_value)
         starts, ends = self._keys.find(word.text)
         is_key = self._keys.holders(starts[self._keys.are_whole(starts, ends)])
